@@ -1,0 +1,40 @@
+.POSIX:
+.SUFFIXES:
+.SUFFIXES: .c .o
+
+CC = cc
+CFLAGS = -O2 -g
+PREFIX = /usr/local
+
+WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+LIBRARY_CFLAGS = `pkg-config --cflags json-c libcurl libwebsockets libpng`
+OUR_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ilib $(WARNINGS) $(LIBRARY_CFLAGS)
+
+# Each program links only the libraries that it uses: libcurl alone adds 7 ms to a start.
+JSON = `pkg-config --libs json-c` -lm
+CURL = `pkg-config --libs libcurl`
+WEBSOCKETS = `pkg-config --libs libwebsockets`
+PNG = `pkg-config --libs libpng`
+LINK = mkdir -p bin && $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+
+all: programs
+
+include mk/library.mk
+include mk/programs.mk
+include mk/tests.mk
+
+programs: $(PROGRAMS)
+
+.c.o:
+	$(CC) $(OUR_CFLAGS) $(CFLAGS) -c -o $@ $<
+
+$(LIBRARY) $(PROGRAMS:bin/%=src/%.o) $(UNIT_TESTS:.test=.o): $(LIBRARY:.o=.h)
+
+libct.a: $(LIBRARY)
+	rm -f $@
+	$(AR) -rcs $@ $(LIBRARY)
+
+clean:
+	rm -rf bin libct.a src/*.o lib/*/*.o tests/unit/*.o tests/unit/*.test
+
+.PHONY: all programs clean

@@ -1,0 +1,18 @@
+/* Where our own programs, data files and cache are, and where other people's programs are. */
+#ifndef CT_HOME_H
+#define CT_HOME_H
+
+/* Find the folder of the running program. cli_parse does this. */
+void home_locate(const char *argv0);
+/* The path of another of our programs. */
+char *home_program(const char *name);
+/* The path of a data file such as "jq/results.jq": in lib/ of a checkout, or share/ct/ once installed. */
+char *home_data(const char *name);
+/* A path in the cache: CT_CACHE, else ct under XDG_CACHE_HOME or ~/.cache. Nothing is created. */
+char *home_cache(const char *name);
+/* The absolute path of a program: one named by path, on PATH, or fetched by `make setup`. NULL if none. */
+char *find_program(const char *name);
+/* As find_program, but its absence ends the program with a remedy. */
+char *need_program(const char *name);
+
+#endif

@@ -1,0 +1,116 @@
+#include "base/msg.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/mem.h"
+#include "base/text.h"
+
+const char *program_name = "ct";
+static int log_fd = -1;
+static void (*death_handler)(enum exit_code, const char *);
+
+static char *
+compose(const char *format, va_list args)
+{
+	const char *system_error = strerror(errno);
+	struct buf raw = {0};
+
+	buf_vprintf(&raw, format, args);
+	if (ends_with(format, ":"))
+		buf_printf(&raw, " %s", system_error);
+	char *clean = text_printable(raw.data, raw.length);
+	free(raw.data);
+	return clean;
+}
+
+static void
+log_line(const char *line)
+{
+	if (log_fd < 0)
+		return;
+	char *now = clock_timestamp();
+	dprintf(log_fd, "%s %s: %s\n", now, program_name, line);
+	free(now);
+}
+
+static void
+complain(const char *line)
+{
+	fprintf(stderr, "%s: %s\n", program_name, line);
+	log_line(line);
+}
+
+void
+say(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *line = compose(format, args);
+	va_end(args);
+	puts(line);
+	fflush(stdout);
+	log_line(line);
+	free(line);
+}
+
+void
+warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *line = compose(format, args);
+	va_end(args);
+	complain(line);
+	free(line);
+}
+
+void
+trace(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *line = compose(format, args);
+	va_end(args);
+	log_line(line);
+	free(line);
+}
+
+void
+die(enum exit_code code, const char *format, ...)
+{
+	void (*handler)(enum exit_code, const char *) = death_handler;
+	va_list args;
+
+	va_start(args, format);
+	char *line = compose(format, args);
+	va_end(args);
+	complain(line);
+	death_handler = NULL;
+	if (handler)
+		handler(code, line);
+	exit(code);
+}
+
+void
+msg_log_to(const char *path)
+{
+	if (log_fd >= 0)
+		close(log_fd);
+	log_fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+}
+
+void
+msg_on_death(void (*last_words)(enum exit_code, const char *))
+{
+	death_handler = last_words;
+}

@@ -1,0 +1,31 @@
+/* Exit codes and messages. Whatever is printed here is made safe for a terminal first. */
+#ifndef CT_MSG_H
+#define CT_MSG_H
+
+#define CT_VERSION "0.1.0"
+#define PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
+
+enum exit_code {
+	EXIT_PASSED = 0,
+	EXIT_PACK = 1,  /* the pack failed */
+	EXIT_USAGE = 2, /* usage or configuration */
+	EXIT_TOOL = 3,  /* we, or our environment, failed */
+};
+
+extern const char *program_name;
+
+/* One line on stdout. */
+void say(const char *format, ...) PRINTF(1, 2);
+/* "ct-NAME: cause" on stderr. A format that ends in ':' gets strerror(errno) appended. */
+void warn(const char *format, ...) PRINTF(1, 2);
+/* As warn, then exit. */
+_Noreturn void die(enum exit_code code, const char *format, ...) PRINTF(2, 3);
+/* A line for the log alone. */
+void trace(const char *format, ...) PRINTF(1, 2);
+
+/* Append every later message to this file as well. */
+void msg_log_to(const char *path);
+/* Have die call this, once, before it exits. NULL removes it. */
+void msg_on_death(void (*last_words)(enum exit_code code, const char *cause));
+
+#endif

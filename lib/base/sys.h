@@ -1,0 +1,24 @@
+/* What POSIX does not say. Every difference between Linux and macOS is in sys.c. */
+#ifndef CT_SYS_H
+#define CT_SYS_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+struct family {
+	pid_t *pids;
+	size_t count;
+};
+
+/* "linux" or "macos". */
+const char *sys_platform(void);
+char *sys_cpu_model(void);
+double sys_total_memory_bytes(void);
+/* 0 when the process is gone. */
+double sys_resident_bytes(pid_t pid);
+/* Children, grandchildren and so on, that are still running. Free pids. */
+struct family sys_descendants(pid_t ancestor);
+/* Become the parent of descendants whose own parent ends. Only Linux can. */
+void sys_adopt_orphans(void);
+
+#endif

@@ -1,0 +1,34 @@
+/* Strings, most of them written by someone else. */
+#ifndef CT_TEXT_H
+#define CT_TEXT_H
+
+#include "base/mem.h"
+
+/* These take NULL, which matches nothing. */
+bool same(const char *a, const char *b);
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+bool contains(const char *string, const char *part);
+
+/* A copy without leading and trailing white space. */
+char *text_trim(const char *string);
+/* The pieces between separators, without the empty ones. */
+struct list text_split(const char *string, const char *separators);
+/* The end of a string: its last few lines, without the final newline. */
+char *text_last_lines(const char *string, int count);
+/* At most about limit bytes, cut between characters and marked where cut. */
+char *text_shorten(const char *string, size_t limit);
+/* A copy in which whatever is not UTF-8 has become U+FFFD. */
+char *text_valid_utf8(const char *bytes, size_t length);
+/* Valid UTF-8 without colour sequences, and with no control character but newline and tab. */
+char *text_printable(const char *bytes, size_t length);
+/* Quoted for sh, where it needs to be. */
+char *text_shell_quote(const char *word);
+/* The candidate that word is most likely a misspelling of, or NULL when none is close. */
+const char *text_nearest(const char *word, const struct list *candidates);
+/* "" for one, else "s". */
+const char *plural(size_t count);
+/* 16 hex digits that name these bytes. Not proof against an adversary. */
+char *text_digest(const void *bytes, size_t length);
+
+#endif

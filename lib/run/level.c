@@ -1,0 +1,114 @@
+#include "run/level.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* clang-format off */
+const struct level_info levels[LEVEL_COUNT] = {
+	[LEVEL_SYNTAX] = {"syntax", "every file compiles and is portable",
+		.by_default = true, .command = {"ct-lint", "syntax"}},
+	[LEVEL_COVERAGE] = {"coverage", "every node is in a workflow",
+		.command = {"ct-cover"}},
+	[LEVEL_WARNINGS] = {"warnings", "untidy layout and paths",
+		.command = {"ct-lint", "warnings"}},
+	[LEVEL_HAZARDS] = {"hazards", "code that is likely to hurt users",
+		.command = {"ct-lint", "hazards"}},
+	[LEVEL_INSTALL] = {"install", "the pack installs into a clean ComfyUI",
+		.provides = RESOURCE_ENV, .by_default = true, .command = {"ct-install"}},
+	[LEVEL_REGISTRATION] = {"registration", "ComfyUI boots and lists the pack's nodes",
+		.needs = RESOURCE_ENV, .provides = RESOURCE_SERVER, .by_default = true, .command = {"ct-register"}},
+	[LEVEL_JAVASCRIPT] = {"javascript", "the pack's scripts load and keep to themselves",
+		.needs = RESOURCE_SERVER, .browser = BROWSER_ALWAYS, .command = {"ct-lint", "javascript"}},
+	[LEVEL_INSTANTIATION] = {"instantiation", "every node can be constructed",
+		.needs = RESOURCE_SERVER, .by_default = true, .command = {"ct-construct"}},
+	[LEVEL_STATIC_CAPTURE] = {"static_capture", "a picture of each workflow before it runs",
+		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_FOR_SHOTS,
+		.command = {"ct-shot", "--static"}},
+	[LEVEL_VALIDATION] = {"validation", "ComfyUI accepts every workflow",
+		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_TO_CONVERT, .converts = true,
+		.command = {"ct-validate"}},
+	[LEVEL_EXECUTION_LIGHT] = {"execution_light", "the workflows run, with a screenshot each",
+		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .converts = true,
+		.command = {"ct-history"}, .each_workflow = EACH_QUEUED},
+	[LEVEL_EXECUTION] = {"execution", "the workflows run from the page, with a video each",
+		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_ALWAYS, .converts = true,
+		.command = {"ct-history"}, .each_workflow = EACH_RECORDED},
+	[LEVEL_CUSTOM] = {"custom", "the pack's own hook",
+		.needs = RESOURCE_SERVER, .command = {"ct-hook"}},
+};
+/* clang-format on */
+
+enum level
+level_named(const char *name)
+{
+	char *spelling = copy_string(name ? name : "");
+	enum level level = 0;
+
+	for (char *dash; (dash = strchr(spelling, '-'));)
+		*dash = '_';
+	while (level < LEVEL_COUNT && !same(levels[level].name, spelling))
+		level++;
+	free(spelling);
+	return level;
+}
+
+struct list
+level_names(void)
+{
+	struct list names = {0};
+
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		list_add(&names, levels[level].name);
+	return names;
+}
+
+level_set
+level_defaults(void)
+{
+	level_set set = 0;
+
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if (levels[level].by_default)
+			set |= LEVEL_BIT(level);
+	return set;
+}
+
+level_set
+level_all(void)
+{
+	return (LEVEL_BIT(LEVEL_COUNT) - 1) & ~LEVEL_BIT(LEVEL_EXECUTION_LIGHT);
+}
+
+enum level
+level_prerequisite(enum level level)
+{
+	if (levels[level].needs == RESOURCE_NONE)
+		return LEVEL_NONE;
+	enum level provider = 0;
+	while (provider < LEVEL_COUNT && levels[provider].provides != levels[level].needs)
+		provider++;
+	return provider;
+}
+
+bool
+level_depends_on(enum level level, enum level other)
+{
+	while ((level = level_prerequisite(level)) != LEVEL_NONE)
+		if (level == other)
+			return true;
+	return false;
+}
+
+level_set
+level_resolve(level_set asked)
+{
+	level_set resolved = asked;
+
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		for (enum level other = 0; other < level; other++)
+			if ((asked & LEVEL_BIT(level)) && level_depends_on(level, other))
+				resolved |= LEVEL_BIT(other);
+	return resolved;
+}

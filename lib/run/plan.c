@@ -1,0 +1,143 @@
+#include "run/plan.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/rundir.h"
+
+json *
+plan(void)
+{
+	static json *loaded;
+
+	if (loaded)
+		return loaded;
+	if (!file_exists(run_path("plan.json")))
+		die(EXIT_USAGE, "%s has no plan.json; run ct-init first, or name the run with -d",
+		    rundir_name);
+	loaded = json_load(run_path("plan.json"));
+	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
+		die(EXIT_USAGE, "%s/plan.json is not a plan; run ct-init again", rundir_name);
+	if (json_number(loaded, "format") != RUN_FORMAT)
+		die(EXIT_USAGE, "%s has format %g, and this ct reads format %d; use the ct that wrote it",
+		    rundir_name, json_number(loaded, "format"), RUN_FORMAT);
+	msg_log_to(run_path("session.log"));
+	return loaded;
+}
+
+level_set
+plan_levels(void)
+{
+	level_set set = 0;
+
+	JSON_EACH (entry, json_get(plan(), "levels"))
+		set |= LEVEL_BIT(level_named(json_string(entry, "name")));
+	return set & ~LEVEL_BIT(LEVEL_NONE);
+}
+
+enum level
+plan_execution_level(void)
+{
+	enum level level = 0;
+
+	while (level < LEVEL_COUNT && !(levels[level].each_workflow && (plan_levels() & LEVEL_BIT(level))))
+		level++;
+	return level;
+}
+
+bool
+plan_is_attached(void)
+{
+	return json_string(plan(), "server_url") != NULL;
+}
+
+const char *
+plan_pack(const char *field)
+{
+	return json_string(json_get(plan(), "pack"), field);
+}
+
+json *
+plan_workflow(const char *name)
+{
+	struct list known = {0};
+
+	JSON_EACH (workflow, json_get(plan(), "workflows"))
+		if (same(json_string(workflow, "name"), name))
+			return workflow;
+	JSON_EACH (workflow, json_get(plan(), "workflows")) {
+		const char *file = json_string_or(workflow, "file", "");
+		if (same(file, name) || same(path_base(file), name))
+			return workflow;
+		list_add(&known, json_string_or(workflow, "name", ""));
+	}
+	const char *nearest = text_nearest(name, &known);
+	if (nearest)
+		die(EXIT_USAGE, "the plan has no workflow \"%s\"; did you mean \"%s\"?", name, nearest);
+	die(EXIT_USAGE, "the plan has no workflow \"%s\"; %s/plan.json lists them", name, rundir_name);
+}
+
+struct list
+plan_selected(void)
+{
+	struct list names = {0};
+
+	JSON_EACH (workflow, json_get(plan(), "workflows"))
+		if (json_flag(workflow, "selected"))
+			list_add(&names, json_string(workflow, "name"));
+	return names;
+}
+
+struct list
+plan_selected_or(const struct list *operands)
+{
+	struct list names = {0};
+
+	if (!operands->count)
+		return plan_selected();
+	LIST_EACH (operand, *operands) {
+		json *workflow = plan_workflow(operand);
+		if (!json_flag(workflow, "selected"))
+			die(EXIT_USAGE, "the plan skips %s: %s", operand,
+			    json_string_or(workflow, "skip_reason", ""));
+		list_add(&names, json_string(workflow, "name"));
+	}
+	return names;
+}
+
+const char *
+plan_nothing_to_run(void)
+{
+	if (plan_execution_level() == LEVEL_NONE || plan_selected().count ||
+	    json_string(plan(), "execution_skip"))
+		return NULL;
+	return strf(
+	    "%s has no workflow to run. Add a workflow (to example_workflows/, and to the lane's list if "
+	    "there is one), drop the level from [test] levels, or set skip_workflow = true under [test.%s]",
+	    levels[plan_execution_level()].name, json_string_or(plan(), "lane", "linux-cpu"));
+}
+
+bool
+plan_needs_browser(void)
+{
+	bool any = false, in_editor_format = false;
+
+	JSON_EACH (workflow, json_get(plan(), "workflows")) {
+		if (!json_flag(workflow, "selected"))
+			continue;
+		any = true;
+		in_editor_format |= same(json_string(workflow, "format"), "editor");
+	}
+	bool shots = any && json_flag(plan(), "shots");
+	for (enum level level = 0; level < LEVEL_COUNT; level++) {
+		enum browser_use use = levels[level].browser;
+		if (!(plan_levels() & LEVEL_BIT(level)))
+			continue;
+		if (use == BROWSER_ALWAYS && (any || !levels[level].each_workflow))
+			return true;
+		if (shots && (use == BROWSER_FOR_SHOTS || use == BROWSER_TO_CONVERT_OR_SHOOT))
+			return true;
+		if (in_editor_format && (use == BROWSER_TO_CONVERT || use == BROWSER_TO_CONVERT_OR_SHOOT))
+			return true;
+	}
+	return false;
+}

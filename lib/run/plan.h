@@ -1,0 +1,27 @@
+/* Reading plan.json, which ct-init writes and every other program follows. */
+#ifndef CT_PLAN_H
+#define CT_PLAN_H
+
+#include "base/json.h"
+#include "run/level.h"
+
+/* The plan, read once. Without one, the program ends and names ct-init. Messages go to session.log too. */
+json *plan(void);
+level_set plan_levels(void);
+/* execution_light, execution or LEVEL_NONE. */
+enum level plan_execution_level(void);
+bool plan_is_attached(void);
+const char *plan_pack(const char *field);
+
+/* A workflow by its name in the run, its file name or its path in the pack; an unknown one is a usage error.
+ */
+json *plan_workflow(const char *name);
+/* The names of the workflows that this run executes. */
+struct list plan_selected(void);
+/* The same, or just those that the operands name, if there are any. */
+struct list plan_selected_or(const struct list *operands);
+/* Why the planned execution level has nothing to run and fails, with the ways out; else NULL. */
+const char *plan_nothing_to_run(void);
+bool plan_needs_browser(void);
+
+#endif

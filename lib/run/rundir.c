@@ -1,0 +1,127 @@
+#include "run/rundir.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/json.h"
+#include "base/lock.h"
+#include "base/text.h"
+
+/* Marks a run directory that has no plan yet, and carries the claim. */
+#define MARKER ".ct-run"
+
+const char *rundir_name = "comfy-test-results";
+
+static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
+static const char *const other_contents[] = {
+    "steps",      "jobs",        "logs",        "screenshots",      "videos",   "thumbnails", ".live",
+    "server.log", "session.log", "models.json", "object_info.json", "run.json", "plan.json",
+};
+
+const char *
+rundir(void)
+{
+	static const char *absolute;
+
+	if (!absolute)
+		absolute = path_absolute(rundir_name);
+	return absolute;
+}
+
+static char *
+path_under(const char *folder, const char *format, va_list args)
+{
+	struct buf path = {0};
+
+	buf_printf(&path, "%s/%s", rundir(), folder);
+	buf_vprintf(&path, format, args);
+	return path.data;
+}
+
+char *
+run_path(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *path = path_under("", format, args);
+	va_end(args);
+	return path;
+}
+
+char *
+live_path(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *path = path_under(".live/", format, args);
+	va_end(args);
+	return path;
+}
+
+char *
+job_path(const char *workflow, const char *file)
+{
+	return run_path("jobs/%s/%s", workflow, file);
+}
+
+char *
+rundir_workspace(void)
+{
+	return home_cache(strf("runs/%s", text_digest(rundir(), strlen(rundir()))));
+}
+
+bool
+is_rundir(const char *path)
+{
+	char *marker = strf("%s/" MARKER, path), *plan_file = strf("%s/plan.json", path);
+	/* Uploading a run often drops its dot files. */
+	json *plan = file_exists(marker) ? NULL : json_load(plan_file);
+	bool found = file_exists(marker) || (json_has(plan, "ct_version") && json_has(plan, "format"));
+
+	json_free(plan);
+	free(marker);
+	free(plan_file);
+	return found;
+}
+
+void
+rundir_claim(void)
+{
+	if (file_exists(rundir()) && !is_folder(rundir()))
+		die(EXIT_USAGE, "%s is a file; name a folder for the run with -d", rundir_name);
+	if (folder_names(rundir()).count && !is_rundir(rundir()))
+		die(EXIT_USAGE, "%s is not a run directory and is not empty; name another with -d",
+		    rundir_name);
+	if (lock_take(run_path(MARKER)) >= 0)
+		return;
+	pid_t holder = lock_holder(run_path(MARKER));
+	if (holder != getppid())
+		die(EXIT_USAGE,
+		    "%s is in use by another run (process %ld); wait for it, or name another with -d",
+		    rundir_name, (long)holder);
+}
+
+void
+rundir_retract_reports(void)
+{
+	for (size_t i = 0; i < COUNT(reports); i++)
+		file_remove(run_path("%s", reports[i]));
+}
+
+void
+rundir_clear(void)
+{
+	struct list names = folder_names(rundir());
+
+	rundir_retract_reports();
+	for (size_t i = 0; i < COUNT(other_contents); i++)
+		file_remove(run_path("%s", other_contents[i]));
+	LIST_EACH (name, names)
+		if (starts_with(name, ".draft-"))
+			file_remove(run_path("%s", name));
+}

@@ -1,0 +1,38 @@
+/* The run directory, through which the programs talk. ct-results(5) describes its files. */
+#ifndef CT_RUNDIR_H
+#define CT_RUNDIR_H
+
+#include "base/cli.h"
+
+#define RUN_FORMAT 1
+
+/* As the user wrote it. Every program puts RUNDIR_OPTION in its table. */
+extern const char *rundir_name;
+#define RUNDIR_OPTION                                                                                        \
+	{                                                                                                    \
+		'd', "dir", "RUN", "the run directory (default comfy-test-results)", .value = &rundir_name,  \
+		                                                                     .environment = "CT_DIR" \
+	}
+
+/* Absolute paths: of the run directory, of a file in it, and of one in jobs/WORKFLOW/. */
+const char *rundir(void);
+char *run_path(const char *format, ...) PRINTF(1, 2);
+char *job_path(const char *workflow, const char *file);
+/* A file that only matters while programs run: a lock, a FIFO, a request. */
+char *live_path(const char *format, ...) PRINTF(1, 2);
+/* This run's private place in the cache, for what must stay out of the run directory. */
+char *rundir_workspace(void);
+
+/* Whether a folder is a run directory. Those inside a pack are not part of it. */
+bool is_rundir(const char *path);
+/*
+ * Make the run directory and keep other runs out until we exit. A foreign folder, or one that
+ * another run holds, is refused. Our parent's claim counts as ours.
+ */
+void rundir_claim(void);
+/* Remove what an earlier run left, the results first. Files that are not ours stay. */
+void rundir_clear(void);
+/* Remove the reports, which a program that is about to change a result would leave stale. */
+void rundir_retract_reports(void);
+
+#endif

@@ -1,0 +1,120 @@
+#include "run/step.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+static struct step current;
+
+static char *
+step_path(enum level level)
+{
+	return run_path("steps/%s.json", levels[level].name);
+}
+
+static void
+publish(const char *status, const char *fault, const char *error)
+{
+	json *step = json_new_object();
+
+	msg_on_death(NULL);
+	json_set_string(step, "name", levels[current.level].name);
+	json_set_string(step, "status", status);
+	json_set_string(step, "fault", fault);
+	json_set_number(step, "duration_seconds", clock_now() - current.started);
+	json_set_string(step, "error", error);
+	json_set(step, "findings", current.findings);
+	json_set(step, "facts", current.facts);
+	json_save(step_path(current.level), step);
+}
+
+static void
+publish_failure(enum exit_code code, const char *cause)
+{
+	publish("fail", code == EXIT_PACK ? "pack" : code == EXIT_USAGE ? "usage" : "tool", cause);
+}
+
+void
+step_retract(enum level level)
+{
+	rundir_retract_reports();
+	for (enum level later = LEVEL_COUNT; later-- > level;) {
+		if (later != level && !level_depends_on(later, level))
+			continue;
+		file_remove(step_path(later));
+		if (later == level || !levels[later].each_workflow)
+			continue;
+		JSON_EACH (workflow, json_get(plan(), "workflows")) {
+			file_remove(job_path(json_string(workflow, "name"), "verdict.json"));
+			file_remove(job_path(json_string(workflow, "name"), "queued.json"));
+			file_remove(job_path(json_string(workflow, "name"), "conversion.json"));
+		}
+	}
+}
+
+struct step *
+step_begin(enum level level)
+{
+	plan();
+	step_retract(level);
+	current = (struct step){level, clock_now(), json_new_array(), json_new_object()};
+	msg_on_death(publish_failure);
+	return &current;
+}
+
+int
+step_finish(void)
+{
+	const json *first_error = NULL;
+	size_t errors = 0;
+
+	JSON_EACH (finding, current.findings) {
+		say("%s", finding_describe(finding));
+		if (finding_is_error(finding) && errors++ == 0)
+			first_error = finding;
+	}
+	if (!errors) {
+		publish("pass", NULL, NULL);
+		return EXIT_PASSED;
+	}
+	const char *message = json_string(first_error, "message");
+	if (errors > 1)
+		message = strf("%s (and %zu more error%s)", message, errors - 1, plural(errors - 1));
+	return step_fail(EXIT_PACK, message);
+}
+
+int
+step_skip(const char *reason)
+{
+	publish("skipped", NULL, reason);
+	return EXIT_PASSED;
+}
+
+int
+step_fail(enum exit_code code, const char *error)
+{
+	publish_failure(code, error);
+	return (int)code;
+}
+
+json *
+step_load(enum level level)
+{
+	return json_load(step_path(level));
+}
+
+json *
+step_need(enum level level)
+{
+	plan();
+	json *step = step_load(level);
+	if (!step)
+		die(EXIT_USAGE, "%s has not been done in %s; run %s first", levels[level].name, rundir_name,
+		    levels[level].command[0]);
+	if (!same(json_string(step, "status"), "pass"))
+		die(EXIT_USAGE, "%s did not pass in %s; mend that and run %s first", levels[level].name,
+		    rundir_name, levels[level].command[0]);
+	return json_get(step, "facts");
+}

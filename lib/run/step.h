@@ -1,0 +1,33 @@
+/* steps/LEVEL.json: the result of one level. A program works on one at a time. */
+#ifndef CT_STEP_H
+#define CT_STEP_H
+
+#include "run/finding.h"
+#include "run/level.h"
+
+struct step {
+	enum level level;
+	double started;
+	json *findings; /* an array, for finding_add */
+	json *facts;    /* an object: what later programs and the report need to know */
+};
+
+/*
+ * Remove the level's old result, its dependants' and the reports. From here on die publishes the
+ * step as failed: through the pack's fault for EXIT_PACK, otherwise through ours.
+ */
+struct step *step_begin(enum level level);
+/* Print the findings and publish the step: failed if one is an error, else passed. Returns the exit code. */
+int step_finish(void);
+/* Publish the step as skipped. Returns the exit code. */
+int step_skip(const char *reason);
+/* Publish it as failed, without a message of its own on stderr. Returns code. */
+int step_fail(enum exit_code code, const char *error);
+
+void step_retract(enum level level);
+/* NULL when the level has no result. */
+json *step_load(enum level level);
+/* The facts of a level that must have passed; otherwise the program ends and names the one to run. */
+json *step_need(enum level level);
+
+#endif

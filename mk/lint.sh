@@ -1,0 +1,33 @@
+#!/bin/sh
+# Every linter on all code, and mypy on lib/py. The arguments are the compiler's flags.
+set -u
+sh mk/setup.sh lint || exit
+PATH=$PATH:$PWD/.tools/bin
+status=0
+
+run() {
+	echo "lint: $1"
+	"$@" || status=1
+}
+
+sources=$(find src lib tests -name '*.c' | sort)
+headers=$(find lib tests -name '*.h' | sort)
+scripts=$(find mk tests .ci .github -type f \( -name '*.sh' -o -name '*.t' -o -name run \) 2>/dev/null | sort)
+
+# shellcheck disable=SC2317 # called through run
+tidy() {
+	echo "$sources" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I @ clang-tidy --quiet @ -- "$@" 2>/dev/null
+}
+
+# shellcheck disable=SC2086 # the lists split into file names, which have no spaces
+{
+	run clang-format --dry-run --Werror $sources $headers
+	run "${CC:-cc}" "$@" -Werror -fsyntax-only $sources
+	run tidy "$@"
+	run shellcheck -x $scripts
+}
+run mandoc -Tlint -Wwarning man/*
+run ruff check --quiet
+run ruff format --quiet --check
+run mypy --config-file .mypy.ini lib/py
+exit "$status"

@@ -1,0 +1,1 @@
+# A link rule for each program.

@@ -1,0 +1,107 @@
+# shellcheck shell=sh
+# The TAP harness. A test script sources it, calls check for each claim, and ends with done_testing.
+# The script runs in a scratch folder, with our programs on PATH and $root naming the checkout.
+set -u
+root=$(cd "$(dirname "$0")/../.." && pwd -P)
+scratch=$(cd "$(mktemp -d "${TMPDIR:-/tmp}/ct-test.XXXXXX")" && pwd -P)
+PATH=$root/bin:$PATH:$root/.tools/bin
+checks=0 failures=0
+
+# Settings of the person running the tests must not reach the programs.
+for name in $(env | sed -n -E 's/^((CT_|COMFY_TEST_|GITHUB_)[A-Z_]*|NODE_PAT|GH_TOKEN|NO_COLOR)=.*/\1/p'); do
+	[ "$name" = CT_BROWSER ] || unset "$name"
+done
+export CT_CACHE="$scratch/cache" CT_DIR=run PYTHONDONTWRITEBYTECODE=1
+
+clean_up() {
+	find "$scratch" -name .live -type d -prune | while IFS= read -r live; do
+		ct-serve -d "${live%/.live}" stop
+	done >/dev/null 2>&1
+	cd / || exit
+	if [ -n "${KEEP-}" ]; then echo "# kept $scratch"; else rm -rf "$scratch"; fi
+}
+trap clean_up EXIT
+trap 'exit 130' INT TERM
+cd "$scratch" || exit
+
+# check CLAIM COMMAND...: the claim holds if the command succeeds. It runs in a subshell under set -e,
+# so every line of a function is an assertion. set -e ignores "! command": use refute.
+check() {
+	claim=$1
+	shift
+	checks=$((checks + 1))
+	(
+		set -e
+		"$@"
+	) >"$scratch/check.log" 2>&1
+	# shellcheck disable=SC2181 # inside "if", set -e would have no effect
+	if [ $? = 0 ]; then
+		echo "ok $checks - $claim"
+	else
+		failures=$((failures + 1))
+		echo "not ok $checks - $claim"
+		tail -n 40 "$scratch/check.log" | cut -c 1-400 | sed 's/^/# /'
+	fi
+}
+
+skip() {
+	checks=$((checks + 1))
+	echo "ok $checks - $1 # SKIP $2"
+}
+
+done_testing() {
+	echo "1..$checks"
+	[ "$failures" = 0 ]
+}
+
+fail() {
+	echo "$*"
+	return 1
+}
+
+# exits STATUS COMMAND...: exactly this status, so a crash is never an expected failure.
+# What the command printed is left in the files out and err.
+exits() {
+	expected=$1
+	shift
+	actual=0
+	"$@" >out 2>err || actual=$?
+	[ "$actual" = "$expected" ] || fail "$* exited $actual, not $expected: $(cat out err)"
+}
+
+# refute COMMAND...: it fails, with status 1.
+refute() {
+	refuted=0
+	"$@" || refuted=$?
+	[ "$refuted" = 1 ] || fail "$* exited $refuted, not 1"
+}
+
+# has FILE TEXT, lacks FILE TEXT: fixed strings.
+has() {
+	grep -aqF -e "$2" "$1" || fail "$1 lacks \"$2\": $(tail -n 20 "$1")"
+}
+
+lacks() {
+	[ -f "$1" ] || fail "$1 is missing"
+	if grep -aF -e "$2" "$1"; then fail "$1 has \"$2\""; fi
+}
+
+equal() {
+	[ "$1" = "$2" ] || fail "got \"$1\", expected \"$2\""
+}
+
+# json FILE FILTER EXPECTED: jq's compact, raw output is exactly this.
+json() {
+	equal "$(jq -cr "$2" "$1")" "$3" || fail "for $2 in $1"
+}
+
+# within SECONDS COMMAND...: wait until it succeeds.
+within() {
+	tries=$(($1 * 20))
+	shift
+	until "$@" >/dev/null 2>&1; do
+		tries=$((tries - 1))
+		[ "$tries" -gt 0 ] || { "$@" && return; fail "gave up waiting for: $*"; return; }
+		sleep 0.05
+	done
+}
