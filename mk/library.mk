@@ -21,3 +21,5 @@ LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/step.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
+
+LIBRARY += lib/browser/conversion.o

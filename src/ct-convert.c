@@ -1,0 +1,83 @@
+/* ct-convert: turn each workflow into the prompt that the server takes. */
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/conversion.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+static bool only_missing;
+
+static const struct cli cli = {
+    .name = "ct-convert",
+    .operands = "[NAME...]",
+    .summary = "Turn the selected workflows into the prompts that the server takes.",
+    .max_operands = CLI_ANY,
+    .options =
+        (const struct cli_option[]){
+            RUNDIR_OPTION,
+            {0, "missing", NULL, "keep the conversions that exist", .flag = &only_missing},
+            {0},
+        },
+};
+
+/* What follows from a conversion goes first, so that no verdict outlives its prompt. */
+static void
+retract(const char *name)
+{
+	static const char *const stale[] = {"verdict.json", "queued.json", "conversion.json", "prompt.json",
+	                                    "extra_data.json"};
+
+	for (size_t i = 0; i < COUNT(stale); i++)
+		file_remove(job_path(name, stale[i]));
+}
+
+static enum exit_code
+announce(const char *name, const json *conversion)
+{
+	JSON_EACH (finding, json_get(conversion, "findings"))
+		say("%s", finding_describe(finding));
+	if (json_flag(conversion, "ok"))
+		return EXIT_PASSED;
+	warn("%s: %s", name, json_string_or(conversion, "error", "not converted"));
+	return same(json_string(conversion, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
+}
+
+static struct list
+to_convert(const struct list *names, enum exit_code *worst)
+{
+	struct list wanted = {0};
+
+	LIST_EACH (name, *names) {
+		json *kept = only_missing ? json_load(job_path(name, "conversion.json")) : NULL;
+		/* A failure of ours says nothing about the workflow, and is worth another try. */
+		if (!kept || same(json_string(kept, "fault"), "tool"))
+			list_add(&wanted, name);
+		else if (!json_flag(kept, "ok"))
+			*worst = EXIT_PACK;
+		json_free(kept);
+	}
+	return wanted;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct list operands = cli_parse(&cli, argc, argv);
+	enum exit_code worst = EXIT_PASSED;
+
+	step_need(LEVEL_REGISTRATION);
+	struct list selected = plan_selected_or(&operands), names = to_convert(&selected, &worst);
+	if (names.count)
+		rundir_retract_reports();
+	LIST_EACH (name, names)
+		retract(name);
+	LIST_EACH (name, names) {
+		json *conversion = conversion_make(plan_workflow(name));
+		json_save(job_path(name, "conversion.json"), conversion);
+		enum exit_code code = announce(name, conversion);
+		worst = code > worst ? code : worst;
+		json_free(conversion);
+	}
+	return (int)worst;
+}
