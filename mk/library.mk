@@ -23,3 +23,7 @@ LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
 
 LIBRARY += lib/browser/conversion.o
+LIBRARY += lib/plan/git.o
+LIBRARY += lib/plan/options.o
+LIBRARY += lib/plan/packfiles.o
+LIBRARY += lib/plan/toml.o

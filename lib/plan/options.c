@@ -1,0 +1,57 @@
+#include "plan/options.h"
+
+#include "base/text.h"
+#include "run/rundir.h"
+
+static struct run_options given;
+
+static const struct cli_option table[] = {
+    {'n', "dry-run", NULL, "print the resolved levels, and do nothing", .flag = &given.dry_run},
+    RUNDIR_OPTION,
+    {'c', "config", "CONFIG", "read this in place of the pack's comfy-test.toml", .value = &given.config},
+    {'W', "workflow", "WORKFLOW", "run only this one; may be repeated", .values = &given.workflows},
+    {'b', "branch", "BRANCH", "the branch, tag or commit to clone when PACK is a URL",
+     .value = &given.branch},
+    {0, "comfyui", "SRC", "ComfyUI's git URL, or a local repository or tree", .value = &given.comfyui,
+     .environment = "CT_COMFYUI"},
+    {0, "comfyui-version", "REV", "latest, a tag, a branch or a commit", .value = &given.comfyui_version},
+    {0, "torch-version", "VERSION", "X.Y.Z, latest, or torch/torchvision/torchaudio",
+     .value = &given.torch_version, .environment = "COMFY_TEST_TORCH_VERSION"},
+    {0, "torch-backend", "BACKEND", "uv's torch backend; \"default\" for the default index",
+     .value = &given.torch_backend, .environment = "CT_TORCH_BACKEND"},
+    {0, "python", "EXE", "use this environment, and install nothing into it", .value = &given.python,
+     .environment = "CT_PYTHON"},
+    {0, "server-url", "URL", "attach to a running server, and install nothing", .value = &given.server_url},
+    {0, "models", "DIR", "let ComfyUI see the models in this folder", .value = &given.models},
+    {0, "cuda", NULL, "take the CUDA lane", .flag = &given.cuda},
+    {0, "novram", NULL, "pass --novram to ComfyUI", .flag = &given.novram},
+    {0, "no-shots", NULL, "take no screenshots", .flag = &given.no_shots},
+    {0, "fresh", NULL, "ignore cached environments", .flag = &given.fresh},
+    {0, "fail-fast", NULL, "stop at the first failure", .flag = &given.fail_fast},
+    {0},
+};
+
+/* A variable is a standing default, so it gives way to --server-url. An option that was typed conflicts. */
+static void
+drop_for_attach(const char **value, const char *option, const char *variable)
+{
+	if (*value && (!variable || *value != environment(variable)))
+		die(EXIT_USAGE,
+		    "--server-url uses a server as it is, so %s can have no effect; drop one of them",
+		    option);
+	*value = NULL;
+}
+
+struct run_options
+run_options_parse(const char *program, const char *summary, int argc, char **argv)
+{
+	struct list operands = cli_parse(&(struct cli){program, "[PACK]", summary, 0, 1, table}, argc, argv);
+
+	given.pack = operands.count ? operands.items[0] : ".";
+	given.cuda |= same(environment("COMFY_TEST_CUDA"), "1");
+	if (given.server_url) {
+		drop_for_attach(&given.python, "--python", "CT_PYTHON");
+		drop_for_attach(&given.models, "--models", NULL);
+	}
+	return given;
+}

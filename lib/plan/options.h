@@ -1,0 +1,22 @@
+/* The command line that ct-run and ct-init share. */
+#ifndef CT_OPTIONS_H
+#define CT_OPTIONS_H
+
+#include "base/mem.h"
+
+/* What was not given is NULL, empty or false. The run directory is rundir_name. */
+struct run_options {
+	const char *pack; /* "." by default */
+	const char *branch, *config;
+	struct list workflows;
+	const char *comfyui, *comfyui_version;
+	const char *torch_version, *torch_backend;
+	const char *python, *server_url; /* never both */
+	const char *models;
+	bool dry_run, cuda, novram, no_shots, fresh, fail_fast;
+};
+
+/* In place of cli_parse. Variables fill in what the command line leaves open. */
+struct run_options run_options_parse(const char *program, const char *summary, int argc, char **argv);
+
+#endif

@@ -1,0 +1,16 @@
+/* The files that make up a pack: what a user who installs it would get. */
+#ifndef CT_PACKFILES_H
+#define CT_PACKFILES_H
+
+#include "base/mem.h"
+
+/*
+ * Sorted paths, relative to an absolute folder, of its regular files and symbolic links, which are not
+ * followed. Submodules are included; .git, __pycache__, what git ignores and run directories are not.
+ * The folder need not be a repository, and may lie in one that ignores it.
+ */
+struct list pack_files(const char *folder);
+/* Copy those files. A link into the pack points into the copy, a dangling one is dropped, others stay. */
+void pack_copy(const char *folder, const struct list *files, const char *into);
+
+#endif
