@@ -27,3 +27,6 @@ LIBRARY += lib/plan/git.o
 LIBRARY += lib/plan/options.o
 LIBRARY += lib/plan/packfiles.o
 LIBRARY += lib/plan/toml.o
+LIBRARY += lib/report/closing.o
+LIBRARY += lib/report/outcome.o
+LIBRARY += lib/report/results.o

@@ -3,3 +3,7 @@
 PROGRAMS += bin/ct-convert
 bin/ct-convert: src/ct-convert.o libct.a
 	$(LINK) src/ct-convert.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-report
+bin/ct-report: src/ct-report.o libct.a
+	$(LINK) src/ct-report.o libct.a $(JSON)

@@ -1,0 +1,91 @@
+# The shape of results.json. Every status, fault and error was decided in lib/report/outcome.c.
+# A level or workflow arrives as {status, fault, error, planned, record}: its entry in the plan,
+# and its step or verdict, or null.
+
+def object: objects // {};
+def texts: [arrays[] | strings];
+def records: [arrays[] | objects];
+def findings: records | map({rule, severity, message, file, line});
+def count(condition): map(select(condition)) | length;
+
+def facts: .record.facts | object;
+def facts_of($level): first(.levels[] | select(.planned.name == $level) | facts) // {};
+
+def with_gpu($gpu): if $gpu then .cuda = $gpu else . end;
+def gpu: .record.resources | object | .gpu | strings;
+
+def level: {
+  name: .planned.name,
+  status,
+  fault,
+  implicit: (.planned.implicit == true),
+  duration_seconds: (.record.duration_seconds | numbers // 0),
+  error,
+  traceback: (facts.traceback | strings // null),
+  findings: (.record.findings | findings),
+  unchecked: (facts.unchecked | texts)
+};
+
+def workflow($machine): . as $outcome | {
+  name: .planned.name,
+  source: .planned.file,
+  status: (if .status == "blocked" then "skipped" else .status end),
+  blocked: (.status == "blocked"),
+  fault,
+  duration_seconds: (.record.duration_seconds | numbers // 0),
+  error,
+  reason: (.record.reason // if .status == "fail" and .record == null then "no_evidence" else null end)
+} + (.record | {
+  node_id, node_type, exception_type, traceback, file, line, prompt_id,
+  evidence: (.evidence | texts),
+  findings: ((.findings | findings) + ($outcome.shot_findings | findings)),
+  unchecked: (.unchecked | texts),
+  hardware: (if . then $machine | with_gpu($outcome | gpu // null) else null end),
+  resources: (.resources | objects // null),
+  nodes: (.nodes | records),
+  outputs: (.outputs | records),
+  screenshot: $outcome.screenshot
+});
+
+facts_of("install") as $install
+| (.plan.hardware | object | {os, cpu}) as $machine
+| (.levels | map(level)) as $levels
+| (.workflows | map(workflow($machine))) as $workflows
+| {
+  format: .plan.format,
+  success: (.fault == null),
+  fault,
+  failed_level: (first($levels[] | select(.status == "fail") | .name) // null),
+  unfinished,
+  stopped,
+  troubles: (.troubles | records | map({level, message})),
+  warnings: (.plan.warnings | texts),
+  timestamp: .plan.timestamp,
+  pack: (.plan.pack | {name, source, branch}),
+  commit_hash: .plan.pack.commit,
+  lane: .plan.lane,
+  platform: .plan.platform,
+  hardware: ((first(.workflows[] | gpu) // null) as $gpu | $machine | with_gpu($gpu)),
+  comfyui_version: $install.comfyui_version,
+  comfyui_commit: $install.comfyui_commit,
+  run_url: (.run_url // .plan.run_url),
+  provenance: {
+    comfy_test_version: .plan.ct_version,
+    python_version: $install.python_version,
+    torch_version: ($install.torch_triple | object | .torch),
+    torch_triple: ($install.torch_triple | object | {torch, torchvision, torchaudio}),
+    install_mode: $install.mode,
+    levels: [$levels[] | select(.status == "pass" or .status == "fail") | .name]
+  },
+  summary: ($workflows | {
+    total: length,
+    passed: count(.status == "pass"),
+    failed: count(.status == "fail"),
+    skipped: count(.status == "skipped" and (.blocked | not)),
+    blocked: count(.blocked)
+  }),
+  nodes: (facts_of("registration").nodes | texts),
+  executed_nodes: ([.levels[] | facts.executed_nodes | texts[]] | unique),
+  levels: $levels,
+  workflows: $workflows
+}

@@ -1,0 +1,10 @@
+/* The summary that ends a run on stdout. */
+#ifndef CT_CLOSING_H
+#define CT_CLOSING_H
+
+#include "base/json.h"
+
+/* Each failure, the counts, the verdict and the path of the report. */
+void closing_print(const json *results);
+
+#endif

@@ -1,0 +1,295 @@
+#include "report/outcome.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/finding.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+const char *
+status_name(enum status status)
+{
+	static const char *const names[] = {[STATUS_BLOCKED] = "blocked",
+	                                    [STATUS_SKIPPED] = "skipped",
+	                                    [STATUS_FAIL] = "fail",
+	                                    [STATUS_PASS] = "pass"};
+
+	return names[status];
+}
+
+const char *
+fault_name(enum exit_code fault)
+{
+	static const char *const names[] = {
+	    [EXIT_PACK] = "pack", [EXIT_USAGE] = "usage", [EXIT_TOOL] = "tool"};
+
+	return names[fault];
+}
+
+/* The pack is blamed only by name. */
+static enum exit_code
+fault_named(const char *name)
+{
+	if (same(name, fault_name(EXIT_PACK)))
+		return EXIT_PACK;
+	return same(name, fault_name(EXIT_USAGE)) ? EXIT_USAGE : EXIT_TOOL;
+}
+
+static enum exit_code
+worse(enum exit_code a, enum exit_code b)
+{
+	return a > b ? a : b;
+}
+
+static void
+settle(struct outcome *outcome, enum status status, enum exit_code fault, const char *error)
+{
+	outcome->status = status;
+	outcome->fault = fault;
+	outcome->error = error;
+}
+
+static const char *
+name_of(const struct outcome *outcome)
+{
+	return json_string(outcome->planned, "name");
+}
+
+static bool
+admits_failure(const json *record)
+{
+	JSON_EACH (finding, json_get(record, "findings"))
+		if (finding_is_error(finding))
+			return true;
+	return json_get(record, "fault") != NULL;
+}
+
+/* Take a step or a verdict at its word, if it is whole, is about this subject and agrees with itself. */
+static void
+read_record(struct outcome *outcome, const char *file, bool is_verdict)
+{
+	if (!file_exists(run_path("%s", file)))
+		return;
+	json *record = json_load(run_path("%s", file));
+	const char *status =
+	    same(json_string(record, "name"), name_of(outcome)) ? json_string(record, "status") : NULL;
+	const char *error = json_string(record, "error");
+	bool clean = !admits_failure(record);
+
+	outcome->record = record;
+	if (same(status, "fail")) {
+		settle(outcome, STATUS_FAIL, fault_named(json_string(record, "fault")), error);
+	} else if (same(status, "pass") && clean &&
+	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
+		settle(outcome, STATUS_PASS, EXIT_PASSED, NULL);
+	} else if (same(status, "skipped") && clean && !is_verdict) {
+		settle(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
+	} else {
+		outcome->record = NULL;
+		settle(outcome, STATUS_FAIL, EXIT_TOOL,
+		       strf("%s is damaged, or is not the result of %s; run the test again", file,
+		            name_of(outcome)));
+	}
+}
+
+static struct outcome *
+planned_outcomes(const char *key, size_t *count)
+{
+	json *entries = json_get(plan(), key);
+	struct outcome *outcomes = allocate((json_count(entries) + 1) * sizeof(*outcomes));
+
+	JSON_EACH (entry, entries) {
+		if (!json_string(entry, "name"))
+			die(EXIT_USAGE, "%s/plan.json has %s without a name; run ct-init again", rundir_name,
+			    key);
+		outcomes[(*count)++].planned = entry;
+	}
+	return outcomes;
+}
+
+static struct outcome *
+find_level(const struct run_outcome *run, enum level level)
+{
+	for (size_t i = 0; i < run->level_count; i++)
+		if (level_named(name_of(&run->levels[i])) == level)
+			return &run->levels[i];
+	return NULL;
+}
+
+/* Read run.json, and return the least exit code that it calls for. */
+static enum exit_code
+read_run_file(struct run_outcome *run)
+{
+	json *file = json_load(run_path("run.json"));
+	double code = json_number(file, "exit_code");
+
+	run->stopped = json_string(file, "stopped");
+	run->troubles = json_get(file, "troubles");
+	if (file_exists(run_path("run.json")) && !json_is_object(file)) {
+		run->stopped = "run.json is damaged, so how the run ended is not known";
+		return EXIT_TOOL;
+	}
+	run->unfinished = code > EXIT_TOOL; /* a signal */
+	if (code == EXIT_USAGE)
+		return EXIT_USAGE;
+	return code > EXIT_USAGE || json_count(run->troubles) ? EXIT_TOOL : EXIT_PASSED;
+}
+
+static void
+read_levels(struct run_outcome *run, enum exit_code trouble_fault)
+{
+	run->levels = planned_outcomes("levels", &run->level_count);
+	for (size_t i = 0; i < run->level_count; i++) {
+		struct outcome *level = &run->levels[i];
+		if (level_named(name_of(level)) == LEVEL_NONE)
+			die(EXIT_USAGE, "%s/plan.json has the unknown level \"%s\"; use the ct that wrote it",
+			    rundir_name, name_of(level));
+		read_record(level, strf("steps/%s.json", name_of(level)), false);
+		JSON_EACH (trouble, run->troubles)
+			if (level->status != STATUS_FAIL &&
+			    same(json_string(trouble, "level"), name_of(level)))
+				settle(level, STATUS_FAIL, trouble_fault, json_string(trouble, "message"));
+	}
+}
+
+static const char *
+reason_to_skip(const json *workflow)
+{
+	if (!json_flag(workflow, "selected"))
+		return json_string_or(workflow, "skip_reason", "not selected");
+	if (plan_execution_level() == LEVEL_NONE)
+		return "no execution level is planned";
+	return json_string(plan(), "execution_skip");
+}
+
+static void
+read_workflows(struct run_outcome *run)
+{
+	run->workflows = planned_outcomes("workflows", &run->workflow_count);
+	for (size_t i = 0; i < run->workflow_count; i++) {
+		struct outcome *workflow = &run->workflows[i];
+		const char *skip = reason_to_skip(workflow->planned);
+		if (skip)
+			settle(workflow, STATUS_SKIPPED, EXIT_PASSED, skip);
+		else
+			read_record(workflow, strf("jobs/%s/verdict.json", name_of(workflow)), true);
+	}
+}
+
+static size_t
+count_workflows(const struct run_outcome *run, enum status status)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < run->workflow_count; i++)
+		count += run->workflows[i].status == status;
+	return count;
+}
+
+static enum exit_code
+worst_fault(const struct outcome *outcomes, size_t count)
+{
+	enum exit_code worst = EXIT_PASSED;
+
+	for (size_t i = 0; i < count; i++)
+		worst = worse(worst, outcomes[i].fault);
+	return worst;
+}
+
+/* An execution level is no better than the verdicts behind it, whatever its step says. */
+static void
+hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
+{
+	const char *opt_out = json_string(plan(), "execution_skip");
+	size_t failed = count_workflows(run, STATUS_FAIL), missing = count_workflows(run, STATUS_BLOCKED);
+
+	if (execution->status == STATUS_FAIL || execution->status == STATUS_BLOCKED)
+		return;
+	if (opt_out)
+		settle(execution, STATUS_SKIPPED, EXIT_PASSED, opt_out);
+	else if (missing)
+		settle(execution, STATUS_FAIL, EXIT_TOOL,
+		       strf("the level ended with no verdict for %zu workflow%s", missing, plural(missing)));
+	else if (failed)
+		settle(execution, STATUS_FAIL, worst_fault(run->workflows, run->workflow_count),
+		       strf("%zu workflow%s failed", failed, plural(failed)));
+	else if (plan_nothing_to_run())
+		settle(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
+}
+
+static const struct outcome *
+failed_prerequisite(const struct run_outcome *run, enum level level)
+{
+	while ((level = level_prerequisite(level)) != LEVEL_NONE) {
+		const struct outcome *prerequisite = find_level(run, level);
+		if (prerequisite && prerequisite->status == STATUS_FAIL)
+			return prerequisite;
+	}
+	return NULL;
+}
+
+/* Why a level that was due has no result. */
+static const char *
+explain_absence(struct run_outcome *run, enum level level, bool failed_fast)
+{
+	const struct outcome *prerequisite = failed_prerequisite(run, level);
+
+	if (prerequisite)
+		return strf("%s failed", name_of(prerequisite));
+	run->unfinished |= !failed_fast;
+	if (run->stopped)
+		return run->stopped;
+	return failed_fast ? "stopped by --fail-fast" : strf("%s has not finished", levels[level].command[0]);
+}
+
+static void
+explain_blocked(struct run_outcome *run, bool failed_fast)
+{
+	size_t judged = count_workflows(run, STATUS_PASS) + count_workflows(run, STATUS_FAIL);
+	size_t missing = count_workflows(run, STATUS_BLOCKED);
+	const char *workflow_cause = NULL;
+
+	for (size_t i = 0; i < run->level_count; i++) {
+		struct outcome *outcome = &run->levels[i];
+		enum level level = level_named(name_of(outcome));
+		const char *cause =
+		    run->stopped ? run->stopped : strf("%s left no verdict for it", name_of(outcome));
+		if (outcome->status == STATUS_BLOCKED) {
+			cause = explain_absence(run, level, failed_fast);
+			outcome->error = levels[level].each_workflow && judged
+			                     ? strf("unfinished, with a verdict for %zu of %zu workflows: %s",
+			                            judged, judged + missing, cause)
+			                     : strf("not run: %s", cause);
+		}
+		if (!levels[level].each_workflow)
+			continue;
+		workflow_cause = cause;
+		run->unfinished |= missing && outcome->status == STATUS_FAIL && !failed_fast;
+	}
+	for (size_t i = 0; i < run->workflow_count; i++)
+		if (run->workflows[i].status == STATUS_BLOCKED)
+			run->workflows[i].error = strf("not run: %s", workflow_cause);
+}
+
+struct run_outcome
+outcome_of_run(void)
+{
+	struct run_outcome run = {0};
+	enum exit_code least = read_run_file(&run);
+
+	read_levels(&run, least);
+	read_workflows(&run);
+	struct outcome *execution = find_level(&run, plan_execution_level());
+	if (execution)
+		hold_to_verdicts(execution, &run);
+
+	enum exit_code worst =
+	    worse(worst_fault(run.levels, run.level_count), worst_fault(run.workflows, run.workflow_count));
+	bool failed_fast = json_flag(plan(), "fail_fast") && worst != EXIT_PASSED;
+	explain_blocked(&run, failed_fast);
+	run.unfinished |= !run.level_count || (run.stopped && !failed_fast);
+	run.exit_code = worse(worst, least);
+	if (run.unfinished && run.exit_code != EXIT_USAGE)
+		run.exit_code = EXIT_TOOL;
+	return run;
+}

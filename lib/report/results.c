@@ -1,0 +1,77 @@
+#include "report/results.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+#define JQ_TIMEOUT_SECONDS 300
+
+static json *
+describe(const struct outcome *outcome)
+{
+	json *entry = json_new_object();
+
+	json_set_string(entry, "status", status_name(outcome->status));
+	json_set_string(entry, "fault", fault_name(outcome->fault));
+	json_set_string(entry, "error", outcome->error);
+	json_set(entry, "planned", json_share(outcome->planned));
+	json_set(entry, "record", json_share(outcome->record));
+	return entry;
+}
+
+static json *
+describe_workflow(const struct outcome *outcome)
+{
+	json *entry = describe(outcome);
+
+	/* A picture with no verdict behind it is left over from an earlier try. */
+	if (!outcome->record)
+		return entry;
+	json *shot = json_load(job_path(json_string(outcome->planned, "name"), "shot.json"));
+	const char *screenshot = json_string(shot, "screenshot");
+	if (screenshot && file_exists(run_path("%s", screenshot)))
+		json_set_string(entry, "screenshot", screenshot);
+	json_set(entry, "shot_findings", json_share(json_get(shot, "findings")));
+	return entry;
+}
+
+static json *
+describe_run(const struct run_outcome *run)
+{
+	json *input = json_new_object();
+	json *level_entries = json_set(input, "levels", json_new_array());
+	json *workflow_entries = json_set(input, "workflows", json_new_array());
+
+	for (size_t i = 0; i < run->level_count; i++)
+		json_add(level_entries, describe(&run->levels[i]));
+	for (size_t i = 0; i < run->workflow_count; i++)
+		json_add(workflow_entries, describe_workflow(&run->workflows[i]));
+	json_set(input, "plan", json_share(plan()));
+	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
+	json_set_string(input, "fault", fault_name(run->exit_code));
+	json_set_flag(input, "unfinished", run->unfinished);
+	json_set_string(input, "stopped", run->stopped);
+	json_set(input, "troubles", json_share(run->troubles));
+	return input;
+}
+
+json *
+results_publish(const struct run_outcome *run)
+{
+	const char *input = json_text(describe_run(run));
+	struct command jq = {.argv = WORDS(need_program("jq"), "-f", home_data("jq/results.jq"))};
+	struct capture capture = {.input = input, .input_length = strlen(input)};
+
+	int status = proc_run(&jq, JQ_TIMEOUT_SECONDS, &capture);
+	json *results = json_parse(capture.out.data, capture.out.length, NULL);
+	if (status != 0 || !json_is_object(results))
+		die(EXIT_TOOL, "cannot shape results.json: jq %s (%s); ct needs jq 1.6 or later",
+		    capture.ending, text_last_lines(buf_text(&capture.err), 1));
+	file_write(run_path("results.json"), capture.out.data, capture.out.length);
+	return results;
+}

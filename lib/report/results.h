@@ -1,0 +1,10 @@
+/* results.json, from which every other report is made. ct-results(5) describes its fields. */
+#ifndef CT_RESULTS_H
+#define CT_RESULTS_H
+
+#include "report/outcome.h"
+
+/* Have jq shape the outcome, publish the file and return what it holds. */
+json *results_publish(const struct run_outcome *run);
+
+#endif

@@ -1,0 +1,26 @@
+/* ct-report: derive the reports of a run from its plan, step files and verdicts. */
+#include "report/closing.h"
+#include "report/results.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+	const struct cli cli = {
+	    .name = "ct-report",
+	    .operands = "",
+	    .summary =
+	        "Write results.json and index.html for a run, and sum it up. The exit status is the run's.",
+	    .options = options,
+	};
+
+	cli_parse(&cli, argc, argv);
+	plan();
+	rundir_retract_reports();
+	struct run_outcome run = outcome_of_run();
+	json *results = results_publish(&run);
+	closing_print(results);
+	return (int)run.exit_code;
+}
