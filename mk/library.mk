@@ -29,4 +29,6 @@ LIBRARY += lib/plan/packfiles.o
 LIBRARY += lib/plan/toml.o
 LIBRARY += lib/report/closing.o
 LIBRARY += lib/report/outcome.o
+LIBRARY += lib/report/page.o
 LIBRARY += lib/report/results.o
+LIBRARY += lib/report/timeline.o

@@ -1,5 +1,6 @@
 /* ct-report: derive the reports of a run from its plan, step files and verdicts. */
 #include "report/closing.h"
+#include "report/page.h"
 #include "report/results.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -21,6 +22,7 @@ main(int argc, char **argv)
 	rundir_retract_reports();
 	struct run_outcome run = outcome_of_run();
 	json *results = results_publish(&run);
+	page_publish(results);
 	closing_print(results);
 	return (int)run.exit_code;
 }

@@ -1,0 +1,88 @@
+// The view of one workflow.
+
+const isPicture = (path) => /\.(png|jpe?g|webp|gif|avif|bmp)$/i.test(path);
+
+function outputContent(output) {
+  const src = fileUrl(output.path);
+  if (!output.filename) return el("pre", { tabindex: 0 }, String(output.text ?? ""));
+  if (!src) return el("p.quiet", "This file was not saved.");
+  if (isPicture(src)) return el("a.picture", { href: src }, el("img", { src, alt: output.filename, loading: "lazy" }));
+  if (/\.(mp4|webm|mov)$/i.test(src)) return el("video", { src, controls: true, preload: "metadata" });
+  if (/\.(wav|flac|mp3|ogg|opus)$/i.test(src)) return el("audio", { src, controls: true, preload: "none" });
+  return el("p", el("a", { href: src, download: "" }, "Get the file"));
+}
+
+function outputsView({ outputs }) {
+  const figure = (output) =>
+    el(
+      "figure.panel",
+      outputContent(output),
+      el("figcaption", output.filename, el("p.quiet", joined(`node ${output.node}`, output.key))),
+    );
+  return outputs.length > 0 && section("Outputs", el("div.outputs", outputs.map(figure)));
+}
+
+function failureView(workflow) {
+  if (workflow.status === "pass") return null;
+  if (workflow.status === "skipped") return el(`div.callout.${workflow.state}`, el("p.message", workflow.error));
+  return el(
+    `div.callout.${workflow.state}`,
+    workflow.state === "error" && el("p", el("b", "This failure is ct's or its environment's, not the pack's.")),
+    el("p.message.mono", failureText(workflow)),
+    factList([
+      ["Node", failedNode(workflow)],
+      ["In the pack", place(workflow) && el("code", place(workflow))],
+      ["Reason", workflow.reason && el("code", workflow.reason)],
+    ]),
+  );
+}
+
+function screenshotView(workflow) {
+  const src = fileUrl(workflow.screenshot);
+  const alt = `${workflow.name} in ComfyUI, after the run`;
+  return src && section("Screenshot", el("a.panel.screenshot", { href: src }, el("img", { src, alt })));
+}
+
+function detailNavigation(workflow) {
+  const index = workflows.indexOf(workflow);
+  const step = (rel, label, other) => other && el("a.button", { rel, href: workflowUrl(other) }, label);
+  return el(
+    "nav",
+    el("a.button", { rel: "up", href: "#" }, "← Overview"),
+    el("span.quiet.keys", el("kbd", "Esc"), " back ", el("kbd", "←"), el("kbd", "→"), " browse"),
+    el("span.quiet.position", `${index + 1} of ${workflows.length}`),
+    step("prev", "Previous", workflows[index - 1]),
+    step("next", "Next", workflows[index + 1]),
+  );
+}
+
+function detailView(workflow) {
+  const { state, traceback, findings, unchecked, evidence } = workflow;
+  const logs = [
+    logView("Server log", workflow.log, workflow.status === "fail" && !traceback),
+    logView("Browser console", workflow.console, false),
+  ];
+  return [
+    detailNavigation(workflow),
+    el(
+      "header",
+      el("h1", { tabindex: -1 }, workflow.name, " ", badge(state)),
+      el(
+        "p.quiet",
+        joined(
+          workflow.source,
+          workflow.duration_seconds > 0 && duration(workflow.duration_seconds),
+          evidence.length > 0 && `evidence: ${evidence.join(", ")}`,
+        ),
+      ),
+    ),
+    failureView(workflow),
+    findings.length > 0 && section("Findings", el("div.panel.padded", findingList(findings))),
+    traceback && section("Traceback", tracebackView(traceback, workflow.file)),
+    screenshotView(workflow),
+    outputsView(workflow),
+    el("div.columns", nodeTimes(workflow), memoryView(workflow)),
+    unchecked.length > 0 && section("Not checked", el("div.panel.padded", bullets(unchecked))),
+    logs.some(Boolean) && section("Logs", logs),
+  ];
+}

@@ -1,0 +1,57 @@
+// The cards, one for each workflow, and their filter.
+
+// Fewer cards than this are taken in at a glance.
+const FILTER_FROM = 7;
+
+function cardPicture(workflow) {
+  const output = workflow.outputs.map((each) => fileUrl(each.path)).find(isPicture);
+  const src = fileUrl(workflow.screenshot) ?? output;
+  if (src) return el("img.still", { loading: "lazy", decoding: "async", src, alt: "" });
+  return el("div.still", el("p.message", workflow.status === "skipped" ? workflow.error : "No screenshot"));
+}
+
+function card(workflow) {
+  const peak = gibibytes(workflow.resources?.ram?.peak);
+  const measures = joined(workflow.duration_seconds > 0 && duration(workflow.duration_seconds), peak && `${peak} RAM`);
+  return el(
+    `a.card.panel.${workflow.state}`,
+    { href: workflowUrl(workflow) },
+    cardPicture(workflow),
+    el(
+      "div.caption",
+      el("div.title", el("h3", workflow.name), badge(workflow.state)),
+      workflow.status === "fail" && el("p.cause", failureText(workflow)),
+      el("div.title", el("span.quiet", measures || workflow.source), warningCount(workflow.findings)),
+    ),
+  );
+}
+
+function galleryFilter(cards) {
+  const states = Object.keys(STATES).filter((state) => workflows.some((each) => each.state === state));
+  const search = el("input", { type: "search", placeholder: "Filter by name or error", "aria-label": "Filter" });
+  const choice = el(
+    "select",
+    { "aria-label": "Status" },
+    el("option", { value: "" }, "Any status"),
+    states.map((state) => el("option", { value: state }, STATES[state].word)),
+  );
+  const tally = el("span.quiet", { role: "status" });
+  const filter = el("div.filter", search, choice, tally);
+  filter.addEventListener("input", () => {
+    const wanted = search.value.trim().toLowerCase();
+    workflows.forEach(({ name, error, state }, index) => {
+      const matches = `${name}\n${error ?? ""}`.toLowerCase().includes(wanted);
+      cards[index].hidden = !matches || (choice.value !== "" && choice.value !== state);
+    });
+    tally.textContent = `${cards.filter((each) => !each.hidden).length} of ${cards.length}`;
+  });
+  return filter;
+}
+
+function galleryView() {
+  const cards = workflows.map(card);
+  return (
+    cards.length > 0 &&
+    section("Workflows", cards.length >= FILTER_FROM && galleryFilter(cards), el("div.cards", cards))
+  );
+}

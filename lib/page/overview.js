@@ -1,0 +1,188 @@
+// The view of the whole run.
+
+// The cards have the rest.
+const LISTED_FAILURES = 6;
+
+function runVerdict() {
+  if (results.success && results.provenance.levels.length === 0) return ["skipped", "Nothing to check"];
+  if (results.success) return ["pass", "Passed"];
+  if (results.fault === "pack") return ["fail", `Failed at ${results.failed_level ?? "a workflow"}`];
+  if (results.unfinished) return ["error", "Unfinished"];
+  return ["error", results.fault === "usage" ? "Wrong command or configuration" : "ct or its environment failed"];
+}
+
+function tally(title, entries) {
+  const counts = Object.keys(STATES)
+    .map((state) => [state, entries.filter((entry) => stateOf(entry) === state).length])
+    .filter(([, count]) => count > 0);
+  const words = counts.map(([state, count]) =>
+    state === "error" ? counted(count, "error") : `${count} ${STATES[state].word.toLowerCase()}`,
+  );
+  return el(
+    "div.tally",
+    el("p", el("b", title), " ", el("span.quiet", words.join(", ") || "none")),
+    el("div.meter", counts.map(([state, count]) => el(`span.${state}`, { style: `flex: ${count}` }))),
+  );
+}
+
+function runHeader() {
+  const [state, verdict] = runVerdict();
+  return el(
+    "header.run",
+    el(
+      "div.heading",
+      sign(state),
+      el(
+        "div",
+        el("h1", results.pack.name),
+        el(`p.verdict.${state}`, joined(verdict, results.stopped)),
+        el(
+          "p.quiet",
+          joined(
+            results.lane,
+            results.comfyui_version && `ComfyUI ${results.comfyui_version}`,
+            results.timestamp?.replace(/T(\d\d:\d\d).*/, " $1 UTC"),
+          ),
+        ),
+      ),
+    ),
+    el("div.tallies", tally("Levels", results.levels), tally("Workflows", results.workflows)),
+  );
+}
+
+function failuresView() {
+  const failure = (state, title, where, text) =>
+    el(`li.${state}`, el("p", el("b", title), " ", el("span.quiet", where)), el("p.cause.mono", text));
+  const blame = (state) => state === "error" && "not the pack's fault";
+  const failed = workflows.filter((workflow) => workflow.status === "fail");
+  const toldByWorkflows = (level) => failed.length > 0 && level.name.startsWith("execution") && level.fault === "pack";
+  const rows = [
+    ...results.levels
+      .filter((level) => level.status === "fail" && !toldByWorkflows(level))
+      .map((level) => failure(stateOf(level), level.name, blame(stateOf(level)), failureText(level))),
+    ...results.troubles
+      .filter((trouble) => !results.levels.some((level) => level.error === trouble.message))
+      .map((trouble) => failure("error", trouble.level ?? "ct", blame("error"), trouble.message)),
+    ...failed.slice(0, LISTED_FAILURES).map((workflow) => {
+      const link = el("a", { href: workflowUrl(workflow) }, workflow.name);
+      const where = joined(failedNode(workflow), place(workflow), blame(workflow.state));
+      return failure(workflow.state, link, where, failureText(workflow));
+    }),
+  ];
+  const more = failed.length - LISTED_FAILURES;
+  if (more > 0) rows.push(el("li.quiet", `and ${counted(more, "more workflow")}, below`));
+  return rows.length > 0 && section("What failed", el("ul.panel.failures", rows));
+}
+
+function levelRow(level) {
+  const state = stateOf(level);
+  const failed = level.status === "fail";
+  const line = [
+    sign(state),
+    el("span.name", el("b", level.name), level.implicit && el("span.quiet", " implicit")),
+    el("span.quiet.about", failed ? data.ladder[level.name] : (level.error ?? data.ladder[level.name])),
+    el(
+      "span.marks",
+      warningCount(level.findings),
+      level.duration_seconds > 0 && el("span.quiet", duration(level.duration_seconds)),
+      badge(state),
+    ),
+  ];
+  if (!failed && level.findings.length === 0) return el("li", el("div.rung", line));
+  const toldByFindings = level.findings.some((finding) => level.error?.startsWith(finding.message));
+  const body = el(
+    "div.body",
+    failed && !toldByFindings && el("p.message.mono", failureText(level)),
+    findingList(level.findings),
+    level.traceback && tracebackView(level.traceback),
+  );
+  return el("li", el("details", { open: failed }, el("summary.rung", line), body));
+}
+
+function ladderView() {
+  const warnings = results.warnings.map((message) => ({ severity: "warning", message }));
+  return [
+    section("Levels", el("ol.panel.ladder", results.levels.map(levelRow))),
+    warnings.length > 0 && section("Configuration", el("div.panel.padded", findingList(warnings))),
+  ];
+}
+
+function coverageView() {
+  const executed = new Set(results.executed_nodes);
+  const ran = results.nodes.filter((node) => executed.has(node));
+  const idle = results.nodes.filter((node) => !executed.has(node));
+  const group = (nodes, title, style) =>
+    nodes.length > 0 && [
+      el("p.quiet", `${title}: ${nodes.length} of ${results.nodes.length}`),
+      el("ul.chips", nodes.map((node) => el(`li.${style}`, node))),
+    ];
+  return (
+    results.nodes.length > 0 &&
+    section(
+      "The pack's nodes",
+      el("div.panel.padded", group(ran, "Seen to run", "pass"), group(idle, "Registered, not seen to run", "skipped")),
+    )
+  );
+}
+
+const INSTALL_CAVEATS = {
+  cached: "That the pack installs today: the environment came from the cache.",
+  existing: "That the pack's requirements install: an existing environment was used.",
+  attach: "That the pack installs: the run used a server that was already up.",
+};
+
+function limitsView() {
+  const { summary, provenance, lane } = results;
+  const executed = summary.passed + summary.failed > 0;
+  const others = Object.keys(data.ladder).filter(
+    (name) => !provenance.levels.includes(name) && !(executed && name.startsWith("execution")),
+  );
+  const idle = summary.skipped + summary.blocked;
+  const limits = [
+    executed ? "That the outputs are right: a workflow passes by running to its end." : "That any workflow runs.",
+    executed && idle > 0 && `Anything about the ${counted(idle, "workflow")} that did not run.`,
+    INSTALL_CAVEATS[provenance.install_mode],
+    `Anything about lanes other than ${lane}.`,
+    others.length > 0 && `What these levels check: ${others.join(", ")}.`,
+  ];
+  const unchecked = [...new Set([...results.levels, ...workflows].flatMap((entry) => entry.unchecked))];
+  return section(
+    "What this run does not prove",
+    el(
+      "div.panel.padded",
+      bullets(limits.filter(Boolean)),
+      unchecked.length > 0 && [el("p", el("b", "Not checked")), bullets(unchecked)],
+    ),
+  );
+}
+
+function provenanceView() {
+  const { pack, hardware, provenance, run_url } = results;
+  const commit = (hash) => typeof hash === "string" && hash.slice(0, 12);
+  const torch = Object.entries(provenance.torch_triple).map(([name, version]) => version && `${name} ${version}`);
+  const rows = [
+    ["Pack", joined(pack.source, pack.branch, commit(results.commit_hash))],
+    ["ComfyUI", joined(results.comfyui_version, commit(results.comfyui_commit))],
+    ["Python", provenance.python_version],
+    ["PyTorch", joined(...torch)],
+    ["Environment", provenance.install_mode],
+    ["Machine", joined(hardware.os, hardware.cpu, hardware.cuda)],
+    ["CI run", /^https?:\/\//.test(run_url) ? el("a", { href: run_url, rel: "noreferrer" }, run_url) : run_url],
+    ["Tested by", `ct ${provenance.comfy_test_version}`],
+    ["Data", el("a", { href: "results.json" }, "results.json")],
+  ];
+  return section("Provenance", el("div.panel.padded", factList(rows)));
+}
+
+function overviewView() {
+  const logs = [logView("Server log", data.server_log, false), logView("ct's log", data.session_log, false)];
+  const levelFailed = results.levels.some((level) => level.status === "fail" && !level.name.startsWith("execution"));
+  return [
+    runHeader(),
+    failuresView(),
+    levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
+    coverageView(),
+    el("div.columns", limitsView(), provenanceView()),
+    logs.some(Boolean) && section("Logs", logs),
+  ];
+}

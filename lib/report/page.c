@@ -1,0 +1,113 @@
+#include "report/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/text.h"
+#include "report/timeline.h"
+#include "run/level.h"
+#include "run/rundir.h"
+
+/* A page on file:// cannot read other files, so it carries this much of the end of each log. */
+#define FAILED_LOG_BYTES (32 * KIB)
+#define PASSED_LOG_BYTES (4 * KIB)
+
+/* {path, text, cut}, or NULL when the log is missing or empty. */
+static json *
+log_excerpt(const char *path, size_t limit)
+{
+	const char *absolute = run_path("%s", path);
+	struct buf end = {0};
+
+	if (!file_size(absolute))
+		return NULL;
+	file_read_from(absolute, 0, limit, &end);
+	bool cut = (size_t)file_size(absolute) > limit;
+	const char *newline = cut ? memchr(end.data, '\n', end.length / 2) : NULL;
+	if (newline)
+		buf_consume(&end, (size_t)(newline + 1 - end.data));
+
+	json *excerpt = json_new_object();
+	char *text = text_printable(end.data, end.length);
+	json_set_string(excerpt, "path", path);
+	json_set_string(excerpt, "text", text);
+	json_set_flag(excerpt, "cut", cut);
+	free(text);
+	buf_free(&end);
+	return excerpt;
+}
+
+static json *
+workflow_records(const json *workflow)
+{
+	const char *name = json_string(workflow, "name"), *status = json_string(workflow, "status");
+	size_t limit = same(status, "pass") ? PASSED_LOG_BYTES : FAILED_LOG_BYTES;
+	json *records = json_new_object();
+
+	json_set(records, "log", log_excerpt(strf("logs/%s.log", name), limit));
+	json_set(records, "console", log_excerpt(strf("logs/%s_console.log", name), limit));
+	json_set(records, "timeline", timeline_load(run_path("logs/%s_resources.csv", name)));
+	return records;
+}
+
+static json *
+page_data(json *results)
+{
+	json *data = json_new_object();
+	json *ladder = json_set(data, "ladder", json_new_object());
+	json *records = json_set(data, "records", json_new_array());
+
+	json_set(data, "results", json_share(results));
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		json_set_string(ladder, levels[level].name, levels[level].summary);
+	JSON_EACH (workflow, json_get(results, "workflows"))
+		json_add(records, workflow_records(workflow));
+	json_set(data, "server_log", log_excerpt("server.log", FAILED_LOG_BYTES));
+	json_set(data, "session_log", log_excerpt("session.log", FAILED_LOG_BYTES));
+	return data;
+}
+
+/* Without a '<', nothing in the data can end the script element that holds it. */
+static void
+write_data(FILE *page, json *data)
+{
+	for (const char *at = json_text(data); *at; at++) {
+		if (*at == '<')
+			fputs("\\u003c", page);
+		else
+			putc(*at, page);
+	}
+	putc('\n', page);
+}
+
+static const char *
+asset(const char *name)
+{
+	const char *path = home_data(strf("page/%s", name));
+	struct buf text = {0};
+
+	if (!file_read(path, MIB, &text))
+		die(EXIT_TOOL, "cannot read %s:", path);
+	return text.data;
+}
+
+/* In the template, a line "@data" stands for the data, and "@FILE" for that file of lib/page/. */
+void
+page_publish(json *results)
+{
+	struct list lines = text_split(asset("template.html"), "\n");
+	json *data = page_data(results);
+	struct draft page = draft_open(run_path("index.html"));
+
+	LIST_EACH (line, lines) {
+		if (same(line, "@data"))
+			write_data(page.stream, data);
+		else if (line[0] == '@')
+			fputs(asset(line + 1), page.stream);
+		else
+			fprintf(page.stream, "%s\n", line);
+	}
+	draft_publish(&page);
+}
