@@ -58,6 +58,12 @@ list_processes(struct buf *kinships)
 	free(pids);
 }
 
+struct timespec
+sys_modified(const struct stat *status)
+{
+	return status->st_mtimespec;
+}
+
 void
 sys_adopt_orphans(void)
 {
@@ -127,6 +133,12 @@ list_processes(struct buf *kinships)
 		buf_free(&status);
 	}
 	closedir(processes);
+}
+
+struct timespec
+sys_modified(const struct stat *status)
+{
+	return status->st_mtim;
 }
 
 void

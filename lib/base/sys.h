@@ -3,7 +3,9 @@
 #define CT_SYS_H
 
 #include <stddef.h>
+#include <sys/stat.h>
 #include <sys/types.h>
+#include <time.h>
 
 struct family {
 	pid_t *pids;
@@ -18,6 +20,8 @@ double sys_total_memory_bytes(void);
 double sys_resident_bytes(pid_t pid);
 /* Children, grandchildren and so on, that are still running. Free pids. */
 struct family sys_descendants(pid_t ancestor);
+/* When a file was last written, to the nanosecond. */
+struct timespec sys_modified(const struct stat *status);
 /* Become the parent of descendants whose own parent ends. Only Linux can. */
 void sys_adopt_orphans(void);
 

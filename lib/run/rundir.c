@@ -106,6 +106,17 @@ rundir_claim(void)
 		    rundir_name, (long)holder);
 }
 
+bool
+rundir_is_busy(const char *path)
+{
+	struct list live = folder_names(strf("%s/.live", path));
+
+	LIST_EACH (name, live)
+		if (ends_with(name, ".lock") && lock_holder(strf("%s/.live/%s", path, name)))
+			return true;
+	return lock_holder(strf("%s/" MARKER, path)) != 0;
+}
+
 void
 rundir_retract_reports(void)
 {

@@ -30,6 +30,8 @@ bool is_rundir(const char *path);
  * another run holds, is refused. Our parent's claim counts as ours.
  */
 void rundir_claim(void);
+/* Whether a run or a keeper is at work in some other run directory. */
+bool rundir_is_busy(const char *path);
 /* Remove what an earlier run left, the results first. Files that are not ours stay. */
 void rundir_clear(void);
 /* Remove the reports, which a program that is about to change a result would leave stale. */
