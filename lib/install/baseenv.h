@@ -1,0 +1,19 @@
+/* Base environments: Python, torch and ComfyUI's requirements, and never anything of a pack's. */
+#ifndef CT_BASEENV_H
+#define CT_BASEENV_H
+
+#include "install/cache.h"
+#include "install/comfyui.h"
+
+struct baseenv {
+	struct cache_entry entry; /* open */
+	const char *venv;         /* may be copied anywhere */
+	const char *fingerprint;
+	json *description; /* from python_describe */
+	bool built_now;
+};
+
+/* The one for this ComfyUI and the plan. It is built if it is missing or has changed, or with --fresh. */
+struct baseenv baseenv_open(const struct comfyui *comfyui);
+
+#endif

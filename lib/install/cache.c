@@ -1,0 +1,273 @@
+#include "install/cache.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cli.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/lock.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "install/task.h"
+#include "install/tree.h"
+#include "run/rundir.h"
+
+#define RECORD "entry.json"
+#define DOOMED ".old"
+#define DEFAULT_LIMIT_GB 30
+#define HOUR_SECONDS 3600
+#define HURRY_SECONDS 0.1
+
+struct stock {
+	const char *folder;
+	const char *rundir; /* of a workspace */
+	bool whole;
+	double used;
+};
+
+static struct list opened;
+static bool has_grown;
+
+char *
+cache_folder(const char *shelf, const char *description)
+{
+	return home_cache(strf("%s/%s", shelf, text_digest(description, strlen(description))));
+}
+
+static char *
+record_path(const char *folder)
+{
+	return strf("%s/" RECORD, folder);
+}
+
+static char *
+lock_path(const char *folder)
+{
+	return strf("%s.lock", folder);
+}
+
+/* Eviction removes the lock's file too, and a lock on a removed file keeps nobody out. */
+static int
+try_lock(const char *folder)
+{
+	char *path = lock_path(folder);
+	int lock = lock_take(path);
+	struct stat status;
+
+	free(path);
+	if (lock < 0 || (fstat(lock, &status) == 0 && status.st_nlink > 0))
+		return lock;
+	close(lock);
+	return -1;
+}
+
+struct cache_entry
+cache_open(const char *folder)
+{
+	struct cache_entry entry = {.folder = folder};
+	double started = clock_now(), next_word = started + 2;
+
+	while ((entry.lock = try_lock(folder)) < 0) {
+		task_heed_signals();
+		if (clock_now() > started + task_timeout())
+			die(EXIT_TOOL,
+			    "another run (process %ld) has held %s for %g s; wait for it, or set CT_CACHE",
+			    (long)lock_holder(lock_path(folder)), folder, task_timeout());
+		if (clock_now() > next_word) {
+			say("waiting for another run that is preparing %s", folder);
+			next_word += 30;
+		}
+		clock_pause(0.05);
+	}
+	list_add(&opened, folder);
+	utimensat(AT_FDCWD, record_path(folder), NULL, 0);
+	entry.record = json_load(record_path(folder));
+	return entry;
+}
+
+void
+cache_reset(struct cache_entry *entry)
+{
+	entry->record = NULL;
+	file_remove(record_path(entry->folder));
+	file_remove(entry->folder);
+	folder_make(entry->folder);
+}
+
+void
+cache_publish(struct cache_entry *entry, json *record)
+{
+	entry->record = record;
+	json_save(record_path(entry->folder), record);
+	has_grown |= !json_has(record, "rundir");
+}
+
+void
+cache_close(struct cache_entry *entry)
+{
+	close(entry->lock);
+	entry->lock = -1;
+}
+
+static double
+modified(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return 0;
+	struct timespec time = sys_modified(&status);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static struct stock
+look_at(const char *folder)
+{
+	json *record = json_load(record_path(folder));
+
+	return (struct stock){folder, json_string(record, "rundir"), record != NULL,
+	                      modified(record ? record_path(folder) : folder)};
+}
+
+static int
+by_recent_use(const void *a, const void *b)
+{
+	double first = ((const struct stock *)a)->used, second = ((const struct stock *)b)->used;
+
+	return (first < second) - (first > second);
+}
+
+/* Most recently used first. Ends with {0}. */
+static struct stock *
+take_stock(void)
+{
+	struct buf all = {0};
+
+	for (const char *const *shelf = WORDS(CACHE_SOURCES, CACHE_BASES, CACHE_RUNS); *shelf; shelf++) {
+		char *shelf_folder = home_cache(*shelf);
+		struct list names = folder_names(shelf_folder);
+		LIST_EACH (name, names) {
+			if (ends_with(name, ".lock"))
+				continue;
+			struct stock stock = look_at(strf("%s/%s", shelf_folder, name));
+			buf_add(&all, &stock, sizeof(stock));
+		}
+	}
+	size_t count = all.length / sizeof(struct stock);
+	buf_add(&all, &(struct stock){0}, sizeof(struct stock));
+	qsort(all.data, count, sizeof(struct stock), by_recent_use);
+	return (struct stock *)all.data;
+}
+
+/* ct-init makes a workspace before we say whose it is, so one without a record is given a day. */
+static bool
+is_in_use(const struct stock *stock)
+{
+	if (stock->rundir)
+		return rundir_is_busy(stock->rundir);
+	return same(path_base(path_parent(stock->folder)), CACHE_RUNS) &&
+	       !contains(path_base(stock->folder), DOOMED) && clock_wall() - stock->used < 24 * HOUR_SECONDS;
+}
+
+/* False when it has to stay. One that was used since the stock was taken does. */
+static bool
+evict(const struct stock *stock)
+{
+	if (list_has(&opened, stock->folder) || access(stock->folder, W_OK) != 0)
+		return false;
+	int lock = try_lock(stock->folder);
+	if (lock < 0)
+		return false;
+	bool unused = look_at(stock->folder).used == stock->used && !is_in_use(stock);
+	if (unused) {
+		/* Out of the way at once, in case a new run of that directory is starting. */
+		char *doomed = strf("%s" DOOMED, stock->folder);
+		file_remove(doomed);
+		file_remove(record_path(stock->folder));
+		file_remove(rename(stock->folder, doomed) == 0 ? doomed : stock->folder);
+		file_remove(lock_path(stock->folder));
+	}
+	close(lock);
+	return unused;
+}
+
+struct scales {
+	json *counted; /* the files with several names that were met so far */
+	double bytes;
+};
+
+static void
+weigh(const struct tree_entry *entry, void *context)
+{
+	struct scales *scales = context;
+
+	if (S_ISREG(entry->status.st_mode) && entry->status.st_nlink > 1) {
+		char inode[32];
+		snprintf(inode, sizeof(inode), "%llx", (unsigned long long)entry->status.st_ino);
+		if (json_has(scales->counted, inode))
+			return;
+		json_set(scales->counted, inode, NULL);
+	}
+	scales->bytes += (double)entry->status.st_blocks * 512;
+}
+
+static double
+limit_bytes(void)
+{
+	const char *setting = environment("CT_CACHE_GB");
+	char *end = NULL;
+	double gigabytes = setting ? strtod(setting, &end) : DEFAULT_LIMIT_GB;
+
+	if ((end && *end) || !(gigabytes >= 0))
+		die(EXIT_USAGE, "CT_CACHE_GB is \"%s\"; give a number of gigabytes", setting);
+	return gigabytes * 1024 * MIB;
+}
+
+static void
+keep_within(double limit)
+{
+	struct scales scales = {.counted = json_new_object()};
+
+	for (const struct stock *stock = take_stock(); stock->folder; stock++) {
+		if (scales.bytes <= limit)
+			tree_walk((struct tree){.root = stock->folder}, weigh, &scales);
+		if (scales.bytes > limit)
+			evict(stock);
+	}
+	json_free(scales.counted);
+}
+
+void
+cache_tidy(bool hurry)
+{
+	double deadline = clock_now() + HURRY_SECONDS, limit = limit_bytes();
+	const char *weighed = home_cache("weighed");
+
+	for (const struct stock *stock = take_stock(); stock->folder; stock++) {
+		if (hurry && clock_now() > deadline)
+			break;
+		task_heed_signals();
+		if (!stock->whole || (stock->rundir && !is_folder(stock->rundir)))
+			evict(stock);
+	}
+	/* Weighing looks at every file, so it waits for a reason. */
+	if ((has_grown && !hurry) ||
+	    ((has_grown || !hurry) && clock_wall() - modified(weighed) > HOUR_SECONDS)) {
+		file_write(weighed, "", 0);
+		keep_within(limit);
+	}
+}
+
+void
+cache_clear(void)
+{
+	size_t removed = 0, kept = 0;
+
+	for (const struct stock *stock = take_stock(); stock->folder; stock++)
+		*(evict(stock) ? &removed : &kept) += 1;
+	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
+}

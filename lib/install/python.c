@@ -1,0 +1,110 @@
+#include "install/python.h"
+
+#include "base/cli.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "install/task.h"
+#include "run/plan.h"
+
+#define SUPPORTED_PYTHONS ">=3.10,<3.14"
+#define DESCRIBE_SECONDS 60
+
+extern char **environ;
+
+json *
+python_describe(const char *python)
+{
+	bool ours = !same(python, json_string(json_get(plan(), "python"), "existing"));
+	struct command command = {.argv =
+	                              WORDS(python, ours ? "-IB" : "-B", home_data("py/describe_python.py"))};
+	struct capture said = {0};
+
+	int status = proc_run(&command, DESCRIBE_SECONDS, &said);
+	task_heed_signals();
+	/* A .pth file may have printed something first. */
+	json *lines = json_parse_lines(said.out.data, said.out.length);
+	if (status == 0 && json_has(json_at(lines, json_count(lines) - 1), "packages"))
+		return json_at(lines, json_count(lines) - 1);
+	die(ours ? EXIT_TOOL : EXIT_USAGE, "%s does not work as Python 3: it %s%s%s", python, said.ending,
+	    said.err.length ? ": " : "", text_last_lines(said.err.data, 1));
+}
+
+char *
+python_of(const char *venv)
+{
+	return strf("%s/bin/python", venv);
+}
+
+struct list
+python_settings(const char *venv)
+{
+	const char *path = environment("PATH");
+	struct list settings = {0};
+
+	list_extend(&settings, WORDS(strf("VIRTUAL_ENV=%s", venv),
+	                             strf("PATH=%s/bin:%s", venv, path ? path : "/usr/bin:/bin"),
+	                             "PYTHONPATH=", "PYTHONHOME="));
+	return settings;
+}
+
+const char *
+python_request(void)
+{
+	return json_string_or(json_get(plan(), "python"), "version", SUPPORTED_PYTHONS);
+}
+
+/* NULL takes torch from the default index. */
+static const char *
+torch_backend(void)
+{
+	const char *backend = json_string(json_get(plan(), "torch"), "backend");
+
+	if (backend)
+		return same(backend, "default") ? NULL : backend;
+	if (json_flag(plan(), "cuda"))
+		return "auto";
+	return same(sys_platform(), "linux") ? "cpu" : NULL;
+}
+
+static struct list
+index_arguments(void)
+{
+	struct list arguments = {0};
+
+	/* As pip does, which is what the pack's users have. */
+	list_add(&arguments, "--index-strategy=unsafe-best-match");
+	if (torch_backend())
+		list_add(&arguments, strf("--torch-backend=%s", torch_backend()));
+	JSON_EACH (index, json_get(plan(), "extra_pip_indices"))
+		list_add(&arguments, strf("--extra-index-url=%s", json_as_string(index)));
+	return arguments;
+}
+
+struct list
+uv_pip(const char *verb, const char *python)
+{
+	struct list argv = {0};
+
+	list_extend(&argv,
+	            WORDS(need_program("uv"), "pip", verb, "--color=never", strf("--python=%s", python)));
+	list_extend(&argv, index_arguments().items);
+	return argv;
+}
+
+char *
+uv_circumstances(void)
+{
+	const char *config = environment("XDG_CONFIG_HOME"), *home = environment("HOME");
+	struct list settings = index_arguments();
+	struct buf config_text = {0};
+
+	for (char **setting = environ; *setting; setting++)
+		if (starts_with(*setting, "UV_") && !starts_with(*setting, "UV_OFFLINE="))
+			list_add(&settings, *setting);
+	list_sort(&settings);
+	file_read(strf("%s/uv/uv.toml", config ? config : strf("%s/.config", home ? home : "")), MIB,
+	          &config_text);
+	return strf("%s\n%s", list_join(&settings, "\n"), buf_text(&config_text));
+}

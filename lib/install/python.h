@@ -1,0 +1,20 @@
+/* A Python environment, seen from outside: what it holds, how to enter it, and how to add to it with uv. */
+#ifndef CT_PYTHON_H
+#define CT_PYTHON_H
+
+#include "base/json.h"
+
+/* {python_version, cache_tag, virtual_env, packages: {name: version}}. No package is imported. */
+json *python_describe(const char *python);
+/* The interpreter of a virtual environment. */
+char *python_of(const char *venv);
+/* Settings for a command that runs in one of our environments, with nothing of the user's leaking in. */
+struct list python_settings(const char *venv);
+/* What to ask uv for: the plan's version, or any that ComfyUI supports. */
+const char *python_request(void);
+/* The start of a command "uv pip VERB", with the plan's indices and torch backend. */
+struct list uv_pip(const char *verb, const char *python);
+/* Everything besides the requirements that decides what uv installs, as text to key on. */
+char *uv_circumstances(void);
+
+#endif

@@ -1,0 +1,185 @@
+#include "install/runenv.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "install/baseenv.h"
+#include "install/python.h"
+#include "install/task.h"
+#include "install/tree.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+#define REQUIREMENTS "requirements.txt"
+#define SCRIPT "install.py"
+
+/* In the workspace: the environment, the tree as installing left it, and the record that vouches for both. */
+#define VENV "env"
+#define SNAPSHOT "installed"
+#define RECORD "installed.json"
+
+struct recipe {
+	const char *key;
+	bool runs_pack_code; /* which may read any file of the packs, and write anywhere in the tree */
+};
+
+static char *
+in_workspace(const char *name)
+{
+	return strf("%s/%s", rundir_workspace(), name);
+}
+
+static char *
+fingerprint(const char *name)
+{
+	return tree_fingerprint((struct tree){.root = in_workspace(name)});
+}
+
+/* Errs towards yes: an option, a path or a URL, or text that is not one byte a letter. */
+static bool
+may_name_own_files(const struct buf *requirements)
+{
+	struct list lines = text_split(buf_text(requirements), "\r\n");
+
+	LIST_EACH (line, lines) {
+		const char *requirement = text_trim(copy_bytes(line, strcspn(line, "#")));
+		if (starts_with(requirement, "\xEF\xBB\xBF"))
+			requirement += 3;
+		if (*requirement == '-' || *requirement == '.' || strchr(requirement, '/') ||
+		    contains(requirement, ".whl") || contains(requirement, ".tar") ||
+		    contains(requirement, ".zip"))
+			return true;
+	}
+	return strlen(buf_text(requirements)) != requirements->length;
+}
+
+static struct recipe
+read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
+{
+	struct recipe recipe = {0};
+	struct buf key = {0};
+
+	buf_printf(&key, "%s %s %d %s\n", base->entry.folder, base->fingerprint, json_flag(plan(), "cuda"),
+	           list_join(&packs->cuda_packages, " "));
+	LIST_EACH (folder, packs->folders) {
+		struct buf requirements = {0};
+		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
+		buf_printf(&key, "%s %s\n", folder,
+		           text_digest(buf_text(&requirements), requirements.length));
+		recipe.runs_pack_code |=
+		    file_exists(strf("%s/" SCRIPT, folder)) || may_name_own_files(&requirements);
+	}
+	if (recipe.runs_pack_code)
+		buf_printf(&key, "%s %s\n", comfyui->original,
+		           tree_digest((struct tree){.root = strf("%s/custom_nodes", comfyui->folder)}));
+	recipe.key = text_digest(key.data, key.length);
+	return recipe;
+}
+
+static bool
+still_holds(const json *record, struct recipe recipe)
+{
+	if (!same(json_string(record, "key"), recipe.key))
+		return false;
+	if (same(json_string(record, VENV), fingerprint(VENV)) &&
+	    same(json_string(record, SNAPSHOT), fingerprint(SNAPSHOT)))
+		return true;
+	say("the last run changed what was installed; installing again");
+	return false;
+}
+
+static void
+install_requirements(const char *folder, const struct packs *packs, const struct list *settings)
+{
+	struct list argv = uv_pip("install", python_of(in_workspace(VENV)));
+	const char *doing = strf("installing %s/" REQUIREMENTS, path_base(folder));
+
+	list_extend(&argv, WORDS("--compile-bytecode", "-r", REQUIREMENTS));
+	if (packs->cuda_packages.count && !json_flag(plan(), "cuda")) {
+		const char *names = list_join(&packs->cuda_packages, "\n");
+		file_write(in_workspace("cuda-only.txt"), names, strlen(names));
+		/* From custom_nodes/PACK, since uv splits this path at spaces. */
+		list_add(&argv, "--excludes=../../../cuda-only.txt");
+	}
+	say("%s", doing);
+	task_run((struct task){doing, {argv.items, folder, .env = settings->items}, .fault = EXIT_PACK});
+}
+
+static void
+run_script(const char *folder, const struct list *settings)
+{
+	const char *doing = strf("running %s/" SCRIPT, path_base(folder));
+
+	say("%s", doing);
+	task_run((struct task){
+	    doing,
+	    {WORDS(python_of(in_workspace(VENV)), "-u", SCRIPT), folder, .env = settings->items},
+	    .fault = EXIT_PACK});
+}
+
+static void
+install_packs(const struct comfyui *comfyui, const struct packs *packs)
+{
+	struct list settings = python_settings(in_workspace(VENV));
+
+	/* Copies, so that patching a package cannot reach uv's cache. */
+	list_add(&settings, "UV_LINK_MODE=copy");
+	/* What install.py finds under comfy-test, and under ComfyUI-Manager. */
+	list_extend(&settings, WORDS("COMFY_ENV_CUDA_VERSION=12.8", strf("COMFYUI_PATH=%s", comfyui->folder),
+	                             strf("COMFYUI_FOLDERS_BASE_PATH=%s", comfyui->folder)));
+	LIST_EACH (folder, packs->folders) {
+		if (file_size(strf("%s/" REQUIREMENTS, folder)))
+			install_requirements(folder, packs, &settings);
+		if (file_exists(strf("%s/" SCRIPT, folder)))
+			run_script(folder, &settings);
+	}
+}
+
+static void
+start_over(const struct baseenv *base, struct recipe recipe)
+{
+	file_remove(in_workspace(RECORD));
+	file_remove(in_workspace(SNAPSHOT));
+	file_remove(in_workspace(VENV));
+	tree_copy((struct tree){.root = base->venv}, in_workspace(VENV),
+	          recipe.runs_pack_code ? SHARE_LARGE : SHARE_ALL);
+}
+
+static json *
+remember(const struct comfyui *comfyui, struct recipe recipe)
+{
+	json *record = json_new_object();
+
+	if (recipe.runs_pack_code)
+		tree_copy((struct tree){.root = comfyui->folder}, in_workspace(SNAPSHOT), SHARE_ALL);
+	json_set_string(record, "key", recipe.key);
+	json_set_string(record, VENV, fingerprint(VENV));
+	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
+	json_save(in_workspace(RECORD), record);
+	return record;
+}
+
+struct runenv
+runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
+{
+	struct baseenv base = baseenv_open(comfyui);
+	struct recipe recipe = read_recipe(&base, comfyui, packs);
+	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now};
+	const json *record = json_load(in_workspace(RECORD));
+
+	env.reused = !env.fresh && still_holds(record, recipe);
+	if (!env.reused)
+		start_over(&base, recipe);
+	cache_close(&base.entry);
+	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
+	if (!env.reused) {
+		install_packs(comfyui, packs);
+		record = remember(comfyui, recipe);
+	} else if (recipe.runs_pack_code) {
+		file_remove(comfyui->folder);
+		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
+	}
+	env.changed = !same(json_string(record, VENV), base.fingerprint);
+	return env;
+}

@@ -1,0 +1,19 @@
+/* The run's own environment: a copy of a base, plus what the packs install. */
+#ifndef CT_RUNENV_H
+#define CT_RUNENV_H
+
+#include "install/comfyui.h"
+#include "install/packs.h"
+
+struct runenv {
+	const char *venv;
+	json *base;   /* python_describe, before the packs */
+	bool fresh;   /* nothing came from a cached environment */
+	bool reused;  /* everything did */
+	bool changed; /* it differs from its base */
+};
+
+/* Install the packs' requirements and run their install.py, or bring back what doing so last time left. */
+struct runenv runenv_prepare(const struct comfyui *comfyui, const struct packs *packs);
+
+#endif

@@ -1,0 +1,178 @@
+#include "install/tree.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "install/task.h"
+#include "run/rundir.h"
+
+#define LARGE_BYTES ((off_t)(2 * MIB))
+
+struct walk {
+	struct tree tree;
+	void (*visit)(const struct tree_entry *, void *);
+	void *context;
+};
+
+static bool
+is_own_ancestor(const struct tree_entry *entry)
+{
+	for (const struct tree_entry *above = entry->parent; above; above = above->parent)
+		if (above->status.st_ino == entry->status.st_ino &&
+		    above->status.st_dev == entry->status.st_dev)
+			return true;
+	return false;
+}
+
+static void
+walk_folder(const struct walk *walk, const struct tree_entry *folder)
+{
+	struct list names = folder_names(folder->path);
+
+	task_heed_signals();
+	LIST_EACH (name, names) {
+		char *path = strf("%s/%s", folder->path, name);
+		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder};
+		bool found = (walk->tree.follow_links ? stat : lstat)(path, &entry.status) == 0;
+		if (found && !is_own_ancestor(&entry) && (!walk->tree.wanted || walk->tree.wanted(&entry))) {
+			walk->visit(&entry, walk->context);
+			if (S_ISDIR(entry.status.st_mode))
+				walk_folder(walk, &entry);
+		}
+		free(path);
+		free((char *)name);
+	}
+	free(names.items);
+}
+
+void
+tree_walk(struct tree tree, void (*visit)(const struct tree_entry *, void *), void *context)
+{
+	struct tree_entry root = {.path = tree.root};
+
+	if (stat(tree.root, &root.status) == 0)
+		walk_folder(&(struct walk){tree, visit, context}, &root);
+}
+
+static char *
+link_target(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof(target));
+
+	return copy_bytes(target, length < 0 ? 0 : (size_t)length);
+}
+
+struct copy {
+	const char *into;
+	enum sharing sharing;
+};
+
+static void
+copy_file(const struct tree_entry *entry, const char *to, enum sharing sharing)
+{
+	struct timespec modified = sys_modified(&entry->status);
+	bool shared =
+	    sharing == SHARE_ALL || (sharing == SHARE_LARGE && entry->status.st_size >= LARGE_BYTES);
+
+	if (shared && link(entry->path, to) == 0)
+		return;
+	file_copy(entry->path, to);
+	utimensat(AT_FDCWD, to, (struct timespec[]){modified, modified}, 0);
+}
+
+static void
+copy_entry(const struct tree_entry *entry, void *context)
+{
+	const struct copy *copy = context;
+	char *to = strf("%s/%s", copy->into, entry->relative);
+
+	if (S_ISDIR(entry->status.st_mode)) {
+		folder_make(to);
+	} else if (S_ISREG(entry->status.st_mode)) {
+		copy_file(entry, to, copy->sharing);
+	} else if (S_ISLNK(entry->status.st_mode)) {
+		file_remove(to);
+		if (symlink(link_target(entry->path), to) < 0)
+			die(EXIT_TOOL, "cannot write %s:", to);
+	}
+	free(to);
+}
+
+void
+tree_copy(struct tree tree, const char *into, enum sharing sharing)
+{
+	folder_make(into);
+	tree_walk(tree, copy_entry, &(struct copy){into, sharing});
+}
+
+struct listing {
+	bool by_content;
+	struct buf lines;
+};
+
+static void
+list_entry(const struct tree_entry *entry, void *context)
+{
+	struct listing *listing = context;
+	struct timespec modified = sys_modified(&entry->status);
+	struct buf content = {0};
+
+	/* Python writes the one, and uv the other, wherever they only look. */
+	if (contains(entry->relative, "__pycache__") || same(entry->relative, ".lock"))
+		return;
+	buf_add(&listing->lines, entry->relative, strlen(entry->relative) + 1);
+	if (S_ISDIR(entry->status.st_mode))
+		return;
+	if (S_ISLNK(entry->status.st_mode) && !(listing->by_content && !is_folder(entry->path)))
+		buf_printf(&listing->lines, "%s\n", link_target(entry->path));
+	else if (listing->by_content && file_read(entry->path, 1024 * MIB, &content))
+		buf_printf(&listing->lines, "%s\n", text_digest(content.data, content.length));
+	else
+		buf_printf(&listing->lines, "%lld %lld.%ld\n", (long long)entry->status.st_size,
+		           (long long)modified.tv_sec, modified.tv_nsec);
+	buf_free(&content);
+}
+
+static char *
+digest_listing(struct tree tree, bool by_content)
+{
+	struct listing listing = {.by_content = by_content};
+
+	tree_walk(tree, list_entry, &listing);
+	char *digest = text_digest(buf_text(&listing.lines), listing.lines.length);
+	buf_free(&listing.lines);
+	return digest;
+}
+
+char *
+tree_fingerprint(struct tree tree)
+{
+	return digest_listing(tree, false);
+}
+
+char *
+tree_digest(struct tree tree)
+{
+	return digest_listing(tree, true);
+}
+
+bool
+tree_is_users(const struct tree_entry *entry)
+{
+	static struct stat cache;
+
+	if (!S_ISDIR(entry->status.st_mode))
+		return true;
+	if (!cache.st_ino)
+		stat(home_cache("."), &cache);
+	return !is_rundir(entry->path) &&
+	       !(entry->status.st_ino == cache.st_ino && entry->status.st_dev == cache.st_dev);
+}

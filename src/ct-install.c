@@ -1,0 +1,117 @@
+/* ct-install: ComfyUI, a Python environment and the pack, ready to be served. */
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "comfy/http.h"
+#include "install/assets.h"
+#include "install/cache.h"
+#include "install/facts.h"
+#include "install/task.h"
+#include "run/keeper.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+#define ATTACH_SECONDS 60
+
+static bool clear_cache;
+
+static const struct cli_option options[] = {
+    RUNDIR_OPTION,
+    {0, "clear-cache", NULL, "remove all that is cached and not in use, and install nothing",
+     .flag = &clear_cache},
+    {0},
+};
+
+static const struct cli cli = {
+    .name = "ct-install",
+    .operands = "",
+    .summary = "Install ComfyUI, a Python environment and the pack, as the plan says.",
+    .options = options,
+};
+
+static void
+attach(struct step *step)
+{
+	const char *url = json_string(plan(), "server_url");
+	struct reply reply = http_get(url, "/system_stats", clock_now() + ATTACH_SECONDS);
+
+	if (reply.outcome != HTTP_ANSWERED)
+		die(EXIT_TOOL, "cannot reach %s: %s; start ComfyUI there, or mend --server-url", url,
+		    http_describe(&reply));
+	const char *answer = http_describe(&reply);
+	const json *stats = http_json(reply);
+	if (!json_is_object(json_get(stats, "system")))
+		die(EXIT_TOOL, "%s/system_stats is not answered as ComfyUI would (%s); mend --server-url",
+		    url, answer);
+	facts_of_attached_server(step->facts, stats);
+}
+
+/* The lock is ours until we exit. After that, the record tells whose run directory to ask. */
+static void
+claim_workspace(void)
+{
+	struct cache_entry workspace = cache_open(rundir_workspace());
+	json *record = json_new_object();
+
+	json_set_string(record, "rundir", rundir());
+	cache_publish(&workspace, record);
+}
+
+static void
+admit_what_was_skipped(struct step *step, const struct packs *packs)
+{
+	LIST_EACH (folder, packs->folders)
+		for (const char *const *file = WORDS("requirements.txt", "install.py"); *file; file++)
+			if (file_size(strf("%s/%s", folder, *file)))
+				finding_add(step->findings, SEVERITY_WARNING, "not-installed",
+				            "%s/%s was not tried, since --python installs nothing",
+				            path_base(folder), *file);
+}
+
+static void
+install(struct step *step)
+{
+	const char *existing = json_string(json_get(plan(), "python"), "existing");
+	bool hurry = true;
+
+	wake_on_stop_signals();
+	sys_adopt_orphans();
+	keeper_stop_all();
+	claim_workspace();
+	struct comfyui comfyui = comfyui_lay_out(strf("%s/ComfyUI", rundir_workspace()));
+	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
+	facts_of_tree(step->facts, &comfyui, &packs);
+	if (existing) {
+		facts_of_existing_python(step->facts, existing, &packs);
+		admit_what_was_skipped(step, &packs);
+	} else {
+		struct runenv env = runenv_prepare(&comfyui, &packs);
+		facts_of_runenv(step->facts, &env, &packs);
+		hurry = env.reused;
+	}
+	assets_copy_inputs(comfyui.folder);
+	assets_link_models(comfyui.folder);
+	cache_tidy(hurry);
+	task_heed_signals();
+}
+
+int
+main(int argc, char **argv)
+{
+	cli_parse(&cli, argc, argv);
+	if (clear_cache) {
+		cache_clear();
+		return EXIT_PASSED;
+	}
+	plan();
+	rundir_claim();
+	struct step *step = step_begin(LEVEL_INSTALL);
+	if (plan_is_attached())
+		attach(step);
+	else
+		install(step);
+	say("%s", facts_summary(step->facts));
+	return step_finish();
+}
