@@ -11,3 +11,26 @@ bin/ct-report: src/ct-report.o libct.a
 PROGRAMS += bin/ct-install
 bin/ct-install: src/ct-install.o libct.a
 	$(LINK) src/ct-install.o libct.a $(JSON) $(CURL)
+PROGRAMS += bin/ct-run
+bin/ct-run: src/ct-run.o libct.a
+	$(LINK) src/ct-run.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-serve
+bin/ct-serve: src/ct-serve.o libct.a
+	$(LINK) src/ct-serve.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-register
+bin/ct-register: src/ct-register.o libct.a
+	$(LINK) src/ct-register.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-queue
+bin/ct-queue: src/ct-queue.o libct.a
+	$(LINK) src/ct-queue.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-history
+bin/ct-history: src/ct-history.o libct.a
+	$(LINK) src/ct-history.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-watch
+bin/ct-watch: src/ct-watch.o libct.a
+	$(LINK) src/ct-watch.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl

@@ -107,8 +107,11 @@ void
 server_ask_keeper(const char *command)
 {
 	double deadline = clock_now() + json_number(plan(), "boot_timeout") + START_MARGIN_SECONDS;
+	json *reply = mailbox_ask(KEEPER_SERVER, mailbox_request(command), deadline);
 
-	json_free(mailbox_ask(KEEPER_SERVER, mailbox_request(command), deadline));
+	if (json_string(reply, "error"))
+		die(EXIT_TOOL, "%s", json_string(reply, "error"));
+	json_free(reply);
 }
 
 void

@@ -8,7 +8,7 @@
 
 static struct step current;
 
-static char *
+char *
 step_path(enum level level)
 {
 	return run_path("steps/%s.json", levels[level].name);

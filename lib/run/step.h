@@ -24,6 +24,7 @@ int step_skip(const char *reason);
 /* Publish it as failed, without a message of its own on stderr. Returns code. */
 int step_fail(enum exit_code code, const char *error);
 
+char *step_path(enum level level);
 void step_retract(enum level level);
 /* NULL when the level has no result. */
 json *step_load(enum level level);

@@ -1,0 +1,11 @@
+/* Gathering what a booted server, its log and the witness say about the pack's nodes. */
+#ifndef CT_CENSUS_H
+#define CT_CENSUS_H
+
+#include "comfy/server.h"
+#include "verdict/registration.h"
+
+/* The server may have failed to boot. Saves object_info.json where there is one. */
+struct registration census_take(const struct server *server, const json *install);
+
+#endif

@@ -1,0 +1,279 @@
+#include "comfy/follow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "comfy/joblog.h"
+#include "comfy/prompt.h"
+#include "comfy/server.h"
+#include "comfy/socket.h"
+#include "comfy/usage.h"
+#include "comfy/witness.h"
+#include "run/job.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+#define TICK_SECONDS 0.1
+#define CONNECT_SECONDS 5.0
+/* A question to the server must not keep us from noticing a dead worker. */
+#define QUESTION_SECONDS 1.0
+/* How long a node has to obey an interrupt before its server is killed. */
+#define INTERRUPT_SECONDS 2.0
+/* A server that cannot serialise a result takes about 2 s to die of it. */
+#define DYING_SECONDS 6.0
+
+static struct {
+	const char *workflow;
+	json *queued, *watched;
+	struct draft events;
+	struct usage usage;
+	bool wants_socket, heard_throughout, heard_end;
+	const char *journal;
+	off_t journal_read;
+	bool witnessed_end, witnessed_death;
+	double next_connect, next_question, failing_since;
+} job;
+
+static const char *
+queued_field(const char *name)
+{
+	return json_string(job.queued, name);
+}
+
+/* Outputs are in the history, and progress_state grows with the square of the node count. */
+static json *
+without_bulk(json *data)
+{
+	json *slim = json_new_object();
+
+	JSON_EACH_KEY (key, value, data)
+		if (!same(key, "output") && !starts_with(key, "current_") && !same(key, "executed"))
+			json_set(slim, key, json_share(value));
+	return slim;
+}
+
+void
+follow_event(json *event)
+{
+	const char *type = json_string(event, "type");
+	json *data = json_get(event, "data");
+
+	if (!same(json_string(data, "prompt_id"), queued_field("prompt_id")) || same(type, "progress_state"))
+		return;
+	job.heard_end |= same(type, "executing") && json_has(data, "node") && !json_get(data, "node");
+	json *entry = json_new_object();
+	json_set_number(entry, "t", clock_wall());
+	json_set_string(entry, "type", type);
+	json_set(entry, "data", without_bulk(data));
+	char *line = json_text(entry);
+	fprintf(job.events.stream, "%s\n", line);
+	free(line);
+	json_free(entry);
+}
+
+static void
+abandon_events(enum exit_code code, const char *cause)
+{
+	(void)code, (void)cause;
+	if (job.events.stream)
+		draft_discard(&job.events);
+}
+
+void
+follow_begin(const char *workflow, json *queued)
+{
+	job.workflow = workflow;
+	job.queued = queued;
+	job.watched = json_new_object();
+	job.events = draft_open(job_path(workflow, "events.ndjson"));
+	job.usage = usage_start(queued_field("url") ? server_look().keeper : 0, json_flag(plan(), "cuda"));
+	msg_on_death(abandon_events);
+}
+
+void
+follow_pass_time(double deadline)
+{
+	if (job.wants_socket && socket_state() == SOCKET_CLOSED && clock_now() >= job.next_connect) {
+		job.next_connect = clock_now() + 1;
+		socket_open(queued_field("url"), queued_field("client_id"), follow_event);
+	}
+	socket_serve(deadline);
+	job.heard_throughout &= socket_state() == SOCKET_LISTENING;
+	usage_tick(&job.usage);
+}
+
+void
+follow_listen(void)
+{
+	double deadline = clock_now() + CONNECT_SECONDS;
+
+	job.wants_socket = true;
+	do
+		follow_pass_time(deadline);
+	while (socket_state() == SOCKET_OPENING && clock_now() < deadline);
+	job.heard_throughout = socket_state() == SOCKET_LISTENING && !json_has(job.queued, "status");
+}
+
+static void
+read_journal(void)
+{
+	struct buf news = {0};
+
+	file_read_from(job.journal, job.journal_read, JSON_MAX_BYTES, &news);
+	const char *last_newline = strrchr(news.data, '\n');
+	json *facts = json_parse_lines(news.data, news.length);
+	job.journal_read += last_newline ? last_newline + 1 - news.data : 0;
+	JSON_EACH (fact, facts) {
+		job.witnessed_end |= same(json_string(fact, "fact"), "end");
+		job.witnessed_death |= same(json_string(fact, "fact"), "worker_dead");
+	}
+	json_free(facts);
+	buf_free(&news);
+}
+
+static const char *
+because(const char *outcome, const char *detail)
+{
+	json_set_string(job.watched, "detail", detail);
+	return outcome;
+}
+
+/* What the keeper and the witness say. They are files, so a frozen server cannot hold them up. */
+static const char *
+look_for_death(void)
+{
+	struct server server = server_look();
+	const char *outcome = NULL;
+
+	read_journal();
+	if (!same(server.boot, queued_field("boot")))
+		outcome = because(WATCH_LOST, "the server was stopped, or its keeper was killed");
+	else if (server.ending)
+		outcome = because(WATCH_CRASHED, server.ending);
+	else if (job.witnessed_death)
+		outcome = WATCH_WORKER_DEAD;
+	else if (server.state != SERVER_READY)
+		outcome = because(WATCH_LOST, "the server was halted");
+	server_forget(&server);
+	return outcome;
+}
+
+/* The socket can be late, dropped or silently taken over, so history has a say too. */
+static const char *
+ask_history(double patience)
+{
+	struct reply history =
+	    prompt_history(queued_field("url"), queued_field("prompt_id"), clock_now() + patience);
+	bool written = prompt_history_is_written(&history);
+	bool failing = history.outcome == HTTP_REFUSED || (history.status && history.status != 200);
+
+	buf_free(&history.body);
+	job.next_question = clock_now() + (job.heard_throughout && !job.witnessed_end ? 2 : 2 * TICK_SECONDS);
+	if (written)
+		return WATCH_FINISHED;
+	if (!failing || job.failing_since == 0)
+		job.failing_since = failing ? clock_now() : 0;
+	if (!failing || clock_now() - job.failing_since < DYING_SECONDS)
+		return NULL;
+	if (history.outcome == HTTP_REFUSED)
+		return because(WATCH_CRASHED, "stopped listening");
+	/* A proxy's 502 says nothing about the prompt; ComfyUI's own 500 says that it is over. */
+	return history.status == 500 ? WATCH_FINISHED : NULL;
+}
+
+static const char *
+await_end(double deadline)
+{
+	double next_look = 0;
+
+	for (const char *outcome; !job.heard_end;
+	     follow_pass_time(next_look < deadline ? next_look : deadline)) {
+		bool last_chance = clock_now() >= deadline;
+		if (clock_now() < next_look && !last_chance)
+			continue;
+		next_look = clock_now() + TICK_SECONDS;
+		if (socket_overflowed())
+			return because(WATCH_LOST,
+			               "the server sent an event larger than the limit of 256 MiB");
+		if ((outcome = look_for_death()))
+			return outcome;
+		if (job.witnessed_end && job.next_question > next_look + TICK_SECONDS)
+			job.next_question = next_look + TICK_SECONDS;
+		if ((last_chance || clock_now() >= job.next_question) &&
+		    (outcome = ask_history(QUESTION_SECONDS)))
+			return outcome;
+		/* A server that is dying or has refused us is given the time to make that plain. */
+		if (last_chance && job.failing_since == 0)
+			return WATCH_TIMEOUT;
+		if (last_chance && clock_now() > deadline + 2 * DYING_SECONDS)
+			return WATCH_TIMEOUT;
+		if (last_chance)
+			clock_pause(TICK_SECONDS);
+	}
+	return WATCH_FINISHED;
+}
+
+static const char *
+cancel_overdue(void)
+{
+	enum prompt_place place =
+	    prompt_cancel(queued_field("url"), queued_field("prompt_id"), clock_now() + INTERRUPT_SECONDS);
+
+	if (place == PROMPT_PENDING && plan_is_attached())
+		return because(WATCH_LOST, "the server was busy with other prompts until the timeout");
+	if (place == PROMPT_ABSENT && queued_was_accepted(job.queued))
+		return ask_history(DYING_SECONDS)
+		           ? WATCH_FINISHED
+		           : because(WATCH_LOST, "the prompt vanished from the server's queue");
+	json_set_flag(job.watched, "interrupted_by_us", true);
+	if (place != PROMPT_RUNNING || !same(await_end(clock_now() + INTERRUPT_SECONDS), WATCH_FINISHED))
+		json_set_flag(job.watched, "deaf", true);
+	return WATCH_TIMEOUT;
+}
+
+static const char *
+watch_prompt(void)
+{
+	double left = json_number(job.queued, "posted_at") + json_number(plan(), "timeout") - clock_wall();
+
+	if (!queued_was_accepted(job.queued) && !queued_was_unanswered(job.queued))
+		return WATCH_NOT_QUEUED;
+	job.next_question = job.heard_throughout ? clock_now() + 2 : 0;
+	const char *outcome = await_end(clock_now() + left);
+	return same(outcome, WATCH_TIMEOUT) ? cancel_overdue() : outcome;
+}
+
+static void
+publish_evidence(const char *outcome)
+{
+	const char *log = joblog_since(queued_field("url"), json_get(job.queued, "log_start"));
+	struct draft events = job.events;
+
+	job.events.stream = NULL;
+	draft_publish(&events);
+	file_write(run_path("logs/%s.log", job.workflow), log, strlen(log));
+	if (file_exists(job.journal))
+		file_copy(job.journal, job_path(job.workflow, "witness.ndjson"));
+	json_set(job.watched, "resources",
+	         usage_finish(&job.usage, run_path("logs/%s_resources.csv", job.workflow)));
+	json_set_string(job.watched, "prompt_id", queued_field("prompt_id"));
+	json_set_string(job.watched, "outcome", outcome);
+	json_save(job_path(job.workflow, "watched.json"), job.watched);
+}
+
+const char *
+follow_to_end(json *queued)
+{
+	job.queued = queued;
+	job.journal = witness_journal(queued_field("prompt_id"));
+	const char *outcome = watch_prompt();
+	json_set_number(job.watched, "ended_at", clock_wall());
+	publish_evidence(outcome);
+	if (same(outcome, WATCH_CRASHED) || same(outcome, WATCH_WORKER_DEAD) ||
+	    json_flag(job.watched, "deaf"))
+		server_halt();
+	return outcome;
+}

@@ -1,0 +1,21 @@
+/* Following one queued prompt to its end, within its deadline: events.ndjson and watched.json. */
+#ifndef CT_FOLLOW_H
+#define CT_FOLLOW_H
+
+#include "base/json.h"
+
+/* Begin to record events and memory. queued needs only the url, boot and ids so far. */
+void follow_begin(const char *workflow, json *queued);
+/* Open the event socket and wait a little until the server knows it. Failing is no error. */
+void follow_listen(void);
+/* Record an event that came by another way than our socket. */
+void follow_event(json *event);
+/* Record what happens until the deadline, or until something does. */
+void follow_pass_time(double deadline);
+/*
+ * Wait for the end of the prompt that queued.json describes, cancel it at its timeout, and halt a
+ * server that is beyond use. Publishes the evidence, and returns how the watching ended.
+ */
+const char *follow_to_end(json *queued);
+
+#endif

@@ -1,0 +1,242 @@
+#include "comfy/launch.h"
+
+#include <arpa/inet.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "comfy/http.h"
+#include "comfy/server.h"
+#include "comfy/witness.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+#define STOP_GRACE_SECONDS 0.4
+#define PORT_ATTEMPTS 3
+#define IDLE_CHECK_SECONDS 60
+
+static struct keeper *keeper;
+static struct proc process;
+static struct server server;
+static int port;
+
+/* The wanted port if it is free, else any that is. An open page survives a restart on the same port. */
+static int
+free_port(int wanted)
+{
+	struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)wanted)};
+	socklen_t size = sizeof(address);
+	int probe = socket(AF_INET, SOCK_STREAM, 0), yes = 1;
+
+	address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+	setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+	bool bound = bind(probe, (struct sockaddr *)&address, size) == 0 &&
+	             getsockname(probe, (struct sockaddr *)&address, &size) == 0;
+	if (!bound && !wanted)
+		die(EXIT_TOOL, "cannot get a port on 127.0.0.1:");
+	close(probe);
+	return bound ? ntohs(address.sin_port) : free_port(0);
+}
+
+static char *
+entry_script(const json *install)
+{
+	return strf("%s/main.py", json_string(install, "comfyui_dir"));
+}
+
+static struct list
+server_arguments(const json *install)
+{
+	struct list argv = {0}, extra = json_strings(json_get(install, "server_args"));
+
+	list_extend(&argv,
+	            WORDS(json_string(install, "python"), entry_script(install), "--listen", "127.0.0.1",
+	                  "--port", strf("%d", port), "--disable-auto-launch", "--disable-api-nodes"));
+	/* The classic cache keeps one prompt's results, so a throwaway prompt empties it. */
+	list_extend(&argv, WORDS("--cache-classic", "--database-url", "sqlite:///:memory:"));
+	if (!json_flag(plan(), "cuda"))
+		list_add(&argv, "--cpu");
+	else if (json_flag(plan(), "novram"))
+		list_add(&argv, "--novram");
+	list_extend(&argv, extra.items);
+	return argv;
+}
+
+static void
+spawn(const json *install)
+{
+	static int boots;
+	struct list argv = server_arguments(install), env = {0};
+	int log = file_open_log(run_path("server.log"));
+
+	list_extend(&env, WORDS("PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1",
+	                        "PYTHONIOENCODING=utf-8:backslashreplace",
+	                        witness_install(json_string(install, "custom_nodes_dir"))));
+	JSON_EACH_KEY (name, value, json_get(install, "server_env"))
+		list_add(&env, strf("%s=%s", name, json_object_get_string(value)));
+	server = (struct server){
+	    .state = SERVER_BOOTING,
+	    .url = strf("http://127.0.0.1:%d", port),
+	    .boot = strf("%ld.%d", (long)getpid(), ++boots),
+	    .keeper = getpid(),
+	    .log_offset = file_size(run_path("server.log")),
+	};
+	trace("starting %s", list_join(&argv, " "));
+	process = proc_start(&(struct command){.argv = argv.items,
+	                                       .folder = json_string(install, "comfyui_dir"),
+	                                       .env = env.items,
+	                                       .fds = {0, log, log}});
+	close(log);
+	server_publish(&server);
+}
+
+static void
+end_server(enum server_state state, const char *ending)
+{
+	proc_stop(&process, STOP_GRACE_SECONDS);
+	proc_kill_descendants();
+	server.state = state;
+	if (ending) {
+		server.ending = ending;
+		trace("the server %s", ending);
+	}
+	server_publish(&server);
+}
+
+static void
+notice_exit(void)
+{
+	if (process.group && proc_wait(&process, 0))
+		end_server(SERVER_EXITED, proc_describe_end(&process));
+}
+
+static bool
+waiting_is_pointless(void)
+{
+	return keeper_must_stop(keeper) || (process.group && proc_wait(&process, 0));
+}
+
+/* Until ComfyUI binds the port, anyone may take it. Our main.py lies in a tree of this run alone. */
+static bool
+answers_as_ours(const json *install, double deadline)
+{
+	json *stats = http_json(http_get(server.url, "/system_stats", deadline));
+	json *argv = json_get(json_get(stats, "system"), "argv");
+	bool ours = stats && json_includes(argv, entry_script(install));
+
+	json_free(stats);
+	return ours;
+}
+
+static void
+await_listening(const json *install)
+{
+	double timeout = json_number(plan(), "boot_timeout"), deadline = clock_now() + timeout;
+
+	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
+		if (answers_as_ours(install, deadline)) {
+			server.state = SERVER_READY;
+			server_publish(&server);
+		} else if (clock_now() > deadline) {
+			end_server(SERVER_EXITED,
+			           strf("was not listening after %g s ([test] boot_timeout)", timeout));
+		} else {
+			proc_wait(&process, clock_now() + 0.02);
+			notice_exit();
+		}
+	}
+}
+
+static void
+boot(void)
+{
+	const json *install = step_need(LEVEL_INSTALL);
+
+	for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
+		port = free_port(port);
+		spawn(install);
+		await_listening(install);
+		bool port_was_taken = server.state == SERVER_EXITED && free_port(port) != port;
+		if (!port_was_taken)
+			return;
+	}
+	die(EXIT_TOOL, "other programs took each of %d ports while ComfyUI booted", PORT_ATTEMPTS);
+}
+
+static bool
+is_busy(void)
+{
+	if (server.state != SERVER_READY)
+		return false;
+	json *queue = http_json(http_get(server.url, "/prompt", clock_now() + 5));
+	bool busy = json_number(json_get(queue, "exec_info"), "queue_remaining") > 0;
+	json_free(queue);
+	return busy;
+}
+
+static bool
+has_idled_out(bool just_used)
+{
+	static double last_use, next_check;
+	static off_t logged;
+
+	if (just_used || last_use == 0)
+		last_use = clock_now();
+	if (keeper->leash >= 0 || clock_now() < next_check)
+		return false;
+	next_check = clock_now() + IDLE_CHECK_SECONDS;
+	/* Every prompt is logged, so this sees the short ones too. */
+	off_t size = file_size(run_path("server.log"));
+	if (size != logged || is_busy())
+		last_use = clock_now();
+	logged = size;
+	return clock_now() - last_use > KEEPER_IDLE_SECONDS;
+}
+
+static void
+answer_with_failure(enum exit_code code, const char *cause)
+{
+	json *reply = json_new_object();
+
+	(void)code;
+	json_set_string(reply, "error", cause);
+	mailbox_answer(&keeper->mailbox, reply);
+}
+
+static bool
+serve_request(void)
+{
+	json *request = mailbox_take(&keeper->mailbox);
+
+	if (!request)
+		return false;
+	if (same(json_string(request, "command"), "halt") && server.boot)
+		end_server(SERVER_HALTED, NULL);
+	if (same(json_string(request, "command"), "start") && server.state != SERVER_READY)
+		boot();
+	mailbox_answer(&keeper->mailbox, json_new_object());
+	json_free(request);
+	return true;
+}
+
+void
+keep_server(struct keeper *self)
+{
+	keeper = self;
+	msg_on_death(answer_with_failure);
+	http_give_up_when(waiting_is_pointless);
+	while (!keeper_must_stop(keeper)) {
+		notice_exit();
+		bool served = serve_request();
+		if (has_idled_out(served))
+			break;
+		if (!served)
+			keeper_poll(keeper, NULL, 0, clock_now() + IDLE_CHECK_SECONDS);
+	}
+	proc_stop(&process, STOP_GRACE_SECONDS);
+}

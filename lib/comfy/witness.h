@@ -1,0 +1,13 @@
+/* The witness, our pack inside the servers that we start: lib/py/ct_witness. */
+#ifndef CT_WITNESS_H
+#define CT_WITNESS_H
+
+#define WITNESS_PACK "ct_witness"
+#define WITNESS_BOOT_JOURNAL "boot"
+
+/* Copy it into custom_nodes, with empty journals. Returns the NAME=value that it needs. */
+char *witness_install(const char *custom_nodes);
+/* The file of facts about the boot, or about the prompt with this id. */
+char *witness_journal(const char *name);
+
+#endif

@@ -1,0 +1,183 @@
+#include "drive/ladder.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "drive/crew.h"
+#include "run/job.h"
+#include "run/mailbox.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+/* Exit codes 0 and 1 both mean that the program did its work. */
+static bool
+did_its_work(enum level level, struct hand *hand)
+{
+	if (crew_wait(hand) <= EXIT_PACK)
+		return true;
+	crew_note_trouble(level, hand);
+	return false;
+}
+
+static bool
+perform(enum level level, const char *const *words, enum crew_output output)
+{
+	struct hand hand = crew_start(words, output);
+
+	return did_its_work(level, &hand);
+}
+
+/* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
+static json *
+await_result(enum level level, struct hand *hand, const char *path)
+{
+	crew_wait(hand);
+	json *result = json_load(path);
+	if (!result)
+		crew_note_trouble(level, hand);
+	return result;
+}
+
+/* The watcher goes first, so that its socket is open when the prompt is posted. */
+static bool
+queue_and_watch(enum level level, const char *workflow)
+{
+	struct hand watcher = crew_start(WORDS("ct-watch", "--next", "--", workflow), CREW_QUIET);
+
+	while (!mailbox_owner(WATCHER) && !proc_wait(&watcher.proc, clock_now() + 0.001) &&
+	       !wake_stop_signal())
+		continue;
+	if (perform(level, WORDS("ct-queue", "--", workflow), CREW_QUIET))
+		return await_result(level, &watcher, job_path(workflow, "watched.json")) != NULL;
+	proc_stop(&watcher.proc, 0);
+	return false;
+}
+
+static bool
+record(enum level level, const char *workflow)
+{
+	struct hand recorder = crew_start(WORDS("ct-record", "--", workflow), CREW_QUIET);
+
+	return await_result(level, &recorder, job_path(workflow, "watched.json")) != NULL;
+}
+
+static json *
+attempt(enum level level, const char *workflow)
+{
+	if (!(levels[level].each_workflow == EACH_QUEUED ? queue_and_watch : record)(level, workflow))
+		return NULL;
+	struct hand judge = crew_start(WORDS("ct-history", "--defer", "--", workflow), CREW_SPEAKS);
+	return await_result(level, &judge, job_path(workflow, "verdict.json"));
+}
+
+/* False when a failure of ours left workflows without a verdict. */
+static bool
+run_workflows(enum level level)
+{
+	struct list selected = plan_selected();
+
+	LIST_EACH (workflow, selected) {
+		json *verdict = attempt(level, workflow);
+		if (same(json_string(verdict, "reason"), "cached")) {
+			say("trying %s once more", workflow);
+			verdict = attempt(level, workflow);
+		}
+		if (!verdict || wake_stop_signal())
+			return false;
+		bool passed = same(json_string(verdict, "status"), "pass");
+		json_free(verdict);
+		if (!passed && json_flag(plan(), "fail_fast"))
+			break;
+	}
+	return true;
+}
+
+static bool
+is_installed(enum level level, const char *program)
+{
+	if (file_exists(home_program(program)))
+		return true;
+	const char *refusal = strf("the %s level cannot run: this ct has no %s", levels[level].name, program);
+	warn("%s", refusal);
+	crew_note(level, refusal);
+	return false;
+}
+
+/* The level's step, or NULL when we failed to get one. */
+static json *
+run_level(enum level level)
+{
+	const struct level_info *info = &levels[level];
+	bool has_workflows = plan_selected().count > 0;
+
+	if (!is_installed(level, info->each_workflow == EACH_RECORDED ? "ct-record" : info->command[0]))
+		return NULL;
+	if (info->converts && has_workflows && !perform(level, WORDS("ct-convert", "--missing"), CREW_QUIET))
+		return NULL;
+	if (info->each_workflow && !run_workflows(level))
+		return NULL;
+	struct hand hand = crew_start(info->command, CREW_SPEAKS);
+	json *step = await_result(level, &hand, step_path(level));
+	if (step && info->each_workflow && has_workflows && json_flag(plan(), "shots") && !wake_stop_signal())
+		perform(level, WORDS("ct-shot"), CREW_QUIET);
+	return step;
+}
+
+static void
+announce(enum level level, const json *step, double seconds)
+{
+	const char *status = json_string_or(step, "status", "fail");
+
+	if (same(status, "skipped"))
+		say("%-16s skipped: %s", levels[level].name, json_string_or(step, "error", ""));
+	else
+		say("%-16s %s (%.1f s)", levels[level].name, same(status, "pass") ? "pass" : "FAIL", seconds);
+}
+
+static bool
+has_browser(void)
+{
+	if (!plan_needs_browser())
+		return true;
+	struct hand check = crew_start(WORDS("ct-browser", "check"), CREW_QUIET);
+	if (crew_wait(&check) == EXIT_PASSED)
+		return true;
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if ((plan_levels() & LEVEL_BIT(level)) && levels[level].browser != BROWSER_NEVER)
+			crew_note_trouble(level, &check);
+	crew_note_stop("stopped for want of a browser");
+	return false;
+}
+
+void
+ladder_climb(void)
+{
+	level_set passed = 0;
+
+	if (!has_browser())
+		return;
+	for (enum level level = 0; level < LEVEL_COUNT && !wake_stop_signal(); level++) {
+		enum level needed = level_prerequisite(level);
+		if (!(plan_levels() & LEVEL_BIT(level)))
+			continue;
+		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed))) {
+			say("%-16s blocked: it needs %s", levels[level].name, levels[needed].name);
+			continue;
+		}
+		double started = clock_now();
+		json *step = run_level(level);
+		if (wake_stop_signal())
+			return;
+		announce(level, step, clock_now() - started);
+		const char *status = json_string(step, "status");
+		if (same(status, "pass")) {
+			passed |= LEVEL_BIT(level);
+		} else if (!same(status, "skipped") && json_flag(plan(), "fail_fast")) {
+			crew_note_stop("stopped by --fail-fast");
+			return;
+		}
+	}
+}

@@ -1,0 +1,61 @@
+"""Puts the hooks in place, each at the moment when its target exists."""
+
+import functools
+import importlib.machinery
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+from . import facts, loading, routes, running
+
+
+def hook_nodes(nodes: Any) -> None:
+    if not all(hasattr(nodes, name) for name in ("load_custom_node", "init_external_custom_nodes")):
+        return
+    load_packs = nodes.init_external_custom_nodes
+
+    @functools.wraps(load_packs)
+    async def load_packs_watched(*args: Any, **kwargs: Any) -> Any:
+        server = sys.modules["server"].PromptServer.instance
+        execution = sys.modules["execution"]
+        # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
+        unfit = running.unfit_hooks(execution)
+        imports = loading.Imports(nodes)
+        result = await load_packs(*args, **kwargs)
+        if not unfit:
+            running.watch(execution, server, nodes)
+        routes.add(server)
+        facts.record("boot", "loaded", unfit=unfit, **imports.outcome())
+        return result
+
+    nodes.init_external_custom_nodes = load_packs_watched
+
+
+class NodesImportHook:
+    """Calls hook_nodes once ComfyUI has imported its nodes module, then withdraws."""
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(fullname) if fullname == "nodes" else None
+        if spec is None:
+            return None
+        loader: Any = spec.loader
+        execute = loader.exec_module
+
+        def execute_then_hook(module: ModuleType) -> None:
+            sys.meta_path.remove(self)
+            execute(module)
+            hook_nodes(module)
+
+        loader.exec_module = execute_then_hook
+        return spec
+
+
+def arm() -> None:
+    facts.record("boot", "armed")
+    if "nodes" in sys.modules:  # another pack's prestartup script got there first
+        hook_nodes(sys.modules["nodes"])
+    else:
+        sys.meta_path.insert(0, NodesImportHook())

@@ -1,0 +1,36 @@
+"""Facts go to files, a line each and at once, so that they outlive a crash."""
+
+import contextlib
+import json
+import os
+import re
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(os.environ.pop("CT_WITNESS_DIR"))
+OWN_FOLDER = str(Path(__file__).parent)
+
+
+def record(journal: str, fact: str, **details: Any) -> None:
+    # A pack may queue prompts of its own, under any id.
+    if not re.fullmatch(r"[a-z0-9-]{1,64}", journal):
+        return
+    line = json.dumps({"fact": fact, "t": time.time(), **details}, default=str, skipkeys=True)
+    # A full disk must not raise inside the pack. The reader notices what is missing.
+    with contextlib.suppress(OSError), open(FOLDER / f"{journal}.ndjson", "a", encoding="ascii") as file:
+        file.write(line + "\n")
+
+
+def describe(error: BaseException) -> dict[str, str]:
+    """An exception, with a traceback that leaves out our own frames and importlib's."""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        f for f in report.stack if not f.filename.startswith((OWN_FOLDER, "<frozen importlib"))
+    ]
+    return {
+        "exception_type": type(error).__name__,
+        "exception_message": str(report),
+        "traceback": "".join(report.format()),
+    }

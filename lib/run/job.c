@@ -1,0 +1,13 @@
+#include "run/job.h"
+
+bool
+queued_was_accepted(const json *queued)
+{
+	return json_number(queued, "status") == 200 && json_string(json_get(queued, "reply"), "prompt_id");
+}
+
+bool
+queued_was_unanswered(const json *queued)
+{
+	return json_has(queued, "status") && json_number(queued, "status") == 0;
+}

@@ -1,0 +1,113 @@
+#include "verdict/hearing.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "comfy/outputs.h"
+#include "comfy/prompt.h"
+#include "comfy/server.h"
+#include "run/job.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+#include "verdict/judge.h"
+
+#define HISTORY_SECONDS 60
+/* A server that has closed its port is given this long to be seen to end. */
+#define EXIT_SECONDS 5
+
+static void
+amend_outcome(struct evidence *evidence, const char *outcome, const char *detail)
+{
+	if (!same(json_string(evidence->watched, "outcome"), WATCH_FINISHED))
+		return;
+	json_set_string(evidence->watched, "outcome", outcome);
+	json_set_string(evidence->watched, "detail", detail);
+}
+
+/* The prompt was seen to finish, yet its server is not there to be asked. */
+static void
+account_for_silence(struct evidence *evidence, const char *error)
+{
+	double deadline = clock_now() + (plan_is_attached() ? 0 : EXIT_SECONDS);
+	struct server server = server_look();
+
+	for (; server.state == SERVER_READY && clock_now() < deadline; server = server_look())
+		clock_pause(0.02);
+	if (server.ending && same(server.boot, json_string(evidence->queued, "boot"))) {
+		amend_outcome(evidence, WATCH_CRASHED, server.ending);
+		server_halt();
+	} else {
+		amend_outcome(evidence, WATCH_LOST, strf("its history could not be fetched (%s)", error));
+	}
+}
+
+static void
+fetch_history(const char *workflow, struct evidence *evidence)
+{
+	const char *outcome = json_string(evidence->watched, "outcome");
+	struct server server = server_look();
+
+	if (!same(outcome, WATCH_FINISHED) &&
+	    !(same(outcome, WATCH_TIMEOUT) && !json_flag(evidence->watched, "deaf")))
+		return;
+	if (!same(server.boot, json_string(evidence->queued, "boot"))) {
+		amend_outcome(evidence, WATCH_LOST, "its server was stopped before ct-history ran");
+		return;
+	}
+	struct reply reply = prompt_history(server.url, json_string(evidence->queued, "prompt_id"),
+	                                    clock_now() + HISTORY_SECONDS);
+	if (prompt_history_is_written(&reply))
+		file_write(job_path(workflow, "history.json"), reply.body.data, reply.body.length);
+	else if (reply.outcome != HTTP_ANSWERED)
+		account_for_silence(evidence, reply.error);
+	buf_free(&reply.body);
+}
+
+static struct evidence
+gather(const char *workflow, json *registration)
+{
+	struct buf log = {0};
+	struct evidence evidence = {
+	    .graph = json_load(job_path(workflow, "prompt.json")),
+	    .queued = json_load(job_path(workflow, "queued.json")),
+	    .watched = json_load(job_path(workflow, "watched.json")),
+	    .events = json_load_lines(job_path(workflow, "events.ndjson")),
+	    .witness = json_load_lines(job_path(workflow, "witness.ndjson")),
+	    .output_classes = json_get(registration, "output_classes"),
+	    .pack = plan_pack("name"),
+	    .timeout = json_number(plan(), "timeout"),
+	    .attached = plan_is_attached(),
+	};
+	const char *prompt_id = json_string(evidence.queued, "prompt_id");
+
+	if (!prompt_id)
+		die(EXIT_USAGE, "%s has not been queued; run ct-queue first", workflow);
+	if (!same(json_string(evidence.watched, "prompt_id"), prompt_id))
+		die(EXIT_USAGE, "%s has not been watched to its end; run ct-watch first", workflow);
+	if (!file_exists(job_path(workflow, "history.json")))
+		fetch_history(workflow, &evidence);
+	evidence.history = json_get(json_load(job_path(workflow, "history.json")), prompt_id);
+	file_read(run_path("logs/%s.log", workflow), JSON_MAX_BYTES, &log);
+	evidence.log = buf_text(&log);
+	return evidence;
+}
+
+json *
+hear_workflow(const char *workflow)
+{
+	json *registration = step_need(LEVEL_REGISTRATION),
+	     *earlier = json_load(job_path(workflow, "verdict.json"));
+
+	/* ct-queue removes it, so it is this prompt's; and the server may no longer have the outputs. */
+	if (json_string(earlier, "status"))
+		return earlier;
+	struct evidence evidence = gather(workflow, registration);
+	json *verdict = judge_workflow(&evidence);
+	json_set_string(verdict, "name", workflow);
+	json_set(verdict, "outputs",
+	         outputs_save(workflow, json_string(evidence.queued, "url"), evidence.history,
+	                      json_get(verdict, "findings")));
+	json_save(job_path(workflow, "verdict.json"), verdict);
+	return verdict;
+}

@@ -1,0 +1,14 @@
+/* ComfyUI's reasons for refusing a prompt, or a part of one, put into words. */
+#ifndef CT_REFUSAL_H
+#define CT_REFUSAL_H
+
+#include "base/json.h"
+
+/* One entry of a node's "errors": what is wrong with which input. */
+char *refusal_describe_error(const json *error);
+/* A whole reply, {error?, node_errors?}: a line for each reason. */
+char *refusal_describe(const json *reply);
+/* The first node that the reply blames, or NULL. */
+const char *refusal_node(const json *reply);
+
+#endif

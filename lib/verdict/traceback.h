@@ -1,0 +1,21 @@
+/* Python's tracebacks, as they come in events, facts and logs. */
+#ifndef CT_TRACEBACK_H
+#define CT_TRACEBACK_H
+
+#include "base/json.h"
+
+struct place {
+	const char *file; /* relative to the pack; NULL when no frame is the pack's */
+	long line;
+};
+
+/* "Type: message" from an object with exception_type and exception_message. */
+char *traceback_headline(const json *failure);
+/* Its "traceback", which is a string or an array of frames, as text without the witness's frames; or NULL. */
+char *traceback_text(const json *failure);
+/* The part of a log that best explains a death: the stack of a fatal signal, else the last lines. */
+char *traceback_of_death(const char *log);
+/* The innermost frame that lies in the pack with this folder name. */
+struct place traceback_blame(const char *traceback, const char *pack);
+
+#endif

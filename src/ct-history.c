@@ -1,0 +1,50 @@
+#include "base/text.h"
+#include "run/finding.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "verdict/hearing.h"
+#include "verdict/tally.h"
+
+static int
+print_verdict(const json *verdict)
+{
+	const char *name = json_string(verdict, "name");
+	bool passed = same(json_string(verdict, "status"), "pass");
+
+	if (passed)
+		say("pass %s (%.2f s)", name, json_number(verdict, "duration_seconds"));
+	else
+		say("FAIL %s [%s]: %s", name, json_string(verdict, "reason"), json_string(verdict, "error"));
+	JSON_EACH (finding, json_get(verdict, "findings"))
+		say("  %s", finding_describe(finding));
+	return passed ? EXIT_PASSED : same(json_string(verdict, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
+}
+
+int
+main(int argc, char **argv)
+{
+	bool defer = false;
+	const struct cli_option options[] = {
+	    RUNDIR_OPTION,
+	    {0, "defer", NULL, "leave the level's result to a later call without WORKFLOW", .flag = &defer},
+	    {0},
+	};
+	struct list operands = cli_parse(
+	    &(struct cli){"ct-history", "[WORKFLOW]",
+	                  "Judge a watched workflow, and add up the execution level.", 0, 1, options},
+	    argc, argv);
+
+	if (operands.count) {
+		int code = print_verdict(hear_workflow(plan_selected_or(&operands).items[0]));
+		if (!defer && plan_execution_level() != LEVEL_NONE)
+			tally_execution_level();
+		return code;
+	}
+	if (plan_execution_level() == LEVEL_NONE)
+		die(EXIT_USAGE, "the plan has no execution level; add one to [test] levels and run ct-init");
+	int code = tally_execution_level();
+	if (code == EXIT_USAGE)
+		die(code, "some workflows have no verdict yet; run ct-queue, ct-watch and ct-history on each "
+		          "first");
+	return code;
+}

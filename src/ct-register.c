@@ -1,0 +1,31 @@
+#include "base/text.h"
+#include "comfy/census.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+
+	cli_parse(&(struct cli){"ct-register", "", "Boot ComfyUI and check that the pack's nodes register.",
+	                        0, 0, options},
+	          argc, argv);
+	const json *install = step_need(LEVEL_INSTALL);
+	struct step *step = step_begin(LEVEL_REGISTRATION);
+	struct server server = server_try_start();
+	if (server.state != SERVER_READY && !server.ending)
+		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);
+
+	struct registration evidence = census_take(&server, install);
+	const char *our_failure = judge_registration(&evidence, step->findings, step->facts);
+	if (our_failure)
+		die(EXIT_TOOL, "%s", our_failure);
+	if (json_string(step->facts, "traceback"))
+		say("%s", text_trim(json_string(step->facts, "traceback")));
+	size_t count = json_count(json_get(step->facts, "nodes"));
+	int code = step_finish();
+	if (code == EXIT_PASSED)
+		say("%s registers %zu node%s", evidence.pack, count, plural(count));
+	return code;
+}
