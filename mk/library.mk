@@ -22,7 +22,17 @@ LIBRARY += lib/run/step.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
 
+LIBRARY += lib/image/picture.o
+LIBRARY += lib/browser/devtools.o
+LIBRARY += lib/browser/chromium.o
+LIBRARY += lib/browser/console.o
+LIBRARY += lib/browser/intercept.o
+LIBRARY += lib/browser/page.o
+LIBRARY += lib/browser/browser.o
+LIBRARY += lib/browser/editor.o
+LIBRARY += lib/browser/service.o
 LIBRARY += lib/browser/conversion.o
+LIBRARY += lib/browser/shot.o
 LIBRARY += lib/plan/git.o
 LIBRARY += lib/plan/options.o
 LIBRARY += lib/plan/packfiles.o

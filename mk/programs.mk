@@ -34,3 +34,10 @@ bin/ct-history: src/ct-history.o libct.a
 PROGRAMS += bin/ct-watch
 bin/ct-watch: src/ct-watch.o libct.a
 	$(LINK) src/ct-watch.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl
+PROGRAMS += bin/ct-browser
+bin/ct-browser: src/ct-browser.o libct.a
+	$(LINK) src/ct-browser.o libct.a $(JSON) $(WEBSOCKETS)
+
+PROGRAMS += bin/ct-shot
+bin/ct-shot: src/ct-shot.o libct.a
+	$(LINK) src/ct-shot.o libct.a $(JSON) $(PNG)

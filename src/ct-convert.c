@@ -1,6 +1,7 @@
 /* ct-convert: turn each workflow into the prompt that the server takes. */
 #include "base/file.h"
 #include "base/text.h"
+#include "browser/browser.h"
 #include "browser/conversion.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -30,16 +31,17 @@ retract(const char *name)
 
 	for (size_t i = 0; i < COUNT(stale); i++)
 		file_remove(job_path(name, stale[i]));
+	file_remove(browser_console_path(name));
 }
 
 static enum exit_code
-announce(const char *name, const json *conversion)
+announce(const json *conversion)
 {
 	JSON_EACH (finding, json_get(conversion, "findings"))
 		say("%s", finding_describe(finding));
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;
-	warn("%s: %s", name, json_string_or(conversion, "error", "not converted"));
+	warn("%s", json_string(conversion, "error"));
 	return same(json_string(conversion, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
 }
 
@@ -75,7 +77,7 @@ main(int argc, char **argv)
 	LIST_EACH (name, names) {
 		json *conversion = conversion_make(plan_workflow(name));
 		json_save(job_path(name, "conversion.json"), conversion);
-		enum exit_code code = announce(name, conversion);
+		enum exit_code code = announce(conversion);
 		worst = code > worst ? code : worst;
 		json_free(conversion);
 	}

@@ -1,7 +1,11 @@
 #include "browser/conversion.h"
 
+#include <string.h>
+
 #include "base/file.h"
 #include "base/text.h"
+#include "browser/browser.h"
+#include "run/mailbox.h"
 #include "run/rundir.h"
 
 static void
@@ -62,6 +66,35 @@ copy_prompt(json *conversion, const char *name, const char *file)
 		file_copy(job_path(name, "workflow.json"), job_path(name, "prompt.json"));
 }
 
+static void
+save_text(const char *path, const char *text)
+{
+	file_write(path, text, strlen(text));
+}
+
+static void
+convert_in_page(json *conversion, const char *name, const char *file)
+{
+	json *request = mailbox_request("convert"), *input = json_set(request, "input", json_new_object());
+
+	json_set_string(input, "name", name);
+	if (!browser_attach_file(input, "workflow", job_path(name, "workflow.json")))
+		die(EXIT_TOOL, "cannot read %s:", job_path(name, "workflow.json"));
+	json *reply = browser_ask(name, request);
+	const char *prompt = json_string(reply, "prompt"), *extra_data = json_string(reply, "extra_data");
+	if (json_count(json_get(reply, "missing_types"))) {
+		json_carry(conversion, reply, "missing_types");
+		refuse_missing_types(conversion, file);
+	} else if (prompt && extra_data) {
+		save_text(job_path(name, "prompt.json"), prompt);
+		save_text(job_path(name, "extra_data.json"), extra_data);
+	} else {
+		fail(conversion, json_string_or(reply, "fault", "tool"),
+		     strf("%s: %s", file, json_string_or(reply, "error", "the page gave no prompt")));
+	}
+	json_free(reply);
+}
+
 json *
 conversion_make(const json *workflow)
 {
@@ -81,6 +114,6 @@ conversion_make(const json *workflow)
 	else if (same(format, "api"))
 		copy_prompt(conversion, name, file);
 	else
-		fail(conversion, "tool", "the editor's format cannot be converted yet");
+		convert_in_page(conversion, name, file);
 	return conversion;
 }

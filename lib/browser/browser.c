@@ -1,0 +1,141 @@
+#include "browser/browser.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "browser/console.h"
+#include "comfy/server.h"
+#include "run/keeper.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+/* The keeper keeps the deadlines. This outlasts its launches, retries and probes. */
+#define MARGIN_SECONDS 180
+
+double
+browser_load_seconds(void)
+{
+	return fmin(fmax(json_number(plan(), "boot_timeout"), 20), 120);
+}
+
+double
+browser_work_seconds(void)
+{
+	return fmin(fmax(json_number(plan(), "timeout"), 10), 60);
+}
+
+json *
+browser_failure(const char *fault, const char *format, ...)
+{
+	json *reply = json_new_object();
+	struct buf error = {0};
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(&error, format, args);
+	va_end(args);
+	json_set_string(reply, "error", error.data);
+	json_set_string(reply, "fault", fault);
+	buf_free(&error);
+	return reply;
+}
+
+json *
+browser_send(json *request)
+{
+	double deadline =
+	    clock_now() + 6 * browser_load_seconds() + 2 * browser_work_seconds() + MARGIN_SECONDS;
+	json *reply = mailbox_ask(KEEPER_BROWSER, request, deadline);
+
+	if (reply)
+		return reply;
+	keeper_stop(KEEPER_BROWSER);
+	return browser_failure("tool",
+	                       "the browser's keeper was stopped or killed while it worked; run again");
+}
+
+const char *
+browser_start(void)
+{
+	static const char *refusal;
+	static const char speaker[] = "ct-browser: ";
+	struct capture said = {0};
+
+	if (refusal || mailbox_owner(KEEPER_BROWSER))
+		return refusal;
+	if (proc_run(&(struct command){.argv = WORDS(home_program("ct-browser"), "-d", rundir(), "start")},
+	             MARGIN_SECONDS, &said) == EXIT_PASSED)
+		return NULL;
+	refusal = starts_with(said.err.data, speaker) ? text_trim(said.err.data + sizeof(speaker) - 1)
+	                                              : strf("ct-browser %s", said.ending);
+	return refusal;
+}
+
+/* As server_revive, but a server that stays down is one workflow's error, and is not booted for the next. */
+static const char *
+start_server(void)
+{
+	static const char *refusal;
+
+	if (refusal)
+		return refusal;
+	struct server server = server_try_start();
+	if (server.state != SERVER_READY)
+		refusal = strf("the server did not start again: it %s; see server.log",
+		               server.ending ? server.ending : "lost its keeper");
+	server_forget(&server);
+	return refusal;
+}
+
+char *
+browser_console_path(const char *workflow)
+{
+	return run_path("logs/%s_console.log", workflow);
+}
+
+/* Each log begins with what the page said while it loaded, where a pack's broken script shows. */
+static void
+log_console(const char *workflow, const json *reply)
+{
+	char *path = browser_console_path(workflow);
+	struct buf log = {0};
+
+	file_read_from(path, 0, 16 * MIB, &log);
+	if (!log.length)
+		console_format(&log, json_get(reply, "startup_console"));
+	console_format(&log, json_get(reply, "console"));
+	file_write(path, buf_text(&log), log.length);
+	buf_free(&log);
+	free(path);
+}
+
+json *
+browser_ask(const char *workflow, json *request)
+{
+	const char *refusal = start_server();
+
+	if (refusal || (refusal = browser_start())) {
+		json_free(request);
+		return browser_failure("tool", "%s", refusal);
+	}
+	json *reply = browser_send(request);
+	log_console(workflow, reply);
+	return reply;
+}
+
+bool
+browser_attach_file(json *input, const char *key, const char *path)
+{
+	struct buf text = {0};
+	bool readable = file_read(path, JSON_MAX_BYTES, &text);
+
+	if (readable)
+		json_set_string(input, key, buf_text(&text));
+	buf_free(&text);
+	return readable;
+}

@@ -1,0 +1,27 @@
+/*
+ * The run's browser, as the programs that use it see it. service.c is the other side.
+ * A reply holds what the page's task returned, or error and fault ("pack" or "tool").
+ */
+#ifndef CT_BROWSER_H
+#define CT_BROWSER_H
+
+#include "base/json.h"
+
+/* How long the frontend may take to load, and to do one piece of work. */
+double browser_load_seconds(void);
+double browser_work_seconds(void);
+
+/* A reply that holds an error. */
+json *browser_failure(const char *fault, const char *format, ...) PRINTF(2, 3);
+/* Send a request, which is taken over, to a keeper that runs. There is always a reply. */
+json *browser_send(json *request);
+
+/* Have ct-browser start, unless it runs. NULL, or why it cannot. */
+const char *browser_start(void);
+/* Have work done on a workflow, starting the browser and the server if need be, and log the console. */
+json *browser_ask(const char *workflow, json *request);
+char *browser_console_path(const char *workflow);
+/* Pass a JSON file to the page as text, which keeps its numbers as they are. False if it cannot be read. */
+bool browser_attach_file(json *input, const char *key, const char *path);
+
+#endif

@@ -1,0 +1,192 @@
+#include "browser/editor.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "browser/browser.h"
+#include "browser/chromium.h"
+#include "browser/console.h"
+#include "comfy/server.h"
+#include "run/plan.h"
+
+/* The frontend keeps a little of every workflow that it has shown. */
+#define USES_PER_PAGE 200
+#define PROBE_SECONDS 5
+
+static unsigned uses;
+static json *startup_console;
+/* The boot of the server under which the pack's scripts kept the page from loading. */
+static char *spoiled_boot;
+
+static bool
+succeeded(const struct page_answer *answer)
+{
+	return answer->outcome == DEVTOOLS_ANSWERED && !json_has(answer->value, "error");
+}
+
+/* A failure if the browser itself has ended or hangs, else NULL. */
+static json *
+lost_browser(void)
+{
+	if (devtools_call(NULL, "Browser.getVersion", NULL, clock_now() + PROBE_SECONDS, NULL) ==
+	    DEVTOOLS_ANSWERED)
+		return NULL;
+	return browser_failure("tool", "Chromium %s; see that the machine has memory to spare, and run again",
+	                       chromium_bury());
+}
+
+json *
+editor_launch(void)
+{
+	if (devtools_descriptor() < 0)
+		page_close();
+	char *error =
+	    chromium_start(chromium_need(), json_string_or(plan(), "server_url", "http://127.0.0.1"));
+	return error ? browser_failure("tool", "%s", error) : json_new_object();
+}
+
+static json *
+spoiled_by_pack(void)
+{
+	return browser_failure("pack",
+	                       "ComfyUI's page does not finish loading with the pack's scripts, and does "
+	                       "without them; look for an endless loop or wait in the pack's web folder");
+}
+
+/* A second try without the pack's scripts tells whether they are the cause. */
+static json *
+load_without_pack(const struct server *server)
+{
+	struct page_answer control = page_open(server->url, false, clock_now() + browser_load_seconds());
+	json *reply = NULL;
+
+	json_free(console_take());
+	if (!succeeded(&control)) {
+		const char *cause = control.outcome == DEVTOOLS_SILENT
+		                        ? strf("it was not ready within %g s", browser_load_seconds())
+		                        : json_string_or(control.value, "error", "it crashed");
+		reply = lost_browser();
+		if (!reply)
+			reply = browser_failure("tool", "ComfyUI's page at %s did not load: %s", server->url,
+			                        cause);
+	} else if (json_number(control.value, "hidden_scripts") > 0) {
+		free(spoiled_boot);
+		spoiled_boot = copy_string(server->boot);
+		reply = spoiled_by_pack();
+	}
+	json_free(control.value);
+	if (reply)
+		page_close();
+	return reply ? reply : json_new_object();
+}
+
+static json *
+load(const struct server *server)
+{
+	if (same(spoiled_boot, server->boot))
+		return spoiled_by_pack();
+	json *reply = editor_launch();
+	if (json_has(reply, "error"))
+		return reply;
+	json_free(console_take());
+	struct page_answer answer = page_open(server->url, true, clock_now() + browser_load_seconds());
+	json_free(startup_console);
+	startup_console = console_take();
+	uses = 0;
+	if (!succeeded(&answer)) {
+		json_free(reply);
+		reply = lost_browser();
+		if (!reply)
+			reply = load_without_pack(server);
+	}
+	json_free(answer.value);
+	return reply;
+}
+
+json *
+editor_prepare(void)
+{
+	struct server server = server_look();
+	json *reply;
+
+	page_thaw();
+	if (server.state != SERVER_READY)
+		reply = browser_failure("tool", "the server is not running; see server.log");
+	else if (same(page_url(), server.url) && uses < USES_PER_PAGE)
+		reply = json_new_object();
+	else
+		reply = load(&server);
+	server_forget(&server);
+	return reply;
+}
+
+/* Whether the page is only waiting for a server that does not answer. */
+static bool
+waits_for_server(void)
+{
+	struct page_answer probe = page_run("probe", NULL, clock_now() + PROBE_SECONDS);
+	bool waits = probe.outcome == DEVTOOLS_ANSWERED && !json_flag(probe.value, "server_answers");
+
+	json_free(probe.value);
+	return waits;
+}
+
+/* The failure to report for work that had no answer, or NULL when it deserves a try on a new page. */
+static json *
+judge(enum devtools_outcome outcome, bool retried)
+{
+	json *reply = lost_browser();
+	bool hung = outcome == DEVTOOLS_SILENT;
+
+	if (reply)
+		return reply;
+	if (hung && waits_for_server())
+		return browser_failure("tool", "the server stopped answering the page; see server.log");
+	/* An earlier workflow may have left a loop behind, and a page can be killed from outside. */
+	if (!retried && (!hung || uses > 1))
+		return NULL;
+	if (hung)
+		return browser_failure(
+		    "pack",
+		    "ComfyUI's page hung for %g s on this workflow; look for an endless loop or "
+		    "wait in the scripts of its nodes",
+		    browser_work_seconds());
+	return browser_failure("pack",
+	                       "ComfyUI's page crashed or went elsewhere on this workflow, twice; look "
+	                       "at the scripts of its nodes");
+}
+
+static json *
+attempt(editor_work *work, const json *request, bool retried)
+{
+	json *reply = editor_prepare();
+
+	if (json_has(reply, "error"))
+		return reply;
+	json_free(reply);
+	json_free(console_take());
+	uses++;
+	struct page_answer answer = work(request, clock_now() + browser_work_seconds());
+	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value)) {
+		if (json_has(answer.value, "error"))
+			json_set_string(answer.value, "fault", "pack");
+		return answer.value;
+	}
+	json_free(answer.value);
+	reply = judge(answer.outcome, retried);
+	page_close();
+	return reply;
+}
+
+json *
+editor_do(editor_work *work, const json *request)
+{
+	json *reply = attempt(work, request, false);
+
+	if (!reply)
+		reply = attempt(work, request, true);
+	json_set(reply, "startup_console", json_share(startup_console));
+	json_set(reply, "console", console_take());
+	return reply;
+}

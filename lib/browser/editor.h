@@ -1,0 +1,19 @@
+/* ComfyUI's editor, kept ready for work: it replaces a page that fails, and decides whose fault that was. */
+#ifndef CT_EDITOR_H
+#define CT_EDITOR_H
+
+#include "browser/page.h"
+
+/* Work that needs the page. It may be tried twice. */
+typedef struct page_answer editor_work(const json *request, double deadline);
+
+/* Each returns a reply as browser.h describes it. */
+
+/* Launch the browser, unless it runs. */
+json *editor_launch(void);
+/* Also have the frontend loaded and awake. */
+json *editor_prepare(void);
+/* Also do the work. */
+json *editor_do(editor_work *work, const json *request);
+
+#endif

@@ -1,0 +1,263 @@
+#include "browser/page.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/text.h"
+#include "browser/console.h"
+#include "browser/intercept.h"
+#include "run/plan.h"
+
+#define COMPLY_SECONDS 5
+#define DEFAULT_HEIGHT 1080
+
+/* They share one scope, in this order. */
+static const char *const scripts[] = {"js/console.js", "js/requests.js", "js/ready.js",
+                                      "js/media.js",   "js/graph.js",    "js/layout.js",
+                                      "js/convert.js", "js/show.js",     "js/tasks.js"};
+
+static struct {
+	char *context, *session, *url;
+	bool frozen, crashed;
+} page;
+
+int
+page_height(void)
+{
+	int height = (int)json_number(plan(), "res");
+
+	return height > 0 ? height : DEFAULT_HEIGHT;
+}
+
+int
+page_width(void)
+{
+	return page_height() * 16 / 9;
+}
+
+static void
+hear(const char *session, const char *method, json *params)
+{
+	if (!same(session, page.session))
+		return;
+	console_hear(method, params);
+	if (same(method, "Fetch.requestPaused")) {
+		intercept_answer(session, params);
+	} else if (same(method, "Page.javascriptDialogOpening")) {
+		devtools_send(session, "Page.handleJavaScriptDialog", devtools_params("{\"accept\":true}"));
+	} else if (same(method, "Inspector.targetCrashed") || same(method, "Inspector.detached")) {
+		page.crashed = true;
+		devtools_abandon();
+	}
+}
+
+/* Call the browser for the id of something new. */
+static enum devtools_outcome
+create(const char *method, json *params, const char *id_key, char **id, double deadline)
+{
+	json *result;
+	enum devtools_outcome outcome = devtools_call(NULL, method, params, deadline, &result);
+
+	*id = outcome == DEVTOOLS_ANSWERED ? copy_string(json_string_or(result, id_key, "")) : NULL;
+	json_free(result);
+	return outcome;
+}
+
+/* In a context of its own, or the frontend would reopen the workflow that hung the last page. */
+static enum devtools_outcome
+create_blank_page(double deadline)
+{
+	char *target;
+	enum devtools_outcome outcome = create("Target.createBrowserContext", json_new_object(),
+	                                       "browserContextId", &page.context, deadline);
+
+	if (outcome != DEVTOOLS_ANSWERED)
+		return outcome;
+	json *params = devtools_param("browserContextId", page.context);
+	json_set_string(params, "behavior", "deny");
+	devtools_send(NULL, "Browser.setDownloadBehavior", params);
+	params = devtools_param("browserContextId", page.context);
+	json_set_string(params, "url", "about:blank");
+	outcome = create("Target.createTarget", params, "targetId", &target, deadline);
+	if (outcome != DEVTOOLS_ANSWERED)
+		return outcome;
+	params = devtools_param("targetId", target);
+	json_set_flag(params, "flatten", true);
+	free(target);
+	return create("Target.attachToTarget", params, "sessionId", &page.session, deadline);
+}
+
+static json *
+our_scripts(bool with_pack_scripts)
+{
+	json *hidden = json_new_array();
+	struct buf source = {0};
+
+	/* ComfyUI serves a pack's scripts under one of these names. */
+	if (!with_pack_scripts) {
+		json_add_string(hidden, plan_pack("name"));
+		json_add_string(hidden, plan_pack("project_name"));
+	}
+	buf_printf(&source, "if (window === top) (hiddenPacks => {\n\"use strict\";\n");
+	for (size_t i = 0; i < COUNT(scripts); i++)
+		if (!file_read(home_data(scripts[i]), MIB, &source))
+			die(EXIT_TOOL, "cannot read %s:", home_data(scripts[i]));
+	buf_printf(&source, "})(%s);", json_text(hidden));
+	json *params = devtools_param("source", source.data);
+	buf_free(&source);
+	json_free(hidden);
+	return params;
+}
+
+/* Without this a page that was frozen stays hidden, and with it a page cannot be frozen. */
+static void
+emulate_focus(bool enabled)
+{
+	json *params = json_new_object();
+
+	json_set_flag(params, "enabled", enabled);
+	devtools_send(page.session, "Emulation.setFocusEmulationEnabled", params);
+}
+
+static enum devtools_outcome
+prepare(bool with_pack_scripts, double deadline)
+{
+	static const char *const domains[] = {"Inspector.enable", "Page.enable", "Runtime.enable",
+	                                      "Log.enable"};
+	json *screen = devtools_params("{\"deviceScaleFactor\":1,\"mobile\":false}");
+
+	for (size_t i = 0; i < COUNT(domains); i++)
+		devtools_send(page.session, domains[i], NULL);
+	devtools_send(page.session, "Fetch.enable", intercept_patterns());
+	json_set_number(screen, "width", page_width());
+	json_set_number(screen, "height", page_height());
+	devtools_send(page.session, "Emulation.setDeviceMetricsOverride", screen);
+	emulate_focus(true);
+	return devtools_call(page.session, "Page.addScriptToEvaluateOnNewDocument",
+	                     our_scripts(with_pack_scripts), deadline, NULL);
+}
+
+struct page_answer
+page_open(const char *url, bool with_pack_scripts, double deadline)
+{
+	struct page_answer answer = {0};
+
+	page_close();
+	devtools_on_event(hear);
+	answer.outcome = create_blank_page(deadline);
+	if (answer.outcome == DEVTOOLS_ANSWERED)
+		answer.outcome = prepare(with_pack_scripts, deadline);
+	if (answer.outcome != DEVTOOLS_ANSWERED)
+		return answer;
+	json *navigation;
+	page.url = copy_string(url);
+	answer.outcome = devtools_call(page.session, "Page.navigate", devtools_param("url", strf("%s/", url)),
+	                               deadline, &navigation);
+	if (json_string(navigation, "errorText"))
+		answer.value = devtools_param("error", json_string(navigation, "errorText"));
+	else if (answer.outcome == DEVTOOLS_ANSWERED)
+		answer = page_run("ready", NULL, deadline);
+	json_free(navigation);
+	return answer;
+}
+
+void
+page_close(void)
+{
+	char *context = page.context;
+
+	free(page.session);
+	free(page.url);
+	page.context = page.session = page.url = NULL;
+	page.frozen = page.crashed = false;
+	if (context)
+		devtools_call(NULL, "Target.disposeBrowserContext",
+		              devtools_param("browserContextId", context), clock_now() + COMPLY_SECONDS,
+		              NULL);
+	free(context);
+}
+
+const char *
+page_url(void)
+{
+	return page.crashed || devtools_descriptor() < 0 ? NULL : page.url;
+}
+
+struct page_answer
+page_run(const char *task, json *input, double deadline)
+{
+	json *params = devtools_params("{\"awaitPromise\":true,\"returnByValue\":true}"), *result;
+	char *argument = json_text(input), *expression = strf("ctRunTask(\"%s\", %s)", task, argument);
+
+	json_set_string(params, "expression", expression);
+	free(expression);
+	free(argument);
+	struct page_answer answer = {
+	    devtools_call(page.session, "Runtime.evaluate", params, deadline, &result),
+	    json_share(json_get(json_get(result, "result"), "value"))};
+	/* ctRunTask catches what a task throws, so this document is not the one that we prepared. */
+	if (json_has(result, "exceptionDetails"))
+		answer.outcome = DEVTOOLS_FAILED;
+	json_free(result);
+	return answer;
+}
+
+enum devtools_outcome
+page_capture(struct buf *png, double deadline)
+{
+	json *params = devtools_params("{\"format\":\"png\",\"optimizeForSpeed\":true}"), *result;
+	enum devtools_outcome outcome =
+	    devtools_call(page.session, "Page.captureScreenshot", params, deadline, &result);
+	struct buf bytes = devtools_decode(json_string_or(result, "data", ""));
+
+	buf_add(png, bytes.data, bytes.length);
+	buf_free(&bytes);
+	json_free(result);
+	return outcome;
+}
+
+static bool
+enter_state(const char *state)
+{
+	return devtools_call(page.session, "Page.setWebLifecycleState", devtools_param("state", state),
+	                     clock_now() + COMPLY_SECONDS, NULL) == DEVTOOLS_ANSWERED;
+}
+
+/* The browser answers for a page that is stuck in a loop, so ask the page itself. */
+static bool
+responds(void)
+{
+	return devtools_call(page.session, "Runtime.evaluate", devtools_param("expression", "0"),
+	                     clock_now() + COMPLY_SECONDS, NULL) == DEVTOOLS_ANSWERED;
+}
+
+void
+page_freeze(void)
+{
+	if (!page_is_awake())
+		return;
+	page.frozen = true;
+	emulate_focus(false);
+	if (!responds() || !enter_state("frozen") || !responds())
+		page_close();
+}
+
+void
+page_thaw(void)
+{
+	if (!page_url() || !page.frozen)
+		return;
+	page.frozen = false;
+	bool active = enter_state("active");
+	emulate_focus(true);
+	if (!active || !responds())
+		page_close();
+}
+
+bool
+page_is_awake(void)
+{
+	return page_url() && !page.frozen;
+}

@@ -1,0 +1,32 @@
+/* The one page, with ComfyUI's frontend and our scripts from js/ in it. */
+#ifndef CT_PAGE_H
+#define CT_PAGE_H
+
+#include "browser/devtools.h"
+
+struct page_answer {
+	enum devtools_outcome outcome; /* DEVTOOLS_FAILED: the page crashed, or left the frontend */
+	json *value;                   /* the caller's. It has "error" when the task threw */
+};
+
+/* In pixels, by the plan's res. */
+int page_width(void);
+int page_height(void);
+
+/* Load the frontend in a new page, with nothing kept from the last, and answer with the task "ready". */
+struct page_answer page_open(const char *url, bool with_pack_scripts, double deadline);
+void page_close(void);
+/* NULL when no page is open, or it has crashed. */
+const char *page_url(void);
+
+/* Run one of the tasks in js/tasks.js. The input is borrowed. */
+struct page_answer page_run(const char *task, json *input, double deadline);
+/* Append what the page shows, as a PNG. */
+enum devtools_outcome page_capture(struct buf *png, double deadline);
+
+/* Stop all of the page's work, or let it go on. A page that does not comply is closed. */
+void page_freeze(void);
+void page_thaw(void);
+bool page_is_awake(void);
+
+#endif

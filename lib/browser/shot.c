@@ -1,0 +1,124 @@
+#include "browser/shot.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/browser.h"
+#include "image/picture.h"
+#include "run/finding.h"
+#include "run/mailbox.h"
+#include "run/rundir.h"
+
+static char *
+screenshot_name(const char *name)
+{
+	return strf("screenshots/%s_executed.png", name);
+}
+
+void
+shot_retract(const char *name)
+{
+	file_remove(job_path(name, "shot.json"));
+	file_remove(run_path("%s", screenshot_name(name)));
+}
+
+bool
+shot_is_possible(const json *workflow)
+{
+	return file_exists(job_path(json_string(workflow, "name"), "workflow.json"));
+}
+
+/* What js/show.js needs to draw the workflow as it ended. */
+static json *
+describe_scene(const json *workflow, json *verdict)
+{
+	const char *name = json_string(workflow, "name");
+	json *scene = json_new_object(), *history = json_load(job_path(name, "history.json"));
+	const json *entry = json_get(history, json_string(verdict, "prompt_id"));
+
+	json_carry(scene, workflow, "name");
+	json_carry(scene, workflow, "format");
+	browser_attach_file(scene, "workflow", job_path(name, "workflow.json"));
+	browser_attach_file(scene, "extra_data", job_path(name, "extra_data.json"));
+	json_carry(scene, entry, "outputs");
+	json_carry(scene, entry, "meta");
+	if (!same(json_string(verdict, "status"), "pass")) {
+		json *failure = json_set(scene, "failure", json_new_object());
+		json_carry(failure, verdict, "node_id");
+		json_carry(failure, verdict, "node_type");
+		json_carry(failure, verdict, "error");
+	}
+	json_free(history);
+	return scene;
+}
+
+/* NULL, or why the capture is of no use. */
+static const char *
+publish(const json *workflow, const char *capture)
+{
+	const char *name = json_string(workflow, "name");
+	struct buf png = {0}, text = {0};
+	struct picture picture;
+
+	file_read(capture, JSON_MAX_BYTES, &png);
+	const char *flaw = picture_decode(&png, &picture);
+	if (!flaw && picture_is_blank(&picture))
+		flaw = "it is blank";
+	if (!flaw) {
+		file_read(job_path(name, "workflow.json"), JSON_MAX_BYTES, &text);
+		picture_save_with_json(run_path("%s", screenshot_name(name)), &png,
+		                       same(json_string(workflow, "format"), "api") ? "prompt" : "workflow",
+		                       buf_text(&text));
+	}
+	free(picture.pixels);
+	buf_free(&png);
+	buf_free(&text);
+	return flaw ? strf("the browser's picture was refused: %s", flaw) : NULL;
+}
+
+static void
+add_warning(json *shot, const json *workflow, const char *rule, const char *message)
+{
+	json *finding = finding_add(json_get(shot, "findings"), SEVERITY_WARNING, rule, "%s", message);
+
+	finding_locate(finding, json_string(workflow, "file"), 0);
+}
+
+static const char *
+photograph(json *shot, const json *workflow, json *verdict)
+{
+	char *capture = live_path("%ld.png", (long)getpid());
+	json *request = mailbox_request("shoot");
+
+	json_set(request, "input", describe_scene(workflow, verdict));
+	json_carry(request, verdict, "outputs");
+	json_set_string(request, "file", capture);
+	json *reply = browser_ask(json_string(workflow, "name"), request);
+	const char *error =
+	    json_has(reply, "error") ? copy_string(json_string(reply, "error")) : publish(workflow, capture);
+	JSON_EACH (flaw, json_get(reply, "flaws"))
+		add_warning(shot, workflow, "screenshot-incomplete", json_as_string(flaw));
+	file_remove(capture);
+	free(capture);
+	json_free(reply);
+	return error;
+}
+
+json *
+shot_take(const json *workflow, json *verdict)
+{
+	json *shot = json_new_object();
+
+	json_set(shot, "screenshot", NULL);
+	json_set(shot, "findings", json_new_array());
+	const char *error = shot_is_possible(workflow)
+	                        ? photograph(shot, workflow, verdict)
+	                        : "the file is not a workflow that the page could show";
+	if (error)
+		add_warning(shot, workflow, "screenshot-failed", strf("no screenshot: %s", error));
+	else
+		json_set_string(shot, "screenshot", screenshot_name(json_string(workflow, "name")));
+	return shot;
+}

@@ -1,0 +1,14 @@
+/* The screenshot of a workflow that has run. */
+#ifndef CT_SHOT_H
+#define CT_SHOT_H
+
+#include "base/json.h"
+
+/* Remove the workflow's screenshot and its shot.json. */
+void shot_retract(const char *name);
+/* Whether the page could be given this one of the plan's workflows at all. */
+bool shot_is_possible(const json *workflow);
+/* Write the screenshot, if that can be done, and return its shot.json. */
+json *shot_take(const json *workflow, json *verdict);
+
+#endif

@@ -1,0 +1,40 @@
+// An editor workflow becomes what the Run button would send for it.
+
+// A pack that wraps queuePrompt may return before the request is made.
+const LATE_REQUEST_MS = 3000;
+
+// graphToPrompt alone would skip the widgets' beforeQueued hooks.
+async function pressRun() {
+  const posted = new Promise((resolve) => (onPrompt = resolve));
+  lastLoggedError = null;
+  await app.queuePrompt(0, 1);
+  const body = await Promise.race([posted, pause(LATE_REQUEST_MS)]);
+  if (body) return JSON.parse(body);
+  throw lastLoggedError ?? "the Run button sent nothing";
+}
+
+const distinctTypes = (nodes) => [...new Set(nodes.map(typeOf))];
+
+async function convert({ workflow }) {
+  let request;
+  try {
+    await loadEditorFormat(parseJson(workflow));
+  } catch (error) {
+    return { error: `ComfyUI's editor cannot load it: ${describeError(error)}` };
+  }
+  try {
+    request = await pressRun();
+  } catch (error) {
+    return {
+      error: `ComfyUI's editor cannot queue it: ${describeError(error)}; open it there, mend it and save it again`,
+      missing_types: distinctTypes(activeNodes().filter(isUnknown)),
+    };
+  }
+  // A node of an unknown type is sent all the same, with no class_type.
+  const untyped = Object.keys(request.prompt).filter((id) => !request.prompt[id].class_type);
+  return {
+    prompt: JSON.stringify(request.prompt),
+    extra_data: JSON.stringify(request.extra_data ?? {}),
+    missing_types: distinctTypes(untyped.map((id) => nodesAlong(id).at(-1) ?? { type: `of node ${id}` })),
+  };
+}

@@ -1,0 +1,40 @@
+// window.app appears before the frontend loads its start-up graph, which would replace ours.
+// So the page is ready when the first loadGraphData has ended.
+
+// For a frontend that sets up a graph and loads none.
+const NO_START_UP_GRAPH_MS = 15000;
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+function afterEachCall(object, method, then) {
+  const original = object[method];
+  object[method] = function (...values) {
+    const result = original.apply(this, values);
+    Promise.resolve(result).then(then, then);
+    return result;
+  };
+}
+
+const started = new Promise((resolve) => {
+  Object.defineProperty(window, "app", {
+    configurable: true,
+    set(app) {
+      Object.defineProperty(window, "app", { value: app, writable: true, enumerable: true, configurable: true });
+      afterEachCall(app, "loadGraphData", resolve);
+      pause(NO_START_UP_GRAPH_MS).then(resolve);
+    },
+  });
+});
+
+async function ready() {
+  const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
+  if (status >= 400) return { error: `the server answered HTTP ${status}` };
+  await started;
+  return { hidden_scripts: hiddenScripts };
+}
+
+// Tells a page that hangs from one that waits for the server.
+async function probe() {
+  const answered = serverFetch(app.api.apiURL("/prompt")).then(() => true, () => false);
+  return { server_answers: await Promise.race([answered, pause(3000).then(() => false)]) };
+}

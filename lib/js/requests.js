@@ -1,0 +1,62 @@
+// The page acts as a new user who stores nothing, and never touches the server's queue.
+
+// They replace the user's own, some of which change what is queued. Unknown ids are harmless.
+const SETTINGS = {
+  "Comfy.Locale": "en",
+  "Comfy.TutorialCompleted": true,
+  "Comfy.VersionCompatibility.DisableWarnings": true,
+  "Comfy.Notification.ShowVersionUpdates": false,
+  "Comfy.Workflow.ShowMissingModelsWarning": false,
+  "Comfy.Workflow.ShowMissingNodesWarning": false,
+  "Comfy.Window.UnloadConfirmation": false,
+  "Comfy.VueNodes.Enabled": false,
+  "Comfy.Minimap.Visible": false,
+  "Comfy.Graph.CanvasInfo": false,
+  "Comfy.Graph.CanvasMenu": false,
+  "LiteGraph.Canvas.MinFontSizeForLOD": 0,
+};
+
+const serverFetch = window.fetch.bind(window);
+const basePath = location.pathname.replace(/\/$/, "");
+let hiddenScripts = 0;
+// Given the body of a POST to /prompt, which goes no further.
+let onPrompt = () => {};
+
+// "/settings" for both /settings and /api/settings; "" for another server.
+function routeOf(address) {
+  const url = new URL(address, document.baseURI);
+  if (url.origin !== location.origin || !url.pathname.startsWith(basePath)) return "";
+  return url.pathname.slice(basePath.length).replace(/^\/api(?=\/)/, "");
+}
+
+async function listScripts(request) {
+  const all = await (await serverFetch(request)).json();
+  const kept = all.filter((path) => !hiddenPacks.includes(decodeURIComponent(path.split("/")[2])));
+  hiddenScripts = all.length - kept.length;
+  return Response.json(kept);
+}
+
+async function capturePrompt(request) {
+  onPrompt(await request.text());
+  return Response.json({ prompt_id: "", number: 0, node_errors: {} });
+}
+
+// Our own answer to a request, or null if it is for the server.
+function answerLocally(method, route, request) {
+  if (method !== "GET") {
+    if (route === "/prompt") return capturePrompt(request());
+    return /^\/(settings|userdata|users|queue|history|interrupt|free)(\/|$)/.test(route) ? Response.json({}) : null;
+  }
+  if (route === "/settings") return Response.json(SETTINGS);
+  // With --multi-user the real answer leads to a login page.
+  if (route === "/users") return Response.json({ storage: "server", migrated: true });
+  if (route === "/userdata") return Response.json([]);
+  if (route.startsWith("/userdata/")) return new Response(null, { status: 404 });
+  return route === "/extensions" && hiddenPacks.length ? listScripts(request()) : null;
+}
+
+window.fetch = async (resource, options) => {
+  const method = (options?.method ?? resource?.method ?? "GET").toUpperCase();
+  const route = routeOf(resource?.url ?? resource);
+  return answerLocally(method, route, () => new Request(resource, options)) ?? track(route, serverFetch(resource, options));
+};

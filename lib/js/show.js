@@ -1,0 +1,106 @@
+// Setting the page up for a screenshot: the graph alone, with its outputs and its failure.
+
+const MEDIA_WAIT_MS = 5000;
+const MAX_ROUNDS = 20;
+
+const STYLE = `
+  .p-toast, .p-dialog-mask, .p-blockui-mask, .p-tooltip, .comfy-modal, [data-testid=error-overlay],
+  #splash-loader, .splitter-overlay-root, .splitter-overlay, .pointer-events-none:has(> .p-splitter) { display: none !important; }
+  * { transition: none !important; caret-color: transparent !important; }
+  #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
+    background: #7f1d1d; border-bottom: 0.3vh solid #ef4444; color: #fff; font: 2vh/1.35 Inter, sans-serif; }
+  #ct-banner b { display: block; font-size: 2.4vh; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
+  #ct-banner div { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4; overflow: hidden;
+    white-space: pre-wrap; overflow-wrap: anywhere; }`;
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+function clearStage() {
+  if (!document.getElementById("ct-style")) document.head.append(element("style", { id: "ct-style", textContent: STYLE }));
+  document.getElementById("ct-banner")?.remove();
+  app.extensionManager.focusMode = true;
+  forgetMedia();
+}
+
+// Returns the editor's id for an id of the prompt.
+async function loadScene({ format, workflow, extra_data }) {
+  if (format === "api") {
+    const numbers = await loadApiFormat(parseJson(workflow));
+    return (id) => numbers.get(id);
+  }
+  // As it was queued, with the values that the widgets' hooks gave it.
+  const graph = (extra_data && parseJson(extra_data).extra_pnginfo?.workflow) || parseJson(workflow);
+  // App mode would hide the graph.
+  delete graph.extra?.linearMode;
+  await loadEditorFormat(graph);
+  return (id) => (nodesAlong(id).length ? id : undefined);
+}
+
+// display_node is wrong for nodes that share a cache entry, so it serves only for those made while running.
+function replayOutputs({ outputs, meta }, editorId) {
+  for (const [id, output] of Object.entries(outputs ?? {})) {
+    const node = editorId(id) ?? editorId(meta?.[id]?.display_node);
+    if (node) app.api.dispatchCustomEvent("executed", { node, display_node: node, output, prompt_id: "" });
+  }
+}
+
+function paintFailed(node) {
+  Object.assign(node, { has_errors: true, color: "#7f1d1d", bgcolor: "#450a0a" });
+}
+
+// The frontend itself marks nothing for a node in a subgraph. Returns the banner's height.
+function markFailure(name, { node_id, node_type, error }, editorId) {
+  // A node that was made while running has its maker's id in front.
+  const id = node_id === null ? undefined : (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
+  const path = id ? nodesAlong(id) : [];
+  const culprits = path.length ? [path[0]] : rootGraph().nodes.filter((node) => activeNodes({ nodes: [node] }).some(isUnknown));
+  culprits.forEach(paintFailed);
+  let heading = `${name} failed`;
+  if (node_id !== null) heading += ` at node ${node_id}${node_type ? ` (${node_type})` : ""}`;
+  if (path.length > 1) heading += `, inside the subgraph \u201c${path[0].title}\u201d`;
+  const banner = element("div", { id: "ct-banner" });
+  banner.append(element("b", { textContent: heading }), element("div", { textContent: (error ?? "").slice(0, 2000) }));
+  document.body.append(banner);
+  return banner.offsetHeight;
+}
+
+// Nodes load their pictures only when drawn, and then grow. So fit and draw until nothing moves.
+async function settle(place) {
+  const late = pause(MEDIA_WAIT_MS).then(() => true);
+  const shape = () => JSON.stringify([boundsOf(rootGraph()), rootGraph().nodes.map((node) => [...node.size, node.imgs?.length])]);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    place();
+    const before = shape();
+    app.canvas.draw(true, true);
+    await pause(0);
+    const waited = loading.size > 0;
+    if (waited && (await Promise.race([Promise.all(loading).then(() => false), late]))) break;
+    await (waited ? pause(0) : nextFrame());
+    if (!waited && !loading.size && shape() === before) return;
+  }
+  place();
+  app.canvas.draw(true, true);
+}
+
+function listFlaws({ outputs }) {
+  const produced = JSON.stringify(outputs ?? {});
+  const names = [...unloadable].map((address) => new URL(address, document.baseURI).searchParams.get("filename"));
+  const lost = [...new Set(names)].filter((name) => name && produced.includes(JSON.stringify(name)));
+  const flaws = lost.map((name) => `the page could not show the output ${name}`);
+  if (loading.size) flaws.push(`the screenshot lacks media that were still loading after ${MEDIA_WAIT_MS / 1000} s`);
+  return flaws;
+}
+
+async function show(scene) {
+  clearStage();
+  const editorId = await loadScene(scene);
+  if (!rootGraph().nodes.length) return { error: "the workflow has no nodes to show" };
+  replayOutputs(scene, editorId);
+  const reserved = scene.failure ? markFailure(scene.name, scene.failure, editorId) : 0;
+  await settle(() => {
+    if (scene.format === "api") arrange(rootGraph().nodes);
+    fit(reserved);
+  });
+  return { flaws: listFlaws(scene) };
+}

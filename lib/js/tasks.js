@@ -1,0 +1,13 @@
+// What the browser's keeper can ask of the page. Each task answers with an object.
+
+const TASKS = { ready, probe, convert, show };
+
+Object.defineProperty(window, "ctRunTask", {
+  async value(task, input) {
+    try {
+      return await TASKS[task](input);
+    } catch (error) {
+      return { error: `ComfyUI's editor threw ${describeError(error)}` };
+    }
+  },
+});

@@ -1,0 +1,55 @@
+/* ct-browser: keep one page of ComfyUI's frontend open for the run. */
+#include "base/text.h"
+#include "browser/browser.h"
+#include "browser/chromium.h"
+#include "browser/service.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+static const struct cli cli = {
+    .name = "ct-browser",
+    .operands = "check|start|stop",
+    .summary = "Find, start or stop the browser that converts workflows and takes screenshots.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = (const struct cli_option[]){RUNDIR_OPTION, {0}},
+};
+
+static void
+stop(void)
+{
+	keeper_stop(KEEPER_BROWSER);
+	mailbox_sweep();
+}
+
+static void
+start(void)
+{
+	json *request = mailbox_request("start");
+
+	plan();
+	chromium_need();
+	keeper_start(KEEPER_BROWSER, service_keep);
+	json_set_flag(request, "preload", true);
+	const char *error = json_string(browser_send(request), "error");
+	if (error) {
+		keeper_stop(KEEPER_BROWSER);
+		die(EXIT_TOOL, "%s", error);
+	}
+}
+
+int
+main(int argc, char **argv)
+{
+	const char *command = cli_parse(&cli, argc, argv).items[0];
+
+	if (same(command, "check"))
+		say("%s", chromium_need());
+	else if (same(command, "start"))
+		start();
+	else if (same(command, "stop"))
+		stop();
+	else
+		die(EXIT_USAGE, "unknown command \"%s\"; use check, start or stop", command);
+	return EXIT_PASSED;
+}

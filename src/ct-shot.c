@@ -1,0 +1,64 @@
+/* ct-shot: take one screenshot of each workflow that has run. */
+#include "base/file.h"
+#include "browser/browser.h"
+#include "browser/shot.h"
+#include "run/finding.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+static const struct cli cli = {
+    .name = "ct-shot",
+    .operands = "[NAME...]",
+    .summary = "Take one screenshot of each workflow that has a verdict: its outputs, or its failed node.",
+    .max_operands = CLI_ANY,
+    .options = (const struct cli_option[]){RUNDIR_OPTION, {0}},
+};
+
+/* It is an error to name a workflow that has no verdict, or to find none that has. */
+static struct list
+with_verdicts(const struct list *operands)
+{
+	struct list names = plan_selected_or(operands), judged = {0};
+
+	LIST_EACH (name, names) {
+		if (file_exists(job_path(name, "verdict.json")))
+			list_add(&judged, name);
+		else if (operands->count)
+			die(EXIT_USAGE, "%s has no verdict; run ct-history first", name);
+	}
+	if (names.count && !judged.count)
+		die(EXIT_USAGE, "no workflow in %s has a verdict; run ct-history first", rundir_name);
+	return judged;
+}
+
+static void
+shoot(const char *name)
+{
+	const json *workflow = plan_workflow(name);
+	const char *refusal = shot_is_possible(workflow) ? browser_start() : NULL;
+
+	if (refusal)
+		die(EXIT_TOOL, "%s", refusal);
+	json *verdict = json_load(job_path(name, "verdict.json")), *shot = shot_take(workflow, verdict);
+	json_save(job_path(name, "shot.json"), shot);
+	JSON_EACH (finding, json_get(shot, "findings"))
+		warn("%s", finding_describe(finding));
+	json_free(shot);
+	json_free(verdict);
+}
+
+int
+main(int argc, char **argv)
+{
+	struct list operands = cli_parse(&cli, argc, argv);
+
+	if (!json_flag(plan(), "shots"))
+		return EXIT_PASSED;
+	struct list names = with_verdicts(&operands);
+	rundir_retract_reports();
+	LIST_EACH (name, names)
+		shot_retract(name);
+	LIST_EACH (name, names)
+		shoot(name);
+	return EXIT_PASSED;
+}
