@@ -41,3 +41,6 @@ bin/ct-browser: src/ct-browser.o libct.a
 PROGRAMS += bin/ct-shot
 bin/ct-shot: src/ct-shot.o libct.a
 	$(LINK) src/ct-shot.o libct.a $(JSON) $(PNG)
+PROGRAMS += bin/ct-init
+bin/ct-init: src/ct-init.o libct.a
+	$(LINK) src/ct-init.o libct.a $(JSON) $(PNG)

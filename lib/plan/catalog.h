@@ -1,0 +1,26 @@
+/* Finding a pack's workflow files, and naming them. Paths are relative to the pack. */
+#ifndef CT_CATALOG_H
+#define CT_CATALOG_H
+
+#include "base/json.h"
+
+struct catalog {
+	const char *pack;
+	struct list files;
+	json *names; /* {file: its name in the run} */
+	json *taken; /* the stems of files in the run directory, in lower case */
+};
+
+/* The JSON files in the pack's workflow folders, in order of path. */
+struct catalog catalog_discover(const char *pack);
+/*
+ * The files that a stem, file name, path in the pack or name in the run stands for. One that lies
+ * outside the workflow folders joins the catalog.
+ */
+struct list catalog_find(struct catalog *catalog, const char *wanted);
+/* The remedy for a name that stands for none. */
+char *catalog_suggest(const struct catalog *catalog, const char *wanted);
+/* Safe as a file name or an operand, and distinct even where the file system ignores case. */
+const char *catalog_name(const struct catalog *catalog, const char *file);
+
+#endif

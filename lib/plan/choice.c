@@ -1,0 +1,128 @@
+#include "plan/choice.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "plan/catalog.h"
+
+/* The same selection, with the files in place of the names that stand for them. */
+static struct selection
+resolve(const struct request *request, const struct selection *selection, struct catalog *catalog,
+        struct list *warnings)
+{
+	struct selection files = {.key = selection->key, .all = selection->all};
+
+	LIST_EACH (name, selection->listed) {
+		struct list found = catalog_find(catalog, name);
+		if (!found.count)
+			die(EXIT_USAGE, "%s: %s lists \"%s\", which is not in the pack; %s",
+			    request->config_name, selection->key, name, catalog_suggest(catalog, name));
+		list_extend(&files.listed, found.items);
+	}
+	LIST_EACH (name, selection->excluded) {
+		struct list found = catalog_find(catalog, name);
+		if (found.count)
+			list_extend(&files.excluded, found.items);
+		else
+			list_add(warnings, strf("%s: %s excludes \"%s\", which is not in the pack; correct "
+			                        "or remove the name",
+			                        request->config_name, selection->key, name));
+	}
+	return files;
+}
+
+/* Every list is checked on every lane, so that a config is right or wrong wherever it is read. */
+static struct selection
+lane_selection(const struct request *request, struct catalog *catalog, struct list *warnings)
+{
+	const struct config *config = request->config;
+	struct selection cpu = resolve(request, &config->cpu, catalog, warnings);
+	struct selection cuda = resolve(request, &config->cuda, catalog, warnings);
+	struct selection rocm = resolve(request, &config->rocm, catalog, warnings);
+
+	if (!cpu.key && !cuda.key && !rocm.key)
+		return (struct selection){.all = true};
+	return request->cuda ? cuda : cpu;
+}
+
+static const char *
+opt_out(const struct request *request, const struct selection *selection)
+{
+	const struct lane_config *lane = &request->config->lanes[request->lane];
+
+	if (lane->skip_workflow)
+		return strf("[%s] sets skip_workflow", lane->table);
+	if (selection->all || selection->listed.count)
+		return NULL;
+	if (selection->key)
+		return strf("%s lists no workflow", selection->key);
+	return strf("[test.workflows] has lists only for accelerators other than %s",
+	            request->cuda ? "cuda" : "cpu");
+}
+
+static struct list
+named_files(const struct request *request, struct catalog *catalog)
+{
+	struct list files = {0};
+
+	LIST_EACH (name, request->only) {
+		struct list found = catalog_find(catalog, name);
+		/* The shell completes a path from the current folder, which need not be the pack. */
+		const char *completed = path_within(path_absolute(name), request->pack);
+		if (!found.count && completed)
+			found = catalog_find(catalog, completed);
+		if (!found.count)
+			die(EXIT_USAGE, "-W: the pack has no workflow \"%s\"; %s", name,
+			    catalog_suggest(catalog, name));
+		list_extend(&files, found.items);
+	}
+	return files;
+}
+
+static const char *
+skip_reason(const struct selection *selection, const char *file)
+{
+	if (list_has(&selection->excluded, file))
+		return strf("excluded by %s", selection->key);
+	if (!selection->all && !list_has(&selection->listed, file))
+		return strf("not named by %s", selection->key);
+	return NULL;
+}
+
+static void
+load(const struct request *request, struct workflow *workflow, struct list *warnings)
+{
+	workflow->file = workflow_load(strf("%s/%s", request->pack, workflow->path));
+	if (workflow->skip_reason)
+		return;
+	if (workflow->file.past_limit)
+		die(EXIT_USAGE, "%s: %s", workflow->path, workflow->file.error);
+	if (workflow->file.format == WORKFLOW_OTHER) {
+		workflow->skip_reason = "not a workflow";
+		list_add(warnings,
+		         strf("%s is not a workflow, and is skipped; export it from ComfyUI, or exclude it",
+		              workflow->path));
+	}
+}
+
+struct choice
+choice_make(const struct request *request, struct list *warnings)
+{
+	struct catalog catalog = catalog_discover(request->pack);
+	struct selection selection = lane_selection(request, &catalog, warnings);
+	struct choice choice = {0};
+
+	if (request->only.count)
+		selection = (struct selection){.key = "-W", .listed = named_files(request, &catalog)};
+	else
+		choice.opt_out = opt_out(request, &selection);
+	list_sort(&catalog.files);
+	choice.workflows = allocate((catalog.files.count + 1) * sizeof(*choice.workflows));
+	LIST_EACH (file, catalog.files) {
+		struct workflow *workflow = &choice.workflows[choice.count++];
+		workflow->name = catalog_name(&catalog, file);
+		workflow->path = file;
+		workflow->skip_reason = choice.opt_out ? choice.opt_out : skip_reason(&selection, file);
+		load(request, workflow, warnings);
+	}
+	return choice;
+}

@@ -1,0 +1,32 @@
+/* Which of a pack's workflows a run executes. */
+#ifndef CT_CHOICE_H
+#define CT_CHOICE_H
+
+#include "plan/config.h"
+#include "plan/workflow.h"
+
+struct request {
+	const char *pack; /* absolute */
+	const struct config *config;
+	const char *config_name; /* for messages */
+	enum lane lane;
+	bool cuda;
+	struct list only; /* from -W, which beats the config */
+};
+
+struct workflow {
+	const char *name, *path;
+	const char *skip_reason; /* NULL when it is selected */
+	struct workflow_file file;
+};
+
+struct choice {
+	struct workflow *workflows; /* in order of path */
+	size_t count;
+	const char *opt_out; /* why the config wants none to run on this lane, or NULL */
+};
+
+/* A listed file that is missing, or a selected one past a limit, ends the program. */
+struct choice choice_make(const struct request *request, struct list *warnings);
+
+#endif

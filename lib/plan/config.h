@@ -1,0 +1,48 @@
+/* comfy-test.toml, in every dialect. A key is a field here and a line of the table in config.c. */
+#ifndef CT_CONFIG_H
+#define CT_CONFIG_H
+
+#include "base/json.h"
+#include "plan/lane.h"
+#include "run/level.h"
+
+/* Which workflows an accelerator runs: all but the excluded, or else the listed. */
+struct selection {
+	const char *key; /* as a message names it; NULL when the config has none */
+	bool all;
+	struct list listed, excluded;
+};
+
+struct lane_config {
+	const char *table; /* its name as written; NULL when the config has none */
+	level_set levels;  /* 0 unless it replaces [test] levels */
+	bool skip_workflow;
+	enum claim {
+		CLAIM_UNSTATED,
+		CLAIM_YES,
+		CLAIM_NO,
+	} enabled;
+};
+
+struct config {
+	level_set levels;
+	const char *comfyui_version, *torch_version, *custom;
+	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
+	double res, timeout, boot_timeout, install_timeout;
+	struct selection cpu, cuda, rocm;
+	struct selection old_cpu, old_cuda; /* already folded into the above */
+	lane_set claimed, disclaimed;
+	struct lane_config lanes[LANE_COUNT];
+	json *coverage_inputs; /* {"Node.input": [values]} */
+
+	/* Neither names the file. */
+	struct list warnings;
+	const char *error; /* the first mistake, with its remedy; NULL when the rest can be used */
+};
+
+/* A TOML document, as JSON. NULL gives the defaults. Touches no file, and borrows from the document. */
+struct config config_read(json *document);
+/* The levels that are asked for on a lane, without their prerequisites. */
+level_set config_levels(const struct config *config, enum lane lane);
+
+#endif

@@ -1,0 +1,94 @@
+#include "plan/pack.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/text.h"
+#include "plan/git.h"
+#include "plan/toml.h"
+
+#define CLONE_TIMEOUT_SECONDS 1800
+
+bool
+source_is_remote(const char *source)
+{
+	/* Where packs/ exists, packs/mine is a mistyped folder and not a repository on GitHub. */
+	bool under_folder = strchr(source, '/') && is_folder(path_parent(source));
+
+	return git_is_remote(source) && !file_exists(source) && !under_folder;
+}
+
+static const char *
+fetch(const char *source, const char *branch, const char *clones)
+{
+	char *dir = strf("%s/%s", clones, git_repository_name(source)), *error;
+
+	file_remove(clones);
+	enum exit_code code = git_clone(source, branch, dir, CLONE_TIMEOUT_SECONDS, &error);
+	if (code != EXIT_PASSED)
+		die(code, "%s", error);
+	return path_absolute(dir);
+}
+
+struct pack
+pack_open(const char *source, const char *branch, const char *clones)
+{
+	struct pack pack = {.source = git_public(source), .branch = branch};
+
+	if (source_is_remote(source))
+		pack.dir = fetch(source, branch, clones);
+	else if (!is_folder(source))
+		die(EXIT_USAGE, "%s %s; name the pack's folder, a git URL or owner/repo", pack.source,
+		    file_exists(source) ? "is not a folder" : "does not exist");
+	else if (branch)
+		die(EXIT_USAGE,
+		    "-b is for a URL, and %s is a folder; check the branch out there, and drop -b", source);
+	else
+		pack.dir = path_absolute(source);
+	if (!file_exists(strf("%s/__init__.py", pack.dir)))
+		die(EXIT_USAGE,
+		    "%s has no __init__.py, so ComfyUI would not load it; name the pack's top folder",
+		    same(source, ".") ? pack.dir : pack.source);
+	return pack;
+}
+
+static void
+describe_revision(const struct pack *pack, json *description)
+{
+	const char *commit = NULL, *branch = pack->branch;
+
+	/* A pack that merely lies inside another project's checkout does not have that project's commit. */
+	if (find_program("git") && git_output(pack->dir, WORDS("ls-files", "--", "__init__.py"))) {
+		commit = git_output(pack->dir, WORDS("rev-parse", "--verify", "--quiet", "HEAD"));
+		if (!branch)
+			branch = git_output(pack->dir, WORDS("symbolic-ref", "--short", "--quiet", "HEAD"));
+	}
+	json_set_string(description, "commit", commit);
+	json_set_string(description, "branch", branch);
+}
+
+static const char *
+project_name(const struct pack *pack, struct list *warnings)
+{
+	char *path = strf("%s/pyproject.toml", pack->dir), *error = NULL;
+	const json *document = file_exists(path) ? toml_load(path, &error) : NULL;
+
+	if (error)
+		list_add(warnings,
+		         strf("pyproject.toml: %s; correct it, or the pack's name stays unknown", error));
+	return json_string(json_get(document, "project"), "name");
+}
+
+json *
+pack_describe(const struct pack *pack, struct list *warnings)
+{
+	json *description = json_new_object();
+
+	json_set_string(description, "name", path_safe_name(path_base(pack->dir)));
+	json_set_string(description, "dir", pack->dir);
+	json_set_string(description, "source", pack->source);
+	describe_revision(pack, description);
+	json_set_string(description, "project_name", project_name(pack, warnings));
+	return description;
+}

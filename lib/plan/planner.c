@@ -1,0 +1,305 @@
+#include "plan/planner.h"
+
+#include <regex.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "plan/git.h"
+#include "plan/toml.h"
+#include "run/rundir.h"
+
+#define CONFIG_FILE "comfy-test.toml"
+#define DEFAULT_COMFYUI "https://github.com/Comfy-Org/ComfyUI"
+#define RELEASE "[0-9]+\\.[0-9]+[0-9a-z.+]*"
+
+struct planner {
+	const struct run_options *options;
+	const struct pack *pack;
+	struct config config;
+	const char *config_name;
+	enum lane lane;
+	struct list warnings;
+	json *plan;
+};
+
+static void
+read_config(struct planner *planner)
+{
+	const char *named = planner->options->config;
+	const char *path = named ? named : strf("%s/" CONFIG_FILE, planner->pack->dir);
+	json *document = NULL;
+	char *error = NULL;
+
+	planner->config_name = named ? named : CONFIG_FILE;
+	if (named && (!file_exists(path) || is_folder(path)))
+		die(EXIT_USAGE, "-c: there is no file %s; name a TOML file, or drop -c", path);
+	if (file_exists(path))
+		document = toml_load(path, &error);
+	if (error)
+		die(EXIT_USAGE, "%s: %s; correct the file, see comfy-test.toml(5)", planner->config_name,
+		    error);
+	planner->config = config_read(document);
+	if (planner->config.error)
+		die(EXIT_USAGE, "%s: %s", planner->config_name, planner->config.error);
+	LIST_EACH (warning, planner->config.warnings)
+		list_add(&planner->warnings, strf("%s: %s", planner->config_name, warning));
+	json_set_string(planner->plan, "config_file", document ? path_absolute(path) : NULL);
+}
+
+static void
+plan_lane(struct planner *planner)
+{
+	const struct config *config = &planner->config;
+	struct list claimed = lane_names(config->claimed);
+	enum lane lane = lane_named(strf("%s-%s", sys_platform(), planner->options->cuda ? "cuda" : "cpu"));
+
+	if (lane == LANE_NONE)
+		die(EXIT_USAGE, "%s has no CUDA lane; drop --cuda and COMFY_TEST_CUDA", sys_platform());
+	if ((claimed.count && !(config->claimed & LANE_BIT(lane))) || (config->disclaimed & LANE_BIT(lane)))
+		list_add(&planner->warnings,
+		         strf("%s does not claim this machine's lane, %s; testing it anyway",
+		              planner->config_name, lane_name(lane)));
+	planner->lane = lane;
+	json_set_string(planner->plan, "lane", lane_name(lane));
+	json_set_string(planner->plan, "platform", sys_platform());
+	json_set(planner->plan, "claimed_lanes", json_new_strings(&claimed));
+}
+
+static bool
+matches(const char *text, const char *pattern)
+{
+	regex_t compiled;
+
+	if (regcomp(&compiled, strf("^(%s)$", pattern), REG_EXTENDED | REG_NOSUB) != 0)
+		die(EXIT_TOOL, "cannot compile the pattern %s", pattern);
+	bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+	regfree(&compiled);
+	return found;
+}
+
+/* Versions end up as arguments of git and uv, where anything else would fail late and obscurely. */
+static const char *
+version(const struct planner *planner, const char *key, const char *override, const char *configured,
+        const char *pattern, const char *form)
+{
+	const char *chosen = override ? override : configured;
+	const char *origin =
+	    override ? "the option or variable that overrides" : strf("%s:", planner->config_name);
+
+	if (chosen && !matches(chosen, pattern))
+		die(EXIT_USAGE, "%s [test] %s must be %s, not \"%s\"", origin, key, form, chosen);
+	return chosen;
+}
+
+static const char *
+comfyui_source(struct planner *planner)
+{
+	const char *source = planner->options->comfyui;
+
+	if (!source || planner->options->server_url)
+		return DEFAULT_COMFYUI;
+	if (is_folder(source))
+		return path_absolute(source);
+	if (!source_is_remote(source))
+		die(EXIT_USAGE,
+		    "there is no folder %s; give --comfyui or CT_COMFYUI a git URL, or a folder of ComfyUI",
+		    source);
+	if (!same(source, git_public(source)))
+		list_add(&planner->warnings,
+		         "the plan keeps no credentials, so those in ComfyUI's URL are not used; "
+		         "give them to git's credential helper, or in GH_TOKEN");
+	return git_url(source);
+}
+
+static const char *
+existing_python(const char *named)
+{
+	const char *python = named ? find_program(named) : NULL;
+
+	if (named && !python)
+		die(EXIT_USAGE, "cannot run %s; give --python or CT_PYTHON an environment's bin/python",
+		    named);
+	return python;
+}
+
+static void
+plan_environment(struct planner *planner)
+{
+	const struct run_options *options = planner->options;
+	const struct config *config = &planner->config;
+	json *comfyui = json_set(planner->plan, "comfyui", json_new_object());
+	json *python = json_set(planner->plan, "python", json_new_object());
+	json *torch = json_set(planner->plan, "torch", json_new_object());
+
+	json_set_string(comfyui, "source", comfyui_source(planner));
+	json_set_string(comfyui, "version",
+	                version(planner, "comfyui_version", options->comfyui_version, config->comfyui_version,
+	                        "[^-[:space:]][^[:space:]]*", "latest, a tag, a branch or a commit"));
+	json_set_string(python, "version",
+	                version(planner, "python_version", environment("COMFY_TEST_PYTHON_VERSION"),
+	                        config->python_versions.count ? config->python_versions.items[0] : NULL,
+	                        RELEASE, "a version such as \"3.12\""));
+	json_set_string(python, "existing", existing_python(options->python));
+	json_set_string(torch, "version",
+	                version(planner, "torch_version", options->torch_version, config->torch_version,
+	                        "latest|" RELEASE "(/" RELEASE "/" RELEASE ")?",
+	                        "X.Y.Z, latest, or the versions of torch/torchvision/torchaudio"));
+	json_set_string(torch, "backend", options->torch_backend);
+	json_set(planner->plan, "extra_pip_indices", json_new_strings(&config->extra_pip_indices));
+}
+
+/* As typed, or as copied from a browser's address bar. */
+static const char *
+server_url(const char *typed)
+{
+	if (!typed)
+		return NULL;
+	char *url = strf("%s%s", contains(typed, "://") ? "" : "http://", typed);
+	size_t length = strcspn(url, "?#");
+
+	if (!same(url, git_public(url)))
+		die(EXIT_USAGE, "--server-url cannot hold credentials, which would be published with the "
+		                "run; remove them");
+	while (length && url[length - 1] == '/')
+		length--;
+	url[length] = '\0';
+	if (!matches(url, "https?://[^/:[:space:]][^[:space:]]*"))
+		die(EXIT_USAGE, "--server-url must be like http://127.0.0.1:8188, not \"%s\"", typed);
+	return url;
+}
+
+static const char *
+existing_path(const struct planner *planner, const char *key, const char *named)
+{
+	const char *path = *named == '/' ? named : strf("%s/%s", planner->pack->dir, named);
+
+	if (!file_exists(path))
+		die(EXIT_USAGE,
+		    "%s: [test] %s names \"%s\", which does not exist; give its path within the pack",
+		    planner->config_name, key, named);
+	/* A link keeps its own name, by which workflows know it. */
+	return is_folder(path) ? path_absolute(path)
+	                       : strf("%s/%s", path_absolute(path_parent(path)), path_base(path));
+}
+
+static void
+plan_paths(const struct planner *planner)
+{
+	const char *models = planner->options->models, *custom = planner->config.custom;
+
+	if (models && !is_folder(models))
+		die(EXIT_USAGE, "--models: there is no folder %s; name one laid out like ComfyUI's models/",
+		    models);
+	json_set_string(planner->plan, "server_url", server_url(planner->options->server_url));
+	json_set_string(planner->plan, "models", models ? path_absolute(models) : NULL);
+	json *inputs = json_set(planner->plan, "inputs", json_new_array());
+	LIST_EACH (input, planner->config.inputs)
+		json_add_string(inputs, existing_path(planner, "inputs", input));
+	json_set_string(planner->plan, "custom", custom ? existing_path(planner, "custom", custom) : NULL);
+}
+
+static void
+plan_settings(const struct planner *planner)
+{
+	const struct run_options *options = planner->options;
+	const struct config *config = &planner->config;
+	json *plan = planner->plan;
+
+	json_set_flag(plan, "cuda", options->cuda);
+	json_set_flag(plan, "novram", options->novram);
+	json_set_flag(plan, "shots", !options->no_shots);
+	json_set_flag(plan, "fresh", options->fresh);
+	json_set_flag(plan, "fail_fast", options->fail_fast);
+	json_set_number(plan, "res", config->res);
+	json_set_number(plan, "timeout", config->timeout);
+	json_set_number(plan, "boot_timeout", config->boot_timeout);
+	json_set_number(plan, "install_timeout", config->install_timeout);
+	json_set(plan, "expected_nodes", json_new_strings(&config->expected_nodes));
+	json_set(plan, "coverage_inputs", config->coverage_inputs);
+	json_set(plan, "javascript_namespaces", json_new_strings(&config->javascript_namespaces));
+}
+
+static void
+plan_run_order(struct planner *planner)
+{
+	level_set asked = config_levels(&planner->config, planner->lane), resolved = level_resolve(asked);
+	json *entries = json_set(planner->plan, "levels", json_new_array());
+	bool executes = false;
+
+	for (enum level level = 0; level < LEVEL_COUNT; level++) {
+		if (!(resolved & LEVEL_BIT(level)))
+			continue;
+		json *entry = json_add(entries, json_new_object());
+		json_set_string(entry, "name", levels[level].name);
+		json_set_flag(entry, "implicit", !(asked & LEVEL_BIT(level)));
+		executes |= levels[level].each_workflow != EACH_NOTHING;
+	}
+	if (planner->options->workflows.count && !executes)
+		list_add(&planner->warnings,
+		         "-W names a workflow, but no level runs it; add execution_light to [test] levels");
+}
+
+static struct choice
+plan_workflows(struct planner *planner)
+{
+	struct request request = {
+	    .pack = planner->pack->dir,
+	    .config = &planner->config,
+	    .config_name = planner->config_name,
+	    .lane = planner->lane,
+	    .cuda = planner->options->cuda,
+	    .only = planner->options->workflows,
+	};
+	struct choice choice = choice_make(&request, &planner->warnings);
+
+	json_set_string(planner->plan, "execution_skip", choice.opt_out);
+	json *entries = json_set(planner->plan, "workflows", json_new_array());
+	for (const struct workflow *workflow = choice.workflows; workflow < choice.workflows + choice.count;
+	     workflow++) {
+		json *entry = json_add(entries, json_new_object());
+		const char *error = workflow->file.error;
+		json_set_string(entry, "name", workflow->name);
+		json_set_string(entry, "file", workflow->path);
+		json_set_string(entry, "format", workflow_format_name(workflow->file.format));
+		json_set_string(entry, "error", error ? strf("%s: %s", workflow->path, error) : NULL);
+		json_set_flag(entry, "selected", !workflow->skip_reason);
+		json_set_string(entry, "skip_reason", workflow->skip_reason);
+	}
+	return choice;
+}
+
+struct planned
+planner_make(const struct run_options *options, const struct pack *pack)
+{
+	struct planner planner = {.options = options, .pack = pack, .plan = json_new_object()};
+
+	json_set_number(planner.plan, "format", RUN_FORMAT);
+	json_set_string(planner.plan, "ct_version", CT_VERSION);
+	json_set_string(planner.plan, "timestamp", clock_timestamp());
+	json_set(planner.plan, "pack", pack_describe(pack, &planner.warnings));
+	read_config(&planner);
+	plan_lane(&planner);
+	plan_environment(&planner);
+	plan_paths(&planner);
+	plan_settings(&planner);
+	plan_run_order(&planner);
+	struct choice choice = plan_workflows(&planner);
+	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
+	return (struct planned){planner.plan, choice};
+}
+
+void
+planner_publish(const struct planned *planned)
+{
+	for (size_t i = 0; i < planned->choice.count; i++) {
+		const struct workflow *workflow = &planned->choice.workflows[i];
+		if (workflow->file.text.length)
+			file_write(job_path(workflow->name, "workflow.json"), workflow->file.text.data,
+			           workflow->file.text.length);
+	}
+	json_save(run_path("plan.json"), planned->plan);
+}

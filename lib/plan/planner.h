@@ -1,0 +1,19 @@
+/* Making the plan: the command line, the config and the pack, checked and merged. */
+#ifndef CT_PLANNER_H
+#define CT_PLANNER_H
+
+#include "plan/choice.h"
+#include "plan/options.h"
+#include "plan/pack.h"
+
+struct planned {
+	json *plan;
+	struct choice choice;
+};
+
+/* Writes nothing. Any mistake ends the program. */
+struct planned planner_make(const struct run_options *options, const struct pack *pack);
+/* Write each workflow into jobs/, and then plan.json. */
+void planner_publish(const struct planned *planned);
+
+#endif

@@ -1,0 +1,93 @@
+/* ct-init: turn a pack and its config into the plan of a run. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "plan/planner.h"
+#include "run/keeper.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+static char *scratch;
+
+static void
+remove_scratch(void)
+{
+	file_remove(scratch);
+}
+
+/* For a clone that must leave no trace. */
+static const char *
+scratch_folder(void)
+{
+	scratch = strf("%s/ct-init.XXXXXX", environment("TMPDIR") ? environment("TMPDIR") : "/tmp");
+	if (!mkdtemp(scratch))
+		die(EXIT_TOOL, "cannot make the folder %s:", scratch);
+	atexit(remove_scratch);
+	return strf("%s/source", path_absolute(scratch));
+}
+
+static void
+print_warnings(const json *made)
+{
+	JSON_EACH (warning, json_get(made, "warnings"))
+		warn("warning: %s", json_as_string(warning));
+}
+
+static void
+show_levels(const struct run_options *options)
+{
+	const char *clones = source_is_remote(options->pack) ? scratch_folder() : NULL;
+	struct pack pack = pack_open(options->pack, options->branch, clones);
+	const json *made = planner_make(options, &pack).plan;
+
+	print_warnings(made);
+	JSON_EACH (entry, json_get(made, "levels")) {
+		const struct level_info *level = &levels[level_named(json_string(entry, "name"))];
+		say("%-16s %s%s", level->name, level->summary,
+		    json_flag(entry, "implicit") ? " (implicit)" : "");
+	}
+}
+
+static void
+empty_rundir(void)
+{
+	rundir_claim();
+	rundir_retract_reports();
+	keeper_stop_all();
+	rundir_clear();
+	msg_log_to(run_path("session.log"));
+}
+
+static void
+start_run(const struct run_options *options)
+{
+	bool reused = is_rundir(rundir()), remote = source_is_remote(options->pack);
+
+	if (!remote && is_folder(options->pack) && path_within(path_absolute(options->pack), rundir()))
+		die(EXIT_USAGE, "the run directory %s holds the pack; name another with -d", rundir_name);
+	/* Before anything can fail, so that an old pass does not outlive a broken config. */
+	if (reused)
+		empty_rundir();
+	struct pack pack =
+	    pack_open(options->pack, options->branch, remote ? strf("%s/source", rundir_workspace()) : NULL);
+	struct planned planned = planner_make(options, &pack);
+	if (!reused)
+		empty_rundir();
+	planner_publish(&planned);
+	print_warnings(planned.plan);
+	if (plan_nothing_to_run())
+		warn("warning: %s", plan_nothing_to_run());
+}
+
+int
+main(int argc, char **argv)
+{
+	struct run_options options = run_options_parse(
+	    "ct-init", "Plan a run: check the pack's config, and choose levels and workflows.", argc, argv);
+
+	if (options.dry_run)
+		show_levels(&options);
+	else
+		start_run(&options);
+	return EXIT_PASSED;
+}
