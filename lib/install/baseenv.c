@@ -30,6 +30,8 @@ fill(const char *venv, const struct list *torch, const char *requirements)
 	struct list argv = uv_pip("install", python_of(venv));
 
 	list_extend(&argv, torch->items);
+	/* Older ComfyUIs import it without asking for it; transformers used to bring it along. */
+	list_add(&argv, "requests");
 	if (file_exists(requirements))
 		list_extend(&argv, WORDS("-r", path_base(requirements)));
 	task_run((struct task){
