@@ -2,21 +2,23 @@
 
 // Fewer cards than this are taken in at a glance.
 const FILTER_FROM = 7;
+// These are on the first screen, or close to it. Later pictures load as they are scrolled to.
+const EAGER_PICTURES = 9;
 
-function cardPicture(workflow) {
+function cardPicture(workflow, index) {
   const output = workflow.outputs.map((each) => fileUrl(each.path)).find(isPicture);
   const src = fileUrl(workflow.screenshot) ?? output;
-  if (src) return el("img.still", { loading: "lazy", decoding: "async", src, alt: "" });
+  if (src) return el("img.still", { loading: index < EAGER_PICTURES ? "eager" : "lazy", src, alt: "" });
   return el("div.still", el("p.message", workflow.status === "skipped" ? workflow.error : "No screenshot"));
 }
 
-function card(workflow) {
+function card(workflow, index) {
   const peak = gibibytes(workflow.resources?.ram?.peak);
   const measures = joined(workflow.duration_seconds > 0 && duration(workflow.duration_seconds), peak && `${peak} RAM`);
   return el(
     `a.card.panel.${workflow.state}`,
     { href: workflowUrl(workflow) },
-    cardPicture(workflow),
+    cardPicture(workflow, index),
     el(
       "div.caption",
       el("div.title", el("h3", workflow.name), badge(workflow.state)),
