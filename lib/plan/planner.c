@@ -2,6 +2,7 @@
 
 #include <regex.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -272,6 +273,19 @@ plan_workflows(struct planner *planner)
 	return choice;
 }
 
+/* The reports may be written later, on another machine. */
+static void
+plan_origin(struct planner *planner)
+{
+	json *hardware = json_set(planner->plan, "hardware", json_new_object());
+	struct utsname host;
+
+	if (uname(&host) >= 0)
+		json_set_string(hardware, "os", strf("%s-%s-%s", host.sysname, host.release, host.machine));
+	json_set_string(hardware, "cpu", sys_cpu_model());
+	json_set_string(planner->plan, "run_url", environment("COMFY_TEST_RUN_URL"));
+}
+
 struct planned
 planner_make(const struct run_options *options, const struct pack *pack)
 {
@@ -281,6 +295,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	json_set_string(planner.plan, "ct_version", CT_VERSION);
 	json_set_string(planner.plan, "timestamp", clock_timestamp());
 	json_set(planner.plan, "pack", pack_describe(pack, &planner.warnings));
+	plan_origin(&planner);
 	read_config(&planner);
 	plan_lane(&planner);
 	plan_environment(&planner);

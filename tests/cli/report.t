@@ -226,6 +226,18 @@ moved() {
 }
 check "a moved run gives the same results, with no pack and no cache" moved
 
+origin() {
+	mkdir pack
+	: >pack/__init__.py
+	printf '[test]\nlevels = ["registration"]\n' >pack/comfy-test.toml
+	exits 0 env COMFY_TEST_RUN_URL=https://ci.example/8 ct-init pack
+	rm -r pack
+	ends 3 tool 'blocked blocked'
+	results '[.hardware.os, .run_url, .hardware.cpu > ""]' \
+		"[\"$(uname -s)-$(uname -r)-$(uname -m)\",\"https://ci.example/8\",true]"
+}
+check "the machine and the CI run are those that ct-init saw" origin
+
 many() {
 	passed_run '' '.workflows = [range(1000) | {name: "w\(.)", selected: true}]'
 	verdict_file w0
