@@ -3,3 +3,15 @@
 UNIT_TESTS += tests/unit/base.test
 tests/unit/base.test: tests/unit/base.o libct.a
 	$(LINK) tests/unit/base.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/config.test
+tests/unit/config.test: tests/unit/config.o libct.a
+	$(LINK) tests/unit/config.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/workflow.test
+tests/unit/workflow.test: tests/unit/workflow.o libct.a
+	$(LINK) tests/unit/workflow.o libct.a $(JSON) $(PNG)
+
+UNIT_TESTS += tests/unit/git.test
+tests/unit/git.test: tests/unit/git.o libct.a
+	$(LINK) tests/unit/git.o libct.a $(JSON)

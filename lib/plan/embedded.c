@@ -40,7 +40,9 @@ note_fault(png_structp png, png_const_charp message)
 
 	if (!reading->found.fault)
 		reading->found.fault = copy_string(message);
-	reading->found.too_large |= contains(message, "insufficient memory");
+	/* libpng stops inflating at the limit, and then calls the stream truncated. */
+	reading->found.too_large |=
+	    contains(message, "insufficient memory") || contains(message, "truncated");
 }
 
 static void
@@ -48,6 +50,13 @@ give_up(png_structp png, png_const_charp message)
 {
 	note_fault(png, message);
 	png_longjmp(png, 1);
+}
+
+static int
+discard(png_structp png, png_unknown_chunkp chunk)
+{
+	(void)png, (void)chunk;
+	return 1;
 }
 
 /* What was read before an error stays in info. */
@@ -61,6 +70,7 @@ read_chunks(png_structp png, png_infop info)
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, text_chunks, 3);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, pixels, 1);
+	png_set_read_user_chunk_fn(png, NULL, discard);
 	png_read_info(png, info);
 	png_read_end(png, info);
 }

@@ -1,0 +1,150 @@
+#!/bin/sh
+# ct-init: the command line, the pack and the run directory.
+# shellcheck source=tests/lib/init.sh
+. "$(dirname "$0")/../lib/init.sh"
+
+commit() {
+	git -C pack add -A
+	git -C pack -c user.name=ct -c user.email=ct@localhost commit -q --allow-empty -m "$1"
+}
+
+new_repository() {
+	new_pack workflows/a.json
+	printf '[project]\nname = "sample"\n' >pack/pyproject.toml
+	git init -q -b trunk pack
+	commit first
+}
+
+bad_invocations() {
+	new_pack
+	mkdir empty
+	refuses 'missing does not exist' missing
+	refuses 'pack/missing does not exist' pack/missing
+	refuses 'is not a folder' pack/__init__.py
+	refuses 'empty has no __init__.py' empty
+	refuses 'there is no file other.toml' -c other.toml pack
+	refuses '-b is for a URL' -b main pack
+	refuses 'there is no folder ./gone' --comfyui ./gone pack
+	refuses 'there is no folder gone' --models gone pack
+	refuses 'cannot run ./gone' --python ./gone pack
+	refuses 'must be like http://' --server-url ftp://127.0.0.1 pack
+	refuses 'cannot hold credentials' --server-url http://me:secret@127.0.0.1 pack
+	refuses 'drop one of them' --server-url 127.0.0.1:1 --python sh pack
+}
+check "a bad invocation gets one line, and no run directory" bad_invocations
+
+options() {
+	new_pack
+	mkdir comfy models venv
+	ln -s /bin/sh venv/python
+	printf '[test]\nres = 500\n' >other.toml
+	export CT_PYTHON=/gone CT_COMFYUI=comfy CT_TORCH_BACKEND=default
+	exits 0 ct-init pack -c other.toml --python venv/python --models models/ --novram --no-shots --fresh --fail-fast
+	json run/plan.json '[.config_file, .python.existing, .models, .comfyui.source] | join(" ")' \
+		"$PWD/other.toml $PWD/venv/python $PWD/models $PWD/comfy"
+	json run/plan.json '[.res, .torch.backend, .novram, .shots, .fresh, .fail_fast]' '[500,"default",true,false,true,true]'
+	exits 0 ct-init pack --server-url '127.0.0.1:8188/#tab'
+	json run/plan.json '[.server_url, .python.existing]' '["http://127.0.0.1:8188",null]'
+}
+check "options reach the plan, and beat variables" options
+
+dry_run() {
+	new_pack workflows/a.json
+	configure '[test]' 'levels = ["execution_light", "syntax"]'
+	exits 0 ct-init -n pack
+	equal "$(cut -d ' ' -f 1 out | xargs)" 'syntax install registration execution_light'
+	equal "$(grep -F '(implicit)' out | cut -d ' ' -f 1 | xargs)" 'install registration'
+	[ ! -e run ]
+	mkdir run
+	touch run/.ct-run run/results.json
+	exits 0 ct-init -n pack
+	equal "$(ls run)" results.json
+}
+check "-n prints the levels and touches nothing" dry_run
+
+stale_pass() {
+	new_pack workflows/a.json
+	exits 0 ct-init pack
+	mkdir run/steps
+	touch run/results.json run/steps/syntax.json run/notes.txt
+	configure 'broken'
+	exits 2 ct-init pack
+	equal "$(cd run && echo *)" 'notes.txt session.log'
+	has run/session.log 'comfy-test.toml: line 1'
+}
+check "an old pass does not outlive a broken config" stale_pass
+
+wrong_rundirs() {
+	new_pack
+	refuses 'holds the pack' -d pack pack
+	mkdir foreign
+	touch foreign/results.json
+	refuses 'not a run directory' -d foreign pack
+	[ -f foreign/results.json ]
+	exits 0 ct-init -d outer pack
+	mkdir outer/jobs
+	mv pack outer/jobs
+	refuses 'holds the pack' -d outer outer/jobs/pack
+	[ -f outer/jobs/pack/__init__.py ]
+}
+check "a foreign folder, or one that holds the pack, is left alone" wrong_rundirs
+
+local_repository() {
+	new_repository
+	mkdir pack/inner
+	: >pack/inner/__init__.py
+	exits 0 ct-init pack/
+	json run/plan.json '.pack | [.name, .dir, .source, .commit, .branch, .project_name] | join(" ")' \
+		"pack $PWD/pack pack/ $(git -C pack rev-parse HEAD) trunk sample"
+	equal "$(git -C pack status --porcelain)" '?? inner/'
+	exits 0 ct-init pack/inner
+	json run/plan.json '.pack | [.commit, .branch]' '[null,null]'
+}
+check "the plan has the pack's commit, and not that of a checkout around it" local_repository
+
+cloning() {
+	new_repository
+	first=$(git -C pack rev-parse HEAD)
+	git -C pack tag v1
+	git -C pack branch old
+	commit second
+	refuses 'name a branch, tag or commit' -b gone "file://$PWD/pack"
+	refuses 'name a branch, tag or commit' -b 0123abc "file://$PWD/pack"
+	refuses 'check the address' "file://$PWD/gone"
+	for revision in v1 old "$first" "$(git -C pack rev-parse --short v1)"; do
+		exits 0 ct-init -b "$revision" "file://$PWD/pack"
+		json run/plan.json '.pack | [.name, .commit, .branch] | join(" ")' "pack $first $revision"
+	done
+	exits 0 ct-init "file://$PWD/pack/.git"
+	json run/plan.json '.pack | [.name, .commit, .branch] | join(" ")' "pack $(git -C pack rev-parse HEAD) trunk"
+	[ -f run/jobs/a/workflow.json ]
+	mkdir tmp
+	exits 0 env TMPDIR="$PWD/tmp" CT_CACHE="$PWD/tmp/cache" ct-init -n "file://$PWD/pack"
+	rmdir tmp
+}
+check "a URL is cloned at a branch, a tag or a commit" cloning
+
+secrets() {
+	new_repository
+	printf '[url "file://%s/"]\ninsteadOf = https://github.com/owner/\n' "$PWD" >gitconfig
+	export GIT_CONFIG_GLOBAL="$PWD/gitconfig" GIT_ALLOW_PROTOCOL=file GIT_TRACE="$PWD/trace" GH_TOKEN=hunter2
+	for source in owner/pack https://me:hunter2@github.com/owner/pack; do
+		exits 0 ct-init "$source"
+		has trace 'https://github.com/owner/pack'
+		refute grep -r hunter2 out err trace run "$CT_CACHE"
+	done
+	exits 2 ct-init https://me:hunter2@github.com/owner/gone
+	refute grep -r hunter2 out err trace run
+}
+check "credentials reach no argument, file or message" secrets
+
+hung_up() {
+	new_pack
+	printf '#!/bin/sh\necho "ssh: connect to host: Network is unreachable" >&2\nexit 255\n' >ssh
+	chmod +x ssh
+	exits 3 env GIT_SSH_COMMAND="$PWD/ssh" ct-init git@localhost:owner/pack.git
+	has err 'Network is unreachable; check the network'
+}
+check "no network is our fault, not a usage error" hung_up
+
+done_testing
