@@ -15,3 +15,10 @@ tests/unit/workflow.test: tests/unit/workflow.o libct.a
 UNIT_TESTS += tests/unit/git.test
 tests/unit/git.test: tests/unit/git.o libct.a
 	$(LINK) tests/unit/git.o libct.a $(JSON)
+UNIT_TESTS += tests/unit/picture.test
+tests/unit/picture.test: tests/unit/picture.o libct.a
+	$(LINK) tests/unit/picture.o libct.a $(JSON) $(PNG)
+
+UNIT_TESTS += tests/unit/browser.test
+tests/unit/browser.test: tests/unit/browser.o libct.a
+	$(LINK) tests/unit/browser.o libct.a $(JSON) $(WEBSOCKETS)

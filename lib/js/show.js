@@ -5,7 +5,7 @@ const MAX_ROUNDS = 20;
 
 const STYLE = `
   .p-toast, .p-dialog-mask, .p-blockui-mask, .p-tooltip, .comfy-modal, [data-testid=error-overlay],
-  #splash-loader, .splitter-overlay-root, .splitter-overlay, .pointer-events-none:has(> .p-splitter) { display: none !important; }
+  .no-drag:has(> .window-actions-spacer), .comfy-menu-hamburger { display: none !important; }
   * { transition: none !important; caret-color: transparent !important; }
   #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
     background: #7f1d1d; border-bottom: 0.3vh solid #ef4444; color: #fff; font: 2vh/1.35 Inter, sans-serif; }
