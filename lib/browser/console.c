@@ -13,10 +13,11 @@ static json *heard;
 static void
 note(const char *level, const char *text, const json *source)
 {
+	/* A browser's own console hides these two levels as well. */
+	if (same(level, "debug") || same(level, "verbose") || json_count(heard) > MAX_ENTRIES)
+		return;
 	if (!heard)
 		heard = json_new_array();
-	if (json_count(heard) > MAX_ENTRIES)
-		return;
 	bool full = json_count(heard) == MAX_ENTRIES;
 	json *entry = json_add(heard, json_new_object());
 	char *shortened = text_shorten(full ? "further messages are left out" : text, MAX_TEXT_BYTES);

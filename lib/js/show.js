@@ -56,7 +56,7 @@ function markFailure(name, { node_id, node_type, error }, editorId) {
   const path = id ? nodesAlong(id) : [];
   const culprits = path.length ? [path[0]] : rootGraph().nodes.filter((node) => activeNodes({ nodes: [node] }).some(isUnknown));
   culprits.forEach(paintFailed);
-  let heading = `${name} failed`;
+  let heading = `\u201c${name}\u201d failed`;
   if (node_id !== null) heading += ` at node ${node_id}${node_type ? ` (${node_type})` : ""}`;
   if (path.length > 1) heading += `, inside the subgraph \u201c${path[0].title}\u201d`;
   const banner = element("div", { id: "ct-banner" });
