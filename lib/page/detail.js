@@ -19,7 +19,10 @@ function outputsView({ outputs }) {
       outputContent(output),
       el("figcaption", output.filename, el("p.quiet", joined(`node ${output.node}`, output.key))),
     );
-  return outputs.length > 0 && section("Outputs", el("div.outputs", outputs.map(figure)));
+  const grid = (group) => group.length > 0 && el("div.outputs", group.map(figure));
+  const files = outputs.filter((output) => output.filename);
+  const values = outputs.filter((output) => !output.filename);
+  return outputs.length > 0 && section("Outputs", grid(files), grid(values));
 }
 
 function failureView(workflow) {

@@ -3,6 +3,9 @@
 // The cards have the rest.
 const LISTED_FAILURES = 6;
 
+const executes = (levelName) => levelName.startsWith("execution");
+const toldByWorkflows = (level) => executes(level.name) && level.fault === "pack" && results.summary.failed > 0;
+
 function runVerdict() {
   if (results.success && results.provenance.levels.length === 0) return ["skipped", "Nothing to check"];
   if (results.success) return ["pass", "Passed"];
@@ -55,18 +58,21 @@ function failuresView() {
     el(`li.${state}`, el("p", el("b", title), " ", el("span.quiet", where)), el("p.cause.mono", text));
   const blame = (state) => state === "error" && "not the pack's fault";
   const failed = workflows.filter((workflow) => workflow.status === "fail");
-  const toldByWorkflows = (level) => failed.length > 0 && level.name.startsWith("execution") && level.fault === "pack";
   const rows = [
     ...results.levels
       .filter((level) => level.status === "fail" && !toldByWorkflows(level))
-      .map((level) => failure(stateOf(level), level.name, blame(stateOf(level)), failureText(level))),
+      .map((level) => {
+        const where = joined(place(level.findings.find((each) => !isWarning(each)) ?? {}), blame(stateOf(level)));
+        return failure(stateOf(level), level.name, where, failureText(level));
+      }),
     ...results.troubles
       .filter((trouble) => !results.levels.some((level) => level.error === trouble.message))
       .map((trouble) => failure("error", trouble.level ?? "ct", blame("error"), trouble.message)),
     ...failed.slice(0, LISTED_FAILURES).map((workflow) => {
       const link = el("a", { href: workflowUrl(workflow) }, workflow.name);
-      const where = joined(failedNode(workflow), place(workflow), blame(workflow.state));
-      return failure(workflow.state, link, where, failureText(workflow));
+      const [node, text] = [failedNode(workflow), failureText(workflow)];
+      const where = joined(!text.includes(node) && node, place(workflow), blame(workflow.state));
+      return failure(workflow.state, link, where, text);
     }),
   ];
   const more = failed.length - LISTED_FAILURES;
@@ -96,7 +102,7 @@ function levelRow(level) {
     findingList(level.findings),
     level.traceback && tracebackView(level.traceback),
   );
-  return el("li", el("details", { open: failed }, el("summary.rung", line), body));
+  return el("li", el("details", { open: failed && !toldByWorkflows(level) }, el("summary.rung", line), body));
 }
 
 function ladderView() {
@@ -120,7 +126,7 @@ function coverageView() {
     results.nodes.length > 0 &&
     section(
       "The pack's nodes",
-      el("div.panel.padded", group(ran, "Seen to run", "pass"), group(idle, "Registered, not seen to run", "skipped")),
+      el("div.panel.padded", group(ran, "Ran to the end", "pass"), group(idle, "Not seen to do so", "skipped")),
     )
   );
 }
@@ -135,7 +141,7 @@ function limitsView() {
   const { summary, provenance, lane } = results;
   const executed = summary.passed + summary.failed > 0;
   const others = Object.keys(data.ladder).filter(
-    (name) => !provenance.levels.includes(name) && !(executed && name.startsWith("execution")),
+    (name) => !provenance.levels.includes(name) && !(executed && executes(name)),
   );
   const idle = summary.skipped + summary.blocked;
   const limits = [
@@ -176,7 +182,7 @@ function provenanceView() {
 
 function overviewView() {
   const logs = [logView("Server log", data.server_log, false), logView("ct's log", data.session_log, false)];
-  const levelFailed = results.levels.some((level) => level.status === "fail" && !level.name.startsWith("execution"));
+  const levelFailed = results.levels.some((level) => level.status === "fail" && !executes(level.name));
   return [
     runHeader(),
     failuresView(),

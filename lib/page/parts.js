@@ -104,6 +104,9 @@ function findingList(findings) {
   return findings.length > 0 && el("ul.findings", errorsFirst.map(row));
 }
 
+// Where the run happened to lie says nothing, so a frame's path loses that prefix.
+const frameText = ([heading, ...source], prefix) => [heading.replace(prefix, '"'), ...source].join("\n");
+
 // Each frame is a "File" line and the lines indented under it.
 function tracebackView(text, packFile) {
   const blocks = [];
@@ -117,7 +120,9 @@ function tracebackView(text, packFile) {
     (path.includes("/custom_nodes/") && path.endsWith(`/${packFile}`));
   const view = ({ path, lines }) => {
     if (path === undefined) return el("div.said", lines.join("\n"));
-    return el(inPack(path) ? "mark.frame" : "div.frame", lines.join("\n"));
+    if (inPack(path)) return el("mark.frame", { title: path }, frameText(lines, /".*[\\/]custom_nodes[\\/]/));
+    const withoutCarets = lines.filter((line) => !/^[\s^~]*$/.test(line));
+    return el("div.frame", { title: path }, frameText(withoutCarets, /".*[\\/](ComfyUI|site-packages)[\\/]/));
   };
   return el("div.traceback", blocks.map(view));
 }

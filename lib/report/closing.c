@@ -8,7 +8,6 @@
 /* The report has the rest. */
 #define MAX_LINES 6
 #define MAX_LINE_BYTES 400
-#define MAX_FINDINGS 5
 
 static bool
 has_status(const json *entry, const char *status)
@@ -42,28 +41,30 @@ label(const json *entry)
 	return same(json_string(entry, "fault"), "pack") ? "FAIL" : "ERROR";
 }
 
+/* The error and the findings behind it. Where one repeats the other, the finding wins if it has a place. */
 static void
-print_error_findings(const json *entry)
+print_causes(const json *entry, const char *error)
 {
-	const char *error = json_string(entry, "error");
-	size_t count = 0;
+	struct list causes = {0};
+	bool replaced = false;
 
 	JSON_EACH (finding, json_get(entry, "findings")) {
-		bool repeats_error =
-		    !json_get(finding, "file") && contains(error, json_string_or(finding, "message", ""));
-		if (finding_is_error(finding) && !repeats_error && ++count <= MAX_FINDINGS)
-			say("  | %s", one_line(finding_describe(finding)));
+		bool repeated = starts_with(error, json_string_or(finding, "message", ""));
+		if (!finding_is_error(finding) || (repeated && !json_get(finding, "file")))
+			continue;
+		replaced |= repeated;
+		list_add(&causes, one_line(finding_describe(finding)));
 	}
-	if (count > MAX_FINDINGS)
-		say("  | (%zu more error%s)", count - MAX_FINDINGS, plural(count - MAX_FINDINGS));
+	if (!replaced)
+		quote(error);
+	quote(list_join(&causes, "\n"));
 }
 
 static void
 print_level(const json *level)
 {
 	say("%s %s", label(level), json_string(level, "name"));
-	quote(json_string_or(level, "error", ""));
-	print_error_findings(level);
+	print_causes(level, json_string_or(level, "error", ""));
 }
 
 static void
@@ -83,8 +84,8 @@ print_workflow(const json *workflow)
 	if (json_string(workflow, "file") && json_get(workflow, "line"))
 		buf_printf(&head, ":%.0f", json_number(workflow, "line"));
 	say("%s %s", label(workflow), one_line(head.data));
-	quote(exception && !contains(error, exception) ? strf("%s: %s", exception, error) : error);
-	print_error_findings(workflow);
+	print_causes(workflow,
+	             exception && !contains(error, exception) ? strf("%s: %s", exception, error) : error);
 }
 
 static bool

@@ -6,6 +6,9 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
+/* ct-run's words for the one way of stopping that leaves a run finished. */
+#define STOPPED_BY_FAIL_FAST "stopped by --fail-fast"
+
 const char *
 status_name(enum status status)
 {
@@ -116,27 +119,19 @@ find_level(const struct run_outcome *run, enum level level)
 	return NULL;
 }
 
-/* Read run.json, and return the least exit code that it calls for. */
-static enum exit_code
+static void
 read_run_file(struct run_outcome *run)
 {
 	json *file = json_load(run_path("run.json"));
-	double code = json_number(file, "exit_code");
 
 	run->stopped = json_string(file, "stopped");
 	run->troubles = json_get(file, "troubles");
-	if (file_exists(run_path("run.json")) && !json_is_object(file)) {
+	if (file_exists(run_path("run.json")) && !json_is_object(file))
 		run->stopped = "run.json is damaged, so how the run ended is not known";
-		return EXIT_TOOL;
-	}
-	run->unfinished = code > EXIT_TOOL; /* a signal */
-	if (code == EXIT_USAGE)
-		return EXIT_USAGE;
-	return code > EXIT_USAGE || json_count(run->troubles) ? EXIT_TOOL : EXIT_PASSED;
 }
 
 static void
-read_levels(struct run_outcome *run, enum exit_code trouble_fault)
+read_levels(struct run_outcome *run)
 {
 	run->levels = planned_outcomes("levels", &run->level_count);
 	for (size_t i = 0; i < run->level_count; i++) {
@@ -148,7 +143,7 @@ read_levels(struct run_outcome *run, enum exit_code trouble_fault)
 		JSON_EACH (trouble, run->troubles)
 			if (level->status != STATUS_FAIL &&
 			    same(json_string(trouble, "level"), name_of(level)))
-				settle(level, STATUS_FAIL, trouble_fault, json_string(trouble, "message"));
+				settle(level, STATUS_FAIL, EXIT_TOOL, json_string(trouble, "message"));
 	}
 }
 
@@ -237,9 +232,7 @@ explain_absence(struct run_outcome *run, enum level level, bool failed_fast)
 	if (prerequisite)
 		return strf("%s failed", name_of(prerequisite));
 	run->unfinished |= !failed_fast;
-	if (run->stopped)
-		return run->stopped;
-	return failed_fast ? "stopped by --fail-fast" : strf("%s has not finished", levels[level].command[0]);
+	return run->stopped ? run->stopped : strf("%s has not finished", levels[level].command[0]);
 }
 
 static void
@@ -275,9 +268,9 @@ struct run_outcome
 outcome_of_run(void)
 {
 	struct run_outcome run = {0};
-	enum exit_code least = read_run_file(&run);
 
-	read_levels(&run, least);
+	read_run_file(&run);
+	read_levels(&run);
 	read_workflows(&run);
 	struct outcome *execution = find_level(&run, plan_execution_level());
 	if (execution)
@@ -285,11 +278,10 @@ outcome_of_run(void)
 
 	enum exit_code worst =
 	    worse(worst_fault(run.levels, run.level_count), worst_fault(run.workflows, run.workflow_count));
-	bool failed_fast = json_flag(plan(), "fail_fast") && worst != EXIT_PASSED;
+	bool failed_fast = worst != EXIT_PASSED && same(run.stopped, STOPPED_BY_FAIL_FAST);
 	explain_blocked(&run, failed_fast);
 	run.unfinished |= !run.level_count || (run.stopped && !failed_fast);
-	run.exit_code = worse(worst, least);
-	if (run.unfinished && run.exit_code != EXIT_USAGE)
-		run.exit_code = EXIT_TOOL;
+	run.exit_code =
+	    json_count(run.troubles) || (run.unfinished && worst != EXIT_USAGE) ? EXIT_TOOL : worst;
 	return run;
 }

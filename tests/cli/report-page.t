@@ -56,14 +56,14 @@ gallery() {
 	browse
 	json seen.json .first.cards '["bad","50% #1?","c","d","e","f","gpu"]'
 	json seen.json .first.pictures '["screenshots/bad_executed.png","screenshots/50%25%20%231%3F_executed.png"]'
-	shows first 'Failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'not seen to run: 1 of 2Sharpen'
+	shows first 'Failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'Not seen to do so: 1 of 2Sharpen'
 }
 check "the overview has a card for each workflow, failures first" gallery
 
 failure_detail() {
 	shows opened 'ValueError: radius is negative' 'Blur (node 2)' 'nodes/blur.py:12' execution.py 'last words' 'said the page'
 	lacks text 'first words'
-	json seen.json '.opened.marked | map(test("blur.py\", line 12.*\n.*raise"))' '[true]'
+	json seen.json '.opened.marked | map(test("\"Pack/nodes/blur.py\", line 12.*\n.*raise"))' '[true]'
 }
 check "a failure's view marks the pack's frames alone, and has the ends of its logs" failure_detail
 

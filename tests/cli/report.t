@@ -71,6 +71,10 @@ blocks() {
 	results '[.failed_level, .unfinished, .provenance.levels]' '["install",false,["syntax","install"]]'
 	results '.workflows[0] | [.status, .blocked, .error]' '["skipped",true,"not run: install failed"]'
 	has out 'install.py:3: error: no [r]'
+	has out 'it broke'
+	step_file install "$failed"' | .findings = [{severity: "error", message: "it broke", file: "install.py"}]'
+	exits 1 ct-report
+	equal "$(grep 'it broke' out)" '  | install.py: error: it broke []'
 }
 check "a failed level blocks those that need it, and the workflows say so" blocks
 
@@ -92,11 +96,11 @@ check "our failure outranks the pack's, and is never blamed on it" ours
 
 troubles() {
 	passed_run one
-	echo '{"exit_code":3,"troubles":[{"level":null,"message":"ct-serve was killed"}]}' >run/run.json
+	echo '{"troubles":[{"level":null,"message":"ct-serve was killed"}]}' >run/run.json
 	ends 3 tool 'pass pass pass'
 	has out 'ct-serve was killed'
 	rm -r run/jobs run/steps/registration.json run/steps/execution_light.json
-	echo '{"exit_code":3,"troubles":[{"level":"registration","message":"ct-register was killed"}]}' >run/run.json
+	echo '{"troubles":[{"level":"registration","message":"ct-register was killed"}]}' >run/run.json
 	ends 3 tool 'pass fail blocked'
 	results '.levels[1] | [.fault, .error]' '["tool","ct-register was killed"]'
 }
@@ -133,7 +137,7 @@ unfinished() {
 	rm run/steps/execution_light.json
 	ends 3 tool 'pass pass blocked'
 	rm -r run/jobs/two
-	echo '{"stopped":"interrupted by SIGINT","exit_code":130,"troubles":[]}' >run/run.json
+	echo '{"stopped":"interrupted by SIGINT","troubles":[]}' >run/run.json
 	ends 3 tool 'pass pass blocked'
 	results '[.unfinished, .stopped, .levels[2].error, .workflows[].error]' \
 		'[true,"interrupted by SIGINT","unfinished, with a verdict for 1 of 2 workflows: interrupted by SIGINT",null,"not run: interrupted by SIGINT"]'
@@ -152,11 +156,12 @@ check "an unfinished or interrupted run is no success" unfinished
 fails_fast() {
 	plan_file syntax,install one '.fail_fast = true'
 	step_file syntax "$failed"
-	echo '{"stopped":"stopped by --fail-fast","exit_code":1,"troubles":[]}' >run/run.json
+	echo '{"stopped":"stopped by --fail-fast","troubles":[]}' >run/run.json
 	ends 1 pack 'fail blocked'
 	results '[.unfinished, .levels[1].error]' '[false,"not run: stopped by --fail-fast"]'
-	plan_file syntax,install one
-	step_file syntax "$failed"
+	echo '{"stopped":"interrupted by SIGINT","troubles":[]}' >run/run.json
+	ends 3 tool 'fail blocked'
+	rm run/run.json
 	ends 3 tool 'fail blocked'
 }
 check "--fail-fast accounts for the levels after a failure, and nothing else does" fails_fast
