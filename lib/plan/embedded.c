@@ -31,6 +31,9 @@ supply(png_structp png, png_bytep into, size_t length)
 	memcpy(into, reading->bytes, length);
 	reading->bytes += length;
 	reading->left -= length;
+	/* libpng would allocate whatever length a text chunk claims. */
+	if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) && png_get_uint_32(into) > reading->left)
+		png_error(png, "the file is cut short");
 }
 
 static void

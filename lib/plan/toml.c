@@ -62,10 +62,10 @@ toml_load(const char *path, char **error)
 	json *document = NULL;
 
 	*error = NULL;
-	if (file_read(path, TOML_MAX_BYTES, &text))
+	if (file_read(path, TOML_MAX_MIB * MIB, &text))
 		document = convert(&text, error);
 	else if (errno == EFBIG)
-		*error = strf("larger than the limit of %zu MiB", TOML_MAX_BYTES / MIB);
+		*error = strf("larger than the limit of %d MiB", TOML_MAX_MIB);
 	else
 		*error = copy_string(errno == EINVAL ? "not a regular file" : strerror(errno));
 	buf_free(&text);

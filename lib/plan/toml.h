@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-#define TOML_MAX_BYTES MIB
+#define TOML_MAX_MIB 1
 
 /*
  * The document as a JSON object, with dates as strings. On failure NULL, and *error is the cause without

@@ -7,6 +7,7 @@
 
 #define API "{\"1\": {\"class_type\": \"A\", \"inputs\": {\"seed\": 18446744073709552000, \"x\": NaN}}}"
 #define EDITOR "{\"nodes\": [{\"id\": 1, \"type\": \"é\"}], \"links\": []}"
+#define FIRST_CHUNK_AFTER_HEADER 33
 
 /* The format, and then the text or the error. */
 static const char *
@@ -114,6 +115,10 @@ test_pictures(void)
 	is(outcome(png.data, png.length), "api " API, "a picture with only a prompt");
 	png = picture(kinds[0], "Author", "x", "Title", "x");
 	begins(outcome(png.data, png.length), "unreadable the picture has no embedded", "a plain picture");
+	png.data[FIRST_CHUNK_AFTER_HEADER] = 0x7F;
+	ok(!workflow_parse(png.data, png.length).past_limit &&
+	       contains(outcome(png.data, png.length), "cut short"),
+	   "a chunk that claims 2 GB is damage");
 	char *huge = allocate(WORKFLOW_MAX_BYTES + 2);
 	memset(huge, ' ', WORKFLOW_MAX_BYTES + 1);
 	png = picture(kinds[1], "workflow", huge, "Title", "x");
