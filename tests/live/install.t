@@ -1,0 +1,62 @@
+#!/bin/sh
+# ct-install with the real ComfyUI, torch and package index.
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+
+mkdir pack
+echo 'NODE_CLASS_MAPPINGS = {}' >pack/__init__.py
+printf '[test]\nlevels = ["install"]\n' >pack/comfy-test.toml
+
+fact() {
+	jq -r ".facts.$1" run/steps/install.json
+}
+
+# installs OPTION...
+installs() {
+	exits 0 ct-init "$@" pack
+	exits 0 ct-install
+}
+
+everything() {
+	echo qrcode >pack/requirements.txt
+	cat >pack/install.py <<'END'
+import subprocess, sys
+import qrcode
+subprocess.run([sys.executable, "-m", "pip", "install", "cowsay"], check=True)
+qrcode.make("ct").save("made.png")
+END
+	installs
+	json run/steps/install.json '.facts | [.packages, .packages_before | has("qrcode"), has("cowsay")]' \
+		'[true,true,false,false]'
+	"$(fact python)" -c 'import torch, torchvision, torchaudio'
+	has "$(fact comfyui_dir)/comfyui_version.py" "\"$(fact comfyui_version)\""
+}
+check 'requirements are installed, and install.py has pip' everything
+
+again() {
+	installs
+	json run/steps/install.json .facts.mode cached
+	lacks out install.py
+	test -s "$(fact pack_dir)/made.png"
+	"$(dirname "$(fact python)")/cowsay" -t hello
+}
+check 'the second time it all comes from the cache' again
+
+warm_boot() {
+	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --quick-test-for-ci) 2>boot
+	has boot 'nodes.cpython'
+	equal "$(grep "^# created '" boot | grep -v /custom_nodes/ | head -n 5)" ''
+	installs
+	lacks out install.py
+}
+check 'the boot compiles nothing but the pack, and does not spoil the cache' warm_boot
+
+older() {
+	rm pack/requirements.txt pack/install.py
+	installs --comfyui-version v0.3.64
+	json run/steps/install.json '.facts | [.comfyui_version, .packages.qrcode, .packages.cowsay]' \
+		'["0.3.64",null,null]'
+}
+check 'an older ComfyUI gets an environment of its own' older
+
+done_testing
