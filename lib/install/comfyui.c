@@ -16,7 +16,7 @@ static const char *const owners_places[] = {
     "custom_nodes/*",         "models/*", "input/*", "output/*", "temp", "user", "web_custom_versions",
     "extra_model_paths.yaml", ".*",       NULL};
 static const char *const shipped[] = {"custom_nodes/websocket_image_save.py", "input/example.png",
-                                      "models/configs/*.yaml", NULL};
+                                      "models/configs/*.yaml", "models/*/put_*_here", NULL};
 
 static bool
 matches(const char *path, const char *const *patterns)

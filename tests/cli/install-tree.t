@@ -39,8 +39,8 @@ owners_things() {
 	installs 0 --comfyui used
 	equal "$(ls -lR used)" "$before"
 	equal "$(cd "$(fact comfyui_dir)" && find . -type f ! -path '*/pack/*' | LC_ALL=C sort | xargs)" \
-		'./comfy/ldm/models/autoencoder.py ./comfyui_version.py ./input/example.png ./main.py ./requirements.txt'
-	test -d "$(fact comfyui_dir)/models/checkpoints"
+		"./comfy/ldm/models/autoencoder.py ./comfyui_version.py ./input/example.png ./main.py \
+./models/checkpoints/put_checkpoints_here ./requirements.txt"
 	put "$(fact comfyui_dir)/output/stale.png" x
 	put used/nodes.py '# new'
 	installs 0 --comfyui used
