@@ -56,14 +56,14 @@ rehearse(const char *venv, const struct comfyui *comfyui, const char *stage)
 	task_run((struct task){
 	    .doing = "importing torch, torchvision and torchaudio",
 	    .command = {WORDS(python_of(venv), "-c", "import torch, torchvision, torchaudio"), stage,
-	                settings.items},
+	                .env = settings.items},
 	    .fault = json_string(json_get(plan(), "torch"), "version") ? EXIT_USAGE : EXIT_TOOL,
 	    .remedy = "choose a torch_version whose three packages fit together",
 	});
 	task_run((struct task){
 	    .doing = "starting ComfyUI without the pack",
 	    .command = {WORDS(python_of(venv), "main.py", "--cpu", "--quick-test-for-ci"), stage,
-	                settings.items},
+	                .env = settings.items},
 	    .fault = EXIT_TOOL,
 	    .remedy = OTHER_VERSIONS,
 	});

@@ -50,7 +50,8 @@ check 'an unsatisfiable requirement fails the pack, but CPU lanes skip [cuda] pa
 
 extra_index() {
 	"$python" "$root/tests/lib/wheel.py" other 'rare 1.0'
-	new_pack "extra_pip_indices = \"file://$scratch/other\""
+	new_pack
+	echo "extra_pip_indices = \"file://$scratch/other\"" >>pack/comfy-test.toml
 	put pack/requirements.txt rare qrcode
 	installs 0
 	imports 'rare, qrcode'
@@ -124,7 +125,8 @@ daemon() {
 check 'a daemon of install.py does not outlive us' daemon
 
 hang() {
-	new_pack 'install_timeout = 2'
+	new_pack
+	echo 'install_timeout = 2' >>pack/comfy-test.toml
 	daemon_then 'time.sleep(60)'
 	installs 1
 	has err 'did not end within 2 s'

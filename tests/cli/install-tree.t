@@ -108,7 +108,8 @@ dependencies() {
 check 'dependencies come recursively, at their tag, through a cycle' dependencies
 
 assets() {
-	new_pack 'inputs = ["my photos", "one.png"]'
+	new_pack
+	echo 'inputs = ["my photos", "one.png"]' >>pack/comfy-test.toml
 	put 'pack/my photos/sub/é.png' photo
 	put pack/one.png one
 	put store/checkpoints/big.ckpt weights

@@ -35,7 +35,7 @@ commit() {
 new_pack() {
 	rm -rf pack
 	put pack/__init__.py 'NODE_CLASS_MAPPINGS = {}'
-	put pack/comfy-test.toml '[test]' 'levels = ["install"]' "$@"
+	put pack/comfy-test.toml '[test]' 'levels = ["install"]'
 }
 
 # installs STATUS [OPTION]...: plan the folder pack, then ct-install exits so.

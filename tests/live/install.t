@@ -45,7 +45,8 @@ check 'the second time it all comes from the cache' again
 warm_boot() {
 	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --quick-test-for-ci) 2>boot
 	has boot 'nodes.cpython'
-	equal "$(grep "^# created '" boot | grep -v /custom_nodes/ | head -n 5)" ''
+	equal "$(grep "^# created '" boot | grep -F -e "$(fact server_env.VIRTUAL_ENV)" -e "$(fact comfyui_dir)" |
+		grep -v /custom_nodes/ | head -n 5)" ''
 	installs
 	lacks out install.py
 }
