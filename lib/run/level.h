@@ -44,8 +44,8 @@ enum browser_use {
 struct level_info {
 	const char *name, *summary;
 	enum resource needs, provides;
-	bool by_default;
 	enum browser_use browser;
+	bool by_default;
 	bool converts; /* ct-convert runs first */
 	/* The command that does the level's work, and writes its step file. */
 	const char *command[3];
