@@ -22,8 +22,9 @@
 #define QUESTION_SECONDS 1.0
 /* How long a node has to obey an interrupt before its server is killed. */
 #define INTERRUPT_SECONDS 2.0
-/* A server that cannot serialise a result takes about 2 s to die of it. */
+/* A server that cannot serialise a result takes about 2 s to die of it; on a busy machine, far longer. */
 #define DYING_SECONDS 6.0
+#define LONGEST_DEATH_SECONDS 60.0
 
 static struct {
 	const char *workflow;
@@ -171,7 +172,7 @@ ask_history(double patience)
 	bool failing = history.outcome == HTTP_REFUSED || (history.status && history.status != 200);
 
 	buf_free(&history.body);
-	job.next_question = clock_now() + (job.heard_throughout && !job.witnessed_end ? 2 : 2 * TICK_SECONDS);
+	job.next_question = clock_now() + (job.heard_throughout ? 2 : 2 * TICK_SECONDS);
 	if (written)
 		return WATCH_FINISHED;
 	if (!failing || job.failing_since == 0)
@@ -179,39 +180,37 @@ ask_history(double patience)
 	if (!failing || clock_now() - job.failing_since < DYING_SECONDS)
 		return NULL;
 	if (history.outcome == HTTP_REFUSED)
-		return because(WATCH_CRASHED, "stopped listening");
+		return plan_is_attached() ? because(WATCH_CRASHED, "stopped listening") : NULL;
 	/* A proxy's 502 says nothing about the prompt; ComfyUI's own 500 says that it is over. */
 	return history.status == 500 ? WATCH_FINISHED : NULL;
+}
+
+/* A server that has done the work or stopped listening may be dying, which is no timeout. */
+static bool
+is_overdue(double deadline)
+{
+	bool may_be_dying = job.witnessed_end || job.failing_since > 0;
+
+	return clock_now() >= deadline + (may_be_dying ? LONGEST_DEATH_SECONDS : 0);
 }
 
 static const char *
 await_end(double deadline)
 {
-	double next_look = 0;
-
-	for (const char *outcome; !job.heard_end;
-	     follow_pass_time(next_look < deadline ? next_look : deadline)) {
-		bool last_chance = clock_now() >= deadline;
-		if (clock_now() < next_look && !last_chance)
+	for (double next_look = 0; !job.heard_end; follow_pass_time(next_look)) {
+		if (clock_now() < next_look)
 			continue;
 		next_look = clock_now() + TICK_SECONDS;
 		if (socket_overflowed())
 			return because(WATCH_LOST,
 			               "the server sent an event larger than the limit of 256 MiB");
-		if ((outcome = look_for_death()))
+		const char *outcome = look_for_death();
+		if (!outcome && (is_overdue(deadline) || clock_now() >= job.next_question))
+			outcome = ask_history(QUESTION_SECONDS);
+		if (outcome)
 			return outcome;
-		if (job.witnessed_end && job.next_question > next_look + TICK_SECONDS)
-			job.next_question = next_look + TICK_SECONDS;
-		if ((last_chance || clock_now() >= job.next_question) &&
-		    (outcome = ask_history(QUESTION_SECONDS)))
-			return outcome;
-		/* A server that is dying or has refused us is given the time to make that plain. */
-		if (last_chance && job.failing_since == 0)
+		if (is_overdue(deadline))
 			return WATCH_TIMEOUT;
-		if (last_chance && clock_now() > deadline + 2 * DYING_SECONDS)
-			return WATCH_TIMEOUT;
-		if (last_chance)
-			clock_pause(TICK_SECONDS);
 	}
 	return WATCH_FINISHED;
 }
@@ -228,9 +227,11 @@ cancel_overdue(void)
 		return ask_history(DYING_SECONDS)
 		           ? WATCH_FINISHED
 		           : because(WATCH_LOST, "the prompt vanished from the server's queue");
-	json_set_flag(job.watched, "interrupted_by_us", true);
-	if (place != PROMPT_RUNNING || !same(await_end(clock_now() + INTERRUPT_SECONDS), WATCH_FINISHED))
-		json_set_flag(job.watched, "deaf", true);
+	json_set_flag(job.watched, "interrupted_by_us", place == PROMPT_RUNNING);
+	const char *outcome = await_end(clock_now() + INTERRUPT_SECONDS);
+	if (same(outcome, WATCH_CRASHED) || same(outcome, WATCH_WORKER_DEAD))
+		return outcome;
+	json_set_flag(job.watched, "deaf", !same(outcome, WATCH_FINISHED));
 	return WATCH_TIMEOUT;
 }
 

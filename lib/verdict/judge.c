@@ -224,11 +224,11 @@ crashed(struct trial *trial)
 	if (!*where && last_finished(trial))
 		where = strf(" after %s", blame(trial, last_finished(trial)));
 	const char *last_words = traceback_of_death(trial->evidence->log);
-	const char *last_line = text_last_lines(last_words, 1);
+	const char *exception = traceback_last_exception(last_words);
 	attach_traceback(trial, last_words);
 	return strf("the server crashed%s: it %s%s", where,
 	            json_string_or(trial->evidence->watched, "detail", "ended"),
-	            contains(last_line, "Error: ") ? strf(", with %s", last_line) : "");
+	            exception ? strf("; its last error was %s", exception) : "");
 }
 
 static const char *

@@ -65,6 +65,18 @@ traceback_of_death(const char *log)
 	                               TRACEBACK_LIMIT));
 }
 
+const char *
+traceback_last_exception(const char *log)
+{
+	struct list lines = text_split(log, "\n");
+	const char *last = NULL;
+
+	LIST_EACH (line, lines)
+		if (ends_with(copy_bytes(line, strcspn(line, " ")), "Error:"))
+			last = line;
+	return last;
+}
+
 struct place
 traceback_blame(const char *traceback, const char *pack)
 {

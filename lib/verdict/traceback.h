@@ -15,6 +15,8 @@ char *traceback_headline(const json *failure);
 char *traceback_text(const json *failure);
 /* The part of a log that best explains a death: the stack of a fatal signal, else the last lines. */
 char *traceback_of_death(const char *log);
+/* The last line of the form "SomeError: message", or NULL. */
+const char *traceback_last_exception(const char *log);
 /* The innermost frame that lies in the pack with this folder name. */
 struct place traceback_blame(const char *traceback, const char *pack);
 

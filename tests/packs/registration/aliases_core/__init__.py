@@ -1,0 +1,3 @@
+import nodes
+
+NODE_CLASS_MAPPINGS = {"RegAlias": nodes.EmptyImage}
