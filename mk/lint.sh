@@ -1,7 +1,6 @@
 #!/bin/sh
 # Every linter on all code, and mypy on lib/py. The arguments are the compiler's flags.
 set -u
-sh mk/setup.sh lint || exit
 PATH=$PATH:$PWD/.tools/bin
 status=0
 

@@ -1,17 +1,40 @@
-# Tests, linters and the demo.
+# Tests, linters and the demo. Those that need packages get them first, and only then build.
 
-check: programs unit-tests
-	sh mk/setup.sh
-	sh tests/run.sh tests/unit/*.test tests/cli/*.t
+SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS = 30
 
-check-live: programs
+setup:
+	sh mk/setup.sh run
+
+demo: setup
+	$(MAKE) programs
+	sh mk/demo.sh
+
+check:
 	sh mk/setup.sh
+	$(MAKE) programs unit-tests
+	sh tests/run.sh $(UNIT_TESTS) tests/cli/*.t
+
+check-live:
+	sh mk/setup.sh
+	$(MAKE) programs
 	sh tests/run.sh tests/live/*.t
 
+# adr/0006 says why leaks are not reported.
+check-sanitized:
+	sh mk/setup.sh lint
+	ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
+	    sh mk/in-copy.sh $(MAKE) check CFLAGS='$(SANITIZERS)'
+
+fuzz:
+	sh mk/setup.sh lint
+	sh mk/in-copy.sh sh mk/fuzz.sh $(FUZZ_SECONDS) '$(SANITIZERS)' $(OUR_CFLAGS)
+
 lint:
+	sh mk/setup.sh lint
 	sh mk/lint.sh $(OUR_CFLAGS)
 
-.PHONY: check check-live lint unit-tests
+.PHONY: setup demo check check-live check-sanitized fuzz lint unit-tests
 
 include mk/unit.mk
 

@@ -22,3 +22,11 @@ tests/unit/picture.test: tests/unit/picture.o libct.a
 UNIT_TESTS += tests/unit/browser.test
 tests/unit/browser.test: tests/unit/browser.o libct.a
 	$(LINK) tests/unit/browser.o libct.a $(JSON) $(WEBSOCKETS)
+
+UNIT_TESTS += tests/unit/judge.test
+tests/unit/judge.test: tests/unit/judge.o libct.a
+	$(LINK) tests/unit/judge.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/registration.test
+tests/unit/registration.test: tests/unit/registration.o libct.a
+	$(LINK) tests/unit/registration.o libct.a $(JSON)

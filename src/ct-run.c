@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "base/file.h"
+#include "base/home.h"
 #include "base/sys.h"
 #include "base/wake.h"
 #include "drive/crew.h"
@@ -51,6 +52,8 @@ main(int argc, char **argv)
 
 	if (options.dry_run)
 		return make_plan(argv);
+	/* Found now, and not when only the report is left to write. */
+	need_program("jq");
 	bool is_new = !file_exists(rundir());
 	rundir_claim();
 	wake_on_stop_signals();

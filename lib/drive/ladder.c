@@ -176,7 +176,7 @@ ladder_climb(void)
 		if (same(status, "pass")) {
 			passed |= LEVEL_BIT(level);
 		} else if (!same(status, "skipped") && json_flag(plan(), "fail_fast")) {
-			crew_note_stop("stopped by --fail-fast");
+			crew_note_stop(STOPPED_BY_FAIL_FAST);
 			return;
 		}
 	}

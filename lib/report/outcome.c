@@ -6,9 +6,6 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
-/* ct-run's words for the one way of stopping that leaves a run finished. */
-#define STOPPED_BY_FAIL_FAST "stopped by --fail-fast"
-
 const char *
 status_name(enum status status)
 {

@@ -5,6 +5,8 @@
 #include "base/cli.h"
 
 #define RUN_FORMAT 1
+/* In run.json: the one way of stopping early that leaves a run finished. */
+#define STOPPED_BY_FAIL_FAST "stopped by --fail-fast"
 
 /* As the user wrote it. Every program puts RUNDIR_OPTION in its table. */
 extern const char *rundir_name;

@@ -55,12 +55,15 @@ char *
 traceback_of_death(const char *log)
 {
 	const char *fatal = strstr(log, "Fatal Python error");
-	const char *stack = fatal ? strstr(fatal, "Current thread") : NULL;
+	const char *stack = fatal ? strstr(fatal, "\nStack (") : NULL;
 
+	/* That is how faulthandler heads a lone thread's stack. Among several, it marks the guilty one. */
+	if (fatal && !stack)
+		stack = strstr(fatal, "\nCurrent thread");
 	if (!stack)
 		return tidy_lines(text_last_lines(log, DEATH_LINES));
 	const char *end = strstr(stack, "\n\n");
-	return tidy_lines(text_shorten(strf("%.*s\n%.*s", (int)strcspn(fatal, "\n"), fatal,
+	return tidy_lines(text_shorten(strf("%.*s%.*s", (int)strcspn(fatal, "\n"), fatal,
 	                                    (int)(end ? (size_t)(end - stack) : strlen(stack)), stack),
 	                               TRACEBACK_LIMIT));
 }

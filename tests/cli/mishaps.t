@@ -164,7 +164,8 @@ full_disk() {
 		# shellcheck disable=SC2016 # for the inner shell
 		unshare -rm sh -c 'mount -t tmpfs -o size="$0"k tmpfs small || exit 99
 			ct-run --no-shots -d small/run faults; status=$?
-			[ $status = 0 ] || ! grep -qs "\"success\": true" small/run/results.json || exit 98
+			! grep -qs "\"success\": true" small/run/results.json ||
+				grep -q "\"status\": \"pass" small/run/jobs/success/verdict.json || exit 98
 			exit $status' "$size" >out 2>&1 && continue
 		equal "$size: $?" "$size: 3"
 		has out "No space left on device"

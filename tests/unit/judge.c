@@ -1,0 +1,147 @@
+/* Properties of the verdict, over evidence recorded from the real ComfyUI and then damaged. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "recording.h"
+#include "tap.h"
+#include "verdict/judge.h"
+
+#define RECORDINGS "tests/replay/recordings"
+#define ROUNDS 300
+
+static unsigned seed = 1;
+
+static size_t
+below(size_t limit)
+{
+	return (size_t)rand_r(&seed) % limit;
+}
+
+/* Lines are lost at the start (a late reader), at the end (a cut), here and there, or all; or they are late.
+ */
+static json *
+damaged(json *lines, bool may_be_late)
+{
+	size_t way = below(6), point = below(json_count(lines) + 1);
+	json *left = json_new_array();
+
+	for (size_t i = 0; i < json_count(lines); i++) {
+		json *line = NULL;
+		if ((way == 0 && i < point) || (way == 1 && i >= point) || (way == 2 && !below(3)) ||
+		    way == 3)
+			continue;
+		json_object_deep_copy(json_at(lines, i), &line, NULL);
+		if (way == 4 && may_be_late && i >= point)
+			json_set_number(line, "t", json_number(line, "t") + 60);
+		json_add(left, line);
+	}
+	return left;
+}
+
+static const char *
+reason(const struct evidence *evidence)
+{
+	return json_string_or(judge_workflow(evidence), "reason", "pass");
+}
+
+/* Only the witness sees these, so without it the rules give a pass that says what was not checked. */
+static bool
+is_excused(const char *truth, const json *verdict)
+{
+	bool needs_witness = same(truth, "blocked") || same(truth, "missing_output");
+	bool warned = false;
+
+	JSON_EACH (finding, json_get(verdict, "findings"))
+		warned |= same(json_string(finding, "rule"), "unwitnessed-output");
+	return json_count(json_get(verdict, "unchecked")) && (warned || needs_witness);
+}
+
+static void
+test_damage(const char *name, const struct evidence *whole)
+{
+	const char *truth = reason(whole);
+	int silent_passes = 0, changed_by_socket = 0, false_alarms = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		struct evidence evidence = *whole;
+		evidence.events = damaged(whole->events, true);
+		changed_by_socket += !same(reason(&evidence), truth);
+		evidence.witness = damaged(whole->witness, false);
+		false_alarms += same(truth, "pass") && !same(reason(&evidence), "pass");
+		evidence.history = below(4) ? whole->history : NULL;
+		evidence.watched = below(8) ? whole->watched : NULL;
+		evidence.queued = below(8) ? whole->queued : NULL;
+		json *verdict = judge_workflow(&evidence);
+		if (!same(json_string(verdict, "status"), "pass"))
+			continue;
+		bool has_the_essentials = evidence.history && evidence.watched && evidence.queued;
+		silent_passes += !has_the_essentials || !(same(truth, "pass") || is_excused(truth, verdict));
+	}
+	if (!ok(!silent_passes && !changed_by_socket && !false_alarms,
+	        strf("%s stays %s under damage", name, truth)))
+		printf("# %d silent passes, %d changed by the socket, %d false alarms\n", silent_passes,
+		       changed_by_socket, false_alarms);
+}
+
+static struct evidence
+load(const char *name)
+{
+	return recorded_evidence(json_load(strf(RECORDINGS "/%s.json", name)));
+}
+
+static const char *
+states(const char *name)
+{
+	struct evidence evidence = load(name);
+	struct list found = {0};
+
+	JSON_EACH (node, json_get(judge_workflow(&evidence), "nodes"))
+		list_add(&found, strf("%s:%s", json_string(node, "id"), json_string(node, "state")));
+	list_sort(&found);
+	return list_join(&found, " ");
+}
+
+static void
+test_some_outputs_blocked(void)
+{
+	struct evidence evidence = load("blocker_silent");
+
+	json_add_string(json_at(json_get(evidence.history, "prompt"), 4), "1");
+	json *verdict = judge_workflow(&evidence);
+	is(json_string(verdict, "status"), "pass", "one blocked output of two passes");
+	is(json_string(json_at(json_get(verdict, "findings"), 0), "rule"), "blocked-output",
+	   "with a warning");
+}
+
+static void
+test_short_return_outranks_its_error(void)
+{
+	struct evidence evidence = load("too_few_outputs_used");
+	json *event = json_add(evidence.events, json_new_object());
+	json *error = json_set(event, "data", json_new_object());
+
+	json_set_string(event, "type", "execution_error");
+	json_set_string(error, "node_id", "3");
+	is(reason(&evidence), "missing_output", "a short return outranks the error in its consumer");
+	json_set_string(error, "node_id", "1");
+	is(reason(&evidence), "node_error", "but not an error elsewhere");
+}
+
+int
+main(void)
+{
+	struct list files = folder_names(RECORDINGS);
+
+	ok(files.count > 20, "the recordings are there");
+	LIST_EACH (file, files) {
+		const char *name = copy_bytes(file, strlen(file) - strlen(".json"));
+		struct evidence evidence = load(name);
+		test_damage(name, &evidence);
+	}
+	is(states("lazy_unreached"), "1:ran 3:ran 4:ran", "an unrequested lazy input is not covered");
+	is(states("blocker_silent"), "1:ran 2:ran 3:blocked", "nor is a blocked node");
+	test_some_outputs_blocked();
+	test_short_return_outranks_its_error();
+	return tap_done();
+}

@@ -1,0 +1,111 @@
+/* Each rule of registration. Single quotes in the JSON here stand for double ones. */
+#include "verdict/registration.h"
+#include "base/text.h"
+#include "tap.h"
+
+#define IMPORTED(details) "[{'fact':'imported','pack':'p','ok':true," details "},{'fact':'loaded'}]"
+#define LISTED "{'A':{'python_module':'custom_nodes.p'},'B':{'python_module':'custom_nodes.p2'}}"
+
+static json *
+parse(const char *text)
+{
+	char *quoted = copy_string(text);
+
+	for (char *at; (at = strchr(quoted, '\''));)
+		*at = '"';
+	return json_parse(quoted, strlen(quoted), NULL);
+}
+
+static struct registration
+healthy(const char *witness)
+{
+	return (struct registration){
+	    .pack = "p", .log = "", .witness = witness ? parse(witness) : NULL, .object_info = parse(LISTED)};
+}
+
+/* "NODES | severity:rule ...", or "ours". */
+static void
+expect(struct registration evidence, const char *expected, const char *claim)
+{
+	json *findings = json_new_array(), *facts = json_new_object();
+	const char *ours = judge_registration(&evidence, findings, facts);
+	struct list words = json_strings(json_get(facts, "nodes"));
+
+	list_add(&words, "|");
+	JSON_EACH (finding, findings)
+		list_add(&words,
+		         strf("%s:%s", json_string(finding, "severity"), json_string(finding, "rule")));
+	is(ours ? "ours" : list_join(&words, " "), expected, claim);
+}
+
+static void
+test_names(void)
+{
+	struct registration evidence = healthy(IMPORTED("'declared':['A','C']"));
+
+	expect(healthy(IMPORTED("'declared':['A']")), "A |", "a declared and listed node passes");
+	expect(healthy(NULL), "A |", "without the witness, the module is compared whole");
+	expect(evidence, "A | error:node-missing", "a declared node that is not listed fails");
+	evidence.explanations = parse("{'C':{'exception_type':'RuntimeError'}}");
+	expect(evidence, "A | error:node-undescribable", "with its cause, where that is known");
+	expect(healthy(IMPORTED("'core_names':['SaveImage']")), "| error:name-taken", "core keeps its names");
+	expect(healthy(IMPORTED("'hidden':['V3']")), "| error:entrypoint-hidden",
+	       "a hidden entrypoint fails");
+	expect(healthy(IMPORTED("'injected':['B']")), "B | warning:node-injected",
+	       "an injected node is the pack's");
+	expect(healthy("[{'fact':'imported','pack':'p','ok':true,'declared':['B']},"
+	               "{'fact':'loaded','replaced':{'p':{'B':'p2'}}}]"),
+	       "| error:name-taken", "a name lost to another pack fails");
+	evidence = healthy(NULL);
+	evidence.expected_nodes = parse("['A','B']");
+	expect(evidence, "A | error:expected-node", "another pack's node does not satisfy expected_nodes");
+}
+
+static void
+test_emptiness(void)
+{
+	struct registration evidence = healthy(IMPORTED("'declared':[]"));
+
+	expect(evidence, "| error:no-nodes", "no nodes fails");
+	evidence.has_scripts = true;
+	expect(evidence, "| warning:scripts-only", "scripts alone pass with a warning");
+	evidence.object_info = NULL;
+	evidence.refusal = "HTTP 500";
+	expect(evidence, "| error:no-object-info", "a broken /object_info fails");
+}
+
+static void
+test_log(void)
+{
+	struct registration evidence = healthy(NULL);
+
+	evidence.log = "IMPORT FAILED: nodes_x.py\n 0.0 seconds (IMPORT FAILED): /c/custom_nodes/p2\n";
+	expect(evidence, "A |", "the failures of core and of other packs are not the pack's");
+	evidence.log = " 0.0 seconds (IMPORT FAILED): /c/custom_nodes/p\n";
+	expect(evidence, "A | error:import-failed", "its own fails it, although a node is listed");
+	evidence.log = " 0.0 seconds (PRESTARTUP FAILED): /c/custom_nodes/p\n";
+	expect(evidence, "A | error:prestartup-failed", "so does its prestartup script");
+}
+
+static void
+test_failed_boot(void)
+{
+	struct registration evidence = {.pack = "p", .log = "", .ending = "exited with status 0"};
+
+	expect(evidence, "ours", "a server that dies before any pack code is our failure");
+	evidence.may_break_boot = true;
+	expect(evidence, "| error:no-server", "unless the pack changed the environment");
+	evidence.may_break_boot = false;
+	evidence.witness = parse("[{'fact':'importing','pack':'p'}]");
+	expect(evidence, "| error:no-server", "or was being imported");
+}
+
+int
+main(void)
+{
+	test_names();
+	test_emptiness();
+	test_log();
+	test_failed_boot();
+	return tap_done();
+}
