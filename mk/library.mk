@@ -85,3 +85,7 @@ LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
 LIBRARY += lib/plan/pack.o
 LIBRARY += lib/plan/planner.o
+
+LIBRARY += lib/run/rule.o
+LIBRARY += lib/lint/scan.o
+LIBRARY += lib/lint/lint.o

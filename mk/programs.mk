@@ -44,3 +44,7 @@ bin/ct-shot: src/ct-shot.o libct.a
 PROGRAMS += bin/ct-init
 bin/ct-init: src/ct-init.o libct.a
 	$(LINK) src/ct-init.o libct.a $(JSON) $(PNG)
+
+PROGRAMS += bin/ct-lint
+bin/ct-lint: src/ct-lint.o libct.a
+	$(LINK) src/ct-lint.o libct.a $(JSON)

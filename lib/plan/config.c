@@ -38,6 +38,8 @@ static const struct key {
     {"test.coverage", "inputs", setting_coverage_inputs, FIELD(coverage_inputs), NULL},
     {"test.verification", "expected_nodes", setting_texts, FIELD(expected_nodes), NULL},
     {"test.javascript", "namespaces", setting_texts, FIELD(javascript_namespaces), NULL},
+    {"test.lint", "ignore", setting_rules, FIELD(lint_ignore), NULL},
+    {"test.lint", "error", setting_rules, FIELD(lint_error), NULL},
     {ANY_LANE, "levels", setting_levels, LANE_FIELD(levels), NULL},
     {ANY_LANE, "skip_workflow", setting_flag, LANE_FIELD(skip_workflow), NULL},
     {ANY_LANE, "enabled", setting_claim, LANE_FIELD(enabled), NULL},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "run/rule.h"
 
 #define MAX_SECONDS (365 * 24 * 3600)
 #define MIN_HEIGHT 100
@@ -173,6 +174,24 @@ setting_lanes(const struct setting *setting)
 			return;
 		}
 		*(lane_set *)setting->field |= LANE_BIT(lane);
+	}
+}
+
+void
+setting_rules(const struct setting *setting)
+{
+	const struct config *config = setting->config;
+	struct list ids = texts(setting), valid = rule_ids();
+
+	*(struct list *)setting->field = ids;
+	LIST_EACH (id, ids) {
+		if (!rule_named(id))
+			setting_refuse(setting, "has the unknown rule \"%s\"; %s", id,
+			               text_nearest(id, &valid) ? setting_suggest(id, &valid)
+			                                        : "`ct-lint --rules` lists them");
+		if (list_has(&config->lint_ignore, id) && list_has(&config->lint_error, id))
+			setting_refuse(setting, "has \"%s\", which is both ignored and an error; keep one",
+			               id);
 	}
 }
 

@@ -22,6 +22,7 @@ setting_reader setting_seconds;         /* double */
 setting_reader setting_height;          /* double */
 setting_reader setting_levels;          /* level_set */
 setting_reader setting_lanes;           /* lane_set */
+setting_reader setting_rules;           /* struct list */
 setting_reader setting_selection;       /* struct selection */
 setting_reader setting_coverage_inputs; /* json * */
 

@@ -6,6 +6,8 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
+#define MAX_PRINTED_PER_RULE 10
+
 static struct step current;
 
 char *
@@ -66,17 +68,34 @@ step_begin(enum level level)
 	return &current;
 }
 
+static void
+print_findings(void)
+{
+	json *counts = json_new_object();
+
+	JSON_EACH (finding, current.findings) {
+		const char *kind =
+		    strf("%ss [%s]", json_string(finding, "severity"), json_string(finding, "rule"));
+		json_set_number(counts, kind, json_number(counts, kind) + 1);
+		if (json_number(counts, kind) <= MAX_PRINTED_PER_RULE)
+			say("%s", finding_describe(finding));
+	}
+	JSON_EACH_KEY (kind, count, counts)
+		if (json_object_get_int(count) > MAX_PRINTED_PER_RULE)
+			say("%d of %d %s shown; all are in %s/steps/%s.json", MAX_PRINTED_PER_RULE,
+			    json_object_get_int(count), kind, rundir_name, levels[current.level].name);
+}
+
 int
 step_finish(void)
 {
 	const json *first_error = NULL;
 	size_t errors = 0;
 
-	JSON_EACH (finding, current.findings) {
-		say("%s", finding_describe(finding));
+	print_findings();
+	JSON_EACH (finding, current.findings)
 		if (finding_is_error(finding) && errors++ == 0)
 			first_error = finding;
-	}
 	if (!errors) {
 		publish("pass", NULL, NULL);
 		return EXIT_PASSED;

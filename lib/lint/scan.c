@@ -1,0 +1,137 @@
+#include "lint/scan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+#define TIMEOUT_SECONDS 300
+#define BOM "\xEF\xBB\xBF"
+
+/* ast-grep passes over a file that is not UTF-8 without a word, so it gets copies that are. */
+static void
+stage(const struct scan *scan, const char *file, const char *folder)
+{
+	const char *decoded = json_string(scan->decoded, file);
+	struct buf bytes = {0};
+
+	if (decoded)
+		buf_printf(&bytes, "%s", decoded);
+	else if (!file_read(strf("%s/%s", plan_pack("dir"), file), SOURCE_MAX_BYTES, &bytes))
+		warn("%s is not checked: %s", file, strerror(errno));
+	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
+	const char *start = starts_with(text, BOM) ? text + strlen(BOM) : text;
+	file_write(strf("%s/%s", folder, file), start, strlen(start));
+	free(text);
+	buf_free(&bytes);
+}
+
+static json *
+simplify(const json *raw)
+{
+	const json *range = json_get(raw, "range"), *variables = json_get(raw, "metaVariables");
+	const char *id = json_string_or(raw, "ruleId", ""), *dot = strchr(id, '.');
+	json *match = json_new_object(), *captures = json_set(match, "captures", json_new_object());
+
+	json_set_string(match, "rule", copy_bytes(id, strcspn(id, ".")));
+	json_set_string(match, "variant", dot ? dot + 1 : NULL);
+	json_carry(match, raw, "file");
+	json_carry(match, raw, "text");
+	json_carry(match, raw, "message");
+	json_set_number(match, "line", json_number(json_get(range, "start"), "line") + 1);
+	json_set_number(match, "end_line", json_number(json_get(range, "end"), "line") + 1);
+	json_carry(match, json_get(range, "byteOffset"), "start");
+	json_carry(match, json_get(range, "byteOffset"), "end");
+	JSON_EACH_KEY (name, node, json_get(variables, "single"))
+		json_set_string(captures, name, json_string(node, "text"));
+	JSON_EACH_KEY (name, text, json_get(variables, "transformed"))
+		json_set(captures, name, json_share(text));
+	return match;
+}
+
+struct reader {
+	json *matches;
+	size_t searched; /* bytes that are known to hold no newline */
+};
+
+/* As it comes: every match repeats its whole lines, which in a minified file is a lot. */
+static void
+take_matches(struct capture *capture)
+{
+	struct reader *reader = capture->context;
+	const char *text = buf_text(&capture->out), *newline;
+	size_t taken = 0;
+
+	while ((newline = strchr(text + reader->searched, '\n'))) {
+		json *raw = json_parse(text + taken, (size_t)(newline - text) - taken, NULL);
+		if (!json_string(raw, "file"))
+			die(EXIT_TOOL, "cannot read ast-grep's answer; run `make setup` in ct's source");
+		json_add(reader->matches, simplify(raw));
+		json_free(raw);
+		reader->searched = taken = (size_t)(newline - text) + 1;
+	}
+	if (taken)
+		buf_consume(&capture->out, taken);
+	reader->searched = capture->out.length;
+}
+
+static int
+by_position(const void *first, const void *second)
+{
+	const json *a = *(json *const *)first, *b = *(json *const *)second;
+	int order = strcmp(json_string(a, "file"), json_string(b, "file"));
+
+	if (!order)
+		order = (int)(json_number(a, "start") - json_number(b, "start"));
+	return order ? order : strcmp(json_string(a, "rule"), json_string(b, "rule"));
+}
+
+json *
+scan_run(const struct scan *scan)
+{
+	struct reader reader = {json_new_array(), 0};
+	struct capture said = {.progress = take_matches, .context = &reader};
+	const char *folder = strf("%s/lint-%ld", rundir_workspace(), (long)getpid());
+	struct list argv = {0};
+
+	if (!scan->files.count)
+		return reader.matches;
+	list_extend(&argv, WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
+	                         home_data(strf("rules/%s/sgconfig.yml", scan->language))));
+	list_extend(&argv, WORDS("--no-ignore=hidden", "--no-ignore=dot", "--no-ignore=exclude",
+	                         "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs"));
+	if (scan->filter)
+		list_add(&argv, strf("--filter=%s", scan->filter));
+	file_remove(folder);
+	LIST_EACH (file, scan->files)
+		stage(scan, file, folder);
+	int status =
+	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
+	file_remove(folder);
+	if (status != 0)
+		die(EXIT_TOOL, "ast-grep %s: %s", said.ending, text_last_lines(said.err.data, 8));
+	take_matches(&said);
+	json_object_array_sort(reader.matches, by_position);
+	return reader.matches;
+}
+
+const char *
+match_capture(const json *match, const char *name)
+{
+	return json_string(json_get(match, "captures"), name);
+}
+
+bool
+match_encloses(const json *outer, const json *inner)
+{
+	return json_number(outer, "start") <= json_number(inner, "start") &&
+	       json_number(outer, "end") >= json_number(inner, "end") &&
+	       same(json_string(outer, "file"), json_string(inner, "file"));
+}

@@ -1,0 +1,30 @@
+/*
+ * ast-grep over files of the pack. lib/rules/LANGUAGE/ holds sgconfig.yml, rules/ and utils/.
+ * An id there is RULE or RULE.VARIANT. A RULE that run/rule.c does not list is a fact, for code to use.
+ */
+#ifndef CT_SCAN_H
+#define CT_SCAN_H
+
+#include "base/json.h"
+
+/* A larger file is data, and is not read. */
+#define SOURCE_MAX_BYTES (16 * MIB)
+
+struct scan {
+	const char *language;
+	struct list files;   /* relative to the pack */
+	const char *filter;  /* a regular expression for the ids to run; NULL runs all */
+	const json *decoded; /* optional: {file: text}, for those that are not to be read as UTF-8 */
+};
+
+/*
+ * An array of {rule, variant, file, line, end_line, start, end, text, message, captures: {NAME: text}},
+ * by file and then position. Lines count from 1; start and end are byte offsets.
+ */
+json *scan_run(const struct scan *scan);
+/* What $NAME matched, or NULL. */
+const char *match_capture(const json *match, const char *name);
+/* Whether outer lies around inner, in the same file. */
+bool match_encloses(const json *outer, const json *inner);
+
+#endif

@@ -1,0 +1,52 @@
+#include "base/text.h"
+#include "lint/lint.h"
+#include "run/rundir.h"
+
+/* Each adds its findings and publishes the step, with step_finish or step_skip. */
+static int (*const checkers[LEVEL_COUNT])(struct lint *lint) = {
+    [LEVEL_SYNTAX] = NULL,
+    [LEVEL_WARNINGS] = NULL,
+    [LEVEL_HAZARDS] = NULL,
+
+    [LEVEL_JAVASCRIPT] = NULL,
+};
+
+static int
+list_rules(void)
+{
+	for (const struct rule *rule = rules; rule->id; rule++)
+		say("%s\t%s\t%s", rule->id, levels[rule->level].name,
+		    rule->severity == SEVERITY_ERROR ? "error" : "warning");
+	return EXIT_PASSED;
+}
+
+static enum level
+chosen_level(const char *name)
+{
+	struct list ours = {0};
+
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if (checkers[level])
+			list_add(&ours, levels[level].name);
+	if (!list_has(&ours, name ? name : ""))
+		die(EXIT_USAGE, "name one of these levels: %s", list_join(&ours, ", "));
+	return level_named(name);
+}
+
+int
+main(int argc, char **argv)
+{
+	bool listing = false;
+	const struct cli_option options[] = {
+	    RUNDIR_OPTION, {'l', "rules", NULL, "list the rules, and check nothing", .flag = &listing}, {0}};
+	struct list operands =
+	    cli_parse(&(struct cli){"ct-lint", "LEVEL", "Check the pack's source against a level's rules.", 0,
+	                            1, options},
+	              argc, argv);
+
+	if (listing)
+		return list_rules();
+	enum level level = chosen_level(operands.count ? operands.items[0] : NULL);
+	struct lint lint = lint_begin(level);
+	return checkers[level](&lint);
+}
