@@ -43,6 +43,10 @@ static const char *const flags[] = {
     "--disable-component-update",
     "--disable-background-networking",
     "--disable-quic",
+    /* Otherwise a page spends half a second on collecting garbage just after it is frozen. */
+    "--js-flags=--no-memory-reducer",
+    /* Even headless, it would load the pages of its address bar. */
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
     /* A proxy, or WebRTC, would go round the resolver's rules. */
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

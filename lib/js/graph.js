@@ -58,7 +58,8 @@ async function loadEditorFormat(workflow) {
     }
   };
   try {
-    await app.loadGraphData(workflow, true, false, newTabName());
+    // Missing files are for the server to find. The editor would ask other hosts, and outline more nodes.
+    await app.loadGraphData(workflow, true, false, newTabName(), { skipAssetScans: true });
   } finally {
     if (hadOwn) graph.configure = configure;
     else delete graph.configure;
