@@ -62,29 +62,25 @@ browser_send(json *request)
 const char *
 browser_start(void)
 {
-	static const char *refusal;
 	static const char speaker[] = "ct-browser: ";
 	struct capture said = {0};
 
-	if (refusal || mailbox_owner(KEEPER_BROWSER))
-		return refusal;
+	if (mailbox_owner(KEEPER_BROWSER))
+		return NULL;
 	if (proc_run(&(struct command){.argv = WORDS(home_program("ct-browser"), "-d", rundir(), "start")},
 	             MARGIN_SECONDS, &said) == EXIT_PASSED)
 		return NULL;
-	refusal = starts_with(said.err.data, speaker) ? text_trim(said.err.data + sizeof(speaker) - 1)
-	                                              : strf("ct-browser %s", said.ending);
-	return refusal;
+	return starts_with(said.err.data, speaker) ? text_trim(said.err.data + sizeof(speaker) - 1)
+	                                           : strf("ct-browser %s", said.ending);
 }
 
-/* As server_revive, but a server that stays down is one workflow's error, and is not booted for the next. */
+/* As server_revive, but it says why not, so that the caller can record that. */
 static const char *
 start_server(void)
 {
-	static const char *refusal;
-
-	if (refusal)
-		return refusal;
 	struct server server = server_try_start();
+	const char *refusal = NULL;
+
 	if (server.state != SERVER_READY)
 		refusal = strf("the server did not start again: it %s; see server.log",
 		               server.ending ? server.ending : "lost its keeper");
@@ -117,13 +113,20 @@ log_console(const char *workflow, const json *reply)
 json *
 browser_ask(const char *workflow, json *request)
 {
-	const char *refusal = start_server();
+	/* Each further try would wait as long, for the same answer. */
+	static const char *refusal;
 
-	if (refusal || (refusal = browser_start())) {
+	if (!refusal)
+		refusal = start_server();
+	if (!refusal)
+		refusal = browser_start();
+	if (refusal) {
 		json_free(request);
 		return browser_failure("tool", "%s", refusal);
 	}
 	json *reply = browser_send(request);
+	if (json_flag(reply, "lasting"))
+		refusal = copy_string(json_string(reply, "error"));
 	log_console(workflow, reply);
 	return reply;
 }

@@ -77,7 +77,6 @@ convert_in_page(json *conversion, const char *name, const char *file)
 {
 	json *request = mailbox_request("convert"), *input = json_set(request, "input", json_new_object());
 
-	json_set_string(input, "name", name);
 	if (!browser_attach_file(input, "workflow", job_path(name, "workflow.json")))
 		die(EXIT_TOOL, "cannot read %s:", job_path(name, "workflow.json"));
 	json *reply = browser_ask(name, request);

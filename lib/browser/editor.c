@@ -25,12 +25,19 @@ succeeded(const struct page_answer *answer)
 	return answer->outcome == DEVTOOLS_ANSWERED && !json_has(answer->value, "error");
 }
 
+static bool
+browser_responds(void)
+{
+	double deadline = clock_now() + PROBE_SECONDS;
+
+	return devtools_call(NULL, "Browser.getVersion", NULL, deadline, NULL) == DEVTOOLS_ANSWERED;
+}
+
 /* A failure if the browser itself has ended or hangs, else NULL. */
 static json *
 lost_browser(void)
 {
-	if (devtools_call(NULL, "Browser.getVersion", NULL, clock_now() + PROBE_SECONDS, NULL) ==
-	    DEVTOOLS_ANSWERED)
+	if (browser_responds())
 		return NULL;
 	return browser_failure("tool", "Chromium %s; see that the machine has memory to spare, and run again",
 	                       chromium_bury());
@@ -39,8 +46,11 @@ lost_browser(void)
 json *
 editor_launch(void)
 {
-	if (devtools_descriptor() < 0)
+	/* One that was lost while idle has cost no workflow anything. */
+	if (!browser_responds()) {
+		chromium_stop();
 		page_close();
+	}
 	char *error =
 	    chromium_start(chromium_need(), json_string_or(plan(), "server_url", "http://127.0.0.1"));
 	return error ? browser_failure("tool", "%s", error) : json_new_object();
@@ -54,6 +64,19 @@ spoiled_by_pack(void)
 	                       "without them; look for an endless loop or wait in the pack's web folder");
 }
 
+static json *
+never_loaded(const char *url, const struct page_answer *answer)
+{
+	const char *cause = answer->outcome == DEVTOOLS_SILENT
+	                        ? strf("it was not ready within %g s", browser_load_seconds())
+	                        : json_string_or(answer->value, "error", "it crashed");
+	json *reply =
+	    browser_failure("tool", "ComfyUI's page at %s did not load: %s; see server.log", url, cause);
+
+	json_set_flag(reply, "lasting", true);
+	return reply;
+}
+
 /* A second try without the pack's scripts tells whether they are the cause. */
 static json *
 load_without_pack(const struct server *server)
@@ -63,13 +86,9 @@ load_without_pack(const struct server *server)
 
 	json_free(console_take());
 	if (!succeeded(&control)) {
-		const char *cause = control.outcome == DEVTOOLS_SILENT
-		                        ? strf("it was not ready within %g s", browser_load_seconds())
-		                        : json_string_or(control.value, "error", "it crashed");
 		reply = lost_browser();
 		if (!reply)
-			reply = browser_failure("tool", "ComfyUI's page at %s did not load: %s", server->url,
-			                        cause);
+			reply = never_loaded(server->url, &control);
 	} else if (json_number(control.value, "hidden_scripts") > 0) {
 		free(spoiled_boot);
 		spoiled_boot = copy_string(server->boot);

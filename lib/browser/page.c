@@ -247,11 +247,12 @@ page_freeze(void)
 void
 page_thaw(void)
 {
-	if (!page_url() || !page.frozen)
+	if (!page_url())
 		return;
+	bool active = !page.frozen || enter_state("active");
+	if (page.frozen)
+		emulate_focus(true);
 	page.frozen = false;
-	bool active = enter_state("active");
-	emulate_focus(true);
 	if (!active || !responds())
 		page_close();
 }

@@ -24,7 +24,7 @@ struct page_answer page_run(const char *task, json *input, double deadline);
 /* Append what the page shows, as a PNG. */
 enum devtools_outcome page_capture(struct buf *png, double deadline);
 
-/* Stop all of the page's work, or let it go on. A page that does not comply is closed. */
+/* Stop all of the page's work, or let it go on. A page that does not comply or respond is closed. */
 void page_freeze(void);
 void page_thaw(void);
 bool page_is_awake(void);

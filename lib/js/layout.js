@@ -3,6 +3,7 @@
 const COLUMN_GAP = 70;
 const ROW_GAP = 40;
 const MIN_NODE_WIDTH = 240;
+const PICTURE_HEIGHT = 200;
 // At 1080 lines.
 const MAX_ZOOM = 1.6;
 const MARGIN = 40;
@@ -41,9 +42,15 @@ function splitColumn(column, maxHeight) {
   return parts;
 }
 
+function makeRoom(node) {
+  const least = node.computeSize()[1] + (app.nodeOutputs[node.id]?.images ? PICTURE_HEIGHT : 0);
+  if (node.size[0] < MIN_NODE_WIDTH || node.size[1] < least)
+    node.setSize([Math.max(node.size[0], MIN_NODE_WIDTH), Math.max(node.size[1], least)]);
+}
+
 // Left to right, going on in a new band below when the graph is much wider than the screen's shape.
 function arrange(nodes) {
-  for (const node of nodes) if (node.size[0] < MIN_NODE_WIDTH) node.setSize([MIN_NODE_WIDTH, node.size[1]]);
+  nodes.forEach(makeRoom);
   const area = nodes.reduce((sum, node) => sum + (node.size[0] + COLUMN_GAP) * (fullHeight(node) + ROW_GAP), 0);
   const maxHeight = Math.max(1000, Math.sqrt(area));
   let [x, top, bottom] = [0, 0, 0];

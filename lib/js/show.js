@@ -54,7 +54,8 @@ function markFailure(name, { node_id, node_type, error }, editorId) {
   // A node that was made while running has its maker's id in front.
   const id = node_id === null ? undefined : (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
   const path = id ? nodesAlong(id) : [];
-  const culprits = path.length ? [path[0]] : rootGraph().nodes.filter((node) => activeNodes({ nodes: [node] }).some(isUnknown));
+  const holdsUnknown = (node) => activeNodes({ nodes: [node] }).some(isUnknown);
+  const culprits = path.length ? [path[0]] : rootGraph().nodes.filter(holdsUnknown);
   culprits.forEach(paintFailed);
   let heading = `\u201c${name}\u201d failed`;
   if (node_id !== null) heading += ` at node ${node_id}${node_type ? ` (${node_type})` : ""}`;
