@@ -21,6 +21,7 @@ tricks() {
 }
 
 # register OPTION...: take the pack as far as a running server.
+# shellcheck disable=SC2120 # most tests need no options
 register() {
 	ct-init "$@" frontend
 	ct-install
