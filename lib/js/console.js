@@ -24,7 +24,8 @@ function asText(value, depth) {
 for (const level of ["debug", "log", "info", "warn", "error"]) {
   const log = console[level];
   console[level] = (...values) => {
-    if (level === "error") lastLoggedError = values.find((value) => value instanceof Error) ?? lastLoggedError;
+    if (level === "error")
+      lastLoggedError = values.find((value) => value instanceof Error) ?? lastLoggedError;
     try {
       log(values.map((value) => asText(value, 2)).join(" ").slice(0, MAX_LOGGED_CHARACTERS));
     } catch {

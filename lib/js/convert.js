@@ -25,8 +25,9 @@ async function convert({ workflow }) {
   try {
     request = await pressRun();
   } catch (error) {
+    const remedy = "open it there, mend it and save it again";
     return {
-      error: `ComfyUI's editor cannot queue it: ${describeError(error)}; open it there, mend it and save it again`,
+      error: `ComfyUI's editor cannot queue it: ${describeError(error)}; ${remedy}`,
       missing_types: distinctTypes(activeNodes().filter(isUnknown)),
     };
   }

@@ -71,7 +71,8 @@ async function loadEditorFormat(workflow) {
 // A stand-in for a type that the server lacks, since loadApiJson would leave the node out.
 function standIn(type, prompt) {
   const nodes = Object.values(prompt);
-  const inputs = nodes.filter((node) => node.class_type === type).flatMap((node) => Object.entries(node.inputs));
+  const own = nodes.filter((node) => node.class_type === type);
+  const inputs = own.flatMap((node) => Object.entries(node.inputs));
   const links = nodes.flatMap((node) => Object.values(node.inputs)).filter(isLink);
   const slots = links.filter(([from]) => prompt[from]?.class_type === type).map(([, slot]) => slot);
   return class extends LGraphNode {
@@ -80,7 +81,8 @@ function standIn(type, prompt) {
       super(type);
       for (const name of new Set(inputs.filter(([, value]) => isLink(value)).map(([key]) => key)))
         this.addInput(name, "*");
-      for (let slot = 0; slot <= Math.min(Math.max(-1, ...slots), 32); slot++) this.addOutput(`output ${slot}`, "*");
+      for (let slot = 0; slot <= Math.min(Math.max(-1, ...slots), 32); slot++)
+        this.addOutput(`output ${slot}`, "*");
     }
   };
 }
@@ -91,7 +93,8 @@ function renumber(prompt) {
   const numbers = new Map(entries.map(([id], index) => [id, String(index + 1)]));
   const relink = ([name, value]) => {
     if (!Array.isArray(value)) return [[name, value]];
-    return isLink(value) && numbers.has(String(value[0])) ? [[name, [numbers.get(String(value[0])), value[1]]]] : [];
+    const source = isLink(value) && numbers.get(String(value[0]));
+    return source ? [[name, [source, value[1]]]] : [];
   };
   const nodes = entries.map(([id, node]) => [
     numbers.get(id),

@@ -51,7 +51,8 @@ function makeRoom(node) {
 // Left to right, going on in a new band below when the graph is much wider than the screen's shape.
 function arrange(nodes) {
   nodes.forEach(makeRoom);
-  const area = nodes.reduce((sum, node) => sum + (node.size[0] + COLUMN_GAP) * (fullHeight(node) + ROW_GAP), 0);
+  const footprint = (node) => (node.size[0] + COLUMN_GAP) * (fullHeight(node) + ROW_GAP);
+  const area = nodes.reduce((sum, node) => sum + footprint(node), 0);
   const maxHeight = Math.max(1000, Math.sqrt(area));
   let [x, top, bottom] = [0, 0, 0];
   for (const column of intoColumns(nodes).flatMap((whole) => splitColumn(whole, maxHeight))) {
@@ -67,7 +68,10 @@ function arrange(nodes) {
 }
 
 function boundsOf(graph) {
-  const boxes = [...graph.nodes.map((node) => node.getBounding()), ...graph.groups.map((group) => group._bounding)];
+  const boxes = [
+    ...graph.nodes.map((node) => node.getBounding()),
+    ...graph.groups.map((group) => group._bounding),
+  ];
   const finite = boxes.map((box) => Array.from(box)).filter((box) => box.every(Number.isFinite));
   const left = Math.min(...finite.map(([x]) => x));
   const top = Math.min(...finite.map(([, y]) => y));
@@ -85,7 +89,8 @@ function fit(reserved) {
   const unit = innerHeight / 1080;
   const height = screen.height - reserved;
   const margins = 2 * MARGIN * unit;
-  const scale = Math.min((screen.width - margins) / bounds.width, (height - margins) / bounds.height, MAX_ZOOM * unit);
+  const filling = Math.min((screen.width - margins) / bounds.width, (height - margins) / bounds.height);
+  const scale = Math.min(filling, MAX_ZOOM * unit);
   app.canvas.ds.scale = scale;
   app.canvas.ds.offset[0] = (screen.width / scale - bounds.width) / 2 - bounds.left;
   app.canvas.ds.offset[1] = (reserved + height / 2) / scale - bounds.height / 2 - bounds.top;

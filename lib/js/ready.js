@@ -19,7 +19,8 @@ const started = new Promise((resolve) => {
   Object.defineProperty(window, "app", {
     configurable: true,
     set(app) {
-      Object.defineProperty(window, "app", { value: app, writable: true, enumerable: true, configurable: true });
+      delete window.app;
+      window.app = app;
       afterEachCall(app, "loadGraphData", resolve);
       pause(NO_START_UP_GRAPH_MS).then(resolve);
     },

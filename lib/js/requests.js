@@ -16,6 +16,8 @@ const SETTINGS = {
   "LiteGraph.Canvas.MinFontSizeForLOD": 0,
 };
 
+const UNCHANGEABLE = /^\/(settings|userdata|users|queue|history|interrupt|free)(\/|$)/;
+
 const serverFetch = window.fetch.bind(window);
 const basePath = location.pathname.replace(/\/$/, "");
 let hiddenScripts = 0;
@@ -45,7 +47,7 @@ async function capturePrompt(request) {
 function answerLocally(method, route, request) {
   if (method !== "GET") {
     if (route === "/prompt") return capturePrompt(request());
-    return /^\/(settings|userdata|users|queue|history|interrupt|free)(\/|$)/.test(route) ? Response.json({}) : null;
+    return UNCHANGEABLE.test(route) ? Response.json({}) : null;
   }
   if (route === "/settings") return Response.json(SETTINGS);
   // With --multi-user the real answer leads to a login page.
@@ -58,5 +60,6 @@ function answerLocally(method, route, request) {
 window.fetch = async (resource, options) => {
   const method = (options?.method ?? resource?.method ?? "GET").toUpperCase();
   const route = routeOf(resource?.url ?? resource);
-  return answerLocally(method, route, () => new Request(resource, options)) ?? track(route, serverFetch(resource, options));
+  const ours = answerLocally(method, route, () => new Request(resource, options));
+  return ours ?? track(route, serverFetch(resource, options));
 };

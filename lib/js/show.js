@@ -9,15 +9,17 @@ const STYLE = `
   * { transition: none !important; caret-color: transparent !important; }
   #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
     background: #7f1d1d; border-bottom: 0.3vh solid #ef4444; color: #fff; font: 2vh/1.35 Inter, sans-serif; }
-  #ct-banner b { display: block; font-size: 2.4vh; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
-  #ct-banner div { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4; overflow: hidden;
-    white-space: pre-wrap; overflow-wrap: anywhere; }`;
+  #ct-banner b { display: block; font-size: 2.4vh; white-space: nowrap;
+    overflow: hidden; text-overflow: ellipsis; }
+  #ct-banner div { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4;
+    overflow: hidden; white-space: pre-wrap; overflow-wrap: anywhere; }`;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function clearStage() {
-  if (!document.getElementById("ct-style")) document.head.append(element("style", { id: "ct-style", textContent: STYLE }));
+  if (!document.getElementById("ct-style"))
+    document.head.append(element("style", { id: "ct-style", textContent: STYLE }));
   document.getElementById("ct-banner")?.remove();
   app.extensionManager.focusMode = true;
   forgetMedia();
@@ -52,7 +54,7 @@ function paintFailed(node) {
 // The frontend itself marks nothing for a node in a subgraph. Returns the banner's height.
 function markFailure(name, { node_id, node_type, error }, editorId) {
   // A node that was made while running has its maker's id in front.
-  const id = node_id === null ? undefined : (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
+  const id = node_id !== null && (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
   const path = id ? nodesAlong(id) : [];
   const holdsUnknown = (node) => activeNodes({ nodes: [node] }).some(isUnknown);
   const culprits = path.length ? [path[0]] : rootGraph().nodes.filter(holdsUnknown);
@@ -61,7 +63,8 @@ function markFailure(name, { node_id, node_type, error }, editorId) {
   if (node_id !== null) heading += ` at node ${node_id}${node_type ? ` (${node_type})` : ""}`;
   if (path.length > 1) heading += `, inside the subgraph \u201c${path[0].title}\u201d`;
   const banner = element("div", { id: "ct-banner" });
-  banner.append(element("b", { textContent: heading }), element("div", { textContent: (error ?? "").slice(0, 2000) }));
+  banner.append(element("b", { textContent: heading }));
+  banner.append(element("div", { textContent: (error ?? "").slice(0, 2000) }));
   document.body.append(banner);
   return banner.offsetHeight;
 }
@@ -69,7 +72,8 @@ function markFailure(name, { node_id, node_type, error }, editorId) {
 // Nodes load their pictures only when drawn, and then grow. So fit and draw until nothing moves.
 async function settle(place) {
   const late = pause(MEDIA_WAIT_MS).then(() => true);
-  const shape = () => JSON.stringify([boundsOf(rootGraph()), rootGraph().nodes.map((node) => [...node.size, node.imgs?.length])]);
+  const sizes = () => rootGraph().nodes.map((node) => [...node.size, node.imgs?.length]);
+  const shape = () => JSON.stringify([boundsOf(rootGraph()), sizes()]);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     place();
     const before = shape();
@@ -86,10 +90,12 @@ async function settle(place) {
 
 function listFlaws({ outputs }) {
   const produced = JSON.stringify(outputs ?? {});
-  const names = [...unloadable].map((address) => new URL(address, document.baseURI).searchParams.get("filename"));
+  const fileOf = (address) => new URL(address, document.baseURI).searchParams.get("filename");
+  const names = [...unloadable].map(fileOf);
   const lost = [...new Set(names)].filter((name) => name && produced.includes(JSON.stringify(name)));
   const flaws = lost.map((name) => `the page could not show the output ${name}`);
-  if (loading.size) flaws.push(`the screenshot lacks media that were still loading after ${MEDIA_WAIT_MS / 1000} s`);
+  if (loading.size)
+    flaws.push(`the screenshot lacks media that were still loading after ${MEDIA_WAIT_MS / 1000} s`);
   return flaws;
 }
 
