@@ -89,3 +89,4 @@ LIBRARY += lib/plan/planner.o
 LIBRARY += lib/run/rule.o
 LIBRARY += lib/lint/scan.o
 LIBRARY += lib/lint/lint.o
+LIBRARY += lib/browser/stills.o

@@ -1,17 +1,26 @@
-/* ct-shot: take one screenshot of each workflow that has run. */
+/* ct-shot: take one screenshot of each workflow that has run, or of each before it runs. */
 #include "base/file.h"
 #include "browser/browser.h"
 #include "browser/shot.h"
+#include "browser/stills.h"
 #include "run/finding.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+
+static bool before_running;
 
 static const struct cli cli = {
     .name = "ct-shot",
     .operands = "[NAME...]",
     .summary = "Take one screenshot of each workflow that has a verdict: its outputs, or its failed node.",
     .max_operands = CLI_ANY,
-    .options = (const struct cli_option[]){RUNDIR_OPTION, {0}},
+    .options =
+        (const struct cli_option[]){
+            RUNDIR_OPTION,
+            {0, "static", NULL, "the static_capture level: show every workflow as it was saved",
+             .flag = &before_running},
+            {0},
+        },
 };
 
 /* It is an error to name a workflow that has no verdict, or to find none that has. */
@@ -52,6 +61,10 @@ main(int argc, char **argv)
 {
 	struct list operands = cli_parse(&cli, argc, argv);
 
+	if (before_running && operands.count)
+		die(EXIT_USAGE, "--static takes no names; narrow the run with ct-init -W");
+	if (before_running)
+		return stills_capture();
 	if (!json_flag(plan(), "shots"))
 		return EXIT_PASSED;
 	struct list names = with_verdicts(&operands);

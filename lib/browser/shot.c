@@ -12,16 +12,16 @@
 #include "run/rundir.h"
 
 static char *
-screenshot_name(const char *name)
+screenshot_name(const char *name, bool executed)
 {
-	return strf("screenshots/%s_executed.png", name);
+	return strf("screenshots/%s%s.png", name, executed ? "_executed" : "");
 }
 
 void
 shot_retract(const char *name)
 {
 	file_remove(job_path(name, "shot.json"));
-	file_remove(run_path("%s", screenshot_name(name)));
+	file_remove(run_path("%s", screenshot_name(name, true)));
 }
 
 bool
@@ -30,17 +30,20 @@ shot_is_possible(const json *workflow)
 	return file_exists(job_path(json_string(workflow, "name"), "workflow.json"));
 }
 
-/* What js/show.js needs to draw the workflow as it ended. */
+/* What js/show.js needs to draw the workflow as it ended or, with no verdict, as it was saved. */
 static json *
 describe_scene(const json *workflow, json *verdict)
 {
 	const char *name = json_string(workflow, "name");
-	json *scene = json_new_object(), *history = json_load(job_path(name, "history.json"));
-	const json *entry = json_get(history, json_string(verdict, "prompt_id"));
+	json *scene = json_new_object();
 
 	json_carry(scene, workflow, "name");
 	json_carry(scene, workflow, "format");
 	browser_attach_file(scene, "workflow", job_path(name, "workflow.json"));
+	if (!verdict)
+		return scene;
+	json *history = json_load(job_path(name, "history.json"));
+	const json *entry = json_get(history, json_string(verdict, "prompt_id"));
 	browser_attach_file(scene, "extra_data", job_path(name, "extra_data.json"));
 	json_carry(scene, entry, "outputs");
 	json_carry(scene, entry, "meta");
@@ -56,7 +59,7 @@ describe_scene(const json *workflow, json *verdict)
 
 /* NULL, or why the capture is of no use. */
 static const char *
-publish(const json *workflow, const char *capture)
+publish(const json *workflow, const char *capture, const char *screenshot)
 {
 	const char *name = json_string(workflow, "name");
 	struct buf png = {0}, text = {0};
@@ -68,7 +71,7 @@ publish(const json *workflow, const char *capture)
 		flaw = "it is blank";
 	if (!flaw) {
 		file_read(job_path(name, "workflow.json"), JSON_MAX_BYTES, &text);
-		picture_save_with_json(run_path("%s", screenshot_name(name)), &png,
+		picture_save_with_json(run_path("%s", screenshot), &png,
 		                       same(json_string(workflow, "format"), "api") ? "prompt" : "workflow",
 		                       buf_text(&text));
 	}
@@ -87,7 +90,7 @@ add_warning(json *shot, const json *workflow, const char *rule, const char *mess
 }
 
 static const char *
-photograph(json *shot, const json *workflow, json *verdict)
+photograph(json *shot, const json *workflow, json *verdict, const char *screenshot)
 {
 	char *capture = live_path("%ld.png", (long)getpid());
 	json *request = mailbox_request("shoot");
@@ -96,8 +99,10 @@ photograph(json *shot, const json *workflow, json *verdict)
 	json_carry(request, verdict, "outputs");
 	json_set_string(request, "file", capture);
 	json *reply = browser_ask(json_string(workflow, "name"), request);
-	const char *error =
-	    json_has(reply, "error") ? copy_string(json_string(reply, "error")) : publish(workflow, capture);
+	const char *error = json_has(reply, "error") ? copy_string(json_string(reply, "error"))
+	                                             : publish(workflow, capture, screenshot);
+	if (error)
+		json_set_string(shot, "fault", json_string_or(reply, "fault", "tool"));
 	JSON_EACH (flaw, json_get(reply, "flaws"))
 		add_warning(shot, workflow, "screenshot-incomplete", json_as_string(flaw));
 	file_remove(capture);
@@ -109,16 +114,18 @@ photograph(json *shot, const json *workflow, json *verdict)
 json *
 shot_take(const json *workflow, json *verdict)
 {
+	const char *screenshot = screenshot_name(json_string(workflow, "name"), verdict != NULL);
 	json *shot = json_new_object();
 
 	json_set(shot, "screenshot", NULL);
 	json_set(shot, "findings", json_new_array());
 	const char *error = shot_is_possible(workflow)
-	                        ? photograph(shot, workflow, verdict)
+	                        ? photograph(shot, workflow, verdict, screenshot)
 	                        : "the file is not a workflow that the page could show";
+	json_set_string(shot, "error", error);
 	if (error)
 		add_warning(shot, workflow, "screenshot-failed", strf("no screenshot: %s", error));
 	else
-		json_set_string(shot, "screenshot", screenshot_name(json_string(workflow, "name")));
+		json_set_string(shot, "screenshot", screenshot);
 	return shot;
 }

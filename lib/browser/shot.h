@@ -1,4 +1,4 @@
-/* The screenshot of a workflow that has run. */
+/* The screenshot of a workflow, before or after it has run. */
 #ifndef CT_SHOT_H
 #define CT_SHOT_H
 
@@ -8,7 +8,7 @@
 void shot_retract(const char *name);
 /* Whether the page could be given this one of the plan's workflows at all. */
 bool shot_is_possible(const json *workflow);
-/* Write the screenshot, if that can be done, and return its shot.json. */
+/* Write the screenshot, if that can be done, and return its shot.json. No verdict: before the run. */
 json *shot_take(const json *workflow, json *verdict);
 
 #endif

@@ -26,7 +26,7 @@ def level: {
   unchecked: (facts.unchecked | texts)
 };
 
-def workflow($machine): . as $outcome | {
+def workflow($machine; $stills): . as $outcome | {
   name: .planned.name,
   source: .planned.file,
   status: (if .status == "blocked" then "skipped" else .status end),
@@ -44,13 +44,15 @@ def workflow($machine): . as $outcome | {
   resources: (.resources | objects // null),
   nodes: (.nodes | records),
   outputs: (.outputs | records),
-  screenshot: $outcome.screenshot
+  screenshot: $outcome.screenshot,
+  static_screenshot: ($stills[$outcome.planned.name] | strings // null)
 });
 
 facts_of("install") as $install
 | (.plan.hardware | object | {os, cpu}) as $machine
 | (.levels | map(level)) as $levels
-| (.workflows | map(workflow($machine))) as $workflows
+| (facts_of("static_capture").screenshots | object) as $stills
+| (.workflows | map(workflow($machine; $stills))) as $workflows
 | {
   format: .plan.format,
   success: (.fault == null),

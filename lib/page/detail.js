@@ -41,8 +41,8 @@ function failureView(workflow) {
 }
 
 function screenshotView(workflow) {
-  const src = fileUrl(workflow.screenshot);
-  const alt = `${workflow.name} in ComfyUI, after the run`;
+  const src = fileUrl(workflow.screenshot ?? workflow.static_screenshot);
+  const alt = `${workflow.name} in ComfyUI, ${workflow.screenshot ? "after" : "before"} the run`;
   return src && section("Screenshot", el("a.panel.screenshot", { href: src }, el("img", { src, alt })));
 }
 

@@ -7,7 +7,7 @@ const EAGER_PICTURES = 9;
 
 function cardPicture(workflow, index) {
   const output = workflow.outputs.map((each) => fileUrl(each.path)).find(isPicture);
-  const src = fileUrl(workflow.screenshot) ?? output;
+  const src = fileUrl(workflow.screenshot ?? workflow.static_screenshot) ?? output;
   if (src) return el("img.still", { loading: index < EAGER_PICTURES ? "eager" : "lazy", src, alt: "" });
   return el("div.still", el("p.message", workflow.status === "skipped" ? workflow.error : "No screenshot"));
 }
@@ -23,6 +23,7 @@ function card(workflow, index) {
       "div.caption",
       el("div.title", el("h3", workflow.name), badge(workflow.state)),
       workflow.status === "fail" && el("p.cause", failureText(workflow)),
+      workflow.status === "skipped" && workflow.static_screenshot && el("p.quiet", workflow.error),
       el("div.title", el("span.quiet", measures || workflow.source), warningCount(workflow.findings)),
     ),
   );

@@ -260,6 +260,7 @@ plan_workflows(struct planner *planner)
 	struct choice choice = choice_make(&request, &planner->warnings);
 
 	json_set_string(planner->plan, "execution_skip", choice.opt_out);
+	json_set_flag(planner->plan, "narrowed", request.only.count > 0);
 	json *entries = json_set(planner->plan, "workflows", json_new_array());
 	for (const struct workflow *workflow = choice.workflows; workflow < choice.workflows + choice.count;
 	     workflow++) {

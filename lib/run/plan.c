@@ -104,6 +104,20 @@ plan_selected_or(const struct list *operands)
 	return names;
 }
 
+struct list
+plan_pictured(void)
+{
+	struct list names = {0};
+
+	JSON_EACH (workflow, json_get(plan(), "workflows")) {
+		const char *format = json_string(workflow, "format");
+		if ((same(format, "editor") || same(format, "api")) &&
+		    (json_flag(workflow, "selected") || !json_flag(plan(), "narrowed")))
+			list_add(&names, json_string(workflow, "name"));
+	}
+	return names;
+}
+
 const char *
 plan_nothing_to_run(void)
 {
@@ -127,14 +141,16 @@ plan_needs_browser(void)
 		any = true;
 		in_editor_format |= same(json_string(workflow, "format"), "editor");
 	}
-	bool shots = any && json_flag(plan(), "shots");
+	bool shots = json_flag(plan(), "shots");
 	for (enum level level = 0; level < LEVEL_COUNT; level++) {
 		enum browser_use use = levels[level].browser;
 		if (!(plan_levels() & LEVEL_BIT(level)))
 			continue;
 		if (use == BROWSER_ALWAYS && (any || !levels[level].each_workflow))
 			return true;
-		if (shots && (use == BROWSER_FOR_SHOTS || use == BROWSER_TO_CONVERT_OR_SHOOT))
+		if (shots && use == BROWSER_FOR_SHOTS && plan_pictured().count)
+			return true;
+		if (shots && use == BROWSER_TO_CONVERT_OR_SHOOT && any)
 			return true;
 		if (in_editor_format && (use == BROWSER_TO_CONVERT || use == BROWSER_TO_CONVERT_OR_SHOOT))
 			return true;

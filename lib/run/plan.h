@@ -20,6 +20,8 @@ json *plan_workflow(const char *name);
 struct list plan_selected(void);
 /* The same, or just those that the operands name, if there are any. */
 struct list plan_selected_or(const struct list *operands);
+/* Those that static_capture shows: every readable one, selected or not, unless -W narrowed the run. */
+struct list plan_pictured(void);
 /* Why the planned execution level has nothing to run and fails, with the ways out; else NULL. */
 const char *plan_nothing_to_run(void);
 bool plan_needs_browser(void);
