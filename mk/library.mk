@@ -90,3 +90,7 @@ LIBRARY += lib/run/rule.o
 LIBRARY += lib/lint/scan.o
 LIBRARY += lib/lint/lint.o
 LIBRARY += lib/browser/stills.o
+LIBRARY += lib/browser/scene.o
+LIBRARY += lib/browser/camera.o
+LIBRARY += lib/browser/video.o
+LIBRARY += lib/browser/recording.o

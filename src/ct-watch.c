@@ -99,7 +99,5 @@ main(int argc, char **argv)
 		outcome = follow_to_end(queued ? queued : await_queuing(next));
 	}
 	say("%s", outcome);
-	return same(outcome, WATCH_FINISHED) ? EXIT_PASSED
-	       : same(outcome, WATCH_LOST)   ? EXIT_TOOL
-	                                     : EXIT_PACK;
+	return watch_exit_code(outcome);
 }

@@ -95,8 +95,8 @@ browser_console_path(const char *workflow)
 }
 
 /* Each log begins with what the page said while it loaded, where a pack's broken script shows. */
-static void
-log_console(const char *workflow, const json *reply)
+void
+browser_log_console(const char *workflow, const json *reply)
 {
 	char *path = browser_console_path(workflow);
 	struct buf log = {0};
@@ -127,7 +127,7 @@ browser_ask(const char *workflow, json *request)
 	json *reply = browser_send(request);
 	if (json_flag(reply, "lasting"))
 		refusal = copy_string(json_string(reply, "error"));
-	log_console(workflow, reply);
+	browser_log_console(workflow, reply);
 	return reply;
 }
 

@@ -138,8 +138,8 @@ receive(void)
 }
 
 /* A browser that has gone is noticed by receive. */
-static void
-transmit(void)
+void
+devtools_flush(void)
 {
 	if (!wire.unsent.length)
 		return;
@@ -157,7 +157,7 @@ devtools_pump(void)
 {
 	if (wire.in >= 0)
 		receive();
-	transmit();
+	devtools_flush();
 }
 
 enum devtools_outcome

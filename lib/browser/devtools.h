@@ -29,6 +29,8 @@ enum devtools_outcome devtools_call(const char *session, const char *method, jso
                                     json **result);
 /* Make the call that is being waited for fail. */
 void devtools_abandon(void);
+/* Write what is queued, as far as that needs no wait. */
+void devtools_flush(void);
 /* Write what is queued and deliver what has come, waiting for neither. */
 void devtools_pump(void);
 

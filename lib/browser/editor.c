@@ -33,9 +33,8 @@ browser_responds(void)
 	return devtools_call(NULL, "Browser.getVersion", NULL, deadline, NULL) == DEVTOOLS_ANSWERED;
 }
 
-/* A failure if the browser itself has ended or hangs, else NULL. */
-static json *
-lost_browser(void)
+json *
+editor_lost_browser(void)
 {
 	if (browser_responds())
 		return NULL;
@@ -86,7 +85,7 @@ load_without_pack(const struct server *server)
 
 	json_free(console_take());
 	if (!succeeded(&control)) {
-		reply = lost_browser();
+		reply = editor_lost_browser();
 		if (!reply)
 			reply = never_loaded(server->url, &control);
 	} else if (json_number(control.value, "hidden_scripts") > 0) {
@@ -115,7 +114,7 @@ load(const struct server *server)
 	uses = 0;
 	if (!succeeded(&answer)) {
 		json_free(reply);
-		reply = lost_browser();
+		reply = editor_lost_browser();
 		if (!reply)
 			reply = load_without_pack(server);
 	}
@@ -155,7 +154,7 @@ waits_for_server(void)
 static json *
 judge(enum devtools_outcome outcome, bool retried)
 {
-	json *reply = lost_browser();
+	json *reply = editor_lost_browser();
 	bool hung = outcome == DEVTOOLS_SILENT;
 
 	if (reply)

@@ -15,5 +15,7 @@ json *editor_launch(void);
 json *editor_prepare(void);
 /* Also do the work. */
 json *editor_do(editor_work *work, const json *request);
+/* A failure if the browser itself has ended or hangs, else NULL. */
+json *editor_lost_browser(void);
 
 #endif

@@ -14,14 +14,16 @@
 #define DEFAULT_HEIGHT 1080
 
 /* They share one scope, in this order. */
-static const char *const scripts[] = {"js/console.js", "js/requests.js", "js/ready.js",
-                                      "js/media.js",   "js/graph.js",    "js/layout.js",
-                                      "js/convert.js", "js/show.js",     "js/tasks.js"};
+static const char *const scripts[] = {"js/console.js", "js/requests.js", "js/ready.js",   "js/media.js",
+                                      "js/graph.js",   "js/layout.js",   "js/convert.js", "js/show.js",
+                                      "js/record.js",  "js/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
 	bool frozen, crashed;
 } page;
+
+static void (*overhearer)(const char *, json *);
 
 int
 page_height(void)
@@ -43,6 +45,8 @@ hear(const char *session, const char *method, json *params)
 	if (!same(session, page.session))
 		return;
 	console_hear(method, params);
+	if (overhearer)
+		overhearer(method, params);
 	if (same(method, "Fetch.requestPaused")) {
 		intercept_answer(session, params);
 	} else if (same(method, "Page.javascriptDialogOpening")) {
@@ -183,6 +187,18 @@ const char *
 page_url(void)
 {
 	return page.crashed || devtools_descriptor() < 0 ? NULL : page.url;
+}
+
+const char *
+page_session(void)
+{
+	return page.session;
+}
+
+void
+page_overhear(void (*listener)(const char *, json *))
+{
+	overhearer = listener;
 }
 
 struct page_answer

@@ -18,6 +18,10 @@ struct page_answer page_open(const char *url, bool with_pack_scripts, double dea
 void page_close(void);
 /* NULL when no page is open, or it has crashed. */
 const char *page_url(void);
+/* For DevTools calls to the page. */
+const char *page_session(void);
+/* Pass the page's DevTools events on, on the terms of devtools_on_event. NULL ends that. */
+void page_overhear(void (*listener)(const char *method, json *params));
 
 /* Run one of the tasks in js/tasks.js. The input is borrowed. */
 struct page_answer page_run(const char *task, json *input, double deadline);

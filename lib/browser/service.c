@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "browser/browser.h"
+#include "browser/camera.h"
 #include "browser/chromium.h"
 #include "browser/editor.h"
 #include "browser/intercept.h"
@@ -57,9 +58,8 @@ static const struct {
 	json *(*handle)(const json *request);
 	editor_work *work;
 } commands[] = {
-    {"start", .handle = start},
-    {"convert", .work = convert},
-    {"shoot", .work = shoot},
+    {"start", .handle = start},      {"convert", .work = convert},      {"shoot", .work = shoot},
+    {"stage", .work = camera_stage}, {"queue", .handle = camera_queue}, {"wrap", .handle = camera_wrap},
 };
 
 static json *
@@ -118,7 +118,9 @@ wait_for_work(double last_request)
 	struct pollfd events = {.fd = devtools_descriptor(), .events = POLLIN};
 	double until = last_request + (page_is_awake() ? FREEZE_AFTER_SECONDS : KEEPER_IDLE_SECONDS);
 
-	if (clock_now() >= until && page_is_awake())
+	if (camera_is_rolling())
+		keeper_poll(self, &events, 1, camera_tend());
+	else if (clock_now() >= until && page_is_awake())
 		page_freeze();
 	else if (clock_now() >= until && self->leash < 0)
 		exit(EXIT_PASSED);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "browser/browser.h"
+#include "browser/scene.h"
 #include "image/picture.h"
 #include "run/finding.h"
 #include "run/mailbox.h"
@@ -30,29 +31,16 @@ shot_is_possible(const json *workflow)
 	return file_exists(job_path(json_string(workflow, "name"), "workflow.json"));
 }
 
-/* What js/show.js needs to draw the workflow as it ended or, with no verdict, as it was saved. */
+/* The workflow as it ended or, with no verdict, as it was saved. */
 static json *
 describe_scene(const json *workflow, json *verdict)
 {
 	const char *name = json_string(workflow, "name");
-	json *scene = json_new_object();
+	json *history = verdict ? json_load(job_path(name, "history.json")) : NULL;
+	json *scene = scene_of(workflow, verdict != NULL);
 
-	json_carry(scene, workflow, "name");
-	json_carry(scene, workflow, "format");
-	browser_attach_file(scene, "workflow", job_path(name, "workflow.json"));
-	if (!verdict)
-		return scene;
-	json *history = json_load(job_path(name, "history.json"));
-	const json *entry = json_get(history, json_string(verdict, "prompt_id"));
-	browser_attach_file(scene, "extra_data", job_path(name, "extra_data.json"));
-	json_carry(scene, entry, "outputs");
-	json_carry(scene, entry, "meta");
-	if (!same(json_string(verdict, "status"), "pass")) {
-		json *failure = json_set(scene, "failure", json_new_object());
-		json_carry(failure, verdict, "node_id");
-		json_carry(failure, verdict, "node_type");
-		json_carry(failure, verdict, "error");
-	}
+	if (verdict)
+		scene_add_ending(scene, verdict, json_get(history, json_string(verdict, "prompt_id")));
 	json_free(history);
 	return scene;
 }

@@ -31,6 +31,7 @@ static struct {
 	json *queued, *watched;
 	struct draft events;
 	struct usage usage;
+	void (*relay)(double deadline);
 	bool wants_socket, heard_throughout, heard_end;
 	const char *journal;
 	off_t journal_read;
@@ -101,9 +102,15 @@ follow_pass_time(double deadline)
 		job.next_connect = clock_now() + 1;
 		socket_open(queued_field("url"), queued_field("client_id"), follow_event);
 	}
-	socket_serve(deadline);
+	(job.relay ? job.relay : socket_serve)(deadline);
 	job.heard_throughout &= socket_state() == SOCKET_LISTENING;
 	usage_tick(&job.usage);
+}
+
+void
+follow_by(void (*relay)(double deadline))
+{
+	job.relay = relay;
 }
 
 void

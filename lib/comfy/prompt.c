@@ -17,12 +17,18 @@ prompt_new_id(void)
 	            (bits[4] & 0x3fffU) | 0x8000U, bits[5], bits[6], bits[7]);
 }
 
+char *
+prompt_body(const char *graph, const char *extra_data, const char *prompt_id, const char *client_id)
+{
+	return strf("{\"prompt_id\":\"%s\",\"client_id\":\"%s\",\"extra_data\":%s,\"prompt\":%s}", prompt_id,
+	            client_id, extra_data ? extra_data : "{}", graph);
+}
+
 struct reply
 prompt_post(const char *server, const char *graph, const char *extra_data, const char *prompt_id,
             const char *client_id, double deadline)
 {
-	char *body = strf("{\"prompt_id\":\"%s\",\"client_id\":\"%s\",\"extra_data\":%s,\"prompt\":%s}",
-	                  prompt_id, client_id, extra_data ? extra_data : "{}", graph);
+	char *body = prompt_body(graph, extra_data, prompt_id, client_id);
 	struct reply reply = http_post(server, "/prompt", body, deadline);
 
 	free(body);

@@ -14,6 +14,7 @@ enum prompt_place {
 /* A fresh lowercase UUID, for a prompt or a client. */
 char *prompt_new_id(void);
 /* graph and extra_data (or NULL) are JSON text, sent as they are so that no number is rounded. */
+char *prompt_body(const char *graph, const char *extra_data, const char *prompt_id, const char *client_id);
 struct reply prompt_post(const char *server, const char *graph, const char *extra_data, const char *prompt_id,
                          const char *client_id, double deadline);
 struct reply prompt_history(const char *server, const char *prompt_id, double deadline);

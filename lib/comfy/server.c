@@ -58,6 +58,16 @@ server_forget(struct server *server)
 	*server = (struct server){0};
 }
 
+bool
+server_is_down(void)
+{
+	struct server server = server_look();
+	bool down = server.state != SERVER_READY;
+
+	server_forget(&server);
+	return down;
+}
+
 void
 server_publish(const struct server *server)
 {

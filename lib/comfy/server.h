@@ -28,6 +28,8 @@ const char *server_state_name(enum server_state state);
 /* As last published by the keeper. An attached server always reads as ready. */
 struct server server_look(void);
 void server_forget(struct server *server);
+/* Whether it is anything but ready. */
+bool server_is_down(void);
 /* Publish a change. Only the keeper does. */
 void server_publish(const struct server *server);
 

@@ -17,8 +17,9 @@
 static void
 remove_results(const char *workflow)
 {
-	static const char *const files[] = {"verdict.json",  "shot.json",    "queued.json",    "watched.json",
-	                                    "events.ndjson", "history.json", "witness.ndjson", "outputs"};
+	static const char *const files[] = {"verdict.json", "shot.json",      "video.json",
+	                                    "queued.json",  "watched.json",   "events.ndjson",
+	                                    "history.json", "witness.ndjson", "outputs"};
 
 	if (plan_execution_level() != LEVEL_NONE)
 		step_retract(plan_execution_level());
@@ -27,16 +28,6 @@ remove_results(const char *workflow)
 	file_remove(run_path("screenshots/%s_executed.png", workflow));
 	file_remove(run_path("videos/%s", workflow));
 	file_remove(run_path("logs/%s_resources.csv", workflow));
-}
-
-static bool
-server_is_down(void)
-{
-	struct server server = server_look();
-	bool down = server.state != SERVER_READY;
-
-	server_forget(&server);
-	return down;
 }
 
 static bool
@@ -193,18 +184,25 @@ submit_note_reply(json *queued, const struct reply *reply)
 		json_set_string(queued, "prompt_id", id);
 }
 
-void
-submit_post(const char *workflow, json *queued)
+char *
+submit_body(const char *workflow, const json *queued)
 {
 	struct buf graph = {0}, extra_data = {0};
 
 	if (!file_read(job_path(workflow, "prompt.json"), JSON_MAX_BYTES, &graph))
 		die(EXIT_USAGE, "%s has no prompt.json; run ct-convert first", workflow);
 	file_read(job_path(workflow, "extra_data.json"), JSON_MAX_BYTES, &extra_data);
-	double deadline = submit_start_clock(queued);
+	return prompt_body(graph.data, extra_data.data, json_string(queued, "prompt_id"),
+	                   json_string(queued, "client_id"));
+}
+
+void
+submit_post(const char *workflow, json *queued)
+{
+	const char *body = submit_body(workflow, queued);
 	struct reply reply =
-	    prompt_post(json_string(queued, "url"), graph.data, extra_data.data,
-	                json_string(queued, "prompt_id"), json_string(queued, "client_id"), deadline);
+	    http_post(json_string(queued, "url"), "/prompt", body, submit_start_clock(queued));
+
 	submit_note_reply(queued, &reply);
 }
 

@@ -13,7 +13,9 @@ json *submit_prepare(const char *workflow);
 double submit_start_clock(json *queued);
 /* Add what the server answered. */
 void submit_note_reply(json *queued, const struct reply *reply);
-/* Post prompt.json as it is, and note the reply. */
+/* The request to /prompt, with prompt.json in it as it is. */
+char *submit_body(const char *workflow, const json *queued);
+/* Post that, and note the reply. */
 void submit_post(const char *workflow, json *queued);
 /* Write queued.json. Returns the exit code: whether the whole workflow was accepted. */
 int submit_publish(const char *workflow, json *queued);

@@ -61,7 +61,14 @@ record(enum level level, const char *workflow)
 {
 	struct hand recorder = crew_start(WORDS("ct-record", "--", workflow), CREW_QUIET);
 
-	return await_result(level, &recorder, job_path(workflow, "watched.json")) != NULL;
+	if (!await_result(level, &recorder, job_path(workflow, "watched.json")))
+		return false;
+	/* The video is finished after watched.json is written. */
+	if (file_exists(job_path(workflow, "video.json")) ||
+	    json_has(json_load(job_path(workflow, "queued.json")), "unsent"))
+		return true;
+	crew_note_trouble(level, &recorder);
+	return false;
 }
 
 static json *
@@ -152,12 +159,24 @@ has_browser(void)
 	return false;
 }
 
+static bool
+has_encoder(void)
+{
+	enum level level = plan_execution_level();
+
+	if (level == LEVEL_NONE || levels[level].each_workflow != EACH_RECORDED || !plan_selected().count ||
+	    perform(level, WORDS("ct-record", "--check"), CREW_QUIET))
+		return true;
+	crew_note_stop("stopped for want of ffmpeg");
+	return false;
+}
+
 void
 ladder_climb(void)
 {
 	level_set passed = 0;
 
-	if (!has_browser())
+	if (!has_browser() || !has_encoder())
 		return;
 	for (enum level level = 0; level < LEVEL_COUNT && !wake_stop_signal(); level++) {
 		enum level needed = level_prerequisite(level);

@@ -38,13 +38,14 @@ def workflow($machine; $stills): . as $outcome | {
 } + (.record | {
   node_id, node_type, exception_type, traceback, file, line, prompt_id,
   evidence: (.evidence | texts),
-  findings: ((.findings | findings) + ($outcome.shot_findings | findings)),
+  findings: ((.findings | findings) + ([$outcome | .shot_findings, .video_findings | findings] | add)),
   unchecked: (.unchecked | texts),
   hardware: (if . then $machine | with_gpu($outcome | gpu // null) else null end),
   resources: (.resources | objects // null),
   nodes: (.nodes | records),
   outputs: (.outputs | records),
   screenshot: $outcome.screenshot,
+  video: $outcome.video,
   static_screenshot: ($stills[$outcome.planned.name] | strings // null)
 });
 

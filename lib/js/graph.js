@@ -87,10 +87,12 @@ function standIn(type, prompt) {
   };
 }
 
-// The editor reads an id such as "17:6" as a path into a subgraph, so the nodes are numbered afresh.
+// The editor reads an id such as "17:6" as a path into a subgraph, so such nodes get a number.
 function renumber(prompt) {
   const entries = Object.entries(prompt).filter(([, node]) => typeof node?.class_type === "string");
-  const numbers = new Map(entries.map(([id], index) => [id, String(index + 1)]));
+  const isPlain = (id) => /^[1-9]\d{0,8}$/.test(id);
+  let last = Math.max(0, ...entries.map(([id]) => id).filter(isPlain));
+  const numbers = new Map(entries.map(([id]) => [id, isPlain(id) ? id : String(++last)]));
   const relink = ([name, value]) => {
     if (!Array.isArray(value)) return [[name, value]];
     const source = isLink(value) && numbers.get(String(value[0]));

@@ -46,6 +46,12 @@ function screenshotView(workflow) {
   return src && section("Screenshot", el("a.panel.screenshot", { href: src }, el("img", { src, alt })));
 }
 
+function videoView(workflow) {
+  const src = fileUrl(workflow.video);
+  const poster = fileUrl(workflow.static_screenshot ?? workflow.screenshot);
+  return src && section("Video", el("video.panel.screenshot", { src, poster, controls: true, preload: "metadata" }));
+}
+
 function detailNavigation(workflow) {
   const index = workflows.indexOf(workflow);
   const step = (rel, label, other) => other && el("a.button", { rel, href: workflowUrl(other) }, label);
@@ -83,6 +89,7 @@ function detailView(workflow) {
     findings.length > 0 && section("Findings", el("div.panel.padded", findingList(findings))),
     traceback && section("Traceback", tracebackView(traceback, workflow.file)),
     screenshotView(workflow),
+    videoView(workflow),
     outputsView(workflow),
     el("div.columns", nodeTimes(workflow), memoryView(workflow)),
     unchecked.length > 0 && section("Not checked", el("div.panel.padded", bullets(unchecked))),

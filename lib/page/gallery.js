@@ -12,10 +12,25 @@ function cardPicture(workflow, index) {
   return el("div.still", el("p.message", workflow.status === "skipped" ? workflow.error : "No screenshot"));
 }
 
+// It plays over the picture while the card is pointed at or has the focus, and is not loaded before.
+function withVideo(card, src) {
+  const video = el("video.still", { src, loop: true, playsinline: true, preload: "none", hidden: true, "aria-hidden": true });
+  const play = () => {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    Object.assign(video, { hidden: false, muted: true, currentTime: 0 }).play().catch(() => {});
+  };
+  const stop = () => Object.assign(video, { hidden: true }).pause();
+  for (const name of ["pointerenter", "focus"]) card.addEventListener(name, play);
+  for (const name of ["pointerleave", "blur"]) card.addEventListener(name, stop);
+  card.append(video, el("span.has-video", "▶ Video"));
+  return card;
+}
+
 function card(workflow, index) {
   const peak = gibibytes(workflow.resources?.ram?.peak);
   const measures = joined(workflow.duration_seconds > 0 && duration(workflow.duration_seconds), peak && `${peak} RAM`);
-  return el(
+  const video = fileUrl(workflow.video);
+  const link = el(
     `a.card.panel.${workflow.state}`,
     { href: workflowUrl(workflow) },
     cardPicture(workflow, index),
@@ -27,6 +42,7 @@ function card(workflow, index) {
       el("div.title", el("span.quiet", measures || workflow.source), warningCount(workflow.findings)),
     ),
   );
+  return video ? withVideo(link, video) : link;
 }
 
 function galleryFilter(cards) {

@@ -37,6 +37,11 @@ describe_workflow(const struct outcome *outcome)
 	if (screenshot && file_exists(run_path("%s", screenshot)))
 		json_set_string(entry, "screenshot", screenshot);
 	json_set(entry, "shot_findings", json_share(json_get(shot, "findings")));
+	json *recording = json_load(job_path(json_string(outcome->planned, "name"), "video.json"));
+	const char *video = json_string(recording, "video");
+	if (video && file_exists(run_path("%s", video)))
+		json_set_string(entry, "video", video);
+	json_set(entry, "video_findings", json_share(json_get(recording, "findings")));
 	return entry;
 }
 

@@ -1,5 +1,15 @@
 #include "run/job.h"
 
+#include "base/text.h"
+
+int
+watch_exit_code(const char *outcome)
+{
+	return same(outcome, WATCH_FINISHED) ? EXIT_PASSED
+	       : same(outcome, WATCH_LOST)   ? EXIT_TOOL
+	                                     : EXIT_PACK;
+}
+
 bool
 queued_was_accepted(const json *queued)
 {

@@ -16,6 +16,8 @@
 /* Through no fault of the pack; "detail" says what happened. */
 #define WATCH_LOST "lost"
 
+/* Of the program that did the watching. */
+int watch_exit_code(const char *outcome);
 /* Whether queued.json says that the server took the prompt, or a part of it. */
 bool queued_was_accepted(const json *queued);
 /* Whether it was posted, and the server gave no answer at all. */

@@ -42,14 +42,21 @@ account_for_silence(struct evidence *evidence, const char *error)
 	}
 }
 
+static bool
+may_have_history(const struct evidence *evidence)
+{
+	const char *outcome = json_string(evidence->watched, "outcome");
+
+	return same(outcome, WATCH_FINISHED) ||
+	       (same(outcome, WATCH_TIMEOUT) && !json_flag(evidence->watched, "deaf"));
+}
+
 static void
 fetch_history(const char *workflow, struct evidence *evidence)
 {
-	const char *outcome = json_string(evidence->watched, "outcome");
 	struct server server = server_look();
 
-	if (!same(outcome, WATCH_FINISHED) &&
-	    !(same(outcome, WATCH_TIMEOUT) && !json_flag(evidence->watched, "deaf")))
+	if (!may_have_history(evidence))
 		return;
 	if (!same(server.boot, json_string(evidence->queued, "boot"))) {
 		amend_outcome(evidence, WATCH_LOST, "its server was stopped before ct-history ran");
@@ -85,9 +92,6 @@ gather(const char *workflow, json *registration)
 		die(EXIT_USAGE, "%s has not been queued; run ct-queue first", workflow);
 	if (!same(json_string(evidence.watched, "prompt_id"), prompt_id))
 		die(EXIT_USAGE, "%s has not been watched to its end; run ct-watch first", workflow);
-	if (!file_exists(job_path(workflow, "history.json")))
-		fetch_history(workflow, &evidence);
-	evidence.history = json_get(json_load(job_path(workflow, "history.json")), prompt_id);
 	file_read(run_path("logs/%s.log", workflow), JSON_MAX_BYTES, &log);
 	evidence.log = buf_text(&log);
 	return evidence;
@@ -103,6 +107,10 @@ hear_workflow(const char *workflow)
 	if (json_string(earlier, "status"))
 		return earlier;
 	struct evidence evidence = gather(workflow, registration);
+	if (!file_exists(job_path(workflow, "history.json")))
+		fetch_history(workflow, &evidence);
+	evidence.history = json_get(json_load(job_path(workflow, "history.json")),
+	                            json_string(evidence.queued, "prompt_id"));
 	json *verdict = judge_workflow(&evidence);
 	json_set_string(verdict, "name", workflow);
 	json_set(verdict, "outputs",
@@ -110,4 +118,18 @@ hear_workflow(const char *workflow)
 	                      json_get(verdict, "findings")));
 	json_save(job_path(workflow, "verdict.json"), verdict);
 	return verdict;
+}
+
+json *
+hear_forecast(const char *workflow, json **history_entry)
+{
+	struct evidence evidence = gather(workflow, step_need(LEVEL_REGISTRATION));
+	const char *url = json_string(evidence.queued, "url"),
+	           *id = json_string(evidence.queued, "prompt_id");
+
+	*history_entry = may_have_history(&evidence)
+	                     ? json_get(http_json(prompt_history(url, id, clock_now() + HISTORY_SECONDS)), id)
+	                     : NULL;
+	evidence.history = *history_entry;
+	return judge_workflow(&evidence);
 }

@@ -6,5 +6,7 @@
 
 /* Returns the verdict that it published. */
 json *hear_workflow(const char *workflow);
+/* The verdict as things stand, and the history behind it. Nothing is written or changed. */
+json *hear_forecast(const char *workflow, json **history_entry);
 
 #endif

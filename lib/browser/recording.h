@@ -1,0 +1,17 @@
+/*
+ * Running one workflow from the page, on video. camera.c is the keeper's side.
+ * A browser or an encoder that fails ends the program with EXIT_TOOL, and takes the prompt with it.
+ */
+#ifndef CT_RECORDING_H
+#define CT_RECORDING_H
+
+#include "base/json.h"
+
+/* Show the workflow and begin the video. If the pack's scripts prevent it, queued gets "unsent". */
+void recording_begin(const char *workflow, json *queued);
+/* Have the page post the prompt, and note the reply as submit_post does. follow_begin comes first. */
+void recording_post(void);
+/* End the video on what the verdict will say, and publish it with video.json. */
+void recording_finish(json *verdict, json *history_entry);
+
+#endif

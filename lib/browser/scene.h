@@ -1,0 +1,12 @@
+/* What the page needs to draw a workflow, for js/show.js and js/record.js. */
+#ifndef CT_SCENE_H
+#define CT_SCENE_H
+
+#include "base/json.h"
+
+/* One of the plan's workflows, as it was saved or as its conversion left it. */
+json *scene_of(const json *workflow, bool as_converted);
+/* Add the outputs, and the failure if there was one. */
+void scene_add_ending(json *scene, const json *verdict, const json *history_entry);
+
+#endif

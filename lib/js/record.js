@@ -1,0 +1,141 @@
+// Running a workflow from the page. What the server says is shown, and reported to the keeper as evidence.
+
+const SOCKET_WAIT_MS = 5000;
+const NODE_KEYS = ["node", "display_node", "node_id", "display_node_id"];
+
+// The workflow that is being recorded, or null.
+let take = null;
+
+const report = (news) => window.ctReport(JSON.stringify(news));
+
+function parseMessage(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseJson(text);
+  }
+}
+
+// Outputs and inputs can be huge, and are in the history.
+function reportEvent({ type, data }) {
+  if (!data?.prompt_id || type === "progress_state") return;
+  const slim = Object.entries(data).filter(([key]) => key !== "output" && !key.startsWith("current_"));
+  report({ event: { type, data: Object.fromEntries(slim) } });
+}
+
+// With the editor's ids, which differ where an API workflow has ids that the editor cannot hold.
+function translate(data, editorId) {
+  for (const key of NODE_KEYS) if (data?.[key]) data[key] = editorId(data[key]) ?? data[key];
+  if (data?.nodes && !Array.isArray(data.nodes)) {
+    const states = Object.entries(data.nodes).map(([id, state]) => [editorId(id) ?? id, translate(state, editorId)]);
+    data.nodes = Object.fromEntries(states);
+  }
+  return data;
+}
+
+function overhear(socket, event) {
+  if (!take || !event.isTrusted || typeof event.data !== "string") return;
+  let message;
+  try {
+    message = parseMessage(event.data);
+  } catch {
+    return;
+  }
+  if (message?.type === "status") take.onListening();
+  if (!message?.data?.prompt_id) return;
+  if (take.held) reportEvent(message);
+  if (message.type === "executed") take.heardOutputs.add(message.data.node);
+  event.stopImmediatePropagation();
+  const data = take.format === "api" ? JSON.stringify({ ...message, data: translate(message.data, take.editorId) }) : event.data;
+  const deliver = () => socket.dispatchEvent(new MessageEvent("message", { data }));
+  if (take.answered) deliver();
+  else take.held?.push(deliver);
+}
+
+const eventSockets = new Set();
+
+// Our listeners come first, so the evidence does not depend on what the frontend makes of a message.
+window.WebSocket = class extends WebSocket {
+  constructor(...values) {
+    super(...values);
+    if (new URL(this.url).pathname !== `${basePath}/ws`) return;
+    const retired = (event) => !eventSockets.has(this) && (event.stopImmediatePropagation(), true);
+    eventSockets.add(this);
+    this.addEventListener("message", (event) => retired(event) || overhear(this, event));
+    this.addEventListener("error", (event) => retired(event) || take?.onListening());
+    this.addEventListener("close", (event) => retired(event) || eventSockets.delete(this));
+  }
+};
+
+// A new socket at once, under the prompt's client id. The frontend would wait before it reconnects.
+function listenAs(clientId) {
+  const listening = new Promise((resolve) => (take.onListening = resolve));
+  const old = app.api.socket;
+  eventSockets.delete(old);
+  old?.close();
+  window.name = clientId;
+  app.api.socket = null;
+  app.api.init();
+  return Promise.race([listening, pause(SOCKET_WAIT_MS)]);
+}
+
+function placeNodes(reserved) {
+  if (!rootGraph().nodes.length) return;
+  if (take.format === "api") arrange(rootGraph().nodes);
+  fit(reserved);
+}
+
+async function stage(scene) {
+  const flaws = [];
+  take = { format: scene.format, editorId: () => undefined, heardOutputs: new Set() };
+  const listening = listenAs(scene.client_id);
+  clearStage();
+  try {
+    take.editorId = await loadScene(scene);
+  } catch (error) {
+    // Its prompt is the server's to judge.
+    flaws.push(`the video does not show the workflow: ComfyUI's editor threw ${describeError(error)}`);
+    app.clean();
+  }
+  await settle(() => placeNodes(0));
+  await Promise.all([listening, nextFrame()]);
+  return { flaws };
+}
+
+// The body is sent as it is. The frontend gets no event until the answer is reported, in case one hangs it.
+async function post(current, body) {
+  try {
+    const answer = await serverFetch(app.api.apiURL("/prompt"), {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body,
+    });
+    const text = await answer.text();
+    if (current === take) report({ reply: { status: answer.status, body: text } });
+  } catch {
+    if (current === take) report({ reply: { status: 0 } });
+  }
+  current.answered = true;
+  if (current === take) for (const deliver of current.held.splice(0)) deliver();
+}
+
+function queue({ body }) {
+  take.held = [];
+  post(take, body);
+  return {};
+}
+
+async function wrap(scene) {
+  const { editorId, heardOutputs } = take;
+  const missed = Object.entries(scene.outputs ?? {}).filter(([id]) => !heardOutputs.has(id));
+  try {
+    replayOutputs({ outputs: Object.fromEntries(missed), meta: scene.meta }, editorId);
+    // After a crash or a timeout the frontend would show a node as running for ever, in later workflows too.
+    if (scene.failure) app.api.dispatchCustomEvent("execution_interrupted", { prompt_id: scene.prompt_id });
+    const reserved = scene.failure ? markFailure(scene.name, scene.failure, editorId) : 0;
+    await settle(() => placeNodes(reserved));
+  } finally {
+    take = null;
+  }
+  return {};
+}

@@ -1,0 +1,60 @@
+/* ct-record: queue a workflow from the real page, and follow it to its end on video. */
+#include "base/text.h"
+#include "browser/recording.h"
+#include "browser/video.h"
+#include "comfy/follow.h"
+#include "comfy/submit.h"
+#include "run/job.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "verdict/hearing.h"
+
+static bool only_check;
+
+static const struct cli cli = {
+    .name = "ct-record",
+    .operands = "WORKFLOW",
+    .summary = "Queue a workflow from the real page, and follow it to its end on video.",
+    .max_operands = 1,
+    .options =
+        (const struct cli_option[]){
+            RUNDIR_OPTION,
+            {0, "check", NULL, "only find the video encoder, and print its path", .flag = &only_check},
+            {0},
+        },
+};
+
+static const char *
+record(const char *workflow)
+{
+	json *queued = submit_prepare(workflow), *history_entry;
+
+	if (!json_has(queued, "unsent"))
+		recording_begin(workflow, queued);
+	follow_begin(workflow, queued);
+	if (!json_has(queued, "unsent"))
+		recording_post();
+	submit_publish(workflow, queued);
+	const char *outcome = follow_to_end(queued);
+	if (!json_has(queued, "unsent")) {
+		json *verdict = hear_forecast(workflow, &history_entry);
+		recording_finish(verdict, history_entry);
+	}
+	return outcome;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct list operands = cli_parse(&cli, argc, argv);
+
+	if (only_check) {
+		say("%s", video_need_encoder());
+		return EXIT_PASSED;
+	}
+	if (!operands.count)
+		die(EXIT_USAGE, "name the workflow to record; see ct-record --help");
+	const char *outcome = record(plan_selected_or(&operands).items[0]);
+	say("%s", outcome);
+	return watch_exit_code(outcome);
+}
