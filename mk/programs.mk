@@ -52,3 +52,14 @@ bin/ct-lint: src/ct-lint.o libct.a
 PROGRAMS += bin/ct-record
 bin/ct-record: src/ct-record.o libct.a
 	$(LINK) src/ct-record.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl
+PROGRAMS += bin/ct-construct
+bin/ct-construct: src/ct-construct.o libct.a
+	$(LINK) src/ct-construct.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-validate
+bin/ct-validate: src/ct-validate.o libct.a
+	$(LINK) src/ct-validate.o libct.a $(JSON) $(CURL)
+
+PROGRAMS += bin/ct-hook
+bin/ct-hook: src/ct-hook.o libct.a
+	$(LINK) src/ct-hook.o libct.a $(JSON)

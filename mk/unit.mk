@@ -30,3 +30,7 @@ tests/unit/judge.test: tests/unit/judge.o libct.a
 UNIT_TESTS += tests/unit/registration.test
 tests/unit/registration.test: tests/unit/registration.o libct.a
 	$(LINK) tests/unit/registration.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/inspect.test
+tests/unit/inspect.test: tests/unit/inspect.o libct.a
+	$(LINK) tests/unit/inspect.o libct.a $(JSON)

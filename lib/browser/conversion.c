@@ -7,6 +7,7 @@
 #include "browser/browser.h"
 #include "run/mailbox.h"
 #include "run/rundir.h"
+#include "run/step.h"
 
 static void
 fail(json *conversion, const char *fault, const char *error)
@@ -49,6 +50,12 @@ refuse_missing_types(json *conversion, const char *file)
 	          file, plural(missing.count), list_join(&named, ", "), missing.count == 1 ? "it" : "them"));
 }
 
+static bool
+is_replaced(const char *type)
+{
+	return json_includes(json_get(step_need(LEVEL_REGISTRATION), "replaced_types"), type);
+}
+
 static void
 copy_prompt(json *conversion, const char *name, const char *file)
 {
@@ -57,7 +64,8 @@ copy_prompt(json *conversion, const char *name, const char *file)
 
 	JSON_EACH_KEY (id, node, prompt) {
 		const char *type = json_string(node, "class_type");
-		if (type && !json_has(known_types(), type) && !json_includes(missing, type))
+		if (type && !json_has(known_types(), type) && !is_replaced(type) &&
+		    !json_includes(missing, type))
 			json_add_string(missing, type);
 	}
 	json_free(prompt);

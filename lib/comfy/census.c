@@ -96,6 +96,7 @@ question_server(const char *url, struct registration *evidence)
 	if (plan_is_attached())
 		evidence->pack = name_on_server(evidence->object_info);
 	evidence->explanations = explain_absences(url, evidence);
+	evidence->replacements = http_json(http_get(url, "/node_replacements", deadline()));
 	evidence->has_scripts = serves_scripts(url);
 	struct server now = server_look();
 	if (now.state == SERVER_ABSENT)

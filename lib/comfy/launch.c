@@ -71,14 +71,10 @@ static void
 spawn(const json *install)
 {
 	static int boots;
-	struct list argv = server_arguments(install), env = {0};
+	struct list argv = server_arguments(install), env = server_environment(install);
 	int log = file_open_log(run_path("server.log"));
 
-	list_extend(&env, WORDS("PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1",
-	                        "PYTHONIOENCODING=utf-8:backslashreplace",
-	                        witness_install(json_string(install, "custom_nodes_dir"))));
-	JSON_EACH_KEY (name, value, json_get(install, "server_env"))
-		list_add(&env, strf("%s=%s", name, json_object_get_string(value)));
+	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
 	server = (struct server){
 	    .state = SERVER_BOOTING,
 	    .url = strf("http://127.0.0.1:%d", port),

@@ -11,6 +11,8 @@
 
 /* ct-serve keeps the boot's deadline. This only outlasts it. */
 #define START_MARGIN_SECONDS 60
+/* Unloading torch takes a dying server seconds. */
+#define EXIT_SECONDS 15
 
 static const char *const state_names[] = {
     [SERVER_ABSENT] = "absent", [SERVER_BOOTING] = "booting", [SERVER_READY] = "ready",
@@ -66,6 +68,16 @@ server_is_down(void)
 
 	server_forget(&server);
 	return down;
+}
+
+struct server
+server_await_exit(void)
+{
+	double deadline = clock_now() + (plan_is_attached() ? 0 : EXIT_SECONDS);
+
+	while (!server_is_down() && clock_now() < deadline)
+		clock_pause(0.02);
+	return server_look();
 }
 
 void
@@ -128,6 +140,18 @@ void
 server_halt(void)
 {
 	server_ask_keeper("halt");
+}
+
+struct list
+server_environment(const json *install)
+{
+	struct list env = {0};
+
+	list_extend(&env, WORDS("PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1",
+	                        "PYTHONIOENCODING=utf-8:backslashreplace"));
+	JSON_EACH_KEY (name, value, json_get(install, "server_env"))
+		list_add(&env, strf("%s=%s", name, json_object_get_string(value)));
+	return env;
 }
 
 char *

@@ -30,6 +30,8 @@ struct server server_look(void);
 void server_forget(struct server *server);
 /* Whether it is anything but ready. */
 bool server_is_down(void);
+/* As server_look, after giving a server that has dropped a connection the time to end. */
+struct server server_await_exit(void);
 /* Publish a change. Only the keeper does. */
 void server_publish(const struct server *server);
 
@@ -42,6 +44,8 @@ void server_ask_keeper(const char *command);
 /* End the server's process and keep its keeper, so that the next server_revive boots a new one. */
 void server_halt(void);
 
+/* The NAME=value settings for Python that runs in the pack's environment, from the install step's facts. */
+struct list server_environment(const json *install);
 /* The last lines that the server logged from an offset on, made printable. */
 char *server_log_tail(off_t offset, int lines);
 

@@ -5,7 +5,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line});
+def findings: records | map({rule, severity, message, file, line} + (if .traceback then {traceback} else {} end));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;

@@ -99,6 +99,7 @@ function findingList(findings) {
         "div",
         el("p.message", finding.message),
         (finding.file || finding.rule) && el("p.mono.quiet", joined(place(finding), finding.rule)),
+        finding.traceback && tracebackView(finding.traceback, finding.file),
       ),
     );
   return findings.length > 0 && el("ul.findings", errorsFirst.map(row));

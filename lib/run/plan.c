@@ -104,18 +104,31 @@ plan_selected_or(const struct list *operands)
 	return names;
 }
 
-struct list
-plan_pictured(void)
+static struct list
+in_view(bool with_unreadable)
 {
 	struct list names = {0};
 
 	JSON_EACH (workflow, json_get(plan(), "workflows")) {
 		const char *format = json_string(workflow, "format");
-		if ((same(format, "editor") || same(format, "api")) &&
-		    (json_flag(workflow, "selected") || !json_flag(plan(), "narrowed")))
+		bool selected = json_flag(workflow, "selected"),
+		     readable = same(format, "editor") || same(format, "api");
+		if (readable ? selected || !json_flag(plan(), "narrowed") : selected && with_unreadable)
 			list_add(&names, json_string(workflow, "name"));
 	}
 	return names;
+}
+
+struct list
+plan_pictured(void)
+{
+	return in_view(false);
+}
+
+struct list
+plan_validated(void)
+{
+	return in_view(true);
 }
 
 const char *
@@ -133,13 +146,14 @@ plan_nothing_to_run(void)
 bool
 plan_needs_browser(void)
 {
-	bool any = false, in_editor_format = false;
+	bool any = false, runs_editor_format = false, views_editor_format = false;
 
 	JSON_EACH (workflow, json_get(plan(), "workflows")) {
-		if (!json_flag(workflow, "selected"))
-			continue;
-		any = true;
-		in_editor_format |= same(json_string(workflow, "format"), "editor");
+		bool selected = json_flag(workflow, "selected"),
+		     editor = same(json_string(workflow, "format"), "editor");
+		any |= selected;
+		runs_editor_format |= editor && selected;
+		views_editor_format |= editor && (selected || !json_flag(plan(), "narrowed"));
 	}
 	bool shots = json_flag(plan(), "shots");
 	for (enum level level = 0; level < LEVEL_COUNT; level++) {
@@ -152,7 +166,8 @@ plan_needs_browser(void)
 			return true;
 		if (shots && use == BROWSER_TO_CONVERT_OR_SHOOT && any)
 			return true;
-		if (in_editor_format && (use == BROWSER_TO_CONVERT || use == BROWSER_TO_CONVERT_OR_SHOOT))
+		if (use == BROWSER_TO_CONVERT ? views_editor_format
+		                              : use == BROWSER_TO_CONVERT_OR_SHOOT && runs_editor_format)
 			return true;
 	}
 	return false;

@@ -22,6 +22,8 @@ struct list plan_selected(void);
 struct list plan_selected_or(const struct list *operands);
 /* Those that static_capture shows: every readable one, selected or not, unless -W narrowed the run. */
 struct list plan_pictured(void);
+/* Those that validation checks: the same, and the selected ones that cannot be read. */
+struct list plan_validated(void);
 /* Why the planned execution level has nothing to run and fails, with the ways out; else NULL. */
 const char *plan_nothing_to_run(void);
 bool plan_needs_browser(void);

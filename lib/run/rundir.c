@@ -17,8 +17,8 @@ const char *rundir_name = "comfy-test-results";
 
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {
-    "steps",      "jobs",        "logs",        "screenshots",      "videos",   "thumbnails", ".live",
-    "server.log", "session.log", "models.json", "object_info.json", "run.json", "plan.json",
+    "steps",    "jobs",       "logs",        "screenshots", "videos",           "thumbnails", ".live",
+    "hook.log", "server.log", "session.log", "models.json", "object_info.json", "run.json",   "plan.json",
 };
 
 const char *

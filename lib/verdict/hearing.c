@@ -13,8 +13,6 @@
 #include "verdict/judge.h"
 
 #define HISTORY_SECONDS 60
-/* A server that has closed its port is given this long to be seen to end. */
-#define EXIT_SECONDS 5
 
 static void
 amend_outcome(struct evidence *evidence, const char *outcome, const char *detail)
@@ -29,11 +27,8 @@ amend_outcome(struct evidence *evidence, const char *outcome, const char *detail
 static void
 account_for_silence(struct evidence *evidence, const char *error)
 {
-	double deadline = clock_now() + (plan_is_attached() ? 0 : EXIT_SECONDS);
-	struct server server = server_look();
+	struct server server = server_await_exit();
 
-	for (; server.state == SERVER_READY && clock_now() < deadline; server = server_look())
-		clock_pause(0.02);
 	if (server.ending && same(server.boot, json_string(evidence->queued, "boot"))) {
 		amend_outcome(evidence, WATCH_CRASHED, server.ending);
 		server_halt();

@@ -275,9 +275,7 @@ output_dropped(struct trial *trial)
 	JSON_EACH_KEY (id, node, graph)
 		if (json_includes(trial->evidence->output_classes, json_string(node, "class_type")) &&
 		    !json_includes(chosen_outputs(trial), id))
-			return strf("ComfyUI never ran the output %s; check that OUTPUT_NODE is True and not "
-			            "1, and that "
-			            "no cycle feeds it",
+			return strf("ComfyUI never ran the output %s; " REFUSAL_DROPPED_OUTPUT_HINT,
 			            blame(trial, id));
 	return NULL;
 }

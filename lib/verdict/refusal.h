@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+#define REFUSAL_DROPPED_OUTPUT_HINT "check that OUTPUT_NODE is True and not 1, and that no cycle feeds it"
+
 /* One entry of a node's "errors": what is wrong with which input. */
 char *refusal_describe_error(const json *error);
 /* A whole reply, {error?, node_errors?}: a line for each reason. */

@@ -250,6 +250,9 @@ state_facts(struct inquiry *inquiry)
 	JSON_EACH_KEY (name, node, inquiry->evidence->object_info)
 		if (json_flag(node, "output_node"))
 			json_add_string(outputs, name);
+	json *replaced = json_set(inquiry->facts, "replaced_types", json_new_array());
+	JSON_EACH_KEY (type, successors, inquiry->evidence->replacements)
+		json_add_string(replaced, type);
 	json_set_flag(inquiry->facts, "witness", inquiry->loaded != NULL);
 	if (!inquiry->loaded && !inquiry->evidence->ending)
 		json_add_string(unchecked,

@@ -12,6 +12,7 @@ struct registration {
 	json *object_info;    /* NULL when the server could not give it */
 	const char *refusal;  /* then: what it answered */
 	json *explanations;   /* node name to the exception that describing it raises */
+	json *replacements;   /* keyed by the old node types that ComfyUI swaps for new ones */
 	json *expected_nodes; /* from the config */
 	bool has_scripts;     /* the server serves scripts of the pack */
 	bool may_break_boot;  /* it has a prestartup script, or changed the environment */

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import threading
+import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -75,7 +76,7 @@ class Handler(BaseHTTPRequestHandler):
         self.reply({})
 
     def take_prompt(self, request):
-        graph, prompt_id = request["prompt"], request["prompt_id"]
+        graph, prompt_id = request["prompt"], request.get("prompt_id", str(uuid.uuid4()))
         recording = player.find(graph, prompt_id)
         if recording is None and list(graph) != ["ct"]:
             return self.reply({"error": {"message": "there is no recording of this graph"}}, status=400)

@@ -1,20 +1,11 @@
-/* Each rule of registration. Single quotes in the JSON here stand for double ones. */
+/* Each rule of registration. */
 #include "verdict/registration.h"
 #include "base/text.h"
+#include "literals.h"
 #include "tap.h"
 
 #define IMPORTED(details) "[{'fact':'imported','pack':'p','ok':true," details "},{'fact':'loaded'}]"
 #define LISTED "{'A':{'python_module':'custom_nodes.p'},'B':{'python_module':'custom_nodes.p2'}}"
-
-static json *
-parse(const char *text)
-{
-	char *quoted = copy_string(text);
-
-	for (char *at; (at = strchr(quoted, '\''));)
-		*at = '"';
-	return json_parse(quoted, strlen(quoted), NULL);
-}
 
 static struct registration
 healthy(const char *witness)
@@ -32,9 +23,7 @@ expect(struct registration evidence, const char *expected, const char *claim)
 	struct list words = json_strings(json_get(facts, "nodes"));
 
 	list_add(&words, "|");
-	JSON_EACH (finding, findings)
-		list_add(&words,
-		         strf("%s:%s", json_string(finding, "severity"), json_string(finding, "rule")));
+	list_extend(&words, finding_labels(findings).items);
 	is(ours ? "ours" : list_join(&words, " "), expected, claim);
 }
 

@@ -1,18 +1,24 @@
 """Questions that our programs put to the witness, under /ct/."""
 
+import asyncio
+import functools
+import json
 import sys
+import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import facts, running
+from . import constructing, facts, running
 
 
 def add(server: Any) -> None:
     from aiohttp import web
 
+    reply = functools.partial(web.json_response, dumps=functools.partial(json.dumps, default=repr))
+
     async def state(request: Any) -> Any:
         models = getattr(sys.modules.get("comfy.model_management"), "current_loaded_models", ())
-        return web.json_response({"worker_alive": running.worker_is_alive(), "models_loaded": len(models)})
+        return reply({"worker_alive": running.worker_is_alive(), "models_loaded": len(models)})
 
     async def explain(request: Any) -> Any:
         """Why ComfyUI cannot describe these nodes, by asking its own handler."""
@@ -25,7 +31,24 @@ def add(server: Any) -> None:
                 await describe(SimpleNamespace(match_info={"node_class": name}))
             except Exception as error:
                 failures[name] = facts.describe(error)
-        return web.json_response(failures)
+        return reply(failures)
 
+    async def construct(request: Any) -> Any:
+        node = sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]
+        return reply(await asyncio.to_thread(constructing.construct_in_own_loop, node))
+
+    async def validate(request: Any) -> Any:
+        """What POST /prompt does, short of queuing."""
+        prompt = server.trigger_on_prompt(await request.json())["prompt"]
+        if hasattr(server, "node_replace_manager"):
+            server.node_replace_manager.apply_replacements(prompt)
+        try:
+            result = await sys.modules["execution"].validate_prompt(str(uuid.uuid4()), prompt, None)
+        except Exception as error:
+            return reply({"error": {"message": "validation raised", "details": repr(error)}})
+        return reply({"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt})
+
+    server.routes.post("/ct/construct")(construct)
+    server.routes.post("/ct/validate")(validate)
     server.routes.get("/ct/state")(state)
     server.routes.post("/ct/explain")(explain)

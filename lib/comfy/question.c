@@ -1,0 +1,41 @@
+#include "comfy/question.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "comfy/http.h"
+#include "comfy/joblog.h"
+#include "comfy/server.h"
+#include "run/plan.h"
+#include "verdict/traceback.h"
+
+static const char *
+explain_silence(const struct reply *reply, bool overdue)
+{
+	if (reply->outcome == HTTP_ANSWERED)
+		return strf("made the server answer %s", http_describe(reply));
+	struct server server = overdue ? server_look() : server_await_exit();
+	if (server.ending)
+		return strf("crashed the server: it %s", server.ending);
+	if (!overdue)
+		die(EXIT_TOOL, "lost the server: %s", reply->error);
+	return strf("did not return within %g s ([test.workflows] timeout)", json_number(plan(), "timeout"));
+}
+
+json *
+question_witness(const char *route, const char *json_body)
+{
+	const char *url = server_revive();
+	json *mark = joblog_mark(url);
+	double deadline = clock_now() + json_number(plan(), "timeout");
+
+	http_give_up_when(server_is_down);
+	struct reply reply = http_post(url, route, json_body, deadline);
+	json *answer = http_json(reply);
+	if (answer)
+		return answer;
+	answer = json_new_object();
+	json_set_string(answer, "mishap", explain_silence(&reply, clock_now() >= deadline));
+	json_set_string(answer, "traceback", traceback_of_death(joblog_since(url, mark)));
+	server_halt();
+	return answer;
+}

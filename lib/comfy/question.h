@@ -1,0 +1,13 @@
+/* A question to the witness that runs code of the pack, and so may hang the server or kill it. */
+#ifndef CT_QUESTION_H
+#define CT_QUESTION_H
+
+#include "base/json.h"
+
+/*
+ * The witness's answer, from a server that is revived first if need be. When there is none within the
+ * workflows' timeout, the server is halted and the result is {mishap: "crashed the server: ...", traceback}.
+ */
+json *question_witness(const char *route, const char *json_body);
+
+#endif

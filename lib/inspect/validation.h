@@ -1,0 +1,19 @@
+/* The verdict on one workflow's validation: a pure function of the validator's answer. See ct-validate(1). */
+#ifndef CT_VALIDATION_H
+#define CT_VALIDATION_H
+
+#include "base/json.h"
+
+struct validation {
+	const json *conversion; /* conversion.json */
+	const json *answer;     /* {error, outputs, node_errors, graph, estimated?} or {mishap} */
+	const json *output_classes;
+	bool selected; /* the lane's list has it */
+	bool will_run; /* and the plan has an execution level */
+};
+
+void judge_validation(const struct validation *evidence, json *findings);
+/* Whether a widget's value looks like the name of a file. */
+bool names_a_file(const char *value);
+
+#endif

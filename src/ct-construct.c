@@ -1,0 +1,34 @@
+/* ct-construct: construct each of the pack's nodes inside the server. */
+#include "base/text.h"
+#include "comfy/question.h"
+#include "inspect/construction.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+
+	cli_parse(&(struct cli){"ct-construct", "", "Construct each of the pack's nodes inside the server.",
+	                        0, 0, options},
+	          argc, argv);
+	const json *registration = step_need(LEVEL_REGISTRATION);
+	struct step *step = step_begin(LEVEL_INSTANTIATION);
+	json *nodes = json_get(registration, "nodes");
+
+	if (!json_count(nodes))
+		return step_skip("the pack has no nodes");
+	if (!json_flag(registration, "witness"))
+		return step_skip("nodes are constructed by the witness, which this server does not have");
+	JSON_EACH (node, nodes) {
+		json *account = question_witness("/ct/construct", json_text(node));
+		judge_construction(json_as_string(node), account, plan_pack("name"), step->findings);
+		if (json_string(account, "traceback"))
+			say("%s", text_trim(json_string(account, "traceback")));
+		json_free(account);
+	}
+	json_set_number(step->facts, "nodes_tried", (double)json_count(nodes));
+	return step_finish();
+}

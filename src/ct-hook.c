@@ -1,0 +1,137 @@
+/* ct-hook: run the pack's own check against the server. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "comfy/server.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+#include "verdict/traceback.h"
+
+#define KEPT_OUTPUT MIB
+#define SHOWN_LINES 40
+
+static json *install;
+
+/* The installed copy, so that what the hook writes beside itself does not land in the author's folder. */
+static const char *
+pack_folder(void)
+{
+	return json_string_or(install, "pack_dir", plan_pack("dir"));
+}
+
+static const char *
+locate(const char *hook)
+{
+	const char *relative = path_within(hook, plan_pack("dir"));
+	const char *copy = relative ? strf("%s/%s", pack_folder(), relative) : hook;
+
+	return file_exists(copy) ? copy : hook;
+}
+
+static bool
+is_python_hook(const char *hook)
+{
+	struct buf source = {0};
+
+	if (!ends_with(hook, ".py"))
+		return false;
+	file_read(hook, JSON_MAX_BYTES, &source);
+	bool is_script = access(hook, X_OK) == 0 && starts_with(source.data, "#!");
+	return !is_script || contains(source.data, "def run(ctx") || contains(source.data, "def check(ctx");
+}
+
+static char *
+describe_run(const char *hook, const char *url)
+{
+	static const char *const places[] = {"comfyui_dir", "python", "custom_nodes_dir"};
+	json *run = json_new_object(), *paths = json_set(run, "paths", json_new_object());
+
+	for (size_t i = 0; i < COUNT(places); i++)
+		json_carry(paths, install, places[i]);
+	json_set_string(run, "hook", hook);
+	json_set_string(run, "url", url);
+	json_set_string(run, "node_dir", pack_folder());
+	json_set_string(run, "output_base", rundir());
+	json_carry(run, step_need(LEVEL_REGISTRATION), "nodes");
+	return json_text(run);
+}
+
+static void
+keep_the_end(struct capture *capture)
+{
+	if (capture->out.length > 2 * KEPT_OUTPUT)
+		buf_consume(&capture->out, capture->out.length - KEPT_OUTPUT);
+}
+
+static int
+run_hook(const char *hook, struct capture *capture)
+{
+	const char *url = server_revive(), *python = json_string(install, "python");
+	struct list env = server_environment(install), argv = {0};
+
+	list_extend(&env, WORDS(strf("CT_DIR=%s", rundir()), strf("CT_SERVER_URL=%s", url),
+	                        "PYTHONDONTWRITEBYTECODE=1"));
+	if (is_python_hook(hook)) {
+		list_extend(&argv,
+		            WORDS(python ? python : need_program("python3"), home_data("py/run_hook.py")));
+		capture->input = describe_run(hook, url);
+		capture->input_length = strlen(capture->input);
+	} else if (access(hook, X_OK) == 0) {
+		list_add(&argv, hook);
+	} else {
+		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it",
+		    path_base(hook));
+	}
+	sys_adopt_orphans();
+	int code = proc_run(&(struct command){.argv = argv.items, .folder = pack_folder(), .env = env.items},
+	                    json_number(plan(), "timeout"), capture);
+	proc_kill_descendants();
+	return code;
+}
+
+static void
+note_failure(json *findings, const struct capture *capture, const char *output)
+{
+	const char *last_line = text_shorten(text_last_lines(output, 1), KIB);
+	struct place place = traceback_blame(output, plan_pack("name"));
+	json *finding = finding_add(findings, SEVERITY_ERROR, "hook-failed", "the hook %s %s%s%s",
+	                            path_base(json_string(plan(), "custom")), capture->ending,
+	                            *last_line ? ": " : "", last_line);
+
+	finding_locate(finding, place.file, place.line);
+	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
+}
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+	struct capture capture = {.merge = true, .progress = keep_the_end};
+
+	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check against the server.", 0, 0, options},
+	          argc, argv);
+	step_need(LEVEL_REGISTRATION);
+	install = step_need(LEVEL_INSTALL);
+	struct step *step = step_begin(LEVEL_CUSTOM);
+	if (!json_string(plan(), "custom"))
+		return step_skip("the config names no hook ([test] custom)");
+
+	int code = run_hook(locate(json_string(plan(), "custom")), &capture);
+	const char *output = text_printable(capture.out.data, capture.out.length);
+	file_write(run_path("hook.log"), output, strlen(output));
+	if (*output)
+		say("%s", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
+	if (code != 0)
+		note_failure(step->findings, &capture, output);
+	struct server server = server_look();
+	if (server.state == SERVER_EXITED)
+		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server",
+		            "during the hook, the server %s", server.ending);
+	return step_finish();
+}

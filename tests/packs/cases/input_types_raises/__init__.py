@@ -1,0 +1,33 @@
+import os
+
+
+class SuiteInvert:
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {
+            "required": {"image": ("IMAGE",), "strength": ("FLOAT", {"default": 1.0, "min": 0.0, "max": 1.0})}
+        }
+
+    RETURN_TYPES = ("IMAGE",)
+    FUNCTION = "run"
+    CATEGORY = "suite"
+
+    def run(self, image, strength):
+        return (image + (1.0 - 2.0 * image) * strength,)
+
+
+class SuitePreset:
+    @classmethod
+    def INPUT_TYPES(cls):
+        presets = os.listdir(os.path.join(os.path.dirname(__file__), "presets"))
+        return {"required": {"image": ("IMAGE",), "preset": (presets,)}}
+
+    RETURN_TYPES = ("IMAGE",)
+    FUNCTION = "run"
+    CATEGORY = "suite"
+
+    def run(self, image, preset):
+        return (image,)
+
+
+NODE_CLASS_MAPPINGS = {"SuiteInvert": SuiteInvert, "SuitePreset": SuitePreset}

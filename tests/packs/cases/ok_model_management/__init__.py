@@ -1,0 +1,19 @@
+import comfy.model_management
+
+
+class SuiteInvert:
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {
+            "required": {"image": ("IMAGE",), "strength": ("FLOAT", {"default": 1.0, "min": 0.0, "max": 1.0})}
+        }
+
+    RETURN_TYPES = ("IMAGE",)
+    FUNCTION = "run"
+    CATEGORY = "suite"
+
+    def run(self, image, strength):
+        return (1.0 - image.to(comfy.model_management.get_torch_device()),)
+
+
+NODE_CLASS_MAPPINGS = {"SuiteInvert": SuiteInvert}
