@@ -187,12 +187,13 @@ recording_post(void)
 	                submit_body(take.workflow, take.queued));
 	double deadline = submit_start_clock(take.queued);
 	take.posted = clock_now();
-	const char *error = pack_error(browser_send(request));
+	json *reply = browser_send(request);
+	const char *error = pack_error(reply);
 	if (error) {
 		refuse(error);
 		return;
 	}
-	follow_by(pass_time);
+	follow_by(pass_time, json_flag(reply, "connected"));
 	while (!json_has(take.queued, "status") && clock_now() < deadline && !server_is_down())
 		follow_pass_time(deadline);
 	if (!json_has(take.queued, "status"))
@@ -208,7 +209,6 @@ recording_finish(json *verdict, json *history_entry)
 
 	json_set_string(ending, "name", take.workflow);
 	scene_add_ending(ending, verdict, history_entry);
-	read_feed();
 	json *reply = browser_send(request);
 	browser_log_console(take.workflow, reply);
 	const char *error = pack_error(reply);

@@ -25,6 +25,8 @@
 /* A server that cannot serialise a result takes about 2 s to die of it; on a busy machine, far longer. */
 #define DYING_SECONDS 6.0
 #define LONGEST_DEATH_SECONDS 60.0
+/* How far a relay may lag behind the history. */
+#define RELAY_SECONDS 5.0
 
 static struct {
 	const char *workflow;
@@ -103,14 +105,15 @@ follow_pass_time(double deadline)
 		socket_open(queued_field("url"), queued_field("client_id"), follow_event);
 	}
 	(job.relay ? job.relay : socket_serve)(deadline);
-	job.heard_throughout &= socket_state() == SOCKET_LISTENING;
+	job.heard_throughout &= job.relay || socket_state() == SOCKET_LISTENING;
 	usage_tick(&job.usage);
 }
 
 void
-follow_by(void (*relay)(double deadline))
+follow_by(void (*relay)(double deadline), bool is_connected)
 {
 	job.relay = relay;
+	job.heard_throughout = is_connected;
 }
 
 void
@@ -242,6 +245,16 @@ cancel_overdue(void)
 	return WATCH_TIMEOUT;
 }
 
+/* Some failures are told by an event alone. */
+static void
+let_relay_catch_up(void)
+{
+	double deadline = clock_now() + RELAY_SECONDS;
+
+	while (job.relay && job.heard_throughout && !job.heard_end && clock_now() < deadline)
+		follow_pass_time(deadline);
+}
+
 static const char *
 watch_prompt(void)
 {
@@ -251,6 +264,8 @@ watch_prompt(void)
 		return WATCH_NOT_QUEUED;
 	job.next_question = job.heard_throughout ? clock_now() + 2 : 0;
 	const char *outcome = await_end(clock_now() + left);
+	if (same(outcome, WATCH_FINISHED))
+		let_relay_catch_up();
 	return same(outcome, WATCH_TIMEOUT) ? cancel_overdue() : outcome;
 }
 

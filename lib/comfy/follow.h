@@ -8,8 +8,8 @@
 void follow_begin(const char *workflow, json *queued);
 /* Open the event socket and wait a little until the server knows it. Failing is no error. */
 void follow_listen(void);
-/* Have no socket: wait in this function, which passes events to follow_event and may return early. */
-void follow_by(void (*relay)(double deadline));
+/* Listen on another's socket. relay passes its events to follow_event, and returns by the deadline. */
+void follow_by(void (*relay)(double deadline), bool is_connected);
 /* Record an event that came by another way than our socket. */
 void follow_event(json *event);
 /* Record what happens until the deadline, or until something does. */

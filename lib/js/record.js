@@ -46,24 +46,25 @@ function overhear(socket, event) {
   if (take.held) reportEvent(message);
   if (message.type === "executed") take.heardOutputs.add(message.data.node);
   event.stopImmediatePropagation();
-  const data = take.format === "api" ? JSON.stringify({ ...message, data: translate(message.data, take.editorId) }) : event.data;
+  if (take.format === "api") translate(message.data, take.editorId);
+  const data = take.format === "api" ? JSON.stringify(message) : event.data;
   const deliver = () => socket.dispatchEvent(new MessageEvent("message", { data }));
   if (take.answered) deliver();
   else take.held?.push(deliver);
 }
 
-const eventSockets = new Set();
+// Sockets that we replaced. The frontend must not hear of their end, or it would open another.
+const retired = new WeakSet();
 
 // Our listeners come first, so the evidence does not depend on what the frontend makes of a message.
 window.WebSocket = class extends WebSocket {
   constructor(...values) {
     super(...values);
     if (new URL(this.url).pathname !== `${basePath}/ws`) return;
-    const retired = (event) => !eventSockets.has(this) && (event.stopImmediatePropagation(), true);
-    eventSockets.add(this);
-    this.addEventListener("message", (event) => retired(event) || overhear(this, event));
-    this.addEventListener("error", (event) => retired(event) || take?.onListening());
-    this.addEventListener("close", (event) => retired(event) || eventSockets.delete(this));
+    const listen = (type, listener) =>
+      this.addEventListener(type, (event) => (retired.has(this) ? event.stopImmediatePropagation() : listener(event)));
+    listen("message", (event) => overhear(this, event));
+    for (const type of ["error", "close"]) listen(type, () => take?.onListening());
   }
 };
 
@@ -71,7 +72,7 @@ window.WebSocket = class extends WebSocket {
 function listenAs(clientId) {
   const listening = new Promise((resolve) => (take.onListening = resolve));
   const old = app.api.socket;
-  eventSockets.delete(old);
+  if (old) retired.add(old);
   old?.close();
   window.name = clientId;
   app.api.socket = null;
@@ -122,7 +123,7 @@ async function post(current, body) {
 function queue({ body }) {
   take.held = [];
   post(take, body);
-  return {};
+  return { connected: app.api.socket?.readyState === WebSocket.OPEN };
 }
 
 async function wrap(scene) {

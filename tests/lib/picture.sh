@@ -27,6 +27,20 @@ embedded() {
 	probe_picture "$1" "frame_tags=$2" | jq -j --arg keyword "$2" '.frames[0].tags[$keyword]'
 }
 
+# frame VIDEO first|last: that frame, as frame.png.
+frame() {
+	[ "$2" = first ] && frames=1 || frames=100000
+	ffmpeg -loglevel error -y -i "$1" -frames:v "$frames" -update 1 frame.png
+}
+
+# like FILE RRGGBB: how many pixels are as near to this colour as a video keeps it.
+like() {
+	ffmpeg -loglevel error -i "$1" -f rawvideo -pix_fmt rgb24 - | python3 -c '
+import sys
+data, (r, g, b) = sys.stdin.buffer.read(), bytes.fromhex(sys.argv[1])
+print(sum(abs(x - r) + abs(y - g) + abs(z - b) < 20 for x, y, z in zip(data[::3], data[1::3], data[2::3])))' "$2"
+}
+
 # What ct-shot paints a failure with.
 # shellcheck disable=SC2034 # for the tests
 BANNER=7f1d1d FAILED_NODE=450a0a

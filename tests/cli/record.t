@@ -1,0 +1,134 @@
+#!/bin/sh
+# The execution level, with the real frontend and ffmpeg, on the replay server.
+# shellcheck source=tests/lib/browser.sh
+. "$(dirname "$0")/../lib/browser.sh"
+# shellcheck source=tests/lib/picture.sh
+. "$root/tests/lib/picture.sh"
+
+# recorded_pack TIMEOUT WORKFLOW...: with a script that reports what the page hears. An odd height.
+recorded_pack() {
+	faults_pack "$@"
+	printf '[test]\nlevels = ["execution"]\nres = 361\n[test.workflows]\ntimeout = %s\n' "$1" >faults/comfy-test.toml
+	mkdir faults/web
+	cat >faults/web/hear.js <<-'EOF'
+		import { api } from "../../scripts/api.js";
+		api.addEventListener("execution_start", () => console.log("the pack heard the start"));
+	EOF
+}
+
+whole_run() {
+	recorded_pack 4 all_invalid blocker_message die_segfault exception seed_max sleep_polling slow ui_nan
+	exits 1 ct-run --no-shots faults
+	equal "$(verdicts)" "$(awk -F '\t' '{ print $1 ":" $2 }' "$root/tests/packs/faults/EXPECT.tsv" | sort |
+		while IFS=: read -r name reason; do
+			[ ! -f "faults/workflows/$name.json" ] || echo "$name:$reason"
+		done | xargs)"
+	json run/results.json '[.workflows[] | .video == "videos/\(.name)/driver.mp4"] | unique' '[true]'
+	json run/results.json '[.workflows[].findings[].rule]' '[]'
+	json run/jobs/slow/verdict.json .evidence '["socket","history","witness"]'
+	has run/server.log 18446744073709551615
+	has run/logs/slow_console.log 'the pack heard the start'
+	no_processes
+}
+check 'the verdicts are those of execution_light, and each workflow has a video' whole_run
+
+format() {
+	video=run/videos/sleep_polling/driver.mp4
+	probe_picture $video stream=codec_name,pix_fmt,r_frame_rate,width,height,duration >probe.json
+	json probe.json '.streams[] | [.codec_name, .pix_fmt, .r_frame_rate, .width, .height]' '["h264","yuv420p","5/1",640,360]'
+	json probe.json '.streams[].duration | tonumber > 4' true
+	head -c 64 $video | grep -aq moov
+}
+check 'a video is H.264 at 5 frames a second, as long as its workflow, with its index first' format
+
+endings() {
+	for name in all_invalid die_segfault exception sleep_polling; do
+		frame "run/videos/$name/driver.mp4" last
+		[ "$(like frame.png $BANNER)" -gt 5000 ] || fail "$name ends without a banner"
+	done
+	frame run/videos/seed_max/driver.mp4 first
+	[ "$(like frame.png $BANNER)" -lt 100 ]
+	frame run/videos/slow/driver.mp4 last
+	[ "$(like frame.png $BANNER)" -lt 100 ]
+}
+check 'a failure ends its own video, and shows in no other' endings
+
+attached() {
+	recorded_pack 30 blocker_message success
+	outside_server
+	exits 1 ct-run --no-shots --server-url "$url" faults
+	equal "$(verdicts)" 'blocker_message:node_error success:pass'
+	json run/jobs/success/verdict.json .evidence '["socket","history"]'
+}
+check "attached, the page's events are evidence" attached
+
+hanging_script() {
+	recorded_pack 10 success
+	echo 'api.addEventListener("execution_start", () => { for (;;); });' >>faults/web/hear.js
+	exits 0 ct-run --no-shots faults
+	json run/results.json '.workflows[] | [.status, .findings[].rule, .video]' \
+		'["pass","video-incomplete","videos/success/driver.mp4"]'
+}
+check 'a script that hangs the page during the run changes no verdict' hanging_script
+
+encoder() {
+	process_with libx264
+}
+
+renderers() {
+	ps -A -ww -o pid= -o args= | grep -F "$TMPDIR/" | awk '/--type=renderer/ { print $1 }'
+}
+
+# killed VICTIM WORDS: it dies while a workflow runs.
+killed() {
+	if [ ! -d run/.live ]; then
+		recorded_pack 120 sleep_polling
+		ct-init faults && ct-install && ct-register && ct-convert
+	fi
+	rm -f run/jobs/sleep_polling/queued.json
+	(within 90 test -f run/jobs/sleep_polling/queued.json && $1 | xargs kill -9) &
+	exits 3 ct-record sleep_polling
+	has err "$2"
+	exits 2 ct-history sleep_polling
+	refute test -e run/videos/sleep_polling/driver.mp4
+	equal "$(encoder)" ''
+}
+check 'ffmpeg dying is our failure' killed encoder 'ffmpeg was killed by SIGKILL'
+check 'so is the page' killed renderers 'page crashed'
+check 'so is Chromium' killed chromium 'Chromium was killed by SIGKILL'
+check 'so is its keeper' killed keeper 'keeper was stopped or killed'
+
+# fake_ffmpeg ENCODERS: it lists these, and fails at the end of any other work.
+fake_ffmpeg() {
+	mkdir -p fake
+	cat >fake/ffmpeg <<-EOF
+		#!/bin/sh
+		[ "\$2" != -encoders ] || exec echo ' V $1 encoder'
+		cat >/dev/null
+		echo 'No space left on device' >&2
+		exit 1
+	EOF
+	chmod +x fake/ffmpeg
+	PATH=$scratch/fake:$PATH
+}
+
+late_failure() {
+	recorded_pack 30 success
+	fake_ffmpeg libx264
+	exits 3 ct-run --no-shots faults
+	json run/results.json '[.success, .fault, .failed_level, .summary.passed]' '[false,"tool","execution",0]'
+	has run/results.json 'No space left on device'
+}
+check 'a video that cannot be finished is no pass' late_failure
+
+unfit_encoder() {
+	fake_ffmpeg mpeg4
+	exits 3 ct-run faults
+	has err 'has no libx264 encoder'
+	refute test -e run/steps/install.json
+	exits 3 env PATH="$root/bin" ct-record --check
+	has err 'cannot find ffmpeg'
+}
+check 'an ffmpeg that will not do is found before the install' unfit_encoder
+
+done_testing
