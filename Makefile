@@ -21,6 +21,7 @@ all: programs
 
 include mk/library.mk
 include mk/programs.mk
+include mk/install.mk
 include mk/tests.mk
 
 programs: $(PROGRAMS)

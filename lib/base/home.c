@@ -27,6 +27,7 @@ find_program(const char *name)
 		return executable(name);
 	struct list folders = text_split(path ? path : "/usr/bin:/bin", ":");
 	list_add(&folders, strf("%s/../.tools/bin", programs_folder));
+	list_add(&folders, strf("%s/../share/ct/bin", programs_folder));
 	LIST_EACH (folder, folders) {
 		char *found = executable(strf("%s/%s", folder, name));
 		if (found)
