@@ -100,3 +100,5 @@ LIBRARY += lib/inspect/drift.o
 LIBRARY += lib/inspect/estimate.o
 LIBRARY += lib/inspect/schema.o
 LIBRARY += lib/inspect/validation.o
+LIBRARY += lib/base/terminal.o
+LIBRARY += lib/comfy/ticker.o

@@ -75,6 +75,7 @@ main(int argc, char **argv)
 	LIST_EACH (name, names)
 		retract(name);
 	LIST_EACH (name, names) {
+		show_progress("converting %s", name);
 		json *conversion = conversion_make(plan_workflow(name));
 		json_save(job_path(name, "conversion.json"), conversion);
 		enum exit_code code = announce(conversion);

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/plan.h"
@@ -8,15 +10,18 @@
 static int
 print_verdict(const json *verdict)
 {
-	const char *name = json_string(verdict, "name");
+	const char *name = json_string(verdict, "name"), *error = json_string_or(verdict, "error", "");
 	bool passed = same(json_string(verdict, "status"), "pass");
 
 	if (passed)
-		say("pass %s (%.2f s)", name, json_number(verdict, "duration_seconds"));
+		say_as(TONE_GOOD, "  pass", "%s (%.2f s)", name, json_number(verdict, "duration_seconds"));
 	else
-		say("FAIL %s [%s]: %s", name, json_string(verdict, "reason"), json_string(verdict, "error"));
+		say_as(TONE_BAD, "  FAIL", "%s [%s]: %s", name, json_string(verdict, "reason"),
+		       text_shorten(copy_bytes(error, strcspn(error, "\n")), 4 * KIB));
+	if (!passed && is_verbose() && json_string(verdict, "traceback"))
+		say("%s", text_trim(json_string(verdict, "traceback")));
 	JSON_EACH (finding, json_get(verdict, "findings"))
-		say("  %s", finding_describe(finding));
+		say("    %s", finding_describe(finding));
 	return passed ? EXIT_PASSED : same(json_string(verdict, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
 }
 

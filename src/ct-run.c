@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <stdlib.h>
 
 #include "base/file.h"
 #include "base/home.h"
@@ -17,7 +18,7 @@ make_plan(char **argv)
 
 	list_add(&words, "ct-init");
 	list_extend(&words, (const char *const *)argv + 1);
-	return crew_run(words.items);
+	return crew_run(words.items, CREW_SUMS_UP);
 }
 
 static int
@@ -30,7 +31,7 @@ report(int stop_signal)
 	keeper_stop_all();
 	proc_kill_descendants();
 	crew_publish_notes();
-	return crew_run(WORDS("ct-report"));
+	return crew_run(WORDS("ct-report"), CREW_SUMS_UP);
 }
 
 /* Dying of the signal lets the calling shell or make stop too. */
@@ -50,6 +51,8 @@ main(int argc, char **argv)
 	struct run_options options =
 	    run_options_parse("ct-run", "Test a ComfyUI custom-node pack.", argc, argv);
 
+	if (options.quiet || options.verbose)
+		setenv(VERBOSITY_VARIABLE, options.quiet ? "quiet" : "verbose", 1);
 	if (options.dry_run)
 		return make_plan(argv);
 	/* Found now, and not when only the report is left to write. */

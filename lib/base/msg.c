@@ -16,6 +16,18 @@ const char *program_name = "ct";
 static int log_fd = -1;
 static void (*death_handler)(enum exit_code, const char *);
 
+bool
+is_quiet(void)
+{
+	return same(getenv(VERBOSITY_VARIABLE), "quiet");
+}
+
+bool
+is_verbose(void)
+{
+	return same(getenv(VERBOSITY_VARIABLE), "verbose");
+}
+
 static char *
 compose(const char *format, va_list args)
 {
@@ -26,8 +38,10 @@ compose(const char *format, va_list args)
 	if (ends_with(format, ":"))
 		buf_printf(&raw, " %s", system_error);
 	char *clean = text_printable(raw.data, raw.length);
+	char *inert = text_without_ci_commands(clean);
 	free(raw.data);
-	return clean;
+	free(clean);
+	return inert;
 }
 
 static void
@@ -43,6 +57,7 @@ log_line(const char *line)
 static void
 complain(const char *line)
 {
+	terminal_clear_progress();
 	fprintf(stderr, "%s: %s\n", program_name, line);
 	log_line(line);
 }
@@ -55,9 +70,39 @@ say(const char *format, ...)
 	va_start(args, format);
 	char *line = compose(format, args);
 	va_end(args);
+	terminal_clear_progress();
 	puts(line);
 	fflush(stdout);
 	log_line(line);
+	free(line);
+}
+
+void
+say_as(enum tone tone, const char *word, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *rest = compose(format, args), *line = strf("%s %s", word, rest);
+	va_end(args);
+	terminal_clear_progress();
+	printf("%s%s%s %s\n", terminal_tone(tone), word, terminal_tone(TONE_PLAIN), rest);
+	fflush(stdout);
+	log_line(line);
+	free(rest);
+	free(line);
+}
+
+void
+show_progress(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *line = compose(format, args);
+	va_end(args);
+	if (!is_quiet())
+		terminal_show_progress(line);
 	free(line);
 }
 
@@ -81,7 +126,7 @@ trace(const char *format, ...)
 	va_start(args, format);
 	char *line = compose(format, args);
 	va_end(args);
-	log_line(line);
+	(is_verbose() ? complain : log_line)(line);
 	free(line);
 }
 

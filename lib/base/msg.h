@@ -2,6 +2,8 @@
 #ifndef CT_MSG_H
 #define CT_MSG_H
 
+#include "base/terminal.h"
+
 #define CT_VERSION "0.1.0"
 #define PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 
@@ -14,13 +16,22 @@ enum exit_code {
 
 extern const char *program_name;
 
+/* ct-run hands -q and -v to its programs in this variable, as "quiet" or "verbose". */
+#define VERBOSITY_VARIABLE "CT_VERBOSITY"
+bool is_quiet(void);
+bool is_verbose(void);
+
 /* One line on stdout. */
 void say(const char *format, ...) PRINTF(1, 2);
+/* The same, after a word of ours such as "pass", which a terminal shows in colour. */
+void say_as(enum tone tone, const char *word, const char *format, ...) PRINTF(3, 4);
+/* A line on a terminal until the next message; nothing elsewhere. */
+void show_progress(const char *format, ...) PRINTF(1, 2);
 /* "ct-NAME: cause" on stderr. A format that ends in ':' gets strerror(errno) appended. */
 void warn(const char *format, ...) PRINTF(1, 2);
 /* As warn, then exit. */
 _Noreturn void die(enum exit_code code, const char *format, ...) PRINTF(2, 3);
-/* A line for the log alone. */
+/* A line for the log, and for stderr when verbose. */
 void trace(const char *format, ...) PRINTF(1, 2);
 
 /* Append every later message to this file as well. */

@@ -155,6 +155,24 @@ text_printable(const char *bytes, size_t length)
 }
 
 char *
+text_without_ci_commands(const char *string)
+{
+	struct buf inert = {0};
+	bool line_is_blank = true;
+
+	buf_add(&inert, "", 0);
+	for (const char *at = string; *at; at++) {
+		buf_add(&inert, at, 1);
+		if ((line_is_blank && starts_with(at, "::")) || starts_with(at, "##[") ||
+		    starts_with(at, "##vso["))
+			buf_add(&inert, " ", 1);
+		/* Runners skip white space, of which Unicode has many kinds. */
+		line_is_blank = *at == '\n' || (line_is_blank && (*at <= ' ' || (*at & 0x80)));
+	}
+	return inert.data;
+}
+
+char *
 text_shell_quote(const char *word)
 {
 	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";

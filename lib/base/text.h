@@ -22,6 +22,8 @@ char *text_shorten(const char *string, size_t limit);
 char *text_valid_utf8(const char *bytes, size_t length);
 /* Valid UTF-8 without colour sequences, and with no control character but newline and tab. */
 char *text_printable(const char *bytes, size_t length);
+/* With a space put into whatever a CI runner would obey: "::" at the start of a line, "##[" and "##vso[". */
+char *text_without_ci_commands(const char *string);
 /* Quoted for sh, where it needs to be. */
 char *text_shell_quote(const char *word);
 /* The candidate that word is most likely a misspelling of, or NULL when none is close. */

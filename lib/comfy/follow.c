@@ -10,6 +10,7 @@
 #include "comfy/prompt.h"
 #include "comfy/server.h"
 #include "comfy/socket.h"
+#include "comfy/ticker.h"
 #include "comfy/usage.h"
 #include "comfy/witness.h"
 #include "run/job.h"
@@ -68,6 +69,7 @@ follow_event(json *event)
 	if (!same(json_string(data, "prompt_id"), queued_field("prompt_id")) || same(type, "progress_state"))
 		return;
 	job.heard_end |= same(type, "executing") && json_has(data, "node") && !json_get(data, "node");
+	ticker_hear(type, data);
 	json *entry = json_new_object();
 	json_set_number(entry, "t", clock_wall());
 	json_set_string(entry, "type", type);
@@ -107,6 +109,7 @@ follow_pass_time(double deadline)
 	(job.relay ? job.relay : socket_serve)(deadline);
 	job.heard_throughout &= job.relay || socket_state() == SOCKET_LISTENING;
 	usage_tick(&job.usage);
+	ticker_draw(job.workflow);
 }
 
 void

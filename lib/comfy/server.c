@@ -95,11 +95,18 @@ server_publish(const struct server *server)
 	json_free(record);
 }
 
+static void
+show_boot(struct capture *capture)
+{
+	show_progress("%4.0f s  booting ComfyUI", clock_now() - *(double *)capture->context);
+}
+
 struct server
 server_try_start(void)
 {
 	struct server server = server_look();
-	struct capture said = {0};
+	double started = clock_now();
+	struct capture said = {.progress = show_boot, .context = &started};
 
 	if (server.state == SERVER_READY)
 		return server;
@@ -107,6 +114,7 @@ server_try_start(void)
 	int code =
 	    proc_run(&(struct command){.argv = WORDS(home_program("ct-serve"), "-d", rundir(), "start")},
 	             json_number(plan(), "boot_timeout") + 2 * START_MARGIN_SECONDS, &said);
+	terminal_clear_progress();
 	if (code != EXIT_PASSED && code != EXIT_PACK)
 		die(code == EXIT_USAGE ? EXIT_USAGE : EXIT_TOOL, "%s",
 		    said.err.length ? text_trim(said.err.data) : strf("ct-serve %s", said.ending));

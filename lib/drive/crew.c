@@ -24,10 +24,15 @@ crew_start(const char *const *words, enum crew_output output)
 
 	list_add(&argv, home_program(hand.program));
 	list_extend(&argv, words + 1);
+	/* Quiet leaves the report's summary, and whatever goes to stderr. */
+	bool speaks = is_quiet() ? output == CREW_SUMS_UP : output != CREW_QUIET;
+	if (!same(hand.program, "ct-init"))
+		trace("+ %s %s", hand.program,
+		      list_join(&(struct list){argv.items + 1, argv.count - 1}, " "));
 	hand.proc = proc_start(&(struct command){
 	    .argv = argv.items,
 	    .env = WORDS(strf("CT_DIR=%s", rundir_name)),
-	    .fds = {0, output == CREW_SPEAKS ? STDOUT_FILENO : 0, STDERR_FILENO},
+	    .fds = {0, speaks ? STDOUT_FILENO : 0, STDERR_FILENO},
 	    .keep_tokens = same(hand.program, "ct-init") || same(hand.program, "ct-install"),
 	});
 	return hand;
@@ -49,9 +54,9 @@ crew_wait(struct hand *hand)
 }
 
 int
-crew_run(const char *const *words)
+crew_run(const char *const *words, enum crew_output output)
 {
-	struct hand hand = crew_start(words, CREW_SPEAKS);
+	struct hand hand = crew_start(words, output);
 
 	return crew_wait(&hand);
 }

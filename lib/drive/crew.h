@@ -6,6 +6,7 @@
 #include "run/level.h"
 
 enum crew_output {
+	CREW_SUMS_UP, /* heard even with -q */
 	CREW_SPEAKS,
 	CREW_QUIET, /* its stdout is data for scripts, not news */
 };
@@ -20,7 +21,7 @@ struct hand {
 struct hand crew_start(const char *const *words, enum crew_output output);
 /* Its exit code; EXIT_TOOL if it was killed, or if we were told to stop and so ended it. */
 int crew_wait(struct hand *hand);
-int crew_run(const char *const *words);
+int crew_run(const char *const *words, enum crew_output output);
 
 /* Note that a program left a level without a result, in its own last words where it had any. */
 void crew_note_trouble(enum level level, const struct hand *hand);

@@ -89,7 +89,7 @@ run_workflows(enum level level)
 	LIST_EACH (workflow, selected) {
 		json *verdict = attempt(level, workflow);
 		if (same(json_string(verdict, "reason"), "cached")) {
-			say("trying %s once more", workflow);
+			warn("trying %s once more", workflow);
 			verdict = attempt(level, workflow);
 		}
 		if (!verdict || wake_stop_signal())
@@ -136,12 +136,17 @@ run_level(enum level level)
 static void
 announce(enum level level, const json *step, double seconds)
 {
-	const char *status = json_string_or(step, "status", "fail");
+	const char *status = json_string_or(step, "status", "fail"), *name = levels[level].name;
 
+	if (is_quiet())
+		return;
 	if (same(status, "skipped"))
-		say("%-16s skipped: %s", levels[level].name, json_string_or(step, "error", ""));
+		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, json_string_or(step, "error", ""));
+	else if (same(status, "pass"))
+		say_as(TONE_GOOD, "pass", "%s (%.1f s)", name, seconds);
 	else
-		say("%-16s %s (%.1f s)", levels[level].name, same(status, "pass") ? "pass" : "FAIL", seconds);
+		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%.1f s)",
+		       name, seconds);
 }
 
 static bool
@@ -183,7 +188,9 @@ ladder_climb(void)
 		if (!(plan_levels() & LEVEL_BIT(level)))
 			continue;
 		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed))) {
-			say("%-16s blocked: it needs %s", levels[level].name, levels[needed].name);
+			if (!is_quiet())
+				say_as(TONE_DOUBTFUL, "BLOCKED", "%s: it needs %s", levels[level].name,
+				       levels[needed].name);
 			continue;
 		}
 		double started = clock_now();

@@ -91,7 +91,8 @@ follow(struct capture *capture)
 	buf_consume(&capture->out, whole);
 	if (progress->kept.length > 2 * KEPT_BYTES)
 		buf_consume(&progress->kept, progress->kept.length - KEPT_BYTES);
-	if (clock_now() - progress->last_said >= QUIET_SECONDS) {
+	show_progress("%4.0f s  %s", clock_now() - progress->started, progress->doing);
+	if (!terminal_shows_progress() && clock_now() - progress->last_said >= QUIET_SECONDS) {
 		say("  still %s (%.0f s)", progress->doing, clock_now() - progress->started);
 		progress->last_said = clock_now();
 	}

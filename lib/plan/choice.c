@@ -104,6 +104,26 @@ load(const struct request *request, struct workflow *workflow, struct list *warn
 	}
 }
 
+/* Dealt in order of path, those that run apart from those that do not, so that the shares of work are even.
+ */
+static void
+deal(struct choice *choice, struct shard shard)
+{
+	long dealt[2] = {0};
+
+	for (struct workflow *workflow = choice->workflows; workflow < choice->workflows + choice->count;
+	     workflow++) {
+		workflow->shard = dealt[!workflow->skip_reason]++ % shard.count + 1;
+		if (workflow->shard == shard.index)
+			continue;
+		workflow->in_view = false;
+		if (!workflow->skip_reason)
+			workflow->skip_reason = strf("in shard %ld/%ld", workflow->shard, shard.count);
+	}
+	if (dealt[true] && dealt[true] < shard.index)
+		choice->opt_out = "the other shards have all the workflows";
+}
+
 struct choice
 choice_make(const struct request *request, struct list *warnings)
 {
@@ -123,6 +143,9 @@ choice_make(const struct request *request, struct list *warnings)
 		workflow->path = file;
 		workflow->skip_reason = choice.opt_out ? choice.opt_out : skip_reason(&selection, file);
 		load(request, workflow, warnings);
+		workflow->in_view = !workflow->skip_reason || !request->only.count;
 	}
+	if (request->shard.count)
+		deal(&choice, request->shard);
 	return choice;
 }

@@ -3,6 +3,7 @@
 #define CT_CHOICE_H
 
 #include "plan/config.h"
+#include "plan/options.h"
 #include "plan/workflow.h"
 
 struct request {
@@ -12,12 +13,15 @@ struct request {
 	enum lane lane;
 	bool cuda;
 	struct list only; /* from -W, which beats the config */
+	struct shard shard;
 };
 
 struct workflow {
 	const char *name, *path;
 	const char *skip_reason; /* NULL when it is selected */
 	struct workflow_file file;
+	long shard;   /* whose share it is; 0 without --shard */
+	bool in_view; /* run or not, it is this run's to validate and picture */
 };
 
 struct choice {

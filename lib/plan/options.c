@@ -1,9 +1,15 @@
 #include "plan/options.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
+#include "plan/git.h"
 #include "run/rundir.h"
 
+#define MOST_SHARDS 10000
+
 static struct run_options given;
+static const char *shard_text;
 
 static const struct cli_option table[] = {
     {'n', "dry-run", NULL, "print the resolved levels, and do nothing", .flag = &given.dry_run},
@@ -28,6 +34,10 @@ static const struct cli_option table[] = {
     {0, "no-shots", NULL, "take no screenshots", .flag = &given.no_shots},
     {0, "fresh", NULL, "ignore cached environments", .flag = &given.fresh},
     {0, "fail-fast", NULL, "stop at the first failure", .flag = &given.fail_fast},
+    {0, "shard", "I/N", "run the I-th of N shares of the workflows", .value = &shard_text},
+    {'q', "quiet", NULL, "print only problems and the closing summary", .flag = &given.quiet},
+    {'v', "verbose", NULL, "also print each command, the installers' output and tracebacks",
+     .flag = &given.verbose},
     {0},
 };
 
@@ -42,6 +52,42 @@ drop_for_attach(const char **value, const char *option, const char *variable)
 	*value = NULL;
 }
 
+static struct shard
+parse_shard(const char *text)
+{
+	char *end;
+	struct shard shard = {.index = strtol(text, &end, 10)};
+
+	if (*end == '/')
+		shard.count = strtol(end + 1, &end, 10);
+	if (*end || shard.index < 1 || shard.index > shard.count || shard.count > MOST_SHARDS)
+		die(EXIT_USAGE, "--shard %s: write I/N, with I from 1 to N and N at most %d, as in 2/3", text,
+		    MOST_SHARDS);
+	return shard;
+}
+
+struct list
+run_options_repeat(void)
+{
+	struct list words = {0};
+
+	list_add(&words, "ct-run");
+	for (const struct cli_option *option = table; option->help; option++) {
+		const char *name = option->letter ? strf("-%c", option->letter) : strf("--%s", option->name);
+		const char *value = option->value ? *option->value : NULL;
+		bool is_default = value == rundir_default ||
+		                  (option->environment && value == environment(option->environment));
+		if (option->flag && *option->flag && option->flag != &given.fresh &&
+		    option->flag != &given.quiet)
+			list_add(&words, name);
+		else if (value && !is_default && value != shard_text)
+			list_extend(&words, WORDS(name, git_public(value)));
+	}
+	if (!same(given.pack, "."))
+		list_add(&words, git_public(given.pack));
+	return words;
+}
+
 struct run_options
 run_options_parse(const char *program, const char *summary, int argc, char **argv)
 {
@@ -49,6 +95,10 @@ run_options_parse(const char *program, const char *summary, int argc, char **arg
 
 	given.pack = operands.count ? operands.items[0] : ".";
 	given.cuda |= same(environment("COMFY_TEST_CUDA"), "1");
+	if (shard_text)
+		given.shard = parse_shard(shard_text);
+	if (given.quiet && given.verbose)
+		die(EXIT_USAGE, "-q and -v contradict each other; drop one");
 	if (given.server_url) {
 		drop_for_attach(&given.python, "--python", "CT_PYTHON");
 		drop_for_attach(&given.models, "--models", NULL);

@@ -13,10 +13,17 @@ struct run_options {
 	const char *torch_version, *torch_backend;
 	const char *python, *server_url; /* never both */
 	const char *models;
+	struct shard {
+		long index, count; /* from 1; both 0 without --shard */
+	} shard;
+	bool quiet, verbose;
 	bool dry_run, cuda, novram, no_shots, fresh, fail_fast;
 };
 
 /* In place of cli_parse. Variables fill in what the command line leaves open. */
 struct run_options run_options_parse(const char *program, const char *summary, int argc, char **argv);
+
+/* The ct-run command that tests the same pack in the same way, short of which workflows; no credentials. */
+struct list run_options_repeat(void);
 
 #endif

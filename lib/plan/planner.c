@@ -256,11 +256,16 @@ plan_workflows(struct planner *planner)
 	    .lane = planner->lane,
 	    .cuda = planner->options->cuda,
 	    .only = planner->options->workflows,
+	    .shard = planner->options->shard,
 	};
 	struct choice choice = choice_make(&request, &planner->warnings);
 
 	json_set_string(planner->plan, "execution_skip", choice.opt_out);
-	json_set_flag(planner->plan, "narrowed", request.only.count > 0);
+	json *shard = json_set(planner->plan, "shard", request.shard.count ? json_new_object() : NULL);
+	if (shard) {
+		json_set_number(shard, "index", (double)request.shard.index);
+		json_set_number(shard, "count", (double)request.shard.count);
+	}
 	json *entries = json_set(planner->plan, "workflows", json_new_array());
 	for (const struct workflow *workflow = choice.workflows; workflow < choice.workflows + choice.count;
 	     workflow++) {
@@ -272,6 +277,9 @@ plan_workflows(struct planner *planner)
 		json_set_string(entry, "error", error ? strf("%s: %s", workflow->path, error) : NULL);
 		json_set_flag(entry, "selected", !workflow->skip_reason);
 		json_set_string(entry, "skip_reason", workflow->skip_reason);
+		json_set_flag(entry, "in_view", workflow->in_view);
+		if (shard)
+			json_set_number(entry, "shard", (double)workflow->shard);
 	}
 	return choice;
 }
@@ -286,6 +294,8 @@ plan_origin(struct planner *planner)
 	if (uname(&host) >= 0)
 		json_set_string(hardware, "os", strf("%s-%s-%s", host.sysname, host.release, host.machine));
 	json_set_string(hardware, "cpu", sys_cpu_model());
+	struct list rerun = run_options_repeat();
+	json_set(planner->plan, "rerun", json_new_strings(&rerun));
 	json_set_string(planner->plan, "run_url", environment("COMFY_TEST_RUN_URL"));
 }
 

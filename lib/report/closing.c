@@ -63,8 +63,21 @@ print_causes(const json *entry, const char *error)
 static void
 print_level(const json *level)
 {
-	say("%s %s", label(level), json_string(level, "name"));
+	say_as(TONE_BAD, label(level), "%s", json_string(level, "name"));
 	print_causes(level, json_string_or(level, "error", ""));
+}
+
+static void
+print_rerun(const char *file)
+{
+	struct list words = json_strings(json_get(plan(), "rerun")), quoted = {0};
+
+	if (!words.count || !file)
+		return;
+	list_extend(&words, WORDS("-W", file));
+	LIST_EACH (word, words)
+		list_add(&quoted, text_shell_quote(word));
+	say("  rerun: %s", list_join(&quoted, " "));
 }
 
 static void
@@ -83,9 +96,10 @@ print_workflow(const json *workflow)
 		buf_printf(&head, ", at %s", json_string(workflow, "file"));
 	if (json_string(workflow, "file") && json_get(workflow, "line"))
 		buf_printf(&head, ":%.0f", json_number(workflow, "line"));
-	say("%s %s", label(workflow), one_line(head.data));
+	say_as(TONE_BAD, label(workflow), "%s", one_line(head.data));
 	print_causes(workflow,
 	             exception && !contains(error, exception) ? strf("%s: %s", exception, error) : error);
+	print_rerun(json_string(workflow, "source"));
 }
 
 static bool
@@ -115,13 +129,13 @@ print_failures(const json *results)
 	JSON_EACH (trouble, json_get(results, "troubles")) {
 		if (told_by_level(results, json_string(trouble, "message")))
 			continue;
-		say("ERROR %s", one_line(json_string_or(trouble, "level", "in ct")));
+		say_as(TONE_BAD, "ERROR", "%s", one_line(json_string_or(trouble, "level", "in ct")));
 		quote(json_string_or(trouble, "message", ""));
 	}
 	JSON_EACH (level, json_get(results, "levels"))
 		if (has_status(level, "blocked"))
-			say("BLOCKED %s: %s", json_string(level, "name"),
-			    one_line(json_string_or(level, "error", "")));
+			say_as(TONE_DOUBTFUL, "BLOCKED", "%s: %s", json_string(level, "name"),
+			       one_line(json_string_or(level, "error", "")));
 }
 
 static void
@@ -177,11 +191,13 @@ closing_print(const json *results)
 	size_t warnings = json_count(json_get(results, "warnings")) + count_warnings(level_entries) +
 	                  count_warnings(workflows);
 
+	if (!json_flag(results, "success") && !is_quiet())
+		say("%s", "");
 	print_failures(results);
 	print_counts("Levels:", level_entries);
 	print_counts("Workflows:", workflows);
 	if (warnings)
 		say("%-10s %zu", "Warnings:", warnings);
-	say("%-10s %s", "Result:", verdict(results));
+	say_as(json_flag(results, "success") ? TONE_GOOD : TONE_BAD, "Result:   ", "%s", verdict(results));
 	say("%-10s %s", "Report:", run_path("index.html"));
 }

@@ -113,7 +113,7 @@ in_view(bool with_unreadable)
 		const char *format = json_string(workflow, "format");
 		bool selected = json_flag(workflow, "selected"),
 		     readable = same(format, "editor") || same(format, "api");
-		if (readable ? selected || !json_flag(plan(), "narrowed") : selected && with_unreadable)
+		if (readable ? json_flag(workflow, "in_view") : selected && with_unreadable)
 			list_add(&names, json_string(workflow, "name"));
 	}
 	return names;
@@ -153,7 +153,7 @@ plan_needs_browser(void)
 		     editor = same(json_string(workflow, "format"), "editor");
 		any |= selected;
 		runs_editor_format |= editor && selected;
-		views_editor_format |= editor && (selected || !json_flag(plan(), "narrowed"));
+		views_editor_format |= editor && json_flag(workflow, "in_view");
 	}
 	bool shots = json_flag(plan(), "shots");
 	for (enum level level = 0; level < LEVEL_COUNT; level++) {

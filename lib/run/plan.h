@@ -20,7 +20,8 @@ json *plan_workflow(const char *name);
 struct list plan_selected(void);
 /* The same, or just those that the operands name, if there are any. */
 struct list plan_selected_or(const struct list *operands);
-/* Those that static_capture shows: every readable one, selected or not, unless -W narrowed the run. */
+/* Those that static_capture shows: every readable one, selected or not, unless -W or --shard narrowed the
+ * run. */
 struct list plan_pictured(void);
 /* Those that validation checks: the same, and the selected ones that cannot be read. */
 struct list plan_validated(void);

@@ -13,7 +13,8 @@
 /* Marks a run directory that has no plan yet, and carries the claim. */
 #define MARKER ".ct-run"
 
-const char *rundir_name = "comfy-test-results";
+const char rundir_default[] = "comfy-test-results";
+const char *rundir_name = rundir_default;
 
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {

@@ -8,6 +8,7 @@
 /* In run.json: the one way of stopping early that leaves a run finished. */
 #define STOPPED_BY_FAIL_FAST "stopped by --fail-fast"
 
+extern const char rundir_default[];
 /* As the user wrote it. Every program puts RUNDIR_OPTION in its table. */
 extern const char *rundir_name;
 #define RUNDIR_OPTION                                                                                        \

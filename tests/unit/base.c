@@ -24,6 +24,8 @@ test_text(void)
 	is(printable("a\r\nb\rc"), "a\nb\nc", "a carriage return cannot overwrite a line");
 	is(printable("\u65e5\u672c \xff \xed\xa0\x80"), "\u65e5\u672c \ufffd \ufffd\ufffd\ufffd",
 	   "only UTF-8 survives");
+	is(text_without_ci_commands("a::b\n \u2003::error::x ##[y]"), "a::b\n \u2003: :error::x # #[y]",
+	   "a CI runner's commands are defused");
 	is(text_last_lines("a\nb\nc\n", 2), "b\nc", "last lines");
 	is(text_shorten("\u65e5\u672c", 4), "\u65e5 [...]", "shortening cuts between characters");
 	is(text_shell_quote("it's $x"), "'it'\\''s $x'", "shell quoting");
