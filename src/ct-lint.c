@@ -1,12 +1,15 @@
 #include "base/text.h"
+#include "lint/hazards.h"
 #include "lint/lint.h"
+#include "lint/syntax.h"
+#include "lint/warnings.h"
 #include "run/rundir.h"
 
 /* Each adds its findings and publishes the step, with step_finish or step_skip. */
 static int (*const checkers[LEVEL_COUNT])(struct lint *lint) = {
-    [LEVEL_SYNTAX] = NULL,
-    [LEVEL_WARNINGS] = NULL,
-    [LEVEL_HAZARDS] = NULL,
+    [LEVEL_SYNTAX] = syntax_check,
+    [LEVEL_WARNINGS] = warnings_check,
+    [LEVEL_HAZARDS] = hazards_check,
 
     [LEVEL_JAVASCRIPT] = NULL,
 };

@@ -15,22 +15,29 @@
 #define TIMEOUT_SECONDS 300
 #define BOM "\xEF\xBB\xBF"
 
+char *
+scan_text(const char *file)
+{
+	struct buf bytes = {0};
+
+	if (!file_read(strf("%s/%s", plan_pack("dir"), file), SOURCE_MAX_BYTES, &bytes))
+		warn("%s is not checked: %s", file, strerror(errno));
+	if (starts_with(bytes.data, BOM))
+		buf_consume(&bytes, strlen(BOM));
+	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
+	buf_free(&bytes);
+	return text;
+}
+
 /* ast-grep passes over a file that is not UTF-8 without a word, so it gets copies that are. */
 static void
 stage(const struct scan *scan, const char *file, const char *folder)
 {
 	const char *decoded = json_string(scan->decoded, file);
-	struct buf bytes = {0};
+	char *text = decoded ? copy_string(decoded) : scan_text(file);
 
-	if (decoded)
-		buf_printf(&bytes, "%s", decoded);
-	else if (!file_read(strf("%s/%s", plan_pack("dir"), file), SOURCE_MAX_BYTES, &bytes))
-		warn("%s is not checked: %s", file, strerror(errno));
-	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
-	const char *start = starts_with(text, BOM) ? text + strlen(BOM) : text;
-	file_write(strf("%s/%s", folder, file), start, strlen(start));
+	file_write(strf("%s/%s", folder, file), text, strlen(text));
 	free(text);
-	buf_free(&bytes);
 }
 
 static json *

@@ -22,6 +22,8 @@ struct scan {
  * by file and then position. Lines count from 1; start and end are byte offsets.
  */
 json *scan_run(const struct scan *scan);
+/* A file of the pack as ast-grep gets it: valid UTF-8, without a BOM. */
+char *scan_text(const char *file);
 /* What $NAME matched, or NULL. */
 const char *match_capture(const json *match, const char *name);
 /* Whether outer lies around inner, in the same file. */

@@ -4,7 +4,6 @@
 
 const struct rule rules[] = {
     {"compile", LEVEL_SYNTAX, SEVERITY_ERROR},
-    {"compile-unused", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"python-unavailable", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"no-manifest", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"non-cp1252", LEVEL_SYNTAX, SEVERITY_WARNING},

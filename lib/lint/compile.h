@@ -1,0 +1,19 @@
+/* The pack's files before the compiler of the Python that is being tested. */
+#ifndef CT_COMPILE_H
+#define CT_COMPILE_H
+
+#include "base/proc.h"
+#include "lint/lint.h"
+
+struct compilation {
+	struct proc proc;
+	const char *answer; /* the file that it writes */
+	bool substitute;    /* the plan's Python is not installed, and another stands in */
+};
+
+/* It goes on while we do other work. */
+struct compilation compile_start(const struct list *files);
+/* Report what does not compile. Returns {file: text} for the files that are not in UTF-8. */
+json *compile_finish(struct compilation *compilation, struct lint *lint);
+
+#endif

@@ -1,0 +1,79 @@
+#include "lint/source.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "lint/imports.h"
+#include "lint/scan.h"
+
+#define FACTS "import", "loader", "entry", "script", "guard", "interrupt-check"
+
+static const char *
+filter_for(enum level level)
+{
+	struct list ids = {0};
+
+	list_extend(&ids, WORDS(FACTS));
+	for (const struct rule *rule = rules; rule->id; rule++)
+		if (rule->level == level)
+			list_add(&ids, rule->id);
+	return strf("^(%s)(\\.|$)", list_join(&ids, "|"));
+}
+
+static bool
+concerns_users(const struct source *source, const json *match)
+{
+	const char *file = json_string(match, "file"), *rule = json_string(match, "rule");
+	double start = json_number(match, "start");
+	bool needs_cuda = same(rule, "cuda-device") || same(rule, "cuda-literal") ||
+	                  same(rule, "cuda-at-import") || same(rule, "cpu-into-cuda");
+
+	if (!json_has(source->imported, file) && strchr(file, '/'))
+		return false;
+	if (!same(file, "install.py") && fact_covers(source->facts, file, "script", start))
+		return false;
+	return !needs_cuda || !fact_covers(source->facts, file, "guard", start);
+}
+
+struct source
+source_scan(const struct lint *lint, const json *decoded)
+{
+	struct source source = {
+	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_new_object()};
+	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint->step->level), decoded};
+	const json *found = scan_run(&scan);
+
+	JSON_EACH_KEY (file, text, decoded)
+		json_set(source.texts, file, json_share(text));
+	LIST_EACH (file, scan.files)
+		json_set(source.facts, file, json_new_array());
+	JSON_EACH (match, found) {
+		json *facts = json_get(source.facts, json_string(match, "file"));
+		if (facts && !rule_named(json_string(match, "rule")))
+			json_add(facts, json_share(match));
+	}
+	source.imported = imports_follow(source.facts);
+	JSON_EACH (match, found)
+		if (rule_named(json_string(match, "rule")) && concerns_users(&source, match))
+			json_add(source.matches, json_share(match));
+	json_set_number(lint->step->facts, "files", (double)scan.files.count);
+	json_set_number(lint->step->facts, "imported_files", (double)json_count(source.imported));
+	return source;
+}
+
+const char *
+source_text(const struct source *source, const char *file)
+{
+	if (!json_has(source->texts, file))
+		json_set_string(source->texts, file, scan_text(file));
+	return json_string(source->texts, file);
+}
+
+bool
+source_has(const struct source *source, const char *fact)
+{
+	JSON_EACH_KEY (file, flag, source->imported)
+		if (fact_named(source->facts, file, fact))
+			return true;
+	return false;
+}

@@ -1,0 +1,9 @@
+/* The warnings level. */
+#ifndef CT_WARNINGS_H
+#define CT_WARNINGS_H
+
+#include "lint/lint.h"
+
+int warnings_check(struct lint *lint);
+
+#endif

@@ -1,0 +1,75 @@
+# What lib/lint/imports.c and callers.c need in order to tell which code ComfyUI runs.
+id: import.statement
+language: python
+rule:
+  any: [{kind: import_statement}, {kind: import_from_statement}]
+---
+# The fixed start of a module's name that is computed.
+id: import.computed
+language: python
+rule:
+  kind: string_content
+  regex: '^[\w.]+'
+  inside:
+    stopBy: {kind: block}
+    kind: call
+    has: {field: function, regex: '(^|\.)(import_module|__import__)$'}
+---
+id: loader
+language: python
+rule:
+  kind: call
+  has: {field: function, regex: '(^|\.)(import_module|__import__|spec_from_file_location|SourceFileLoader|load_custom_node)$|^exec$'}
+---
+# A file that a loader is likely to be after.
+id: entry
+language: python
+rule:
+  kind: module
+  regex: 'NODE_CLASS_MAPPINGS|def (INPUT_TYPES|define_schema|comfy_entrypoint)\b|PromptServer\.instance'
+  has: {stopBy: end, kind: identifier, regex: '^(NODE_CLASS_MAPPINGS|INPUT_TYPES|define_schema|comfy_entrypoint|PromptServer)$'}
+---
+# Code that importing its file does not run.
+id: script
+language: python
+rule:
+  kind: block
+  inside:
+    kind: if_statement
+    field: consequence
+    has: {field: condition, regex: '^\(?\s*(__name__\s*==\s*.__main__.|.__main__.\s*==\s*__name__|(\w+\.)?TYPE_CHECKING|False)\s*\)?$'}
+---
+# Code that a machine without CUDA is spared, or survives.
+id: guard.branch
+language: python
+rule:
+  any:
+    - kind: if_statement
+      any:
+        - has: {field: condition, matches: cuda-test}
+        - has: {kind: elif_clause, has: {field: condition, matches: cuda-test}}
+    - {kind: conditional_expression, has: {nthChild: 2, matches: cuda-test}}
+    - {kind: boolean_operator, has: {field: left, matches: cuda-test}}
+    - {kind: case_clause, has: {kind: case_pattern, matches: cuda-test}}
+    - {kind: for_statement, has: {field: right, matches: cuda-test}}
+    - {kind: with_statement, has: {kind: with_clause, regex: 'suppress\(.*(Exception|RuntimeError|AssertionError)'}}
+    - {kind: block, inside: {matches: forgiving-try}}
+    - {kind: else_clause, inside: {matches: forgiving-try}}
+---
+# The same, from FROM to the end of its block.
+id: guard.exit
+language: python
+rule:
+  any: [{kind: block}, {kind: module}]
+  has:
+    pattern: $FROM
+    any:
+      - {kind: assert_statement, matches: cuda-test}
+      - {kind: expression_statement, regex: '(?i)^[\w.]*(require|ensure|assert|check)_?(cuda|gpu)\w*\('}
+      - kind: if_statement
+        all:
+          - has: {field: condition, matches: cuda-test}
+          - has:
+              stopBy: {kind: block}
+              kind: block
+              has: {any: [{kind: return_statement}, {kind: raise_statement}, {kind: continue_statement}, {kind: break_statement}]}

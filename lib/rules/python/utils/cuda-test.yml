@@ -1,0 +1,5 @@
+# An expression that asks which device there is, or whether the model is being trained.
+id: cuda-test
+language: python
+rule:
+  regex: '(?i)cuda|gpu|nvidia|rtx|nvvfx|tensorrt|triton|rocm|cpu|mps\b|is_available|device_count|device[._]type|\b(is_)?train(ing)?\b|\bdistributed\b'
