@@ -10,7 +10,7 @@
 
 struct search {
 	const struct source *source;
-	const char *barrier;
+	enum reach reach;
 	json *tried; /* names */
 	int depth;
 };
@@ -19,6 +19,7 @@ struct definition {
 	const char *line; /* NULL at the top of a file */
 	const char *name;
 	bool is_class;
+	bool branches; /* the way from it to the code in question */
 };
 
 static bool
@@ -47,29 +48,40 @@ definition_on(const char *line)
 	const char *name = strchr(code, ' ') + 1;
 	while (is_word(name[length]))
 		length++;
-	return (struct definition){line, copy_bytes(name, length), *code == 'c'};
+	return (struct definition){line, copy_bytes(name, length), *code == 'c', false};
+}
+
+static bool
+starts_branch(const char *code)
+{
+	return starts_with(code, "if ") || starts_with(code, "elif ") || starts_with(code, "else:") ||
+	       starts_with(code, "except") || starts_with(code, "case ");
 }
 
 static struct definition
 definition_around(const char *text, const char *at)
 {
 	const char *line = line_start(text, at);
+	struct definition found = at > line ? definition_on(line) : (struct definition){0};
+	bool branches = false;
 
-	for (size_t depth = strspn(line, " \t"); depth && line > text;) {
+	for (size_t depth = strspn(line, " \t"); !found.line && depth && line > text;) {
 		line = line_start(text, line - 1);
 		size_t indent = strspn(line, " \t");
+		branches |= starts_with(line + indent, "return");
 		if (indent >= depth || strchr("#)\r\n", line[indent]))
 			continue;
-		if (definition_on(line).line)
-			return definition_on(line);
+		branches |= starts_branch(line + indent);
+		found = definition_on(line);
 		depth = indent;
 	}
-	return (struct definition){0};
+	found.branches = branches && !found.is_class;
+	return found;
 }
 
 /* A decorator such as a route's may be the caller. */
 static bool
-is_registered(const char *text, const char *line)
+is_decorated(const char *text, const char *line)
 {
 	const char *above = line_start(text, line - (line > text));
 
@@ -78,15 +90,20 @@ is_registered(const char *text, const char *line)
 	       !starts_with(above, "@torch.");
 }
 
+/* Its definition, an import, an export, a comment and a part of a path are no use of a name. */
 static bool
-is_use(const char *text, const char *at, const char *name)
+is_use(const struct source *source, const char *file, const char *at, const char *name)
 {
-	if ((at > text && is_word(at[-1])) || is_word(at[strlen(name)]))
+	const char *text = source_text(source, file), *after = at + strlen(name);
+	double offset = (double)(at - text);
+
+	if ((at > text && is_word(at[-1])) || is_word(*after) || *after == '/')
 		return false;
-	const char *line = line_start(text, at), *code = line + strspn(line, " \t");
-	bool imports = starts_with(code, "from ") && !starts_with(at + strlen(name), " as ");
-	return *code != '#' && !imports && !starts_with(code, "__all__") &&
-	       !same(definition_on(line).name, name);
+	if (fact_covers(source->facts, file, "import", offset))
+		return starts_with(after, " as ");
+	const char *line = line_start(text, at);
+	return line[strspn(line, " \t")] != '#' && !same(definition_on(line).name, name) &&
+	       !fact_covers(source->facts, file, "export", offset);
 }
 
 static bool runs(struct search *search, const char *file, const char *at);
@@ -100,7 +117,7 @@ is_used(struct search *search, const char *name)
 	JSON_EACH_KEY (file, flag, search->source->imported) {
 		const char *text = source_text(search->source, file);
 		for (const char *at = text; (at = strstr(at, name)); at++) {
-			if (!is_use(text, at, name) || !runs(search, file, at))
+			if (!is_use(search->source, file, at, name) || !runs(search, file, at))
 				continue;
 			json_set_flag(search->tried, name, true);
 			return true;
@@ -115,8 +132,8 @@ is_called(struct search *search, const char *file, struct definition definition)
 	const char *text = source_text(search->source, file), *name = definition.name;
 
 	/* Some packs collect their node classes by inspection. */
-	if (is_registered(text, definition.line) ||
-	    (definition.is_class && fact_named(search->source->facts, file, "entry")))
+	if ((definition.is_class || is_decorated(text, definition.line)) &&
+	    fact_named(search->source->facts, file, "entry"))
 		return true;
 	return !*name || starts_with(name, "__") || same(name, "forward") || same(name, "execute") ||
 	       same(name, "INPUT_TYPES") || same(name, "define_schema") || same(name, "comfy_entrypoint") ||
@@ -129,10 +146,14 @@ runs(struct search *search, const char *file, const char *at)
 	const char *text = source_text(search->source, file);
 	const json *facts = search->source->facts;
 	double offset = (double)(at - text);
+	bool without_cuda = search->reach == REACH_WITHOUT_CUDA;
 
-	if (fact_covers(facts, file, "script", offset) || fact_covers(facts, file, search->barrier, offset))
+	if (fact_covers(facts, file, "script", offset) ||
+	    (without_cuda && fact_covers(facts, file, "guard", offset)))
 		return false;
 	struct definition around = definition_around(text, at);
+	if (without_cuda && around.branches && callers_is_library(search->source, file))
+		return false;
 	if (!around.line || search->depth == MAX_DEPTH)
 		return true;
 	search->depth++;
@@ -142,9 +163,9 @@ runs(struct search *search, const char *file, const char *at)
 }
 
 bool
-callers_reach(const struct source *source, const json *match, const char *barrier)
+callers_reach(const struct source *source, const json *match, enum reach reach)
 {
-	struct search search = {source, barrier, json_new_object(), 0};
+	struct search search = {source, reach, json_new_object(), 0};
 	const char *file = json_string(match, "file"), *text = source_text(source, file);
 	size_t offset = (size_t)json_number(match, "start");
 	bool reached =
@@ -152,4 +173,10 @@ callers_reach(const struct source *source, const json *match, const char *barrie
 
 	json_free(search.tried);
 	return reached;
+}
+
+bool
+callers_is_library(const struct source *source, const char *file)
+{
+	return strchr(file, '/') && !fact_named(source->facts, file, "entry");
 }

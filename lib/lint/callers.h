@@ -4,7 +4,15 @@
 
 #include "lint/source.h"
 
-/* Code under a fact of the name barrier, which may be NULL, does not count as a caller. */
-bool callers_reach(const struct source *source, const json *match, const char *barrier);
+enum reach {
+	REACH_ANYWHERE,
+	/* Past no check for CUDA, and through no branch of a library, which may be one that the pack never
+	 * takes. */
+	REACH_WITHOUT_CUDA,
+};
+
+bool callers_reach(const struct source *source, const json *match, enum reach reach);
+/* Whether a file lies in a folder and defines no node, as vendored code does. */
+bool callers_is_library(const struct source *source, const char *file);
 
 #endif

@@ -1,6 +1,7 @@
 #include "lint/hazards.h"
 
 #include "base/text.h"
+#include "lint/callers.h"
 #include "lint/requirements.h"
 #include "lint/source.h"
 
@@ -58,14 +59,17 @@ hazards_check(struct lint *lint)
 	if (!lint_files(lint, ".py").count)
 		return step_skip(NO_PYTHON_FILES);
 	const struct requirement *requirements = requirements_read();
-	struct source source = source_scan(lint, NULL);
+	struct source source = source_scan(lint, NULL, has_contrib(requirements) ? "cv2-contrib" : NULL);
 	bool heeds_cancel = source_has(&source, "interrupt-check");
 
 	check_conflicts(lint, requirements);
 	JSON_EACH (match, source.matches) {
 		const char *rule = json_string(match, "rule");
-		if (!(same(rule, "cv2-contrib") && has_contrib(requirements)) &&
-		    !(same(rule, "uncancellable-loop") && heeds_cancel))
+		bool is_loop = same(rule, "uncancellable-loop");
+		bool is_idle = (is_loop || same(rule, "cuda-literal")) &&
+		               callers_is_library(&source, json_string(match, "file")) &&
+		               !callers_reach(&source, match, REACH_ANYWHERE);
+		if (!is_idle && !(is_loop && heeds_cancel))
 			lint_report_match(lint, match);
 	}
 	return step_finish();

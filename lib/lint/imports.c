@@ -158,7 +158,7 @@ follow_file(struct graph *graph, const char *file)
 		if (fact_covers(graph->facts, file, "script", json_number(fact, "start")))
 			continue;
 		if (same(name, "import") && same(json_string(fact, "variant"), "computed"))
-			follow_computed(graph, file, json_string(fact, "text"));
+			follow_computed(graph, file, match_capture(fact, "NAME"));
 		else if (same(name, "import"))
 			follow_statement(graph, file, json_string(fact, "text"));
 		graph->has_loader |= same(name, "loader");

@@ -6,18 +6,26 @@
 #include "lint/imports.h"
 #include "lint/scan.h"
 
-#define FACTS "import", "loader", "entry", "script", "guard", "interrupt-check"
+#define FACTS "import", "export", "loader", "entry", "script", "guard", "interrupt-check"
 
 static const char *
-filter_for(enum level level)
+filter_for(enum level level, const char *needless)
 {
 	struct list ids = {0};
 
 	list_extend(&ids, WORDS(FACTS));
 	for (const struct rule *rule = rules; rule->id; rule++)
-		if (rule->level == level)
+		if (rule->level == level && !same(rule->id, needless))
 			list_add(&ids, rule->id);
 	return strf("^(%s)(\\.|$)", list_join(&ids, "|"));
+}
+
+static bool
+is_among(const char *rule, const char *const *ids)
+{
+	while (*ids && !same(*ids, rule))
+		ids++;
+	return *ids != NULL;
 }
 
 static bool
@@ -25,10 +33,11 @@ concerns_users(const struct source *source, const json *match)
 {
 	const char *file = json_string(match, "file"), *rule = json_string(match, "rule");
 	double start = json_number(match, "start");
-	bool needs_cuda = same(rule, "cuda-device") || same(rule, "cuda-literal") ||
-	                  same(rule, "cuda-at-import") || same(rule, "cpu-into-cuda");
+	bool needs_cuda =
+	    is_among(rule, WORDS("cuda-device", "cuda-literal", "cuda-at-import", "cpu-into-cuda"));
+	bool needs_server = is_among(rule, WORDS("sys-path", "import-network", "import-global-mutation"));
 
-	if (!json_has(source->imported, file) && strchr(file, '/'))
+	if (!json_has(source->imported, file) && (strchr(file, '/') || needs_server))
 		return false;
 	if (!same(file, "install.py") && fact_covers(source->facts, file, "script", start))
 		return false;
@@ -36,11 +45,12 @@ concerns_users(const struct source *source, const json *match)
 }
 
 struct source
-source_scan(const struct lint *lint, const json *decoded)
+source_scan(const struct lint *lint, const json *decoded, const char *needless)
 {
 	struct source source = {
 	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_new_object()};
-	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint->step->level), decoded};
+	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint->step->level, needless),
+	                    decoded};
 	const json *found = scan_run(&scan);
 
 	JSON_EACH_KEY (file, text, decoded)

@@ -37,9 +37,9 @@ cuda_packages(const struct lint *lint)
 /* An error if it breaks a lane that the pack claims, in code that can run there. */
 static void
 report_for_lane(struct lint *lint, const struct source *source, json *match, const char *lane,
-                const char *barrier)
+                enum reach reach)
 {
-	if (!lane || !callers_reach(source, match, barrier)) {
+	if (!lane || !callers_reach(source, match, reach)) {
 		lint_report_match(lint, match);
 		return;
 	}
@@ -49,18 +49,17 @@ report_for_lane(struct lint *lint, const struct source *source, json *match, con
 }
 
 static void
-report_matches(struct lint *lint, const struct source *source)
+report_matches(struct lint *lint, const struct source *source, const struct list *packages)
 {
-	struct list packages = cuda_packages(lint);
-
 	JSON_EACH (match, source->matches) {
 		const char *rule = json_string(match, "rule");
 		if (same(rule, "non-cp1252"))
-			report_for_lane(lint, source, match, claimed_lane(WORDS("windows")), NULL);
+			report_for_lane(lint, source, match, claimed_lane(WORDS("windows")), REACH_ANYWHERE);
 		else if (same(rule, "cuda-device"))
-			report_for_lane(lint, source, match, claimed_lane(WORDS("cpu", "macos")), "guard");
+			report_for_lane(lint, source, match, claimed_lane(WORDS("cpu", "macos")),
+			                REACH_WITHOUT_CUDA);
 		else if (!same(rule, "cuda-package-import") ||
-		         list_has(&packages, requirement_name(match_capture(match, "PACKAGE"))))
+		         list_has(packages, requirement_name(match_capture(match, "PACKAGE"))))
 			lint_report_match(lint, match);
 	}
 }
@@ -73,14 +72,16 @@ syntax_check(struct lint *lint)
 	if (!files.count)
 		return step_skip(NO_PYTHON_FILES);
 	struct compilation compilation = compile_start(&files);
-	struct source source = source_scan(lint, NULL);
+	struct list packages = cuda_packages(lint);
+	const char *needless = packages.count ? NULL : "cuda-package-import";
+	struct source source = source_scan(lint, NULL, needless);
 	const json *decoded = compile_finish(&compilation, lint);
 	if (json_count(decoded))
-		source = source_scan(lint, decoded);
+		source = source_scan(lint, decoded, needless);
 	if (!list_has(&lint->files, "pyproject.toml") && !list_has(&lint->files, "requirements.txt"))
 		lint_report(lint, "no-manifest", NULL, 0,
 		            "the pack has neither pyproject.toml nor requirements.txt; add one that names "
 		            "what it needs");
-	report_matches(lint, &source);
+	report_matches(lint, &source, &packages);
 	return step_finish();
 }

@@ -8,18 +8,19 @@ rule:
 id: import.computed
 language: python
 rule:
-  kind: string_content
-  regex: '^[\w.]+'
-  inside:
-    stopBy: {kind: block}
-    kind: call
-    has: {field: function, regex: '(^|\.)(import_module|__import__)$'}
+  kind: call
+  regex: '^(\w+\.)?(import_module|__import__)\('
+  has: {field: arguments, has: {stopBy: end, kind: string_content, pattern: $NAME}}
+---
+id: export
+language: python
+rule: {kind: assignment, regex: '^__all__\b'}
 ---
 id: loader
 language: python
 rule:
   kind: call
-  has: {field: function, regex: '(^|\.)(import_module|__import__|spec_from_file_location|SourceFileLoader|load_custom_node)$|^exec$'}
+  regex: '^((\w+\.)*(import_module|__import__|spec_from_file_location|SourceFileLoader|load_custom_node)|exec)\('
 ---
 # A file that a loader is likely to be after.
 id: entry
@@ -37,7 +38,7 @@ rule:
   inside:
     kind: if_statement
     field: consequence
-    has: {field: condition, regex: '^\(?\s*(__name__\s*==\s*.__main__.|.__main__.\s*==\s*__name__|(\w+\.)?TYPE_CHECKING|False)\s*\)?$'}
+    regex: '^if\s*\(?\s*(__name__\s*==\s*.__main__.|.__main__.\s*==\s*__name__|(\w+\.)?TYPE_CHECKING|False)\s*\)?\s*:'
 ---
 # Code that a machine without CUDA is spared, or survives.
 id: guard.branch
@@ -52,7 +53,7 @@ rule:
     - {kind: boolean_operator, has: {field: left, matches: cuda-test}}
     - {kind: case_clause, has: {kind: case_pattern, matches: cuda-test}}
     - {kind: for_statement, has: {field: right, matches: cuda-test}}
-    - {kind: with_statement, has: {kind: with_clause, regex: 'suppress\(.*(Exception|RuntimeError|AssertionError)'}}
+    - {kind: with_statement, has: {kind: with_clause, regex: 'suppress\(.*(Exception|RuntimeError|AssertionError)|torch\.cuda\.device\([\w.]+\.device\)'}}
     - {kind: block, inside: {matches: forgiving-try}}
     - {kind: else_clause, inside: {matches: forgiving-try}}
 ---

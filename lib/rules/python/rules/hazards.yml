@@ -28,6 +28,7 @@ language: python
 message: $CALL at import fails without CUDA, or starts it early; call it when a node runs
 rule:
   kind: call
+  regex: '^torch\.cuda\.'
   has:
     field: function
     pattern: $CALL
@@ -42,7 +43,7 @@ utils:
   rooted:
     any: [{kind: subscript}, {kind: attribute}]
     has: {stopBy: end, kind: identifier, pattern: $INPUT}
-    not: {regex: '\.(clone|copy)\('}
+    not: {regex: '^self\b|\.(clone|copy)\('}
   shared-type:
     regex: '^(\(\s*["'']|(io|IO)\.)(?i:MODEL|VAE|CLIP|CLIP_?VISION|LATENT|CONDITIONING|CONTROL_?NET|IMAGE|MASK|SIGMAS|AUDIO)\b'
 rule:
@@ -55,6 +56,8 @@ rule:
             field: function
             regex: '\.(set_model_\w+|add_(object_)?patch(es)?|add_wrapper\w*|clip_layer|update|pop|append|extend|clear|[a-z]+_)$'
             matches: rooted
+    # A quick way out, before the searches below.
+    - inside: {stopBy: end, kind: class_definition, regex: 'INPUT_TYPES|define_schema'}
     - inside:
         stopBy: {kind: function_definition}
         kind: function_definition
@@ -173,15 +176,21 @@ rule:
   matches: broad-handler
   inside:
     kind: try_statement
-    has: {field: body, has: {stopBy: end, kind: identifier, regex: '^NODE_CLASS_MAPPINGS$'}}
+    has:
+      field: body
+      has:
+        stopBy: end
+        any:
+          - {kind: import_from_statement, regex: '\bNODE_CLASS_MAPPINGS\b'}
+          - {kind: expression_statement, regex: '^NODE_CLASS_MAPPINGS\b'}
   not:
     any:
       - has: {stopBy: end, any: [{kind: call}, {kind: raise_statement}]}
       - all:
           - has: {stopBy: end, kind: as_pattern_target, has: {pattern: $ERROR}}
           - has: {kind: block, has: {stopBy: end, kind: identifier, pattern: $ERROR}}
-      # Looking another pack's node up is not registering.
-      - inside: {has: {field: body, regex: 'nodes\.NODE_CLASS_MAPPINGS'}}
+      # Looking ComfyUI's nodes up is not registering.
+      - inside: {has: {field: body, regex: '^from nodes import'}}
 ---
 # Reported only when the pack has no interrupt-check. ComfyUI's own ProgressBar checks as it updates.
 id: uncancellable-loop
@@ -221,7 +230,7 @@ language: python
 message: clearing the cache on every pass is slow; clear it once, after the loop
 rule:
   kind: call
-  has: {field: function, regex: '(^|\.)(soft_)?empty_cache$'}
+  regex: '^[\w.]*empty_cache\('
   matches: in-loop
   not: {inside: {stopBy: {any: [{kind: for_statement}, {kind: while_statement}]}, any: [{kind: except_clause}, {kind: if_statement}]}}
 ---
@@ -244,13 +253,14 @@ ignores: [install.py, prestartup_script.py]
 rule:
   any:
     - kind: call
-      has:
-        field: function
-        regex: '^(logging\.(basicConfig|disable|(getLogger\(\)|root)\.(setLevel|addHandler))|warnings\.(filterwarnings|simplefilter)|((np|numpy)\.)?random\.seed|torch\.((cuda\.)?manual_seed(_all)?|set_default_\w+|set_grad_enabled)|os\.(chdir|putenv|environ\.update))$'
+      regex: '^(logging\.(basicConfig|disable|(getLogger\(\)|root)\.(setLevel|addHandler))|warnings\.(filterwarnings|simplefilter)|((np|numpy)\.)?random\.seed|torch\.((cuda\.)?manual_seed(_all)?|set_default_\w+|set_grad_enabled)|os\.(chdir|putenv|environ\.update))\('
       not:
         any:
           - inside: {stopBy: end, kind: with_statement, regex: '^with [^\n]*catch_warnings'}
           - inside: {any: [{kind: with_item}, {kind: decorator}]}
           - has: {field: arguments, regex: '\b(module|message)\s*='}
-    - {kind: assignment, has: {field: left, regex: '^os\.environ\['}}
+    - kind: assignment
+      all:
+        - has: {field: left, regex: '^os\.environ\['}
+        - not: {has: {field: right, regex: '^os\.(getenv|environ\.get)\('}}
   matches: at-import

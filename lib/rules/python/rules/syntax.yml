@@ -35,7 +35,7 @@ rule:
     - has: {field: function, kind: attribute, has: {field: attribute, regex: '^cuda$'}}
       not:
         any:
-          - has: {field: arguments, regex: '\.(device|get_device)\b'}
+          - has: {field: arguments, regex: '^\(\s*(device\s*=\s*)?[A-Za-z_][\w.]*\s*[,)\[(]'}
           - has: {field: function, regex: '^super\('}
     - all:
         - has: {field: function, regex: '\.to$'}
@@ -51,7 +51,7 @@ language: python
 message: autocast overrides the precision that ComfyUI chose; cast to the model's dtype
 rule:
   kind: call
-  has: {field: function, regex: '^(torch\.)?((cuda|cpu)\.)?(amp\.)?autocast$'}
+  regex: '^(torch\.)?((cuda|cpu)\.)?(amp\.)?autocast\('
   not: {has: {field: arguments, regex: 'enabled\s*=\s*False|^\(False\)$'}}
 ---
 id: raw-layer
@@ -69,6 +69,7 @@ language: python
 message: torch.load can run code from the file; use comfy.utils.load_torch_file
 rule:
   kind: call
+  regex: '^torch\.load\('
   has: {field: function, regex: '^torch\.load$'}
   not: {has: {field: arguments, regex: 'weights_only\s*=\s*True'}}
 ---
@@ -84,16 +85,10 @@ id: cuda-package-import
 language: python
 message: CPU lanes lack $PACKAGE, so this import fails there; import it where it is used
 rule:
-  kind: identifier
-  pattern: $PACKAGE
-  nthChild: 1
-  inside:
-    kind: dotted_name
-    any:
-      - inside: {kind: import_statement}
-      - inside: {kind: aliased_import, inside: {kind: import_statement}}
-      - inside: {kind: import_from_statement, field: module_name}
-  not:
-    inside:
-      stopBy: end
-      any: [{kind: function_definition}, {kind: try_statement}, {kind: if_statement}]
+  all:
+    - any:
+        - kind: import_statement
+          has: {stopBy: end, kind: identifier, pattern: $PACKAGE}
+        - kind: import_from_statement
+          has: {field: module_name, kind: dotted_name, has: {nthChild: 1, pattern: $PACKAGE}}
+    - inside: {kind: module}

@@ -3,7 +3,7 @@ language: python
 message: this path exists on one machine only; build it from folder_paths or __file__
 rule:
   kind: string
-  regex: '^[a-zA-Z]*["'']+(/(home|Users|root|mnt|media|workspace|content|Volumes)/\w|[A-Za-z]:[\\/]+\w)'
+  regex: '^[a-zA-Z]*["'']+(/(home|Users|root|mnt|media|workspace|content|Volumes)/\w|[A-Za-z]:(\\+|/)\w)'
   not:
     any:
       - regex: '(?i)^[a-z]*["'']+c:[\\/]+(windows|program ?files|programdata)'

@@ -1,0 +1,181 @@
+#!/bin/sh
+# ct-lint's Python levels: compiling, lanes, the config, and the rules about whole files.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=tests/lib/rules.sh
+. "$root/tests/lib/rules.sh"
+
+# new_pack LINE...: of its __init__.py.
+new_pack() {
+	rm -rf pack
+	mkdir -p pack/lib
+	: >pack/requirements.txt
+	printf '%s\n' "$@" >pack/__init__.py
+}
+
+configure() {
+	printf '%s\n' "$@" >pack/comfy-test.toml
+}
+
+# lint STATUS LEVEL
+lint() {
+	exits 0 ct-init pack
+	exits "$1" ct-lint "$2"
+}
+
+severities() {
+	json run/steps/syntax.json '[.findings[] | "\(.line) \(.severity)"] | join(", ")' "$1"
+}
+
+compiling() {
+	new_pack 'open("ran", "w")'
+	printf 'x = 1\nreturn x\n' >'pack/lib/-a b é.py'
+	printf 'def (\n' >pack/ignored.py
+	echo ignored.py >pack/.gitignore
+	lint 1 syntax
+	has out 'lib/-a b é.py:2: error: '
+	finds compile syntax 'lib/-a b é.py'
+	spares compile syntax ignored.py
+	spares python-unavailable syntax null
+	spares no-manifest syntax null
+	equal "$(find pack -name ran -o -name __pycache__)" ""
+}
+check "a file that does not compile fails, unless git ignores it; none is run" compiling
+
+encodings() {
+	new_pack 'from . import bom, latin, gbk'
+	printf '\357\273\277x = 1\r\ntorch.load(x)\r\ntorch.load(x)  # ct: ignore[torch-load]\r\n' >pack/bom.py
+	printf '# coding: latin-1\nprint("caf\351")\ntorch.load(x)\n' >pack/latin.py
+	printf '# coding: gbk\nprint("\326\320")\n' >pack/gbk.py
+	printf 'x = "caf\351"\n' >pack/undeclared.py
+	lint 1 syntax
+	equal "$(findings syntax | tr '\n' ' ')" \
+		'bom.py:2 torch-load gbk.py:2 non-cp1252 latin.py:3 torch-load undeclared.py:1 compile '
+}
+check "byte order marks and coding lines are read as Python reads them" encodings
+
+absent_python() {
+	new_pack 'def ('
+	configure '[test]' 'python_version = "3.99"'
+	lint 0 syntax
+	finds python-unavailable syntax null
+	finds python-unavailable syntax __init__.py
+	has out 'Python 3.99 is not installed'
+	exits 0 ct-init --python python3 pack
+	exits 1 ct-lint syntax
+}
+check "without the Python under test, another's complaints are warnings; --python is used" absent_python
+
+lanes() {
+	new_pack 'x.cuda()' 'print("✓")'
+	lint 0 syntax
+	severities '1 warning, 2 warning'
+	configure '[test.lanes]' 'lanes = ["windows-cuda"]'
+	lint 1 syntax
+	severities '1 warning, 2 error'
+	configure '[test.lanes]' 'lanes = ["macos-desktop"]'
+	lint 1 syntax
+	severities '1 error, 2 warning'
+}
+check "a finding is an error on the lanes that it breaks" lanes
+
+callers() {
+	new_pack 'def called(x): x.cuda()' \
+		'def never(x): x.cuda()' \
+		'def when_able(x): x.cuda()' \
+		'def from_dead_code(x): x.cuda()' \
+		'class Unused:' '    def forward(self, x): from_dead_code(x.cuda())' \
+		'class Node:' '    FUNCTION = "run"' '    def run(self, x):' \
+		'        called(x.cuda())' \
+		'        if torch.cuda.is_available():' '            when_able(x)' \
+		'NODE_CLASS_MAPPINGS = {"Node": Node}'
+	configure '[test.lanes]' 'lanes = ["linux-cpu"]'
+	lint 1 syntax
+	severities '1 error, 2 warning, 3 warning, 4 warning, 6 warning, 10 error'
+}
+check "code that nothing calls, or only a guarded caller, breaks no lane" callers
+
+library() {
+	new_pack 'from .lib.model import (Net,' '    exported)' '__all__ = [' '    "exported"]' 'Net("configs/exported/a")'
+	printf '%s\n' 'def exported(x): x.cuda()' 'class Net:' '    def forward(self, x):' \
+		'        x.cuda()' '        if self.window:' '            x.cuda()' '            return x' \
+		'        x.cuda()' >pack/lib/model.py
+	configure '[test.lanes]' 'lanes = ["linux-cpu"]'
+	lint 1 syntax
+	severities '1 warning, 4 error, 6 warning, 8 warning'
+}
+check "in a library, only CUDA that no branch avoids breaks a lane" library
+
+imports() {
+	new_pack 'import on_path' 'from .lib import (a as b,' '    c)' 'import_module(f".found.{name}", __name__)'
+	mkdir pack/found pack/src
+	for file in lib/a lib/b lib/c found/d src/on_path src/node src/train; do
+		echo 'torch.load(x)' >"pack/$file.py"
+	done
+	echo 'NODE_CLASS_MAPPINGS = {}' >>pack/src/node.py
+	lint 0 syntax
+	json run/steps/syntax.json '[.findings[].file] | join(" ")' \
+		'found/d.py lib/a.py lib/c.py src/node.py src/on_path.py'
+}
+check "rules follow relative, absolute and computed imports" imports
+
+config() {
+	new_pack 'sys.path.append("/home/me")'
+	configure '[test.lint]' 'ignore = ["abs-paths"]' 'error = "sys-path"'
+	lint 1 warnings
+	json run/steps/warnings.json '[.findings[] | .rule, .severity] | join(" ")' 'sys-path error'
+	configure '[test.lint]' 'ignore = ["abs-path"]'
+	exits 2 ct-init pack
+	has err 'did you mean "abs-paths"?'
+	configure '[test.lint]' 'ignore = ["layout"]' 'error = ["layout"]'
+	exits 2 ct-init pack
+	has err 'both ignored and an error'
+}
+check "[test.lint] drops and promotes rules, and refuses unknown ones" config
+
+whole_files() {
+	new_pack 'from . import nodes'
+	rm pack/requirements.txt
+	seq 100 | tee pack/nodes.py pack/lib/copy.py >/dev/null
+	seq 99 | tee pack/lib/short.py pack/scratch.py >/dev/null
+	touch pack/lib/a.safetensors pack/lib/small.bin
+	lint 0 warnings
+	finds layout warnings scratch.py
+	spares layout warnings nodes.py
+	finds weights warnings lib/a.safetensors
+	spares weights warnings lib/small.bin
+	finds duplicates warnings nodes.py
+	spares duplicates warnings scratch.py
+	exits 0 ct-lint syntax
+	finds no-manifest syntax null
+}
+check "stray files, weights, copies and a missing manifest are warnings" whole_files
+
+pack_wide() {
+	new_pack 'def run():' '    for i in tqdm(cv2.ximgproc.x):' '        mm.throw_exception_if_processing_interrupted()'
+	echo opencv-contrib-python >pack/requirements.txt
+	lint 0 hazards
+	json run/steps/hazards.json '.findings' '[]'
+}
+check "a contrib build and a check for interruption silence their rules" pack_wide
+
+flood() {
+	new_pack "$(seq 2000 | sed 's/.*/torch.load(&)/')"
+	lint 0 syntax
+	equal "$(grep -c . out)" 11
+	has out '10 of 2000 warnings [torch-load] shown'
+	json run/steps/syntax.json '.findings | length' 2000
+}
+check "the terminal gets ten findings of a rule, and the step all" flood
+
+nothing() {
+	new_pack ''
+	echo '*.py' >pack/.gitignore
+	lint 0 hazards
+	json run/steps/hazards.json .status skipped
+	exits 2 ct-lint install
+	has err 'syntax, warnings, hazards'
+}
+check "nothing to check is skipped, and another program's level is refused" nothing
+
+done_testing

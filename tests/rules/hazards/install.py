@@ -1,0 +1,1 @@
+subprocess.run([sys.executable, "-m", "pip", "install", "x"])  # spares import-network

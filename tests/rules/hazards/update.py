@@ -1,0 +1,1 @@
+os.chdir("..")  # spares import-global-mutation

@@ -1,0 +1,103 @@
+"""x.cuda() and print("✓") in a docstring."""
+
+import flash_attn  # finds cuda-package-import
+import torch  # spares cuda-package-import
+from flash_attn.ops import norm  # finds cuda-package-import
+
+from .vendor import used
+
+try:
+    import flash_attn  # spares cuda-package-import
+except ImportError:
+    pass
+
+
+def output(name):
+    print("done ✓")  # finds non-cp1252
+    logger.info(f"{name} → out")  # finds non-cp1252
+    print("{} \u2713".format(name))  # finds non-cp1252
+    print("café — 5 € \u2014")  # spares non-cp1252
+    print(name.replace("→", "->"), name == "✓", table["✓"])  # spares non-cp1252
+    print("✓", file=report)  # spares non-cp1252
+    print(r"C:\users \u2713")  # spares non-cp1252
+    label = "✓"  # spares non-cp1252
+    try:
+        print("✓")  # spares non-cp1252
+    except UnicodeEncodeError:
+        print("ok")
+
+
+def unguarded(x):
+    x.cuda()  # finds cuda-device
+    x.to("cuda:0")  # finds cuda-device
+    x.to(device=torch.device("cuda"))  # finds cuda-device
+    torch.zeros(1, device="cuda")  # finds cuda-device
+    try:
+        x.cuda()  # finds cuda-device
+    except KeyError:
+        pass
+    try:
+        x.cuda()  # finds cuda-device
+    except Exception:
+        raise
+
+
+def guarded(x, y, device):
+    # x.cuda() in a comment  # spares cuda-device
+    if torch.cuda.is_available():
+        x.cuda()  # spares cuda-device
+    if device.type == "cpu":
+        pass
+    else:
+        x.cuda()  # spares cuda-device
+    if self.training:
+        x.cuda()  # spares cuda-device
+    x = x.cuda() if HAS_GPU else x  # spares cuda-device
+    y.is_cuda and x.cuda()  # spares cuda-device
+    x.to("cuda" if torch.cuda.is_available() else "cpu")  # spares cuda-device
+    x.to(device), x.cuda(y.device)  # spares cuda-device
+    x.cuda(devices[0])  # spares cuda-device
+    with torch.cuda.device(y.device):
+        torch.empty(1, device="cuda")  # spares cuda-device
+    try:
+        x.cuda()  # spares cuda-device
+    except RuntimeError:
+        pass
+
+
+def leaves_early(x):
+    x.cuda()  # finds cuda-device
+    if not torch.cuda.is_available():
+        return x
+    for part in x:
+        part.cuda()  # spares cuda-device
+
+
+def asserts(x):
+    assert torch.cuda.is_available()
+    x.cuda()  # spares cuda-device
+
+
+def habits(path, ops):
+    with torch.autocast("cuda"):  # finds autocast
+        nn.Conv2d(1, 1, 1)  # finds raw-layer
+    with torch.cuda.amp.autocast(enabled=False):  # spares autocast
+        isinstance(ops.Linear(1, 1), nn.Linear)  # spares raw-layer
+    torch.load(path)  # finds torch-load
+    torch.load(path, weights_only=True)  # spares torch-load
+    torch.cuda.empty_cache()  # finds empty-cache
+    mm.soft_empty_cache()  # spares empty-cache
+
+
+def suppressed(path):
+    torch.load(path)  # ct: ignore[autocast, torch-load]
+    # ct: ignore[torch-load]
+    torch.load(path)
+    torch.load(path)  # finds torch-load
+    torch.load(path)  # ct: ignore[autocast] # finds torch-load
+
+
+if __name__ == "__main__":
+    from .vendor import train
+
+    model.cuda()  # spares cuda-device
