@@ -18,8 +18,9 @@ static int
 list_rules(void)
 {
 	for (const struct rule *rule = rules; rule->id; rule++)
-		say("%s\t%s\t%s", rule->id, levels[rule->level].name,
-		    rule->severity == SEVERITY_ERROR ? "error" : "warning");
+		if (checkers[rule->level])
+			say("%s\t%s\t%s", rule->id, levels[rule->level].name,
+			    rule->severity == SEVERITY_ERROR ? "error" : "warning");
 	return EXIT_PASSED;
 }
 

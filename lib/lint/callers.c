@@ -130,10 +130,12 @@ static bool
 is_called(struct search *search, const char *file, struct definition definition)
 {
 	const char *text = source_text(search->source, file), *name = definition.name;
-
+	const char *header = copy_bytes(definition.line, strcspn(definition.line, "\n"));
 	/* Some packs collect their node classes by inspection. */
-	if ((definition.is_class || is_decorated(text, definition.line)) &&
-	    fact_named(search->source->facts, file, "entry"))
+	bool collected =
+	    definition.is_class ? !contains(header, "Module)") : is_decorated(text, definition.line);
+
+	if (collected && fact_named(search->source->facts, file, "entry"))
 		return true;
 	return !*name || starts_with(name, "__") || same(name, "forward") || same(name, "execute") ||
 	       same(name, "INPUT_TYPES") || same(name, "define_schema") || same(name, "comfy_entrypoint") ||

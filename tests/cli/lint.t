@@ -84,7 +84,7 @@ callers() {
 		'def never(x): x.cuda()' \
 		'def when_able(x): x.cuda()' \
 		'def from_dead_code(x): x.cuda()' \
-		'class Unused:' '    def forward(self, x): from_dead_code(x.cuda())' \
+		'class Unused(nn.Module):' '    def forward(self, x): from_dead_code(x.cuda())' \
 		'class Node:' '    FUNCTION = "run"' '    def run(self, x):' \
 		'        called(x.cuda())' \
 		'        if torch.cuda.is_available():' '            when_able(x)' \
