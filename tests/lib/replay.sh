@@ -23,6 +23,7 @@ faults_pack() {
 
 # outside_server: start a replay server that no run owns, until the check ends. Sets $url and $outside.
 outside_server() {
+	rm -f outside.log
 	"$CT_PYTHON" "$CT_COMFYUI/main.py" >outside.log 2>&1 &
 	outside=$!
 	trap 'kill "$outside" 2>/dev/null || :' EXIT

@@ -10,7 +10,7 @@ as_expected() {
 	jq -r '.workflows[] | "\(.name)\t\(.reason // .status)"' run/results.json >verdicts
 	equal "$(awk -F '\t' 'NR == FNR { got[$1] = $2; next }
 		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$pack/EXPECT.tsv")" ""
-	json run/results.json '[.summary.total, ([.workflows[].findings[].rule] | unique), .unchecked]' \
+	json run/results.json '[.summary.total, ([.workflows[].findings[].rule] | unique), [.levels[].unchecked[]]]' \
 		'[68,["short-return"],[]]'
 	json run/results.json '[.workflows[] | select(.reason == "worker_dead") | .duration_seconds < 2] | unique' '[true]'
 	json run/results.json '[.workflows[] | select(.reason | IN("crashed", "worker_dead", "timeout", "node_error"))
