@@ -16,7 +16,6 @@
 #define SHOWN_BYTES (4 * KIB)
 
 /* As uv, pip, git, Python and the C library put it. */
-static const char *const disk_trouble[] = {"No space left on device", "Disk quota exceeded", NULL};
 static const char *const network_trouble[] = {
     "error sending request",
     "dns error",
@@ -112,7 +111,7 @@ blame(struct task task, const struct capture *capture, const char *output)
 	char *end = text_last_lines(output, SHOWN_LINES);
 	const char *program = path_base(task.command.argv[0]);
 
-	if (mentions(end, disk_trouble)) {
+	if (blames_full_disk(end)) {
 		task.fault = EXIT_TOOL;
 		task.remedy = "the disk is full; free some space, for example with ct-install --clear-cache";
 	} else if (mentions(end, network_trouble)) {

@@ -1,5 +1,6 @@
 #include "verdict/judge.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/job.h"
@@ -474,7 +475,7 @@ judge_workflow(const struct evidence *evidence)
 		json_set_string(trial.verdict, "reason", rules[i].reason);
 		json_set_string(trial.verdict, "error", error);
 		if (!json_get(trial.verdict, "fault"))
-			json_set_string(trial.verdict, "fault", "pack");
+			json_set_string(trial.verdict, "fault", blames_full_disk(error) ? "tool" : "pack");
 		return trial.verdict;
 	}
 	json_set_string(trial.verdict, "status", "pass");

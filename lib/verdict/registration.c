@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "comfy/witness.h"
 #include "run/finding.h"
@@ -286,5 +287,8 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 		check_neighbours(&inquiry);
 	}
 	state_facts(&inquiry);
+	JSON_EACH (finding, findings)
+		if (finding_is_error(finding) && blames_full_disk(json_string(finding, "message")))
+			our_failure = strf("the disk is full: %s", json_string(finding, "message"));
 	return our_failure;
 }

@@ -128,6 +128,17 @@ test_short_return_outranks_its_error(void)
 	is(reason(&evidence), "node_error", "but not an error elsewhere");
 }
 
+static void
+test_full_disk(void)
+{
+	struct evidence evidence = load("exception");
+
+	is(json_string(judge_workflow(&evidence), "fault"), "pack", "an exception is the pack's fault");
+	JSON_EACH (error, evidence_events(&evidence, "execution_error"))
+		json_set_string(error, "exception_message", "[Errno 28] No space left on device");
+	is(json_string(judge_workflow(&evidence), "fault"), "tool", "unless the disk is full");
+}
+
 int
 main(void)
 {
@@ -142,6 +153,7 @@ main(void)
 	is(states("lazy_unreached"), "1:ran 3:ran 4:ran", "an unrequested lazy input is not covered");
 	is(states("blocker_silent"), "1:ran 2:ran 3:blocked", "nor is a blocked node");
 	test_some_outputs_blocked();
+	test_full_disk();
 	test_short_return_outranks_its_error();
 	return tap_done();
 }
