@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/wake.h"
 #include "comfy/joblog.h"
 #include "comfy/prompt.h"
 #include "comfy/server.h"
@@ -207,10 +208,34 @@ is_overdue(double deadline)
 	return clock_now() >= deadline + (may_be_dying ? LONGEST_DEATH_SECONDS : 0);
 }
 
+/* An attached server outlives the run, and our prompt must not. */
+static void
+obey_stop_signal(void)
+{
+	if (!wake_stop_signal())
+		return;
+	prompt_cancel(queued_field("url"), queued_field("prompt_id"), clock_now() + QUESTION_SECONDS);
+	die(EXIT_TOOL, "stopped by a signal before %s had ended", job.workflow);
+}
+
+/* Packs send the end marker too, to clear the page's highlight. */
+static bool
+heard_true_end(void)
+{
+	if (!job.heard_end)
+		return false;
+	read_journal();
+	job.heard_end = job.witnessed_end || prompt_find(queued_field("url"), queued_field("prompt_id"),
+	                                                 clock_now() + QUESTION_SECONDS) == PROMPT_ABSENT;
+	job.next_question = 0;
+	return job.heard_end;
+}
+
 static const char *
 await_end(double deadline)
 {
-	for (double next_look = 0; !job.heard_end; follow_pass_time(next_look)) {
+	for (double next_look = 0; !heard_true_end(); follow_pass_time(next_look)) {
+		obey_stop_signal();
 		if (clock_now() < next_look)
 			continue;
 		next_look = clock_now() + TICK_SECONDS;
@@ -266,6 +291,8 @@ watch_prompt(void)
 	if (!queued_was_accepted(job.queued) && !queued_was_unanswered(job.queued))
 		return WATCH_NOT_QUEUED;
 	job.next_question = job.heard_throughout ? clock_now() + 2 : 0;
+	if (plan_is_attached())
+		wake_on_stop_signals();
 	const char *outcome = await_end(clock_now() + left);
 	if (same(outcome, WATCH_FINISHED))
 		let_relay_catch_up();

@@ -11,7 +11,7 @@
 #include "base/wake.h"
 #include "run/rundir.h"
 
-#define STOP_GRACE_SECONDS 0.2
+#define STOP_GRACE_SECONDS 0.4
 
 static json *troubles;
 static const char *stopped;

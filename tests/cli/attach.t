@@ -29,6 +29,19 @@ own_interrupt() {
 }
 check "it interrupts its own prompt, by id" own_interrupt
 
+stopped_run() {
+	faults_pack 600 sleep_forever
+	outside_server
+	ct-run --no-shots --server-url "$url" faults &
+	runner=$!
+	within 60 test -f run/jobs/sleep_forever/queued.json
+	within 30 refute test -e run/.live/watcher.fifo
+	kill "$runner"
+	exits 143 wait "$runner"
+	has outside.log "POST /interrupt {\"prompt_id\":\"$(jq -r .prompt_id run/jobs/sleep_forever/queued.json)\"}"
+}
+check "a run that is stopped takes its prompt along" stopped_run
+
 stays_cached() {
 	faults_pack 30 success
 	export REPLAY=cached

@@ -44,7 +44,7 @@ with_fault() {
 	exits "$status" ct-run --no-shots faults
 	equal "$(verdicts)" "$expected_verdicts"
 }
-for fault in no_socket drop_socket noise; do
+for fault in no_socket drop_socket noise early_end; do
 	check "$fault changes no verdict" with_fault $fault 1 \
 		"blocker_message:node_error exception:node_error success:pass" blocker_message exception success
 done

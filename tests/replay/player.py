@@ -48,6 +48,9 @@ def once(fault):
 def disturb(prompt_id, client):
     if "drop_socket" in FAULTS:
         sockets.drop(client)
+    if "early_end" in FAULTS:
+        sockets.send(client, "executing", {"prompt_id": prompt_id, "node": None})
+        time.sleep(0.5)
     if "noise" in FAULTS:
         sockets.send(client, "probe.null", None)
         sockets.send(client, "execution_error", {"prompt_id": "of another prompt", "node_id": "1"})
