@@ -1,9 +1,12 @@
 #include "base/cli.h"
 
+#include <fcntl.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/home.h"
 #include "base/text.h"
@@ -75,6 +78,16 @@ store(const struct cli_option *option, const char *argument)
 		*option->value = argument;
 }
 
+/* Results go to files, so a reader that has left stops no work; and no file may take a stream's place. */
+static void
+tolerate_closed_streams(void)
+{
+	signal(SIGPIPE, SIG_IGN);
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
 struct list
 cli_parse(const struct cli *cli, int argc, char **argv)
 {
@@ -83,6 +96,7 @@ cli_parse(const struct cli *cli, int argc, char **argv)
 	struct list operands = {0};
 
 	program_name = cli->name;
+	tolerate_closed_streams();
 	home_locate(argv[0]);
 	while (cli->options[count].help)
 		count++;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
+#include "comfy/witness.h"
 #include "plan/git.h"
 #include "plan/toml.h"
 
@@ -50,6 +51,9 @@ pack_open(const char *source, const char *branch, const char *clones)
 		die(EXIT_USAGE,
 		    "%s has no __init__.py, so ComfyUI would not load it; name the pack's top folder",
 		    same(source, ".") ? pack.dir : pack.source);
+	const char *name = path_base(pack.dir);
+	if (ends_with(name, ".disabled") || same(name, WITNESS_PACK))
+		die(EXIT_USAGE, "ComfyUI would not load a pack named %s; rename the folder", name);
 	return pack;
 }
 

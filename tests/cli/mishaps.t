@@ -93,6 +93,9 @@ else
 	skip "a daemon that a pack starts ends with the run" "only Linux can adopt it"
 fi
 
+check "the witness is silent in a process that a node spawns" \
+	exits 0 "$CT_PYTHON" "$root/lib/py/ct_witness/prestartup_script.py"
+
 shared_run_directory() {
 	start_stuck_run
 	exits 2 ct-run --no-shots faults
@@ -104,6 +107,27 @@ shared_run_directory() {
 	await_runner 143
 }
 check "a second run is refused the same directory, and may share the cache" shared_run_directory
+
+closed_streams() {
+	faults_pack 30 success
+	{ ct-run --no-shots faults 2>&1 && echo passed >status; } | :
+	has status passed
+	json run/results.json .success true
+	ct-run --no-shots faults >&- 2>&-
+	json run/results.json .success true
+	refute test -s run/.ct-run
+}
+check "a reader that leaves, or a closed stream, changes nothing" closed_streams
+
+reserved_names() {
+	faults_pack 30 success
+	for name in faults.disabled ct_witness; do
+		cp -R faults "$name"
+		exits 2 ct-run --no-shots "$name"
+		has err "rename the folder"
+	done
+}
+check "a folder name under which no pack can load is refused" reserved_names
 
 foreign_folder() {
 	faults_pack 30 success

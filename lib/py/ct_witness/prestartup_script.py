@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -9,4 +10,6 @@ from pathlib import Path
 spec = importlib.util.spec_from_file_location("ct_witness", Path(__file__).with_name("__init__.py"))
 assert spec is not None
 sys.modules["ct_witness"] = importlib.util.module_from_spec(spec)
-importlib.import_module("ct_witness.arming").arm()
+# A process that a node spawns with multiprocessing runs this file again, and has nothing to report.
+if "CT_WITNESS_DIR" in os.environ:
+    importlib.import_module("ct_witness.arming").arm()
