@@ -295,6 +295,18 @@ proc_output(const char *const *argv)
 }
 
 void
+proc_reap_strays(const struct proc *kept)
+{
+	for (;;) {
+		siginfo_t ended = {0};
+		waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+		if (!ended.si_pid || ended.si_pid == kept->pid || ended.si_pid == kept->group)
+			return;
+		waitpid(ended.si_pid, NULL, 0);
+	}
+}
+
+void
 proc_kill_descendants(void)
 {
 	/* Killing a process hands us its children, so go round until none is left. */

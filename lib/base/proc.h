@@ -58,6 +58,8 @@ int proc_run(const struct command *command, double timeout_seconds, struct captu
 /* The trimmed stdout of a command that succeeds within a minute, else NULL. */
 char *proc_output(const char *const *argv);
 
+/* Reap adopted orphans that have ended, as init would. kept is the only process that we started. */
+void proc_reap_strays(const struct proc *kept);
 /* Kill whatever still descends from us, such as daemons that left their group. See sys_adopt_orphans. */
 void proc_kill_descendants(void);
 

@@ -107,6 +107,7 @@ end_server(enum server_state state, const char *ending)
 static void
 notice_exit(void)
 {
+	proc_reap_strays(&process);
 	if (process.group && proc_wait(&process, 0))
 		end_server(SERVER_EXITED, proc_describe_end(&process));
 }
@@ -117,13 +118,24 @@ waiting_is_pointless(void)
 	return keeper_must_stop(keeper) || (process.group && proc_wait(&process, 0));
 }
 
+static bool
+has_our_witness(double deadline)
+{
+	json *state = http_json(http_get(server.url, "/ct/state", deadline));
+	bool ours = path_within(json_string(state, "journals"), rundir()) != NULL;
+
+	json_free(state);
+	return ours;
+}
+
 /* Until ComfyUI binds the port, anyone may take it. Our main.py lies in a tree of this run alone. */
 static bool
 answers_as_ours(const json *install, double deadline)
 {
 	json *stats = http_json(http_get(server.url, "/system_stats", deadline));
 	json *argv = json_get(json_get(stats, "system"), "argv");
-	bool ours = stats && json_includes(argv, entry_script(install));
+	/* A pack may have replaced sys.argv. */
+	bool ours = stats && (json_includes(argv, entry_script(install)) || has_our_witness(deadline));
 
 	json_free(stats);
 	return ours;

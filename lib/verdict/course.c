@@ -39,17 +39,12 @@ leave(json *node, const char *state, double moment)
 	json_set_string(node, "state", state);
 }
 
-/* ComfyUI runs identical nodes once. The second left no counts, and takes those of the last of its type. */
+/* ComfyUI runs identical nodes once. The second left no counts, and takes those of the first. */
 static const char *
-settle(json *node, json *last_of_type)
+settle(json *node, const json *twin)
 {
-	const char *type = json_string_or(node, "type", "");
-	const json *twin = json_get(last_of_type, type);
-
-	if (json_has(node, "calls")) {
-		json_set(last_of_type, type, json_share(node));
+	if (json_has(node, "calls"))
 		return course_was_blocked(node) ? "blocked" : "ran";
-	}
 	if (twin) {
 		json_carry(node, twin, "calls");
 		json_carry(node, twin, "blocked");
@@ -60,7 +55,7 @@ settle(json *node, json *last_of_type)
 
 /* A lazy, async or expanding node is entered several times, and its counts come in parts. */
 static void
-witness_leave(json *node, const json *fact, json *last_of_type)
+witness_leave(json *node, const json *fact, const json *course)
 {
 	static const char *const counts[] = {"calls", "returned", "declared"};
 	const char *result = json_string(fact, "result"), *state = "failed";
@@ -72,15 +67,13 @@ witness_leave(json *node, const json *fact, json *last_of_type)
 	if (same(result, "pending"))
 		state = "waiting";
 	else if (same(result, "success"))
-		state = settle(node, last_of_type);
+		state = settle(node, json_get(course, json_string(fact, "twin")));
 	leave(node, state, json_number(fact, "t"));
 }
 
 static void
 follow_witness(const struct evidence *evidence, double moment, json *course)
 {
-	json *last_of_type = json_new_object();
-
 	JSON_EACH (fact, evidence->witness) {
 		const char *kind = json_string(fact, "fact"), *id = json_string(fact, "node");
 		double when = json_number(fact, "t");
@@ -91,9 +84,8 @@ follow_witness(const struct evidence *evidence, double moment, json *course)
 			    enter(course, id, json_string(fact, "owner"), json_string(fact, "type"), when),
 			    fact, "links");
 		else if (same(kind, "leave") && json_has(course, id))
-			witness_leave(json_get(course, id), fact, last_of_type);
+			witness_leave(json_get(course, id), fact, course);
 	}
-	json_free(last_of_type);
 }
 
 /* The socket only tells when a node starts, so each is taken to end at the next one's start. */

@@ -59,9 +59,11 @@ class Imports:
         load = nodes.load_custom_node
 
         @functools.wraps(load)
-        async def load_watched(path: str, ignore: Iterable[str] = (), *args: Any, **kwargs: Any) -> Any:
+        async def load_watched(
+            module_path: str, ignore: Iterable[str] = (), *args: Any, **kwargs: Any
+        ) -> Any:
             core = CoreNames(ignore)
-            return await self.watch(load, path, core, load(path, core, *args, **kwargs))
+            return await self.watch(load, module_path, core, load(module_path, core, *args, **kwargs))
 
         nodes.load_custom_node = load_watched
 

@@ -18,7 +18,8 @@ def add(server: Any) -> None:
 
     async def state(request: Any) -> Any:
         models = getattr(sys.modules.get("comfy.model_management"), "current_loaded_models", ())
-        return reply({"worker_alive": running.worker_is_alive(), "models_loaded": len(models)})
+        alive = running.worker_is_alive()
+        return reply({"journals": str(facts.FOLDER), "worker_alive": alive, "models_loaded": len(models)})
 
     async def explain(request: Any) -> Any:
         """Why ComfyUI cannot describe these nodes, by asking its own handler."""

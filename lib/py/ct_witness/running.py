@@ -1,8 +1,10 @@
 """What each node did during a prompt: one journal per prompt id."""
 
+import contextlib
 import functools
 import inspect
 import threading
+from contextvars import ContextVar
 from typing import Any
 
 from . import facts
@@ -18,13 +20,18 @@ HOOKS = {
 REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached")
 BULKY_FIELDS = ("current_inputs", "current_outputs", "executed")
 
+# Of the node in hand. A node may run a prompt of its own, whose nodes must not count as its calls.
+COUNTS: ContextVar[dict[str, int]] = ContextVar("counts")
+
 
 class Journal:
     """The prompt that the worker is on. It takes one node at a time, async nodes included."""
 
     prompt_id = ""
     written = 0
-    counts: dict[str, int] = {}
+    is_open = False
+    graph: Any = None
+    makers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
     worker: threading.Thread | None = None
 
     @classmethod
@@ -60,10 +67,13 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
 
     @functools.wraps(execute)
     def execute_watched(self: Any, prompt: Any, prompt_id: Any, *args: Any, **kwargs: Any) -> Any:
+        if Journal.is_open:  # a node's own prompt
+            return execute(self, prompt, prompt_id, *args, **kwargs)
         if Journal.worker is None:
             Journal.worker = threading.current_thread()
             threading.Thread(target=await_death, args=(Journal.worker,), daemon=True).start()
         Journal.prompt_id, Journal.written = str(prompt_id), 0
+        Journal.is_open, Journal.makers = True, {}
         Journal.record("begin")
         try:
             result = execute(self, prompt, prompt_id, *args, **kwargs)
@@ -73,6 +83,8 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
             types = [name for name, node in nodes.NODE_CLASS_MAPPINGS.items() if node is owner]
             Journal.record("escaped", types=types, **facts.describe(error))
             raise
+        finally:
+            Journal.is_open, Journal.graph = False, None
         Journal.record("end", facts=Journal.written + 1)
         return result
 
@@ -80,7 +92,18 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
 
 
 def is_link(value: Any) -> bool:
-    return isinstance(value, list) and len(value) == 2 and isinstance(value[0], str)
+    return isinstance(value, list) and len(value) == 2 and type(value[0]) is str and type(value[1]) is int
+
+
+async def find_twin(caches: Any, node_id: str, has_run: bool) -> str | None:
+    """ComfyUI runs identical nodes once, and gives the others the very same cached result."""
+    result = None
+    with contextlib.suppress(Exception):
+        lookup = caches.outputs.get(node_id)
+        result = await lookup if inspect.isawaitable(lookup) else lookup
+    if has_run and result is not None:
+        Journal.makers[id(result)] = node_id
+    return None if has_run else Journal.makers.get(id(result))
 
 
 def watch_nodes(execution: Any, nodes: Any) -> None:
@@ -88,22 +111,32 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
 
     @functools.wraps(execute)
     async def execute_watched(
-        server: Any, graph: Any, caches: Any, node_id: Any, *args: Any, **kwargs: Any
+        server: Any, dynprompt: Any, caches: Any, current_item: Any, *args: Any, **kwargs: Any
     ) -> Any:
-        node = graph.get_node(node_id)
-        Journal.counts = {}
-        Journal.record(
-            "enter",
-            node=node_id,
-            owner=graph.get_real_node_id(node_id),
-            type=node["class_type"],
-            links=[value for value in node.get("inputs", {}).values() if is_link(value)],
-        )
-        result = await execute(server, graph, caches, node_id, *args, **kwargs)
-        declared = getattr(nodes.NODE_CLASS_MAPPINGS.get(node["class_type"]), "RETURN_TYPES", None)
-        if isinstance(declared, (tuple, list)):
-            Journal.counts["declared"] = len(declared)
-        Journal.record("leave", node=node_id, result=result[0].name.lower(), **Journal.counts)
+        if Journal.is_open and Journal.graph is None:
+            Journal.graph = dynprompt
+        is_ours = dynprompt is Journal.graph
+        node, counts = dynprompt.get_node(current_item), dict[str, int]()
+        if is_ours:
+            Journal.record(
+                "enter",
+                node=current_item,
+                owner=dynprompt.get_real_node_id(current_item),
+                type=node["class_type"],
+                links=[value for value in node.get("inputs", {}).values() if is_link(value)],
+            )
+        outer_counts = COUNTS.set(counts)
+        try:
+            result = await execute(server, dynprompt, caches, current_item, *args, **kwargs)
+        finally:
+            COUNTS.reset(outer_counts)
+        if is_ours:
+            outcome = result[0].name.lower()
+            twin = await find_twin(caches, current_item, bool(counts)) if outcome == "success" else None
+            declared = getattr(nodes.NODE_CLASS_MAPPINGS.get(node["class_type"]), "RETURN_TYPES", None)
+            if isinstance(declared, (tuple, list)):
+                counts["declared"] = len(declared)
+            Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
         return result
 
     execution.execute = execute_watched
@@ -117,10 +150,10 @@ def watch_calls(execution: Any) -> None:
 
     @functools.wraps(get_output_data)
     async def get_output_data_watched(*args: Any, **kwargs: Any) -> Any:
-        on_block = kwargs.get("execution_block_cb")
+        on_block, counts = kwargs.get("execution_block_cb"), COUNTS.get({})
 
         def count_block(blocker: Any) -> Any:
-            Journal.counts["blocked"] = Journal.counts.get("blocked", 0) + 1
+            counts["blocked"] = counts.get("blocked", 0) + 1
             return on_block(blocker) if on_block else blocker
 
         if "execution_block_cb" in kwargs:
@@ -129,13 +162,13 @@ def watch_calls(execution: Any) -> None:
 
     @functools.wraps(get_output_from_returns)
     def get_output_from_returns_watched(return_values: Any, *args: Any, **kwargs: Any) -> Any:
-        Journal.counts.update(calls=len(return_values), returned=0)
+        COUNTS.get({}).update(calls=len(return_values), returned=0)
         return get_output_from_returns(return_values, *args, **kwargs)
 
     @functools.wraps(merge_result_data)
     def merge_result_data_watched(*args: Any, **kwargs: Any) -> Any:
         outputs = merge_result_data(*args, **kwargs)
-        Journal.counts["returned"] = len(outputs)
+        COUNTS.get({})["returned"] = len(outputs)
         return outputs
 
     execution.get_output_data = get_output_data_watched
