@@ -121,17 +121,17 @@ static void
 follow_statement(struct graph *graph, const char *importer, const char *statement)
 {
 	struct list words = text_split(statement, SEPARATORS);
-	const char *from = same(words.items[0], "from") ? words.items[1] : NULL;
+	bool from = starts_with(statement, "from");
 
 	for (size_t i = 1; i < words.count; i++) {
-		const char *word = words.items[i];
+		const char *word = words.items[i], *parent = words.items[1];
 		if (same(word, "as"))
 			i++;
 		else if (!from || i == 1)
 			reach_module(graph, importer, word);
 		else if (!same(word, "import"))
 			reach_module(graph, importer,
-			             strf("%s%s%s", from, ends_with(from, ".") ? "" : ".", word));
+			             strf("%s%s%s", parent, ends_with(parent, ".") ? "" : ".", word));
 	}
 }
 
