@@ -214,7 +214,8 @@ obey_stop_signal(void)
 {
 	if (!wake_stop_signal())
 		return;
-	prompt_cancel(queued_field("url"), queued_field("prompt_id"), clock_now() + QUESTION_SECONDS);
+	if (plan_is_attached())
+		prompt_cancel(queued_field("url"), queued_field("prompt_id"), clock_now() + QUESTION_SECONDS);
 	die(EXIT_TOOL, "stopped by a signal before %s had ended", job.workflow);
 }
 
@@ -291,8 +292,7 @@ watch_prompt(void)
 	if (!queued_was_accepted(job.queued) && !queued_was_unanswered(job.queued))
 		return WATCH_NOT_QUEUED;
 	job.next_question = job.heard_throughout ? clock_now() + 2 : 0;
-	if (plan_is_attached())
-		wake_on_stop_signals();
+	wake_on_stop_signals();
 	const char *outcome = await_end(clock_now() + left);
 	if (same(outcome, WATCH_FINISHED))
 		let_relay_catch_up();

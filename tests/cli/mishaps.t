@@ -15,6 +15,7 @@ start_stuck_run() {
 	runner=$!
 	trap 'kill "$runner" 2>/dev/null || :' EXIT
 	within 60 test -f run/jobs/sleep_forever/queued.json
+	within 30 refute test -e run/.live/watcher.fifo
 }
 
 await_runner() {
@@ -31,6 +32,7 @@ signalled() {
 	test $(($(now_ms) - before)) -lt 2000
 	json run/results.json '[.success, .stopped, [.workflows[].status]]' \
 		"[false,\"interrupted by SIG$1\",[\"pass\",\"skipped\"]]"
+	equal "$(find run -name '.draft-*')" ""
 	no_processes
 }
 check "SIGINT ends a run within 2 s, and the results say so" signalled INT 130
