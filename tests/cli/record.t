@@ -41,6 +41,14 @@ format() {
 }
 check 'a video is H.264 at 5 frames a second, as long as its workflow, with its index first' format
 
+plays() {
+	echo '<video src="run/videos/slow/driver.mp4" onloadeddata="document.body.append([this.videoWidth, this.videoHeight])">' >play.html
+	"$(ct-browser check)" --headless --no-sandbox --disable-gpu --user-data-dir="$scratch/player" --no-proxy-server \
+		--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "file://$scratch/play.html" >played 2>/dev/null
+	has played 640,360
+}
+check 'Chromium decodes it' plays
+
 endings() {
 	for name in all_invalid die_segfault exception sleep_polling; do
 		frame "run/videos/$name/driver.mp4" last

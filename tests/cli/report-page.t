@@ -121,4 +121,22 @@ failed_early() {
 }
 check "the page explains a run that failed at install" failed_early
 
+stills_and_videos() {
+	passed_run 'a #1,b'
+	for name in 'a #1' b; do picture "screenshots/$name.png"; done
+	screenshot 'a #1'
+	picture 'videos/a #1/driver.mp4'
+	echo '{"video": "videos/a #1/driver.mp4"}' >'run/jobs/a #1/video.json'
+	jq '.levels += [{name: "static_capture"}]' run/plan.json >plan.json
+	mv plan.json run/plan.json
+	jq -n '{name: "static_capture", status: "pass",
+		facts: {screenshots: {"a #1": "screenshots/a #1.png", b: "screenshots/b.png"}}}' >run/steps/static_capture.json
+	exits 0 ct-report
+	browse
+	json seen.json .first.pictures '["screenshots/a%20%231_executed.png","screenshots/b.png"]'
+	json seen.json '[.first, .opened, .next | .videos]' '[["videos/a%20%231/driver.mp4"],["videos/a%20%231/driver.mp4"],[]]'
+	json seen.json .next.pictures '["screenshots/b.png"]'
+}
+check 'a video is on its card and its view, and a still stands in for a missing screenshot' stills_and_videos
+
 done_testing

@@ -27,6 +27,7 @@ async function look() {
     cards: texts(".card h3"),
     marked: texts("mark"),
     links: all("a").map((link) => link.getAttribute("href")),
+    videos: [...all("main")[0].querySelectorAll("video")].map((video) => video.getAttribute("src")),
     plots: all("polyline").map((line) => [line.points.length, Math.min(...[...line.points].map(({ y }) => y))]),
     injected: document.querySelectorAll("blink").length,
     overflows: overflowsPhone(),
