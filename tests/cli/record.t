@@ -84,7 +84,7 @@ encoder() {
 }
 
 renderers() {
-	ps -A -ww -o pid= -o args= | grep -F "$TMPDIR/" | awk '/--type=renderer/ { print $1 }'
+	ps -A -ww -o pid= -o args= | awk 'index($0, ENVIRON["TMPDIR"] "/") && /--type=renderer/ { print $1 }'
 }
 
 # killed VICTIM WORDS: it dies while a workflow runs.
