@@ -4,20 +4,24 @@
 #include "report/results.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "site/site.h"
 
 int
 main(int argc, char **argv)
 {
-	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+	const struct cli_option options[] = {RUNDIR_OPTION, SITE_OPTIONS, {0}};
 	const struct cli cli = {
 	    .name = "ct-report",
-	    .operands = "",
+	    .operands = "[--merge -o DIR RUN...]",
+	    .max_operands = CLI_ANY,
 	    .summary =
 	        "Write results.json and index.html for a run, and sum it up. The exit status is the run's.",
 	    .options = options,
 	};
 
-	cli_parse(&cli, argc, argv);
+	struct list runs = cli_parse(&cli, argc, argv);
+	if (site_is_asked_for(&runs))
+		return site_merge(&runs);
 	plan();
 	rundir_retract_reports();
 	struct run_outcome run = outcome_of_run();

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "plan/catalog.h"
+#include "run/plan.h"
 
 /* The same selection, with the files in place of the names that stand for them. */
 static struct selection
@@ -118,7 +119,8 @@ deal(struct choice *choice, struct shard shard)
 			continue;
 		workflow->in_view = false;
 		if (!workflow->skip_reason)
-			workflow->skip_reason = strf("in shard %ld/%ld", workflow->shard, shard.count);
+			workflow->skip_reason =
+			    strf(IN_ANOTHER_SHARD "%ld/%ld", workflow->shard, shard.count);
 	}
 	if (dealt[true] && dealt[true] < shard.index)
 		choice->opt_out = "the other shards have all the workflows";

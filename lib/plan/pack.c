@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/cli.h"
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
@@ -57,6 +58,17 @@ pack_open(const char *source, const char *branch, const char *clones)
 	return pack;
 }
 
+/* GitHub Actions may check out a bare commit. Its variables say nothing about other repositories. */
+static const char *
+branch_in_ci(const struct pack *pack, const char *commit)
+{
+	const char *proposed = environment("GITHUB_HEAD_REF"), *workspace = environment("GITHUB_WORKSPACE");
+
+	if (same(commit, environment("GITHUB_SHA")))
+		return proposed ? proposed : environment("GITHUB_REF_NAME");
+	return workspace && same(pack->dir, path_absolute(workspace)) ? proposed : NULL;
+}
+
 static void
 describe_revision(const struct pack *pack, json *description)
 {
@@ -67,6 +79,8 @@ describe_revision(const struct pack *pack, json *description)
 		commit = git_output(pack->dir, WORDS("rev-parse", "--verify", "--quiet", "HEAD"));
 		if (!branch)
 			branch = git_output(pack->dir, WORDS("symbolic-ref", "--short", "--quiet", "HEAD"));
+		if (!branch)
+			branch = branch_in_ci(pack, commit);
 	}
 	json_set_string(description, "commit", commit);
 	json_set_string(description, "branch", branch);

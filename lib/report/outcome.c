@@ -26,8 +26,7 @@ fault_name(enum exit_code fault)
 	return names[fault];
 }
 
-/* The pack is blamed only by name. */
-static enum exit_code
+enum exit_code
 fault_named(const char *name)
 {
 	if (same(name, fault_name(EXIT_PACK)))

@@ -32,5 +32,7 @@ struct run_outcome outcome_of_run(void);
 const char *status_name(enum status status);
 /* "pack", "usage" or "tool"; NULL for EXIT_PASSED. */
 const char *fault_name(enum exit_code fault);
+/* The pack is blamed only by name. */
+enum exit_code fault_named(const char *name);
 
 #endif

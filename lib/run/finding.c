@@ -33,6 +33,18 @@ finding_is_error(const json *finding)
 	return same(json_string(finding, "severity"), "error");
 }
 
+const char *
+findings_sum_up(const json *findings)
+{
+	const char *first = NULL;
+	size_t errors = 0;
+
+	JSON_EACH (finding, findings)
+		if (finding_is_error(finding) && errors++ == 0)
+			first = json_string_or(finding, "message", "");
+	return errors > 1 ? strf("%s (and %zu more error%s)", first, errors - 1, plural(errors - 1)) : first;
+}
+
 char *
 finding_describe(const json *finding)
 {

@@ -15,6 +15,8 @@ json *finding_add(json *findings, enum severity severity, const char *rule, cons
 /* The file is relative to the pack. Line 0 is the file as a whole. */
 void finding_locate(json *finding, const char *file, long line);
 bool finding_is_error(const json *finding);
+/* The first error's message, and how many more there are; NULL without an error. */
+const char *findings_sum_up(const json *findings);
 /* "file:line: severity: message [rule]" */
 char *finding_describe(const json *finding);
 

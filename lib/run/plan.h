@@ -5,6 +5,9 @@
 #include "base/json.h"
 #include "run/level.h"
 
+/* How the skip_reason of a workflow begins when another shard runs it. */
+#define IN_ANOTHER_SHARD "in shard "
+
 /* The plan, read once. Without one, the program ends and names ct-init. Messages go to session.log too. */
 json *plan(void);
 level_set plan_levels(void);

@@ -118,6 +118,15 @@ rundir_is_busy(const char *path)
 	return lock_holder(strf("%s/" MARKER, path)) != 0;
 }
 
+bool
+rundir_records(const char *name)
+{
+	for (size_t i = 0; i < COUNT(other_contents); i++)
+		if (same(name, other_contents[i]))
+			return *name != '.';
+	return false;
+}
+
 void
 rundir_retract_reports(void)
 {

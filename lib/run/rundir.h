@@ -35,6 +35,8 @@ bool is_rundir(const char *path);
 void rundir_claim(void);
 /* Whether a run or a keeper is at work in some other run directory. */
 bool rundir_is_busy(const char *path);
+/* Whether a run's programs make this file or folder at its top. The reports and the locks do not count. */
+bool rundir_records(const char *name);
 /* Remove what an earlier run left, the results first. Files that are not ours stay. */
 void rundir_clear(void);
 /* Remove the reports, which a program that is about to change a result would leave stale. */

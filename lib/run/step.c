@@ -89,21 +89,13 @@ print_findings(void)
 int
 step_finish(void)
 {
-	const json *first_error = NULL;
-	size_t errors = 0;
+	const char *error = findings_sum_up(current.findings);
 
 	print_findings();
-	JSON_EACH (finding, current.findings)
-		if (finding_is_error(finding) && errors++ == 0)
-			first_error = finding;
-	if (!errors) {
-		publish("pass", NULL, NULL);
-		return EXIT_PASSED;
-	}
-	const char *message = json_string(first_error, "message");
-	if (errors > 1)
-		message = strf("%s (and %zu more error%s)", message, errors - 1, plural(errors - 1));
-	return step_fail(EXIT_PACK, message);
+	if (error)
+		return step_fail(EXIT_PACK, error);
+	publish("pass", NULL, NULL);
+	return EXIT_PASSED;
 }
 
 int

@@ -1,0 +1,35 @@
+#include "site/index.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/text.h"
+
+#define JQ_TIMEOUT_SECONDS 300
+
+void
+index_publish(const char *site, const json *lanes)
+{
+	json *input = json_new_array();
+
+	JSON_EACH (lane, lanes) {
+		json *entry = json_add(input, json_new_object());
+		JSON_EACH_KEY (key, value, lane)
+			json_set(entry, key, json_share(value));
+		json_set(entry, "results",
+		         json_load(strf("%s/%s/results.json", site, json_string(lane, "path"))));
+	}
+	const char *text = json_text(input);
+	struct command jq = {
+	    .argv =
+	        WORDS(need_program("jq"), "-r", "--rawfile", "look", home_data("page/page.css"), "--rawfile",
+	              "tables", home_data("site/index.css"), "-f", home_data("site/index.jq")),
+	};
+	struct capture capture = {.input = text, .input_length = strlen(text)};
+	if (proc_run(&jq, JQ_TIMEOUT_SECONDS, &capture) != 0)
+		die(EXIT_TOOL, "cannot make %s/index.html: jq %s (%s)", site, capture.ending,
+		    text_last_lines(buf_text(&capture.err), 1));
+	file_write(strf("%s/index.html", site), capture.out.data, capture.out.length);
+}
