@@ -110,10 +110,11 @@ shot_take(const json *workflow, json *verdict)
 	const char *error = shot_is_possible(workflow)
 	                        ? photograph(shot, workflow, verdict, screenshot)
 	                        : "the file is not a workflow that the page could show";
-	json_set_string(shot, "error", error);
-	if (error)
+	if (error) {
+		json_set_string(shot, "error", error);
 		add_warning(shot, workflow, "screenshot-failed", strf("no screenshot: %s", error));
-	else
+	} else {
 		json_set_string(shot, "screenshot", screenshot);
+	}
 	return shot;
 }
