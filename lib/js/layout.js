@@ -42,6 +42,7 @@ function splitColumn(column, maxHeight) {
   return parts;
 }
 
+// Before the first drawing: after it, computeSize counts the preview too.
 function makeRoom(node) {
   const least = node.computeSize()[1] + (app.nodeOutputs[node.id]?.images ? PICTURE_HEIGHT : 0);
   if (node.size[0] < MIN_NODE_WIDTH || node.size[1] < least)
@@ -50,7 +51,6 @@ function makeRoom(node) {
 
 // Left to right, going on in a new band below when the graph is much wider than the screen's shape.
 function arrange(nodes) {
-  nodes.forEach(makeRoom);
   const footprint = (node) => (node.size[0] + COLUMN_GAP) * (fullHeight(node) + ROW_GAP);
   const area = nodes.reduce((sum, node) => sum + footprint(node), 0);
   const maxHeight = Math.max(1000, Math.sqrt(area));

@@ -104,6 +104,7 @@ async function show(scene) {
   const editorId = await loadScene(scene);
   if (!rootGraph().nodes.length) return { error: "the workflow has no nodes to show" };
   replayOutputs(scene, editorId);
+  if (scene.format === "api") rootGraph().nodes.forEach(makeRoom);
   const reserved = scene.failure ? markFailure(scene.name, scene.failure, editorId) : 0;
   await settle(() => {
     if (scene.format === "api") arrange(rootGraph().nodes);
