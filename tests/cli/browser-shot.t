@@ -54,7 +54,8 @@ outputs() {
 	exits 0 ct-shot
 	equal "$(cat err; ls run/screenshots)" "$(printf '%s\n' api_executed.png ok_executed.png)"
 	for name in ok api; do
-		json "run/jobs/$name/shot.json" . "{\"screenshot\":\"screenshots/${name}_executed.png\",\"findings\":[]}"
+		json "run/jobs/$name/shot.json" '[.screenshot, .findings, .error]' \
+			"[\"screenshots/${name}_executed.png\",[],null]"
 		equal "$(picture_size "run/screenshots/${name}_executed.png")" 1280x720
 		shows "run/screenshots/${name}_executed.png" $GREEN
 		equal "$(pixels "run/screenshots/${name}_executed.png" $BANNER)" 0
