@@ -26,6 +26,7 @@ tidy() {
 	run shellcheck -x $scripts
 }
 run mandoc -Tlint -Wwarning man/*
+run actionlint .github/workflows/*.yml
 run ruff check --quiet
 run ruff format --quiet --check
 run mypy --config-file .mypy.ini lib/py

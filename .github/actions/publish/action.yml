@@ -1,0 +1,27 @@
+name: Merge and publish ct's results
+description: >-
+  Join the runs that the test action uploaded into one site, upload it, and push it to a branch if asked.
+  It fails unless every lane passed, but only after publishing. The setup action comes first.
+inputs:
+  branch:
+    description: >-
+      The branch of the checkout's origin that holds the site, such as gh-pages. Results of other branches and
+      lanes stay in it. Pushing needs the permission "contents: write". When empty, nothing is pushed.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - uses: actions/download-artifact@v4
+      with:
+        pattern: ct-run-*
+        path: ${{ runner.temp }}/ct-runs
+    - shell: bash
+      run: sh "$GITHUB_ACTION_PATH/publish.sh"
+      env:
+        INPUT_BRANCH: ${{ inputs.branch }}
+    - if: ${{ !cancelled() }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ct-site
+        path: ${{ runner.temp }}/ct-site
+        overwrite: true

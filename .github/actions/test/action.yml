@@ -1,0 +1,55 @@
+name: Test a pack with ct
+description: Run ct-run with cached environments, and upload the run directory. The setup action comes first.
+inputs:
+  pack:
+    description: The pack's folder, a git URL or owner/repo.
+    default: .
+  shard:
+    description: I/N, to run only that share of the workflows.
+    default: ""
+  options:
+    description: More arguments for ct-run, one on each line. Nothing in them is expanded.
+    default: ""
+  name:
+    description: Tells this job's artifact, ct-run-NAME, from those of the other jobs.
+    default: results
+outputs:
+  run:
+    description: The run directory.
+    value: ${{ steps.plan.outputs.run }}
+runs:
+  using: composite
+  steps:
+    - id: plan
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/test.sh" plan
+      env:
+        INPUT_PACK: ${{ inputs.pack }}
+        INPUT_OPTIONS: ${{ inputs.options }}
+    - id: cached
+      uses: actions/cache/restore@v4
+      with:
+        path: |
+          ${{ runner.temp }}/ct-cache/*
+          !${{ runner.temp }}/ct-cache/runs
+        key: ${{ steps.plan.outputs.key }}
+    - id: test
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/test.sh" run
+      env:
+        INPUT_PACK: ${{ inputs.pack }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_OPTIONS: ${{ inputs.options }}
+    - if: ${{ !cancelled() && steps.test.outputs.installed == 'true' && steps.cached.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: |
+          ${{ runner.temp }}/ct-cache/*
+          !${{ runner.temp }}/ct-cache/runs
+        key: ${{ steps.plan.outputs.key }}
+    - if: ${{ always() && steps.plan.outcome == 'success' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ct-run-${{ inputs.name }}
+        path: ${{ steps.plan.outputs.run }}
+        overwrite: true

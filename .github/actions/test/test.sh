@@ -1,0 +1,40 @@
+#!/bin/sh
+# usage: test.sh plan|run
+# The action's inputs arrive in variables, and no shell ever reads them as code.
+set -eu
+step=$1
+command -v ct-run >/dev/null || { echo "ct is not on PATH; use the setup action first" >&2 && exit 2; }
+
+# The environments link to the Pythons that uv fetched, so those are cached with them.
+export CT_DIR="$RUNNER_TEMP/ct-run" CT_CACHE="$RUNNER_TEMP/ct-cache"
+export UV_PYTHON_INSTALL_DIR="$CT_CACHE/uv-python"
+export COMFY_TEST_RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
+
+set --
+while IFS= read -r argument; do
+	[ -z "$argument" ] || set -- "$@" "$argument"
+done <<EOF
+$(printf '%s\n' "${INPUT_OPTIONS-}" | sed 's/^[[:space:]]*//; s/[[:space:]]*$//')
+EOF
+[ -z "${INPUT_SHARD-}" ] || set -- "$@" --shard "$INPUT_SHARD"
+set -- "$@" -- "${INPUT_PACK:-.}"
+
+case $step in
+plan)
+	# ct itself decides what in a cache still fits. The key only says when another is worth keeping.
+	ct-init "$@" >/dev/null
+	wishes=$(jq -c '[.ct_version, .lane, .comfyui, .python, .torch, .extra_pip_indices]' "$CT_DIR/plan.json")
+	digest=$(echo "$wishes" | git hash-object --stdin)
+	echo "key=ct-envs-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest-$(date -u +%G-%V)" >>"$GITHUB_OUTPUT"
+	echo "run=$CT_DIR" >>"$GITHUB_OUTPUT"
+	;;
+run)
+	status=0
+	ct-run "$@" || status=$?
+	if [ "$(jq -r .status "$CT_DIR/steps/install.json" 2>/dev/null)" = pass ]; then
+		echo installed=true >>"$GITHUB_OUTPUT"
+	fi
+	exit "$status"
+	;;
+*) echo "usage: test.sh plan|run" >&2 && exit 2 ;;
+esac

@@ -1,0 +1,19 @@
+# shellcheck shell=sh
+# What the faults pack must come to on the real ComfyUI.
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+
+pack=$root/tests/packs/faults
+
+# has_expected_verdicts RUN
+has_expected_verdicts() {
+	jq -r '.workflows[] | "\(.name)\t\(.reason // .status)"' "$1/results.json" >verdicts
+	equal "$(awk -F '\t' 'NR == FNR { got[$1] = $2; next }
+		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$pack/EXPECT.tsv")" ""
+	json "$1/results.json" '[.summary.total, ([.workflows[].findings[].rule] | unique), [.levels[].unchecked[]]]' \
+		'[68,["short-return"],[]]'
+	json "$1/results.json" '[.workflows[] | select(.reason == "worker_dead") | .duration_seconds < 2] | unique' '[true]'
+	json "$1/results.json" '[.workflows[] | select(.reason | IN("crashed", "worker_dead", "timeout", "node_error"))
+		| select(.node_type == null) | .name]' '[]'
+	json "$1/jobs/seed_max/verdict.json" '.outputs[0].text' 18446744073709551615
+}

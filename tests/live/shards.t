@@ -1,0 +1,13 @@
+#!/bin/sh
+# Three shards of the faults pack, merged, are held to what faults.t holds one run to.
+# shellcheck source=tests/lib/faults.sh
+. "$(dirname "$0")/../lib/faults.sh"
+
+merged_as_expected() {
+	# parallel exits with the number of jobs that failed. One at a time, since some verdicts are timed.
+	exits 3 parallel --will-cite --quote -j 1 ct-run -q --no-shots -d shards/{} --shard {}/3 "$pack" ::: 1 2 3
+	exits 1 ct-report --merge -o site shards/*
+	has_expected_verdicts "site/$(jq -r '.lanes[].path' site/site.json)"
+}
+check "three shards, merged, give the 68 verdicts" merged_as_expected
+done_testing
