@@ -188,6 +188,7 @@ site_merge(const struct list *runs)
 	struct shares given = {open_runs(runs), runs->count};
 	const struct share *end = given.each + given.count;
 	enum exit_code worst = EXIT_PASSED;
+	size_t count = 0, passed = 0;
 
 	need_program("jq");
 	json *lanes = claim_site();
@@ -195,13 +196,15 @@ site_merge(const struct list *runs)
 		enter_lane(lanes, share->branch, share->lane, NULL);
 	save_manifest(lanes);
 	file_remove(site_path("index.html"));
-	for (const struct share *next = given.each; next < end;) {
+	for (const struct share *next = given.each; next < end; count++) {
 		struct shares lane = lane_from(next, end);
 		enum exit_code code = replace_lane(lane, lanes);
 		worst = code > worst ? code : worst;
+		passed += code == EXIT_PASSED;
 		next += lane.count;
 	}
 	index_publish(site_name, save_manifest(lanes));
+	say_as(worst == EXIT_PASSED ? TONE_GOOD : TONE_BAD, "Lanes:    ", "%zu of %zu passed", passed, count);
 	say("%-10s %s", "Site:", path_absolute(site_path("index.html")));
 	return (int)worst;
 }

@@ -70,6 +70,7 @@ not_merged() {
 	exits 0 ct-report --merge -o site green/1 green/2 green/3
 	exits "$status" ct-report --merge -o site "$@"
 	has err "$text"
+	has out '0 of 1 passed'
 	equal "$(ls "$merged")" not-merged.txt
 	has site/index.html 'Not merged'
 	lacks site/index.html Passed
@@ -201,8 +202,8 @@ bad_commands() {
 check "a wrong command, a foreign folder and a run inside the site are refused" bad_commands
 
 links() {
-	mkdir -p outside/$lane
-	echo secret >outside/$lane/x.log
+	mkdir -p outside/"$lane"
+	echo secret >outside/"$lane"/x.log
 	for link in logs/more.log videos server.log; do
 		fresh green
 		ln -sf "$PWD/outside" "2/$link"
@@ -219,7 +220,7 @@ links() {
 	rm -r site/unnamed
 	ln -s ../outside site/unnamed
 	merges 2
-	equal "$(ls outside/$lane)" x.log
+	equal "$(ls outside/"$lane")" x.log
 }
 check "nothing in a run or in an old site leads outside" links
 
