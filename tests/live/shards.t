@@ -4,8 +4,10 @@
 . "$(dirname "$0")/../lib/faults.sh"
 
 merged_as_expected() {
+	# A copy has no commit, which could change between two shards.
+	cp -R "$pack" faults
 	# parallel exits with the number of jobs that failed. One at a time, since some verdicts are timed.
-	exits 3 parallel --will-cite --quote -j 1 ct-run -q --no-shots -d shards/{} --shard {}/3 "$pack" ::: 1 2 3
+	exits 3 parallel --will-cite -j 1 ct-run -q --no-shots -d shards/{} --shard {}/3 faults ::: 1 2 3
 	exits 1 ct-report --merge -o site shards/*
 	has_expected_verdicts "site/$(jq -r '.lanes[].path' site/site.json)"
 }
