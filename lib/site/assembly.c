@@ -44,7 +44,8 @@ append_log(const struct share *share, const char *from, const char *to)
 static bool
 is_joined(const char *file)
 {
-	return path_within(file, "steps") || same(file, "plan.json") || same(file, "run.json");
+	return path_within(file, "steps") || same(file, "plan.json") || same(file, "run.json") ||
+	       same(file, "models.json");
 }
 
 static void
@@ -114,6 +115,18 @@ join_endings(struct shares shares, const char *folder)
 		json_save(strf("%s/run.json", folder), ending);
 }
 
+/* Each shard has the models that its own workflows fetched. */
+static void
+join_models(struct shares shares, const char *folder)
+{
+	json *models = json_new_object();
+
+	SHARE_EACH (share, shares)
+		json_unite(models, share_load(share, "models.json"));
+	if (json_count(models))
+		json_save(strf("%s/models.json", folder), models);
+}
+
 static enum exit_code
 call(const char *program, const char *folder, bool heard)
 {
@@ -164,6 +177,7 @@ assemble_run(struct shares shares, const char *folder)
 		json_save(strf("%s/plan.json", folder), joint_plan(shares));
 		join_steps(shares, folder);
 		join_endings(shares, folder);
+		join_models(shares, folder);
 	}
 	return call("ct-report", folder, true);
 }

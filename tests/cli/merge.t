@@ -63,6 +63,15 @@ idle_shard() {
 }
 check "a shard that got no workflow does no harm" idle_shard
 
+models() {
+	fresh green
+	echo '{"files": [{"path": "a"}, {"path": "b"}]}' >1/models.json
+	echo '{"files": [{"path": "a"}, {"path": "c"}]}' >2/models.json
+	merges 0
+	json "$merged/models.json" '[.files[].path]' '["a","b","c"]'
+}
+check "the models of all shards are listed, once each" models
+
 # not_merged STATUS TEXT RUN...: over a green site, nothing green is left.
 not_merged() {
 	status=$1 text=$2
