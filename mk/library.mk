@@ -116,3 +116,10 @@ LIBRARY += lib/site/steps.o
 LIBRARY += lib/site/assembly.o
 LIBRARY += lib/site/index.o
 LIBRARY += lib/site/site.o
+
+LIBRARY += lib/base/script.o
+
+LIBRARY += lib/cover/coverage.o
+LIBRARY += lib/cover/roster.o
+LIBRARY += lib/cover/saved.o
+LIBRARY += lib/cover/uses.o

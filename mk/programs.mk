@@ -63,3 +63,7 @@ bin/ct-validate: src/ct-validate.o libct.a
 PROGRAMS += bin/ct-hook
 bin/ct-hook: src/ct-hook.o libct.a
 	$(LINK) src/ct-hook.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-cover
+bin/ct-cover: src/ct-cover.o libct.a
+	$(LINK) src/ct-cover.o libct.a $(JSON)

@@ -101,6 +101,7 @@ step_finish(void)
 int
 step_skip(const char *reason)
 {
+	print_findings();
 	publish("skipped", NULL, reason);
 	return EXIT_PASSED;
 }

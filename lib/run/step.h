@@ -19,7 +19,7 @@ struct step {
 struct step *step_begin(enum level level);
 /* Print the findings and publish the step: failed if one is an error, else passed. Returns the exit code. */
 int step_finish(void);
-/* Publish the step as skipped. Returns the exit code. */
+/* Print the findings and publish the step as skipped. Returns the exit code. */
 int step_skip(const char *reason);
 /* Publish it as failed, without a message of its own on stderr. Returns code. */
 int step_fail(enum exit_code code, const char *error);

@@ -1,0 +1,17 @@
+/* Whether a workflow saves a value for an input. The editor's format keeps values by position alone. */
+#ifndef CT_SAVED_H
+#define CT_SAVED_H
+
+#include "base/json.h"
+
+/* The better answer is the greater. */
+enum saved {
+	SAVED_NOT,
+	SAVED_PERHAPS, /* the value is there, and which input it belongs to cannot be told */
+	SAVED_SURELY,
+};
+
+/* uses are those of one type, from uses.h. inputs is that type's "input" in /object_info, or NULL. */
+enum saved saved_in(const json *uses, const json *inputs, const char *input, json *value);
+
+#endif

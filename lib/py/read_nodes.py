@@ -1,0 +1,12 @@
+"""The nodes of the pack in a folder, as JSON on stdout."""
+
+import json
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path.insert(0, str(Path(__file__).parent))
+    from ct_reader.nodes import describe_pack
+    from ct_reader.statements import Reader
+
+    json.dump(describe_pack(Reader(Path(sys.argv[1]))), sys.stdout)

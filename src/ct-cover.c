@@ -1,0 +1,79 @@
+/* ct-cover: check that the pack's workflows use all of its nodes. */
+#include "base/text.h"
+#include "cover/coverage.h"
+#include "cover/uses.h"
+#include "plan/packfiles.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+static json *
+read_workflows(json *findings)
+{
+	json *uses = json_new_object();
+
+	JSON_EACH (entry, json_get(plan(), "workflows")) {
+		const char *path = job_path(json_string(entry, "name"), "workflow.json");
+		json *workflow = json_load(path);
+		if (json_string(entry, "error"))
+			finding_add(findings, SEVERITY_WARNING, "workflow-unreadable", "not counted: %s",
+			            json_string(entry, "error"));
+		else if (!workflow && !same(json_string(entry, "format"), "other"))
+			die(EXIT_USAGE, "cannot read %s; run ct-init again", path);
+		uses_collect(uses, workflow, same(json_string(entry, "format"), "api"));
+		json_free(workflow);
+	}
+	return uses;
+}
+
+static bool
+has_scripts(void)
+{
+	struct list files = pack_files(plan_pack("dir"));
+
+	LIST_EACH (file, files)
+		if (ends_with(file, ".js"))
+			return true;
+	return false;
+}
+
+static bool
+has_errors(const json *findings)
+{
+	JSON_EACH (finding, findings)
+		if (finding_is_error(finding))
+			return true;
+	return false;
+}
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+
+	cli_parse(&(struct cli){"ct-cover", "", "Check that the pack's workflows use all of its nodes.", 0, 0,
+	                        options},
+	          argc, argv);
+	struct step *step = step_begin(LEVEL_COVERAGE);
+	struct coverage coverage = {roster_take(), read_workflows(step->findings), step->findings,
+	                            json_set(step->facts, "unchecked", json_new_array())};
+	size_t count = json_count(coverage.roster.nodes);
+	struct list unused = coverage_of_nodes(&coverage);
+
+	coverage_of_inputs(&coverage, json_get(plan(), "coverage_inputs"));
+	json_set_string(step->facts, "nodes_from", coverage.roster.registered ? "registration" : "source");
+	json_set(step->facts, "unused", json_new_strings(&unused));
+	if (has_errors(step->findings))
+		return step_finish();
+	if (json_count(coverage.open))
+		return step_skip(json_as_string(json_at(coverage.open, 0)));
+	if (count)
+		say("%zu of %zu node%s used", count, count, plural(count));
+	else if (has_scripts())
+		return step_skip("the pack has scripts, and no nodes");
+	else
+		finding_add(
+		    step->findings, SEVERITY_ERROR, "no-nodes",
+		    "the pack has no nodes; give __init__.py a NODE_CLASS_MAPPINGS or a comfy_entrypoint");
+	return step_finish();
+}
