@@ -1,6 +1,8 @@
 /* ct-report: derive the reports of a run from its plan, step files and verdicts. */
 #include "report/closing.h"
-#include "report/page.h"
+#include "report/github.h"
+#include "report/models.h"
+#include "report/reports.h"
 #include "report/results.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -14,8 +16,7 @@ main(int argc, char **argv)
 	    .name = "ct-report",
 	    .operands = "[--merge -o DIR RUN...]",
 	    .max_operands = CLI_ANY,
-	    .summary =
-	        "Write results.json and index.html for a run, and sum it up. The exit status is the run's.",
+	    .summary = "Write the reports of a run, and sum it up. The exit status is the run's.",
 	    .options = options,
 	};
 
@@ -26,7 +27,9 @@ main(int argc, char **argv)
 	rundir_retract_reports();
 	struct run_outcome run = outcome_of_run();
 	json *results = results_publish(&run);
-	page_publish(results);
+	models_record();
+	reports_publish(results);
+	github_tell(results, plan_pack("dir"));
 	closing_print(results);
 	return (int)run.exit_code;
 }

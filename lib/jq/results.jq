@@ -29,6 +29,8 @@ def level: {
 def workflow($machine; $stills): . as $outcome | {
   name: .planned.name,
   source: .planned.file,
+  shard: .planned.shard,
+  rerun,
   status: (if .status == "blocked" then "skipped" else .status end),
   blocked: (.status == "blocked"),
   fault,
@@ -68,6 +70,7 @@ facts_of("install") as $install
   commit_hash: .plan.pack.commit,
   lane: .plan.lane,
   platform: .plan.platform,
+  shard: .plan.shard,
   hardware: ((first(.workflows[] | gpu) // null) as $gpu | $machine | with_gpu($gpu)),
   comfyui_version: $install.comfyui_version,
   comfyui_commit: $install.comfyui_commit,

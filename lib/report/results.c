@@ -24,11 +24,25 @@ describe(const struct outcome *outcome)
 	return entry;
 }
 
+static const char *
+rerun_command(const char *file)
+{
+	struct list words = json_strings(json_get(plan(), "rerun")), quoted = {0};
+
+	if (!words.count || !file)
+		return NULL;
+	list_extend(&words, WORDS("-W", file));
+	LIST_EACH (word, words)
+		list_add(&quoted, text_shell_quote(word));
+	return list_join(&quoted, " ");
+}
+
 static json *
 describe_workflow(const struct outcome *outcome)
 {
 	json *entry = describe(outcome);
 
+	json_set_string(entry, "rerun", rerun_command(json_string(outcome->planned, "file")));
 	/* A picture with no verdict behind it is left over from an earlier try. */
 	if (!outcome->record)
 		return entry;

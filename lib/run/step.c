@@ -44,6 +44,8 @@ step_retract(enum level level)
 	rundir_retract_reports();
 	/* Its notes are about an earlier attempt. What is still missing counts as missing without them. */
 	file_remove(run_path("run.json"));
+	if (level == LEVEL_INSTALL)
+		file_remove(run_path("models.json"));
 	for (enum level later = LEVEL_COUNT; later-- > level;) {
 		if (later != level && !level_depends_on(later, level))
 			continue;

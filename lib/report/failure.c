@@ -1,0 +1,199 @@
+#include "report/failure.h"
+
+#include "base/text.h"
+#include "run/finding.h"
+#include "run/level.h"
+
+/* The page has the rest. */
+#define MAX_LINES 6
+#define MAX_LINE_BYTES 400
+
+bool
+has_status(const json *entry, const char *status)
+{
+	return same(json_string(entry, "status"), status);
+}
+
+bool
+is_blocked(const json *entry)
+{
+	return json_flag(entry, "blocked") || has_status(entry, "blocked");
+}
+
+bool
+is_in_other_shard(const json *results, const json *workflow)
+{
+	const json *shard = json_get(results, "shard");
+
+	return shard && has_status(workflow, "skipped") && json_get(workflow, "shard") &&
+	       json_number(workflow, "shard") != json_number(shard, "index");
+}
+
+const char *
+one_line(const char *text)
+{
+	struct list lines = text_split(text, "\r\n");
+
+	return text_shorten(list_join(&lines, " "), MAX_LINE_BYTES);
+}
+
+struct list
+first_lines(const char *text)
+{
+	struct list lines = text_split(text, "\r\n"), first = {0};
+
+	for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
+		list_add(&first, text_shorten(lines.items[i], MAX_LINE_BYTES));
+	if (lines.count > MAX_LINES)
+		list_add(&first,
+		         strf("(%zu more line%s)", lines.count - MAX_LINES, plural(lines.count - MAX_LINES)));
+	return first;
+}
+
+/* Where the error and a finding repeat each other, the finding wins if it has a place. */
+static const char *
+causes(const json *entry, const char *error)
+{
+	struct list findings = {0};
+	bool replaced = false;
+
+	JSON_EACH (finding, json_get(entry, "findings")) {
+		bool repeated = starts_with(error, json_string_or(finding, "message", ""));
+		if (!finding_is_error(finding) || (repeated && !json_get(finding, "file")))
+			continue;
+		replaced |= repeated;
+		list_add(&findings, one_line(finding_describe(finding)));
+	}
+	if (!findings.count)
+		return error;
+	return replaced ? list_join(&findings, "\n") : strf("%s\n%s", error, list_join(&findings, "\n"));
+}
+
+static bool
+is_packs(const json *entry)
+{
+	return same(json_string(entry, "fault"), "pack");
+}
+
+static bool
+runs_workflows(const json *entry)
+{
+	enum level level = level_named(json_string_or(entry, "name", ""));
+
+	return level != LEVEL_NONE && levels[level].each_workflow;
+}
+
+struct failure
+failure_of_level(const json *level)
+{
+	return (struct failure){
+	    .title = one_line(json_string_or(level, "name", "")),
+	    .causes = causes(level, json_string_or(level, "error", "")),
+	    .entry = level,
+	    .is_packs = is_packs(level),
+	};
+}
+
+struct failure
+failure_of_workflow(const json *results, const json *workflow)
+{
+	const char *error = json_string_or(workflow, "error", "");
+	const char *exception = json_string(workflow, "exception_type");
+	struct buf title = {0};
+
+	JSON_EACH (level, json_get(results, "levels"))
+		if (runs_workflows(level))
+			buf_printf(&title, "%s: ", json_string(level, "name"));
+	buf_printf(&title, "%s", json_string_or(workflow, "name", ""));
+	if (json_string(workflow, "node_id"))
+		buf_printf(&title, ", node %s", json_string(workflow, "node_id"));
+	if (json_string(workflow, "node_type"))
+		buf_printf(&title, " (%s)", json_string(workflow, "node_type"));
+	if (json_string(workflow, "file"))
+		buf_printf(&title, ", at %s", json_string(workflow, "file"));
+	if (json_string(workflow, "file") && json_get(workflow, "line"))
+		buf_printf(&title, ":%.0f", json_number(workflow, "line"));
+	if (exception && !contains(error, exception))
+		error = strf("%s: %s", exception, error);
+	return (struct failure){
+	    .title = one_line(title.data),
+	    .causes = causes(workflow, error),
+	    .rerun = json_string(workflow, "rerun"),
+	    .entry = workflow,
+	    .is_packs = is_packs(workflow),
+	};
+}
+
+static bool
+told_by_level(const json *results, const char *message)
+{
+	JSON_EACH (level, json_get(results, "levels"))
+		if (same(json_string(level, "error"), message))
+			return true;
+	return false;
+}
+
+static void
+add(struct failures *failures, struct failure failure)
+{
+	failures->items = reallocate(failures->items, (failures->count + 1) * sizeof(failure));
+	failures->items[failures->count++] = failure;
+}
+
+struct failures
+failures_of_run(const json *results)
+{
+	bool workflows_failed = json_number(json_get(results, "summary"), "failed") > 0;
+	struct failures failures = {0};
+
+	JSON_EACH (level, json_get(results, "levels")) {
+		bool told_by_workflows = workflows_failed && runs_workflows(level) && is_packs(level);
+		if (has_status(level, "fail") && !told_by_workflows)
+			add(&failures, failure_of_level(level));
+	}
+	JSON_EACH (workflow, json_get(results, "workflows"))
+		if (has_status(workflow, "fail"))
+			add(&failures, failure_of_workflow(results, workflow));
+	JSON_EACH (trouble, json_get(results, "troubles"))
+		if (!told_by_level(results, json_string(trouble, "message")))
+			add(&failures, (struct failure){
+			                   .title = one_line(json_string_or(trouble, "level", "in ct")),
+			                   .causes = json_string_or(trouble, "message", ""),
+			               });
+	return failures;
+}
+
+const char *
+describe_counts(const json *entries)
+{
+	static const char *const words[][2] = {
+	    {"pass", "passed"}, {"fail", "failed"}, {"skipped", "skipped"}, {"blocked", "not run"}};
+	struct list parts = {0};
+
+	for (size_t i = 0; i < COUNT(words); i++) {
+		size_t count = 0;
+		JSON_EACH (entry, entries)
+			count +=
+			    same(is_blocked(entry) ? "blocked" : json_string(entry, "status"), words[i][0]);
+		if (count)
+			list_add(&parts, strf("%zu %s", count, words[i][1]));
+	}
+	return parts.count ? list_join(&parts, ", ") : "none";
+}
+
+const char *
+describe_result(const json *results)
+{
+	const char *fault = json_string(results, "fault"), *stopped = json_string(results, "stopped");
+
+	if (json_flag(results, "success"))
+		return "passed";
+	if (same(fault, "pack"))
+		return "the pack failed";
+	if (stopped && json_flag(results, "unfinished"))
+		return strf("unfinished: %s", one_line(stopped));
+	if (same(fault, "usage"))
+		return "not tested in full: the command or the configuration is wrong";
+	return json_flag(results, "unfinished") ? "unfinished"
+	                                        : "not tested in full: ct or its environment failed";
+}

@@ -1,0 +1,38 @@
+/* What went wrong in a run, in the words that every report uses. All of it is read from the results. */
+#ifndef CT_FAILURE_H
+#define CT_FAILURE_H
+
+#include "base/json.h"
+
+struct failure {
+	const char *title;  /* one line: the level, workflow, node and place */
+	const char *causes; /* the error, and the findings behind it */
+	const char *rerun;  /* a command, or NULL */
+	const json *entry;  /* its level or workflow; NULL for a trouble */
+	bool is_packs;
+};
+
+struct failures {
+	struct failure *items;
+	size_t count;
+};
+
+struct failure failure_of_level(const json *level);
+struct failure failure_of_workflow(const json *results, const json *workflow);
+/* Those of levels, then of workflows, then our troubles. None merely repeats another. */
+struct failures failures_of_run(const json *results);
+
+bool has_status(const json *entry, const char *status);
+/* Whether a level or a workflow was due, and has no result. */
+bool is_blocked(const json *entry);
+bool is_in_other_shard(const json *results, const json *workflow);
+/* "2 passed, 1 failed" for an array of levels or workflows, or "none". */
+const char *describe_counts(const json *entries);
+/* "passed", "the pack failed" and so on. */
+const char *describe_result(const json *results);
+/* Joined into one line, and shortened. */
+const char *one_line(const char *text);
+/* The first few lines, each shortened, and then how many more there are. */
+struct list first_lines(const char *text);
+
+#endif

@@ -1,0 +1,11 @@
+/* The job summary and the annotations of GitHub Actions. */
+#ifndef CT_GITHUB_H
+#define CT_GITHUB_H
+
+#include "base/json.h"
+
+/* Does nothing elsewhere. Annotations name files when the folder of the pack, if given, is in the workspace.
+ */
+void github_tell(const json *results, const char *pack_folder);
+
+#endif

@@ -1,0 +1,187 @@
+#include "report/junit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "report/failure.h"
+#include "run/finding.h"
+
+#define MAX_TEXT_BYTES (32 * KIB)
+
+struct suite {
+	const char *name;
+	struct buf cases;
+	size_t tests, failures, errors, skipped;
+	double seconds;
+};
+
+/* XML cannot hold control characters, U+FFFE or U+FFFF, not even as references. */
+static void
+add_text(struct buf *xml, const char *text)
+{
+	char *shortened = text_shorten(text, MAX_TEXT_BYTES);
+	char *printable = text_printable(shortened, strlen(shortened));
+
+	for (const char *at = printable; *at; at++) {
+		if (starts_with(at, "\xef\xbf\xbe") || starts_with(at, "\xef\xbf\xbf")) {
+			buf_printf(xml, "&#xfffd;");
+			at += 2;
+		} else if (strchr("<>&\"", *at)) {
+			buf_printf(xml, "&#%d;", *at);
+		} else {
+			buf_add(xml, at, 1);
+		}
+	}
+	free(printable);
+	free(shortened);
+}
+
+static void
+add_attribute(struct buf *xml, const char *name, const char *value)
+{
+	buf_printf(xml, " %s=\"", name);
+	add_text(xml, value);
+	buf_printf(xml, "\"");
+}
+
+static void
+open_case(struct suite *suite, const char *name, double seconds)
+{
+	suite->tests++;
+	suite->seconds += seconds;
+	buf_printf(&suite->cases, "    <testcase");
+	add_attribute(&suite->cases, "classname", suite->name);
+	add_attribute(&suite->cases, "name", name);
+	buf_printf(&suite->cases, " time=\"%.3f\">", seconds);
+}
+
+static void
+close_case(struct suite *suite)
+{
+	buf_printf(&suite->cases, "</testcase>\n");
+}
+
+/* GitLab shows the text alone, so the text repeats the message. */
+static void
+add_failure(struct suite *suite, struct failure failure)
+{
+	const char *element = failure.is_packs ? "failure" : "error";
+	const char *type = json_string_or(failure.entry, "fault", "tool");
+	const char *traceback = json_string(failure.entry, "traceback");
+	struct buf *xml = &suite->cases;
+
+	suite->failures += failure.is_packs;
+	suite->errors += !failure.is_packs;
+	buf_printf(xml, "<%s", element);
+	add_attribute(xml, "message", one_line(failure.causes));
+	add_attribute(xml, "type", json_string_or(failure.entry, "reason", type));
+	buf_printf(xml, ">");
+	add_text(xml, strf("%s\n%s", failure.title, failure.causes));
+	if (traceback)
+		add_text(xml, strf("\n\n%s", traceback));
+	if (failure.rerun)
+		add_text(xml, strf("\n\nrerun: %s", failure.rerun));
+	buf_printf(xml, "</%s>", element);
+}
+
+static void
+add_warnings(struct buf *xml, const json *findings)
+{
+	struct list lines = {0};
+
+	JSON_EACH (finding, findings)
+		if (!finding_is_error(finding))
+			list_add(&lines, finding_describe(finding));
+	if (!lines.count)
+		return;
+	buf_printf(xml, "<system-out>");
+	add_text(xml, list_join(&lines, "\n"));
+	buf_printf(xml, "</system-out>");
+}
+
+/* What has no result is skipped when a failure accounts for that, and is otherwise an error. */
+static void
+add_case(struct suite *suite, struct failure if_failed, bool unfinished)
+{
+	const json *entry = if_failed.entry;
+
+	open_case(suite, json_string_or(entry, "name", ""), json_number(entry, "duration_seconds"));
+	if (has_status(entry, "fail") || (is_blocked(entry) && unfinished)) {
+		add_failure(suite, if_failed);
+	} else if (!has_status(entry, "pass")) {
+		suite->skipped++;
+		buf_printf(&suite->cases, "<skipped");
+		add_attribute(&suite->cases, "message", one_line(json_string_or(entry, "error", "")));
+		buf_printf(&suite->cases, "/>");
+	}
+	add_warnings(&suite->cases, json_get(entry, "findings"));
+	close_case(suite);
+}
+
+/* A run can go wrong while each of its levels and workflows went right. */
+static void
+add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
+{
+	struct failures failures = failures_of_run(results);
+	struct buf causes = {0};
+
+	for (size_t i = 0; i < failures.count; i++)
+		if (!failures.items[i].entry)
+			buf_printf(&causes, "\n%s: %s", failures.items[i].title, failures.items[i].causes);
+	if (!causes.length && !json_flag(results, "unfinished") &&
+	    (has_shown_fault || json_flag(results, "success")))
+		return;
+	open_case(suite, "run", 0);
+	add_failure(suite, (struct failure){
+	                       .title = "run",
+	                       .causes = strf("%s%s", describe_result(results), buf_text(&causes)),
+	                   });
+	close_case(suite);
+}
+
+static void
+add_suite(struct buf *xml, const struct suite *suite, const char *timestamp)
+{
+	if (!suite->tests)
+		return;
+	buf_printf(xml, "  <testsuite");
+	add_attribute(xml, "name", suite->name);
+	if (timestamp)
+		add_attribute(xml, "timestamp", copy_bytes(timestamp, strcspn(timestamp, ".Z+")));
+	buf_printf(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+	           suite->tests, suite->failures, suite->errors, suite->skipped, suite->seconds);
+	buf_printf(xml, "%s  </testsuite>\n", suite->cases.data);
+}
+
+char *
+junit_text(const json *results)
+{
+	const char *name = strf("%s.%s", json_string_or(json_get(results, "pack"), "name", "pack"),
+	                        json_string_or(results, "lane", "lane"));
+	const json *shard = json_get(results, "shard");
+	bool unfinished = json_flag(results, "unfinished");
+	/* Every shard runs the levels, and a CI system that collects them keeps one case of each name. */
+	struct suite ladder = {.name = shard ? strf("%s.levels-%.0f", name, json_number(shard, "index"))
+	                                     : strf("%s.levels", name)};
+	struct suite flows = {.name = strf("%s.workflows", name)};
+	struct buf xml = {0};
+
+	JSON_EACH (level, json_get(results, "levels"))
+		add_case(&ladder, failure_of_level(level), unfinished);
+	JSON_EACH (workflow, json_get(results, "workflows"))
+		if (!is_in_other_shard(results, workflow))
+			add_case(&flows, failure_of_workflow(results, workflow), unfinished);
+	add_run_case(&ladder, results, ladder.failures || ladder.errors || flows.failures || flows.errors);
+
+	buf_printf(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
+	add_attribute(&xml, "name", name);
+	/* The execution level's time holds that of the workflows. */
+	buf_printf(&xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
+	           ladder.tests + flows.tests, ladder.failures + flows.failures, ladder.errors + flows.errors,
+	           ladder.seconds);
+	add_suite(&xml, &ladder, json_string(results, "timestamp"));
+	add_suite(&xml, &flows, json_string(results, "timestamp"));
+	buf_printf(&xml, "</testsuites>\n");
+	return xml.data;
+}

@@ -1,0 +1,149 @@
+#include "report/summary.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "report/failure.h"
+#include "run/finding.h"
+
+/* GitHub drops a job summary of more than 1 MiB. */
+#define MAX_FAILURES 20
+#define MAX_ITEMS 100
+#define MAX_COMMAND_BYTES (2 * KIB)
+
+/*
+ * Text that is not ours goes into code, where neither markup nor links, mentions or emoji are made of it.
+ * This is a run of backticks that nothing in the text can close.
+ */
+static char *
+fence_for(const char *text, size_t length)
+{
+	for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+		if (strspn(at, "`") >= length)
+			length = strspn(at, "`") + 1;
+	return memset(allocate(length + 1), '`', length);
+}
+
+static const char *
+code(const char *text)
+{
+	const char *line = one_line(text_printable(text, strlen(text)));
+	const char *fence = fence_for(line, 1), *padding = !*line || strchr(line, '`') ? " " : "";
+
+	return strf("%s%s%s%s%s", fence, padding, line, padding, fence);
+}
+
+static void
+add_block(struct buf *out, const char *language, const char *text)
+{
+	const char *printable = text_printable(text, strlen(text)), *fence = fence_for(printable, 3);
+
+	buf_printf(out, "\n%s%s\n%s\n%s\n", fence, language, printable, fence);
+}
+
+static void
+add_rest(struct buf *out, size_t count, size_t limit)
+{
+	if (count > limit)
+		buf_printf(out, "\n%zu more are in `index.html`.\n", count - limit);
+}
+
+static void
+add_heading(struct buf *out, const json *results)
+{
+	const char *version = json_string(results, "comfyui_version");
+	const char *stopped = json_string(results, "stopped"), *result = describe_result(results);
+	const json *shard = json_get(results, "shard");
+
+	buf_printf(out, "## %s: %.*s\n\n", code(json_string_or(json_get(results, "pack"), "name", "")),
+	           (int)strcspn(result, ":"), result);
+	buf_printf(out, "On %s", code(json_string_or(results, "lane", "")));
+	if (version)
+		buf_printf(out, ", with ComfyUI %s", code(version));
+	if (shard)
+		buf_printf(out, ", shard %.0f of %.0f", json_number(shard, "index"),
+		           json_number(shard, "count"));
+	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", describe_counts(json_get(results, "levels")),
+	           describe_counts(json_get(results, "workflows")));
+	if (stopped)
+		buf_printf(out, "It ended early: %s.\n", code(stopped));
+}
+
+static void
+add_failures(struct buf *out, const json *results)
+{
+	struct failures failures = failures_of_run(results);
+
+	if (failures.count)
+		buf_printf(out, "\n### What failed\n");
+	for (size_t i = 0; i < failures.count && i < MAX_FAILURES; i++) {
+		const struct failure *failure = &failures.items[i];
+		struct list lines = first_lines(failure->causes);
+		buf_printf(out, "\n**%s** %s%s\n", failure->is_packs ? "FAIL" : "ERROR", code(failure->title),
+		           failure->is_packs ? "" : " (not the pack's fault)");
+		add_block(out, "text", list_join(&lines, "\n"));
+		if (failure->rerun)
+			add_block(out, "sh", text_shorten(failure->rerun, MAX_COMMAND_BYTES));
+	}
+	add_rest(out, failures.count, MAX_FAILURES);
+}
+
+static const char *
+describe_entry(const json *entry)
+{
+	const char *name = code(json_string_or(entry, "name", ""));
+	double seconds = json_number(entry, "duration_seconds");
+
+	if (has_status(entry, "pass"))
+		return strf("✅ %s passed in %.1f s", name, seconds);
+	if (has_status(entry, "fail"))
+		return strf("❌ %s failed", name);
+	return strf("➖ %s %s: %s", name, is_blocked(entry) ? "has no result" : "was skipped",
+	            code(json_string_or(entry, "error", "")));
+}
+
+static void
+add_list(struct buf *out, const char *title, const struct list *items)
+{
+	if (items->count)
+		buf_printf(out, "\n### %s\n\n", title);
+	for (size_t i = 0; i < items->count && i < MAX_ITEMS; i++)
+		buf_printf(out, "- %s\n", items->items[i]);
+	add_rest(out, items->count, MAX_ITEMS);
+}
+
+static void
+note_warnings(struct list *warnings, const json *entry)
+{
+	JSON_EACH (finding, json_get(entry, "findings"))
+		if (!finding_is_error(finding))
+			list_add(warnings, code(strf("%s: %s", json_string_or(entry, "name", ""),
+			                             finding_describe(finding))));
+}
+
+char *
+summary_text(const json *results)
+{
+	struct list configuration = json_strings(json_get(results, "warnings"));
+	struct list ladder = {0}, workflows = {0}, warnings = {0};
+	struct buf out = {0};
+
+	LIST_EACH (warning, configuration)
+		list_add(&warnings, code(warning));
+	JSON_EACH (level, json_get(results, "levels")) {
+		list_add(&ladder, describe_entry(level));
+		note_warnings(&warnings, level);
+	}
+	JSON_EACH (workflow, json_get(results, "workflows")) {
+		if (!is_in_other_shard(results, workflow))
+			list_add(&workflows, describe_entry(workflow));
+		note_warnings(&warnings, workflow);
+	}
+	add_heading(&out, results);
+	add_failures(&out, results);
+	add_list(&out, "Levels", &ladder);
+	add_list(&out, "Workflows", &workflows);
+	add_list(&out, "Warnings", &warnings);
+	/* A CI job may well print this file. */
+	return text_without_ci_commands(out.data);
+}
