@@ -23,6 +23,7 @@ LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
 
 LIBRARY += lib/image/picture.o
+LIBRARY += lib/image/thumbnail.o
 LIBRARY += lib/browser/devtools.o
 LIBRARY += lib/browser/chromium.o
 LIBRARY += lib/browser/console.o

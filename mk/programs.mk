@@ -6,7 +6,7 @@ bin/ct-convert: src/ct-convert.o libct.a
 
 PROGRAMS += bin/ct-report
 bin/ct-report: src/ct-report.o libct.a
-	$(LINK) src/ct-report.o libct.a $(JSON)
+	$(LINK) src/ct-report.o libct.a $(JSON) $(PNG)
 
 PROGRAMS += bin/ct-install
 bin/ct-install: src/ct-install.o libct.a

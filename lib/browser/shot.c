@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "browser/browser.h"
 #include "browser/scene.h"
-#include "image/picture.h"
+#include "image/thumbnail.h"
 #include "run/finding.h"
 #include "run/mailbox.h"
 #include "run/rundir.h"
@@ -62,6 +62,7 @@ publish(const json *workflow, const char *capture, const char *screenshot)
 		picture_save_with_json(run_path("%s", screenshot), &png,
 		                       same(json_string(workflow, "format"), "api") ? "prompt" : "workflow",
 		                       buf_text(&text));
+		thumbnail_save(screenshot, &picture);
 	}
 	free(picture.pixels);
 	buf_free(&png);

@@ -36,6 +36,7 @@ function failureView(workflow) {
       ["Node", failedNode(workflow)],
       ["In the pack", place(workflow) && el("code", place(workflow))],
       ["Reason", workflow.reason && el("code", workflow.reason)],
+      ["Run it again", workflow.rerun && el("code.command", workflow.rerun)],
     ]),
   );
 }

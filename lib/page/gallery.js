@@ -7,7 +7,7 @@ const EAGER_PICTURES = 9;
 
 function cardPicture(workflow, index) {
   const output = workflow.outputs.map((each) => fileUrl(each.path)).find(isPicture);
-  const src = fileUrl(workflow.screenshot ?? workflow.static_screenshot) ?? output;
+  const src = fileUrl(workflow.thumbnail ?? workflow.screenshot ?? workflow.static_screenshot) ?? output;
   if (src) return el("img.still", { loading: index < EAGER_PICTURES ? "eager" : "lazy", src, alt: "" });
   return el("div.still", el("p.message", workflow.status === "skipped" ? workflow.error : "No screenshot"));
 }
@@ -69,8 +69,14 @@ function galleryFilter(cards) {
 
 function galleryView() {
   const cards = workflows.map(card);
+  const elsewhere = results.workflows.length - workflows.length;
   return (
-    cards.length > 0 &&
-    section("Workflows", cards.length >= FILTER_FROM && galleryFilter(cards), el("div.cards", cards))
+    results.workflows.length > 0 &&
+    section(
+      "Workflows",
+      cards.length >= FILTER_FROM && galleryFilter(cards),
+      el("div.cards", cards),
+      elsewhere > 0 && el("p.quiet.elsewhere", `The other shards have ${counted(elsewhere, "more workflow")}.`),
+    )
   );
 }

@@ -43,13 +43,14 @@ function runHeader() {
           "p.quiet",
           joined(
             results.lane,
+            results.shard && `shard ${results.shard.index} of ${results.shard.count}`,
             results.comfyui_version && `ComfyUI ${results.comfyui_version}`,
             results.timestamp?.replace(/T(\d\d:\d\d).*/, " $1 UTC"),
           ),
         ),
       ),
     ),
-    el("div.tallies", tally("Levels", results.levels), tally("Workflows", results.workflows)),
+    el("div.tallies", tally("Levels", results.levels), tally("Workflows", workflows)),
   );
 }
 

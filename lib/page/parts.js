@@ -17,11 +17,13 @@ function stateOf(entry) {
   return entry.status === "fail" && entry.fault !== "pack" ? "error" : entry.status;
 }
 
+const inOtherShard = ({ status, shard }) => status === "skipped" && shard && results.shard && shard !== results.shard.index;
+
 // Failures first, in the order of STATES.
 const workflows = Object.keys(STATES).flatMap((state) =>
   results.workflows
     .map((workflow, index) => ({ ...workflow, ...data.records[index], state }))
-    .filter((workflow) => stateOf(workflow) === state),
+    .filter((workflow) => stateOf(workflow) === state && !inOtherShard(workflow)),
 );
 
 // Children are nodes, or become text nodes: nothing on this page is ever parsed as markup.

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
+#include "image/thumbnail.h"
 #include "report/timeline.h"
 #include "run/level.h"
 #include "run/rundir.h"
@@ -39,13 +40,29 @@ log_excerpt(const char *path, size_t limit)
 	return excerpt;
 }
 
+/* The path of what its card shows: a screenshot, or else the first PNG that it made. */
+static const char *
+card_picture(const json *workflow)
+{
+	const char *path = json_string_or(workflow, "screenshot", json_string(workflow, "static_screenshot"));
+
+	JSON_EACH (output, json_get(workflow, "outputs"))
+		if (!path && ends_with(json_string(output, "path"), ".png"))
+			path = json_string(output, "path");
+	return path;
+}
+
 static json *
-workflow_records(const json *workflow)
+workflow_records(const json *workflow, bool hurry)
 {
 	const char *name = json_string(workflow, "name"), *status = json_string(workflow, "status");
 	size_t limit = same(status, "pass") ? PASSED_LOG_BYTES : FAILED_LOG_BYTES;
+	const char *picture = card_picture(workflow);
 	json *records = json_new_object();
 
+	if (picture)
+		json_set_string(records, "thumbnail",
+		                hurry ? thumbnail_find(picture) : thumbnail_make(picture));
 	json_set(records, "log", log_excerpt(strf("logs/%s.log", name), limit));
 	json_set(records, "console", log_excerpt(strf("logs/%s_console.log", name), limit));
 	json_set(records, "timeline", timeline_load(run_path("logs/%s_resources.csv", name)));
@@ -58,12 +75,14 @@ page_data(json *results)
 	json *data = json_new_object();
 	json *ladder = json_set(data, "ladder", json_new_object());
 	json *records = json_set(data, "records", json_new_array());
+	/* An interrupted run must end soon. */
+	bool hurry = json_flag(results, "unfinished");
 
 	json_set(data, "results", json_share(results));
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
 		json_set_string(ladder, levels[level].name, levels[level].summary);
 	JSON_EACH (workflow, json_get(results, "workflows"))
-		json_add(records, workflow_records(workflow));
+		json_add(records, workflow_records(workflow, hurry));
 	json_set(data, "server_log", log_excerpt("server.log", FAILED_LOG_BYTES));
 	json_set(data, "session_log", log_excerpt("session.log", FAILED_LOG_BYTES));
 	return data;
