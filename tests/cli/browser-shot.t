@@ -57,6 +57,7 @@ outputs() {
 		json "run/jobs/$name/shot.json" '[.screenshot, .findings, .error]' \
 			"[\"screenshots/${name}_executed.png\",[],null]"
 		equal "$(picture_size "run/screenshots/${name}_executed.png")" 1280x720
+		equal "$(picture_size "run/thumbnails/screenshots/${name}_executed.png")" 640x360
 		shows "run/screenshots/${name}_executed.png" $GREEN
 		equal "$(pixels "run/screenshots/${name}_executed.png" $BANNER)" 0
 	done

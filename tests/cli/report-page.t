@@ -11,13 +11,17 @@ for browser in "${CT_BROWSER-}" chromium chromium-browser google-chrome \
 	command -v "$browser" >/dev/null && break
 done
 
+# dump_page [OPTION] URL: what the page wrote after the word "seen".
+dump_page() {
+	"$browser" --headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir="$scratch/profile" \
+		--host-resolver-rules='MAP * ~NOTFOUND' --window-size=500,900 --timeout=60000 --dump-dom "$@" 2>browser.log |
+		sed -n 's/^seen //p'
+}
+
 # browse [FRAGMENT]: leave what report-probe.js saw in seen.json.
 browse() {
 	{ cat run/index.html && echo '<script>' && cat "$root/tests/cli/report-probe.js" && echo '</script>'; } >run/probe.html
-	"$browser" --headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir="$scratch/profile" \
-		--host-resolver-rules='MAP * ~NOTFOUND' --window-size=500,900 --virtual-time-budget=20000 --timeout=60000 \
-		--dump-dom "file://$scratch/run/probe.html${1-}" 2>browser.log |
-		sed -n 's/^seen //p' | jq -rR @base64d >seen.json
+	dump_page --virtual-time-budget=20000 "file://$scratch/run/probe.html${1-}" | jq -rR @base64d >seen.json
 	json seen.json '[.error, (.first | type)]' '[null,"object"]'
 }
 
@@ -138,5 +142,74 @@ stills_and_videos() {
 	json seen.json .next.pictures '["screenshots/b.png"]'
 }
 check 'a video is on its card and its view, and a still stands in for a missing screenshot' stills_and_videos
+
+shard() {
+	passed_run bad,mine,theirs '.rerun = ["ct-run", "my pack"] | .shard = {index: 2, count: 3}
+		| .workflows[:2][].shard = 2 | .workflows[2] += {shard: 1, selected: false, skip_reason: "in shard 1/3"}'
+	raised_verdict_file bad
+	exits 1 ct-report
+	browse
+	json seen.json .first.cards '["bad","mine"]'
+	shows first 'shard 2 of 3' 'The other shards have 1 more workflow.'
+	shows opened "ct-run 'my pack' -W workflows/bad.json"
+}
+check "a shard shows its own workflows, and a failure the command that reruns it" shard
+
+# png FILE COLOUR SIZE
+png() {
+	mkdir -p "${1%/*}"
+	ffmpeg -v error -y -f lavfi -i "color=$2:$3,format=rgb24" -frames:v 1 "$1"
+}
+
+# thumbnail_is FILE SIZE PIXEL: the pixel is the last one, in hex.
+thumbnail_is() {
+	equal "$(ffprobe -v error -show_entries stream=width,height -of csv=p=0 "run/thumbnails/$1")" "$2"
+	equal "$(ffmpeg -v error -i "run/thumbnails/$1" -f rawvideo -pix_fmt rgb24 - | tail -c 3 | od -An -tx1 | tr -d ' \n')" "$3"
+}
+
+thumbnails() {
+	passed_run shot,output,far
+	screenshot shot
+	png run/screenshots/shot_executed.png 0x204060 1920x1080
+	png run/jobs/output/outputs/tall.png 0x804020 100x1000
+	png ./far.png red 16x16
+	verdict_file output '.outputs = [{filename: "tall.png", path: "jobs/output/outputs/tall.png"}]'
+	verdict_file far '.outputs = [{filename: "far.png", path: "../far.png"}]'
+	exits 0 ct-report
+	thumbnail_is screenshots/shot_executed.png 640,360 204060
+	thumbnail_is jobs/output/outputs/tall.png 34,334 804020
+	[ ! -e run/far.png ]
+	ln run/thumbnails/jobs/output/outputs/tall.png first.png
+	png run/screenshots/shot_executed.png 0x010203 1280x720
+	exits 0 ct-report
+	thumbnail_is screenshots/shot_executed.png 640,360 010203
+	equal "$(find first.png -links 2)" first.png
+	browse
+	json seen.json .first.pictures '["thumbnails/screenshots/shot_executed.png","thumbnails/jobs/output/outputs/tall.png"]'
+	json seen.json .opened.pictures '["screenshots/shot_executed.png"]'
+}
+check "cards show thumbnails, which are made again only when the picture changes" thumbnails
+
+# The clock is the page's own, which leaves out the browser's start.
+five_hundred() {
+	passed_run '' '.workflows = [range(500) | {name: "w\(.)", selected: true}]'
+	raised_verdict_file w0 'del(.name)'
+	verdict=$(jq -c . run/jobs/w0/verdict.json)
+	png run/screenshots/all.png 0x204060 1920x1080
+	jq -r '"run/jobs/" + .workflows[].name' run/plan.json | xargs mkdir -p
+	for job in run/jobs/*; do
+		printf '{"name":"%s",%s\n' "${job##*/}" "${verdict#?}" >"$job/verdict.json"
+		echo '{"screenshot": "screenshots/all.png"}' >"$job/shot.json"
+		printf '%08000d\n' 0 >"run/logs/${job##*/}.log"
+	done
+	exits 1 ct-report
+	# shellcheck disable=SC2016 # JavaScript's template
+	printf '%s\n' '<script>onload = () => document.body.replaceChildren(`\nseen ${JSON.stringify({height: document.body.scrollHeight,
+		cards: document.querySelectorAll(".card img[src^=thumbnails]").length, ms: performance.now()})}\n`)</script>' >>run/index.html
+	dump_page "file://$scratch/run/index.html" >seen.json
+	cat seen.json
+	json seen.json '[.cards, .height > 10000, .ms < 2000]' '[500,true,true]'
+}
+check "five hundred workflows open in under two seconds" five_hundred
 
 done_testing
