@@ -41,7 +41,7 @@ as_one_run() {
 	checksums red >before
 	exits 1 ct-report --merge -o site red/3 red/1 red/2
 	checksums red | diff before -
-	steady='del(.timestamp, .provenance.install_mode, (.. | objects | .duration_seconds, .seconds, .prompt_id, .resources))'
+	steady='del(.timestamp, .provenance.install_mode, (.. | objects | .duration_seconds, .seconds, .prompt_id, .resources, .rerun))'
 	jq "$steady" whole/results.json >expected
 	jq "$steady" "$merged/results.json" | diff expected -
 	(cd whole && find . -type f ! -path './.*' | sort) >expected

@@ -17,9 +17,11 @@ function overflowsPhone() {
 }
 
 async function look() {
-  const pictures = all("img").map((image) => {
+  const pictures = all("img").map(async (image) => {
     image.loading = "eager";
-    return image.decode().then(() => image.getAttribute("src"), () => "broken");
+    // Virtual time waits for loading, but would run out during decode().
+    if (!image.complete) await new Promise((resolve) => (image.onload = image.onerror = resolve));
+    return image.naturalWidth > 0 ? image.getAttribute("src") : "broken";
   });
   return {
     heading: texts("h1")[0],
