@@ -131,3 +131,7 @@ LIBRARY += lib/cover/coverage.o
 LIBRARY += lib/cover/roster.o
 LIBRARY += lib/cover/saved.o
 LIBRARY += lib/cover/uses.o
+LIBRARY += lib/inspect/smoke.o
+LIBRARY += lib/release/change.o
+LIBRARY += lib/release/interface.o
+LIBRARY += lib/release/stored.o

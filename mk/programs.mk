@@ -67,3 +67,11 @@ bin/ct-hook: src/ct-hook.o libct.a
 PROGRAMS += bin/ct-cover
 bin/ct-cover: src/ct-cover.o libct.a
 	$(LINK) src/ct-cover.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-diff
+bin/ct-diff: src/ct-diff.o libct.a
+	$(LINK) src/ct-diff.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-smoke
+bin/ct-smoke: src/ct-smoke.o libct.a
+	$(LINK) src/ct-smoke.o libct.a $(JSON)

@@ -34,3 +34,7 @@ tests/unit/registration.test: tests/unit/registration.o libct.a
 UNIT_TESTS += tests/unit/inspect.test
 tests/unit/inspect.test: tests/unit/inspect.o libct.a
 	$(LINK) tests/unit/inspect.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/release.test
+tests/unit/release.test: tests/unit/release.o libct.a
+	$(LINK) tests/unit/release.o libct.a $(JSON)

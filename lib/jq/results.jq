@@ -53,7 +53,8 @@ def workflow($machine; $stills): . as $outcome | {
 
 facts_of("install") as $install
 | (.plan.hardware | object | {os, cpu}) as $machine
-| (.levels | map(level)) as $levels
+| (.diff | object | .findings | findings) as $breaking
+| (.levels | map(level | if .name == "registration" then .findings += $breaking else . end)) as $levels
 | (facts_of("static_capture").screenshots | object) as $stills
 | (.workflows | map(workflow($machine; $stills))) as $workflows
 | {

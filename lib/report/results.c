@@ -71,6 +71,7 @@ describe_run(const struct run_outcome *run)
 	for (size_t i = 0; i < run->workflow_count; i++)
 		json_add(workflow_entries, describe_workflow(&run->workflows[i]));
 	json_set(input, "plan", json_share(plan()));
+	json_set(input, "diff", json_load(run_path("diff.json")));
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	json_set_string(input, "fault", fault_name(run->exit_code));
 	json_set_flag(input, "unfinished", run->unfinished);

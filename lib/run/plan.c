@@ -5,22 +5,30 @@
 #include "run/rundir.h"
 
 json *
+plan_of(const char *folder)
+{
+	const char *file = strf("%s/plan.json", folder);
+
+	if (!file_exists(file))
+		die(EXIT_USAGE, "%s has no plan.json; run ct-init first, or name another run", folder);
+	json *loaded = json_load(file);
+	if (json_is_number(json_get(loaded, "format")) && json_number(loaded, "format") != RUN_FORMAT)
+		die(EXIT_USAGE, "%s has format %g, and this ct reads format %d; use the ct that wrote it",
+		    folder, json_number(loaded, "format"), RUN_FORMAT);
+	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
+		die(EXIT_USAGE, "%s is not a plan; run ct-init again", file);
+	return loaded;
+}
+
+json *
 plan(void)
 {
 	static json *loaded;
 
-	if (loaded)
-		return loaded;
-	if (!file_exists(run_path("plan.json")))
-		die(EXIT_USAGE, "%s has no plan.json; run ct-init first, or name the run with -d",
-		    rundir_name);
-	loaded = json_load(run_path("plan.json"));
-	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
-		die(EXIT_USAGE, "%s/plan.json is not a plan; run ct-init again", rundir_name);
-	if (json_number(loaded, "format") != RUN_FORMAT)
-		die(EXIT_USAGE, "%s has format %g, and this ct reads format %d; use the ct that wrote it",
-		    rundir_name, json_number(loaded, "format"), RUN_FORMAT);
-	msg_log_to(run_path("session.log"));
+	if (!loaded) {
+		loaded = plan_of(rundir_name);
+		msg_log_to(run_path("session.log"));
+	}
 	return loaded;
 }
 
@@ -138,8 +146,9 @@ plan_nothing_to_run(void)
 	    json_string(plan(), "execution_skip"))
 		return NULL;
 	return strf(
-	    "%s has no workflow to run. Add a workflow (to example_workflows/, and to the lane's list if "
-	    "there is one), drop the level from [test] levels, or set skip_workflow = true under [test.%s]",
+	    "%s has no workflow to run. Add a workflow to example_workflows/ (ct-smoke can write some), "
+	    "and to the lane's list if there is one; drop the level from [test] levels; "
+	    "or set skip_workflow = true under [test.%s]",
 	    levels[plan_execution_level()].name, json_string_or(plan(), "lane", "linux-cpu"));
 }
 

@@ -18,8 +18,9 @@ const char *rundir_name = rundir_default;
 
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {
-    "steps",    "jobs",       "logs",        "screenshots", "videos",           "thumbnails", ".live",
-    "hook.log", "server.log", "session.log", "models.json", "object_info.json", "run.json",   "plan.json",
+    "steps",    "jobs",      "logs",  "screenshots", "videos",      "thumbnails",  ".live",
+    "hook.log", "diff.json", "smoke", "server.log",  "session.log", "models.json", "object_info.json",
+    "run.json", "plan.json",
 };
 
 const char *

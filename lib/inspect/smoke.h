@@ -1,0 +1,17 @@
+/* The smallest workflow that runs a node, made from schemas alone. */
+#ifndef CT_SMOKE_H
+#define CT_SMOKE_H
+
+#include "base/json.h"
+
+struct workshop {
+	const json *object_info;
+	json *makers; /* type to {node, slot, size}: the smallest way to get a value of it */
+};
+
+/* Work out what can be made from core's simple sources and from the pack's nodes. */
+struct workshop workshop_open(const json *object_info, const json *pack_nodes);
+/* A graph in API format; or NULL, and *lack says what is missing. */
+json *workshop_build(const struct workshop *workshop, const char *node, const char **lack);
+
+#endif

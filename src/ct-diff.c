@@ -1,0 +1,102 @@
+/* ct-diff: what changed between two runs, and whether that breaks saved workflows. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "release/stored.h"
+#include "run/finding.h"
+#include "run/rundir.h"
+
+static bool as_json, note;
+
+static const struct cli cli = {
+    .name = "ct-diff",
+    .operands = "OLD_RUN NEW_RUN",
+    .summary = "List what changed between two runs, and fail if that breaks users' saved workflows.",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options =
+        (const struct cli_option[]){
+            {0, "json", NULL, "print JSON", .flag = &as_json},
+            {0, "note", NULL, "note the breaking changes in NEW_RUN, for its reports", .flag = &note},
+            {0},
+        },
+};
+
+static json *
+breaking_or_not(const json *changes, bool breaking)
+{
+	json *chosen = json_new_array();
+
+	JSON_EACH (change, changes)
+		if (json_flag(change, "breaking") == breaking)
+			json_add(chosen, json_share(change));
+	return chosen;
+}
+
+static void
+print_group(enum tone tone, const char *title, const json *changes, bool with_kind)
+{
+	if (json_count(changes))
+		say_as(tone, title, "(%zu)", json_count(changes));
+	JSON_EACH (change, changes) {
+		say("  %s%s: %s", with_kind ? strf("%s ", json_string(change, "kind")) : "",
+		    json_string(change, "subject"), json_string(change, "message"));
+		if (json_string(change, "effect"))
+			say("    so: %s", json_string(change, "effect"));
+	}
+}
+
+static void
+print_text(const json *result)
+{
+	print_group(TONE_BAD, "Breaking changes", json_get(result, "breaking"), false);
+	print_group(TONE_GOOD, "Safe changes", json_get(result, "safe"), false);
+	print_group(TONE_PLAIN, "Other differences", json_get(result, "other"), true);
+	if (json_flag(result, "compatible"))
+		say("No change breaks saved workflows.");
+}
+
+static void
+note_in_run(const char *folder, const json *breaking)
+{
+	json *record = json_new_object(), *findings = json_set(record, "findings", json_new_array());
+
+	JSON_EACH (change, breaking)
+		finding_add(findings, SEVERITY_WARNING, "breaking-change", "%s: %s; %s",
+		            json_string(change, "subject"), json_string(change, "message"),
+		            json_string(change, "effect"));
+	rundir_name = folder;
+	rundir_retract_reports();
+	json_save(run_path("diff.json"), record);
+}
+
+int
+main(int argc, char **argv)
+{
+	struct list operands = cli_parse(&cli, argc, argv);
+	struct stored_run old = stored_run_open(operands.items[0]), new = stored_run_open(operands.items[1]);
+	const struct stored_run *without_nodes = !old.interface.nodes   ? &old
+	                                         : !new.interface.nodes ? &new
+	                                                                : NULL;
+	json *result = json_new_object(), *changes = json_new_array();
+
+	if (!without_nodes)
+		interface_compare(&old.interface, &new.interface, changes);
+	json *breaking = breaking_or_not(changes, true);
+	json_set_number(result, "format", RUN_FORMAT);
+	json_set(result, "compatible", without_nodes ? NULL : json_object_new_boolean(!json_count(breaking)));
+	json_set(result, "breaking", breaking);
+	json_set(result, "safe", breaking_or_not(changes, false));
+	stored_runs_compare(&old, &new, json_set(result, "other", json_new_array()));
+
+	if (as_json)
+		puts(json_text(result));
+	else
+		print_text(result);
+	if (without_nodes)
+		die(EXIT_USAGE, "the nodes were not compared: registration did not pass in %s",
+		    without_nodes->folder);
+	if (note)
+		note_in_run(new.folder, breaking);
+	return json_count(breaking) ? EXIT_PACK : EXIT_PASSED;
+}

@@ -1,0 +1,31 @@
+#!/bin/sh
+# ct-smoke and ct-diff on two releases of the demo pack.
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+
+cp -R "$root/tests/demo" demo
+rm demo/example_workflows/*
+printf '[test]\nlevels = ["coverage", "execution_light"]\n' >demo/comfy-test.toml
+
+smoke() {
+	exits 1 ct-run -d first --no-shots demo
+	has out ct-smoke
+	exits 0 ct-smoke -d first -o demo/example_workflows
+	exits 0 ct-run -d old --no-shots demo
+	json old/results.json '[.summary.passed, .executed_nodes == .nodes]' '[4,true]'
+	exits 0 ct-diff first old
+}
+check "the workflows that ct-smoke writes run every node" smoke
+
+release() {
+	sed -e 's/"shades": /"dither": ("BOOLEAN", {}), &/' -e 's/image, shades)/image, dither, shades)/' \
+		-e 's/image.mean():.2f}"\]}}/&[0]/' "$root/tests/demo/__init__.py" >demo/__init__.py
+	exits 1 ct-run -d new --no-shots demo
+	exits 1 ct-diff --json old new
+	json out '[.breaking[] | .subject, .kind]' '["DemoPosterize","widgets-shifted","DemoPosterize","input-required"]'
+	json out '[.other[] | select(.kind == "workflow") | .subject]' '["DemoMeasure","DemoPosterize"]'
+	json new/results.json '[.workflows[].reason | values]' '["node_error","rejected"]'
+}
+check "an inserted widget breaks them, as ct-diff says, and they catch a node that raises" release
+
+done_testing
