@@ -61,8 +61,8 @@ crew_run(const char *const *words, enum crew_output output)
 	return crew_wait(&hand);
 }
 
-void
-crew_note(enum level level, const char *message)
+static void
+add_trouble(enum level level, const char *message)
 {
 	if (!troubles)
 		troubles = json_new_array();
@@ -89,8 +89,8 @@ crew_note_trouble(enum level level, const struct hand *hand)
 	const char *message = proc_exit_code(&hand->proc) > EXIT_PACK ? last_words(hand) : NULL;
 
 	if (!wake_stop_signal())
-		crew_note(level,
-		          message ? message : strf("%s %s", hand->program, proc_describe_end(&hand->proc)));
+		add_trouble(level,
+		            message ? message : strf("%s %s", hand->program, proc_describe_end(&hand->proc)));
 }
 
 void

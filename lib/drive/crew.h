@@ -25,7 +25,6 @@ int crew_run(const char *const *words, enum crew_output output);
 
 /* Note that a program left a level without a result, in its own last words where it had any. */
 void crew_note_trouble(enum level level, const struct hand *hand);
-void crew_note(enum level level, const char *message);
 /* Note why the run ends early. */
 void crew_note_stop(const char *reason);
 /* Write run.json, if anything was noted. */

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/home.h"
 #include "base/text.h"
 #include "base/wake.h"
 #include "drive/crew.h"
@@ -102,17 +101,6 @@ run_workflows(enum level level)
 	return true;
 }
 
-static bool
-is_installed(enum level level, const char *program)
-{
-	if (file_exists(home_program(program)))
-		return true;
-	const char *refusal = strf("the %s level cannot run: this ct has no %s", levels[level].name, program);
-	warn("%s", refusal);
-	crew_note(level, refusal);
-	return false;
-}
-
 /* The level's step, or NULL when we failed to get one. */
 static json *
 run_level(enum level level)
@@ -120,8 +108,6 @@ run_level(enum level level)
 	const struct level_info *info = &levels[level];
 	bool has_workflows = plan_selected().count > 0;
 
-	if (!is_installed(level, info->each_workflow == EACH_RECORDED ? "ct-record" : info->command[0]))
-		return NULL;
 	if (info->converts && has_workflows && !perform(level, WORDS("ct-convert", "--missing"), CREW_QUIET))
 		return NULL;
 	if (info->each_workflow && !run_workflows(level))
