@@ -135,3 +135,9 @@ LIBRARY += lib/inspect/smoke.o
 LIBRARY += lib/release/change.o
 LIBRARY += lib/release/interface.o
 LIBRARY += lib/release/stored.o
+
+LIBRARY += lib/lint/isolation.o
+LIBRARY += lib/lint/javascript.o
+LIBRARY += lib/lint/namespace.o
+LIBRARY += lib/lint/selector.o
+LIBRARY += lib/lint/served.o

@@ -47,7 +47,7 @@ bin/ct-init: src/ct-init.o libct.a
 
 PROGRAMS += bin/ct-lint
 bin/ct-lint: src/ct-lint.o libct.a
-	$(LINK) src/ct-lint.o libct.a $(JSON)
+	$(LINK) src/ct-lint.o libct.a $(JSON) $(CURL)
 
 PROGRAMS += bin/ct-record
 bin/ct-record: src/ct-record.o libct.a

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "lint/hazards.h"
+#include "lint/javascript.h"
 #include "lint/lint.h"
 #include "lint/syntax.h"
 #include "lint/warnings.h"
@@ -10,8 +11,7 @@ static int (*const checkers[LEVEL_COUNT])(struct lint *lint) = {
     [LEVEL_SYNTAX] = syntax_check,
     [LEVEL_WARNINGS] = warnings_check,
     [LEVEL_HAZARDS] = hazards_check,
-
-    [LEVEL_JAVASCRIPT] = NULL,
+    [LEVEL_JAVASCRIPT] = javascript_check,
 };
 
 static int

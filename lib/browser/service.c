@@ -37,6 +37,12 @@ convert(const json *request, double deadline)
 }
 
 static struct page_answer
+audit(const json *request, double deadline)
+{
+	return page_run("audit", json_get(request, "input"), deadline);
+}
+
+static struct page_answer
 shoot(const json *request, double deadline)
 {
 	struct buf png = {0};
@@ -60,6 +66,7 @@ static const struct {
 } commands[] = {
     {"start", .handle = start},      {"convert", .work = convert},      {"shoot", .work = shoot},
     {"stage", .work = camera_stage}, {"queue", .handle = camera_queue}, {"wrap", .handle = camera_wrap},
+    {"audit", .work = audit},
 };
 
 static json *

@@ -19,8 +19,8 @@ deadline(void)
 	return clock_now() + json_number(plan(), "boot_timeout");
 }
 
-static bool
-names_pack(const char *folder)
+bool
+census_names_pack(const char *folder)
 {
 	const char *project = plan_pack("project_name");
 
@@ -36,7 +36,7 @@ name_on_server(const json *object_info)
 
 	JSON_EACH_KEY (name, node, object_info) {
 		const char *module = json_string(node, "python_module");
-		if (!starts_with(module, prefix) || !names_pack(module + strlen(prefix)))
+		if (!starts_with(module, prefix) || !census_names_pack(module + strlen(prefix)))
 			continue;
 		alike = module + strlen(prefix);
 		if (same(alike, plan_pack("name")))
@@ -50,8 +50,8 @@ serves_scripts(const char *url)
 {
 	JSON_EACH (script, http_json(http_get(url, "/extensions", deadline()))) {
 		struct list parts = text_split(json_as_string(script) ? json_as_string(script) : "", "/");
-		if (parts.count > 2 &&
-		    (names_pack(parts.items[1]) || same(parts.items[1], http_escape(plan_pack("name")))))
+		if (parts.count > 2 && (census_names_pack(parts.items[1]) ||
+		                        same(parts.items[1], http_escape(plan_pack("name")))))
 			return true;
 	}
 	return false;

@@ -7,5 +7,7 @@
 
 /* The server may have failed to boot. Saves object_info.json where there is one. */
 struct registration census_take(const struct server *server, const json *install);
+/* Whether the server may know the pack by this name. */
+bool census_names_pack(const char *folder);
 
 #endif

@@ -118,6 +118,8 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 		return;
 	if (json_includes(json_get(plan(), "lint_error"), id))
 		severity = SEVERITY_ERROR;
+	if (json_includes(json_get(plan(), "lint_warning"), id))
+		severity = SEVERITY_WARNING;
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");
 	const char *line = text_shorten(list_join(&words, " "), MAX_MESSAGE_BYTES);

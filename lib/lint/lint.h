@@ -23,7 +23,7 @@ char *lint_path(const char *file);
 void lint_report(struct lint *lint, const char *rule, const char *file, long line, const char *message);
 /* The same for a match of scan_run, with its message. */
 void lint_report_match(struct lint *lint, const json *match);
-/* With a severity that depends on the circumstances. [test.lint] error still wins. */
+/* With a severity that depends on the circumstances. [test.lint] still wins. */
 void lint_report_match_as(struct lint *lint, const json *match, enum severity severity);
 
 #endif

@@ -40,6 +40,7 @@ static const struct key {
     {"test.javascript", "namespaces", setting_texts, FIELD(javascript_namespaces), NULL},
     {"test.lint", "ignore", setting_rules, FIELD(lint_ignore), NULL},
     {"test.lint", "error", setting_rules, FIELD(lint_error), NULL},
+    {"test.lint", "warning", setting_rules, FIELD(lint_warning), NULL},
     {ANY_LANE, "levels", setting_levels, LANE_FIELD(levels), NULL},
     {ANY_LANE, "skip_workflow", setting_flag, LANE_FIELD(skip_workflow), NULL},
     {ANY_LANE, "enabled", setting_claim, LANE_FIELD(enabled), NULL},

@@ -222,6 +222,7 @@ plan_settings(const struct planner *planner)
 	json_set(plan, "expected_nodes", json_new_strings(&config->expected_nodes));
 	json_set(plan, "lint_ignore", json_new_strings(&config->lint_ignore));
 	json_set(plan, "lint_error", json_new_strings(&config->lint_error));
+	json_set(plan, "lint_warning", json_new_strings(&config->lint_warning));
 	json_set(plan, "coverage_inputs", config->coverage_inputs);
 	json_set(plan, "javascript_namespaces", json_new_strings(&config->javascript_namespaces));
 }

@@ -192,6 +192,11 @@ setting_rules(const struct setting *setting)
 		if (list_has(&config->lint_ignore, id) && list_has(&config->lint_error, id))
 			setting_refuse(setting, "has \"%s\", which is both ignored and an error; keep one",
 			               id);
+		if (list_has(&config->lint_warning, id) &&
+		    (list_has(&config->lint_ignore, id) || list_has(&config->lint_error, id)))
+			setting_refuse(
+			    setting, "has \"%s\", which is a warning and also ignored or an error; keep one",
+			    id);
 	}
 }
 

@@ -36,6 +36,9 @@ const struct rule rules[] = {
     {"unmanaged-model", LEVEL_HAZARDS, SEVERITY_WARNING},
     {"import-global-mutation", LEVEL_HAZARDS, SEVERITY_WARNING},
 
+    {"script-import", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
+    {"script-throws", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
+    {"remote-resource", LEVEL_JAVASCRIPT, SEVERITY_WARNING},
     {"global-write", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"shared-document-write", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"shared-object-monkeypatch", LEVEL_JAVASCRIPT, SEVERITY_ERROR},

@@ -7,8 +7,7 @@ step=run/steps/coverage.json
 
 # source_is LINE...: a new pack with this __init__.py.
 source_is() {
-	new_pack
-	mkdir pack/workflows
+	new_pack workflows/core.json
 	printf '%s\n' "$@" >pack/__init__.py
 	configure '[test]' 'levels = ["coverage"]'
 }

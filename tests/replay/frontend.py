@@ -26,14 +26,14 @@ def scripts():
     return {
         f"/extensions/{web.parent.name}/{script.relative_to(web)}": script
         for web in PACKS.glob("*/web")
-        for script in sorted(web.rglob("*.js"))
+        for script in sorted(web.rglob("*.*"))
     }
 
 
 def answer(path):
     """(body, content type or None for JSON), or None."""
     if path == "/extensions":
-        return [quote(url) for url in scripts()], None
+        return [quote(url) for url in scripts() if url.endswith(".js")], None
     if path in ANSWERS:
         return ANSWERS[path], None
     file = scripts().get(path) or Path(os.environ["REPLAY_FRONTEND"], path.lstrip("/") or "index.html")

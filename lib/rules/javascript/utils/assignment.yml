@@ -1,0 +1,4 @@
+id: assignment
+language: JavaScript
+rule:
+  any: [kind: assignment_expression, kind: augmented_assignment_expression]

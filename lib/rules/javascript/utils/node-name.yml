@@ -1,0 +1,4 @@
+id: node-name
+language: JavaScript
+rule:
+  regex: '^(\w+\??\.)*(name|comfyClass|type)$'

@@ -1,0 +1,4 @@
+id: window
+language: JavaScript
+rule:
+  all: [regex: '^(window|globalThis|self)$', matches: page-global]

@@ -1,0 +1,2 @@
+// Only a frame would load this.
+window.framed = true;

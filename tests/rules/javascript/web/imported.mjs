@@ -1,0 +1,1 @@
+window.imported = true; // finds global-write
