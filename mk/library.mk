@@ -141,3 +141,7 @@ LIBRARY += lib/lint/javascript.o
 LIBRARY += lib/lint/namespace.o
 LIBRARY += lib/lint/selector.o
 LIBRARY += lib/lint/served.o
+LIBRARY += lib/comfy/standby.o
+LIBRARY += lib/drive/edits.o
+LIBRARY += lib/drive/rounds.o
+LIBRARY += lib/plan/replan.o

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "plan/planner.h"
+#include "base/text.h"
+#include "plan/replan.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -79,6 +80,21 @@ start_run(const struct run_options *options)
 		warn("warning: %s", plan_nothing_to_run());
 }
 
+static void
+plan_again(const struct run_options *options)
+{
+	if (!same(path_absolute(options->pack), plan_pack("dir")))
+		die(EXIT_USAGE, "--keep needs the folder that %s was planned for, %s", rundir_name,
+		    plan_pack("dir"));
+	rundir_claim();
+	rundir_retract_reports();
+	struct pack pack = pack_open(options->pack, NULL, NULL);
+	struct planned planned = planner_make(options, &pack);
+	replan_withdraw(&planned);
+	planner_publish(&planned);
+	print_warnings(planned.plan);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -87,6 +103,8 @@ main(int argc, char **argv)
 
 	if (options.dry_run)
 		show_levels(&options);
+	else if (options.keep)
+		plan_again(&options);
 	else
 		start_run(&options);
 	return EXIT_PASSED;

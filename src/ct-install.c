@@ -8,6 +8,7 @@
 #include "install/cache.h"
 #include "install/facts.h"
 #include "install/task.h"
+#include "plan/packfiles.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -15,18 +16,21 @@
 
 #define ATTACH_SECONDS 60
 
-static bool clear_cache;
+static bool clear_cache, update;
 
 static const struct cli_option options[] = {
     RUNDIR_OPTION,
     {0, "clear-cache", NULL, "remove all that is cached and not in use, and install nothing",
      .flag = &clear_cache},
+    {0, "update", NULL, "only bring the installed copies of these files of the pack up to date",
+     .flag = &update},
     {0},
 };
 
 static const struct cli cli = {
     .name = "ct-install",
-    .operands = "",
+    .operands = "[FILE...]",
+    .max_operands = CLI_ANY,
     .summary = "Install ComfyUI, a Python environment and the pack, as the plan says.",
     .options = options,
 };
@@ -97,16 +101,45 @@ install(struct step *step)
 	task_heed_signals();
 }
 
+static void
+update_files(const struct list *files)
+{
+	const json *facts = step_need(LEVEL_INSTALL);
+	const char *copy = json_string(facts, "pack_dir");
+	struct list present = {0};
+
+	if (!copy)
+		return;
+	LIST_EACH (file, *files) {
+		if (*file == '/' || contains(strf("/%s/", file), "/../"))
+			die(EXIT_USAGE, "%s is not a path within the pack", file);
+		file_remove(strf("%s/%s", copy, file));
+		/* Bytecode goes by whole seconds and size, which a quick edit may leave as they were. */
+		file_remove(strf("%s/%s/__pycache__", copy, path_parent(file)));
+		if (file_exists(strf("%s/%s", plan_pack("dir"), file)))
+			list_add(&present, file);
+	}
+	pack_copy(plan_pack("dir"), &present, copy);
+	assets_copy_inputs(json_string(facts, "comfyui_dir"));
+}
+
 int
 main(int argc, char **argv)
 {
-	cli_parse(&cli, argc, argv);
+	struct list files = cli_parse(&cli, argc, argv);
+
+	if (files.count && !update)
+		die(EXIT_USAGE, "files are only for --update; the pack is named to ct-init");
 	if (clear_cache) {
 		cache_clear();
 		return EXIT_PASSED;
 	}
 	plan();
 	rundir_claim();
+	if (update) {
+		update_files(&files);
+		return EXIT_PASSED;
+	}
 	struct step *step = step_begin(LEVEL_INSTALL);
 	if (plan_is_attached())
 		attach(step);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "comfy/census.h"
+#include "run/keeper.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
@@ -17,7 +18,11 @@ main(int argc, char **argv)
 	if (server.state != SERVER_READY && !server.ending)
 		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);
 
+	json *nodes_before = json_load(run_path("object_info.json"));
 	struct registration evidence = census_take(&server, install);
+	/* A page that is open still has the nodes of the earlier boot. */
+	if (nodes_before && !json_object_equal(nodes_before, evidence.object_info))
+		keeper_stop(KEEPER_BROWSER);
 	const char *our_failure = judge_registration(&evidence, step->findings, step->facts);
 	if (our_failure)
 		die(EXIT_TOOL, "%s", our_failure);

@@ -24,6 +24,14 @@ start(void)
 }
 
 static int
+halt(void)
+{
+	plan();
+	server_halt();
+	return EXIT_PASSED;
+}
+
+static int
 restart(void)
 {
 	if (plan_is_attached())
@@ -56,9 +64,10 @@ main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		int (*run)(void);
-	} commands[] = {{"start", start}, {"restart", restart}, {"status", status}, {"stop", stop}};
+	} commands[] = {
+	    {"start", start}, {"halt", halt}, {"restart", restart}, {"status", status}, {"stop", stop}};
 	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
-	struct list operands = cli_parse(&(struct cli){"ct-serve", "[start|restart|status|stop]",
+	struct list operands = cli_parse(&(struct cli){"ct-serve", "[start|halt|restart|status|stop]",
 	                                               "Keep the run's ComfyUI server.", 0, 1, options},
 	                                 argc, argv);
 	const char *command = operands.count ? operands.items[0] : "start";
@@ -66,5 +75,5 @@ main(int argc, char **argv)
 	for (size_t i = 0; i < COUNT(commands); i++)
 		if (same(commands[i].name, command))
 			return commands[i].run();
-	die(EXIT_USAGE, "unknown command \"%s\"; use start, restart, status or stop", command);
+	die(EXIT_USAGE, "unknown command \"%s\"; use start, halt, restart, status or stop", command);
 }

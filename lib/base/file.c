@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/sys.h"
 #include "base/text.h"
 
 bool
@@ -30,6 +31,18 @@ file_size(const char *path)
 	struct stat status;
 
 	return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
+char *
+file_stamp(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return copy_string("");
+	struct timespec modified = sys_modified(&status);
+	return strf("%lld.%ld %lld %llu", (long long)modified.tv_sec, modified.tv_nsec,
+	            (long long)status.st_size, (unsigned long long)status.st_ino);
 }
 
 /* Read until the end, or until limit bytes were added. */

@@ -12,6 +12,9 @@ bool is_folder(const char *path);
 /* 0 when there is no such file. */
 off_t file_size(const char *path);
 
+/* A text that changes whenever the file does; "" when there is none. Links are followed. */
+char *file_stamp(const char *path);
+
 /* Append a whole file to into. False with errno set: EFBIG past the limit, EINVAL for a FIFO or device. */
 bool file_read(const char *path, size_t limit, struct buf *into);
 /* Append the bytes from start on, or the last limit of them. A missing file has none. */

@@ -18,6 +18,8 @@
 /* Above every descriptor that a child is given. */
 #define SPARE_FD 10
 
+static struct proc spared;
+
 static pid_t
 fork_or_die(void)
 {
@@ -129,8 +131,9 @@ proc_start(const struct command *command)
 static bool
 has_ended(struct proc *proc)
 {
+	/* An error means that it was reaped among the strays, as a spared process can be. */
 	if (!proc->ended)
-		proc->ended = waitpid(proc->pid, &proc->status, WNOHANG) == proc->pid;
+		proc->ended = waitpid(proc->pid, &proc->status, WNOHANG) != 0;
 	return proc->ended;
 }
 
@@ -307,6 +310,12 @@ proc_reap_strays(const struct proc *kept)
 }
 
 void
+proc_spare(const struct proc *proc)
+{
+	spared = proc ? *proc : (struct proc){0};
+}
+
+void
 proc_kill_descendants(void)
 {
 	/* Killing a process hands us its children, so go round until none is left. */
@@ -314,10 +323,12 @@ proc_kill_descendants(void)
 		while (waitpid(-1, NULL, WNOHANG) > 0)
 			continue;
 		struct family family = sys_descendants(getpid());
+		size_t killed = 0;
 		for (size_t i = 0; i < family.count; i++)
-			kill(family.pids[i], SIGKILL);
+			if (!spared.group || getpgid(family.pids[i]) != spared.group)
+				killed += kill(family.pids[i], SIGKILL) == 0;
 		free(family.pids);
-		if (!family.count)
+		if (!killed)
 			return;
 	}
 }

@@ -62,5 +62,7 @@ char *proc_output(const char *const *argv);
 void proc_reap_strays(const struct proc *kept);
 /* Kill whatever still descends from us, such as daemons that left their group. See sys_adopt_orphans. */
 void proc_kill_descendants(void);
+/* Exempt one process group from that; NULL for none. */
+void proc_spare(const struct proc *proc);
 
 #endif

@@ -96,7 +96,8 @@ follow_begin(const char *workflow, json *queued)
 	job.queued = queued;
 	job.watched = json_new_object();
 	job.events = draft_open(job_path(workflow, "events.ndjson"));
-	job.usage = usage_start(queued_field("url") ? server_look().keeper : 0, json_flag(plan(), "cuda"));
+	struct server server = queued_field("url") ? server_look() : (struct server){0};
+	job.usage = usage_start(server.keeper, server.standby, json_flag(plan(), "cuda"));
 	msg_on_death(abandon_events);
 }
 

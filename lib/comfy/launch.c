@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "comfy/http.h"
 #include "comfy/server.h"
+#include "comfy/standby.h"
 #include "comfy/witness.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -23,6 +24,7 @@
 static struct keeper *keeper;
 static struct proc process;
 static struct server server;
+static struct command command;
 static int port;
 
 /* The wanted port if it is free, else any that is. An open page survives a restart on the same port. */
@@ -70,10 +72,11 @@ server_arguments(const json *install)
 static void
 spawn(const json *install)
 {
-	static int boots;
+	static int boots, log;
 	struct list argv = server_arguments(install), env = server_environment(install);
-	int log = file_open_log(run_path("server.log"));
 
+	if (!log)
+		log = file_open_log(run_path("server.log"));
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
 	server = (struct server){
 	    .state = SERVER_BOOTING,
@@ -83,11 +86,12 @@ spawn(const json *install)
 	    .log_offset = file_size(run_path("server.log")),
 	};
 	trace("starting %s", list_join(&argv, " "));
-	process = proc_start(&(struct command){.argv = argv.items,
-	                                       .folder = json_string(install, "comfyui_dir"),
-	                                       .env = env.items,
-	                                       .fds = {0, log, log}});
-	close(log);
+	command = (struct command){.argv = argv.items,
+	                           .folder = json_string(install, "comfyui_dir"),
+	                           .env = env.items,
+	                           .fds = {0, log, log}};
+	if (!standby_take_over(&command, &process))
+		process = proc_start(&command);
 	server_publish(&server);
 }
 
@@ -149,6 +153,10 @@ await_listening(const json *install)
 	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
 		if (answers_as_ours(install, deadline)) {
 			server.state = SERVER_READY;
+			/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported.
+			 */
+			if (json_flag(plan(), "watch") && !json_flag(plan(), "cuda"))
+				server.standby = standby_prepare(&command);
 			server_publish(&server);
 		} else if (clock_now() > deadline) {
 			end_server(SERVER_EXITED,
@@ -212,6 +220,7 @@ answer_with_failure(enum exit_code code, const char *cause)
 	json *reply = json_new_object();
 
 	(void)code;
+	standby_dismiss();
 	json_set_string(reply, "error", cause);
 	mailbox_answer(&keeper->mailbox, reply);
 }
@@ -246,5 +255,6 @@ keep_server(struct keeper *self)
 		if (!served)
 			keeper_poll(keeper, NULL, 0, clock_now() + IDLE_CHECK_SECONDS);
 	}
+	standby_dismiss();
 	proc_stop(&process, STOP_GRACE_SECONDS);
 }

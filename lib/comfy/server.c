@@ -49,6 +49,7 @@ server_look(void)
 	server.url = json_string(server.record, "url");
 	server.boot = json_string(server.record, "boot");
 	server.ending = json_string(server.record, "ending");
+	server.standby = (pid_t)json_number(server.record, "standby");
 	server.log_offset = (off_t)json_number(server.record, "log_offset");
 	return server;
 }
@@ -90,6 +91,7 @@ server_publish(const struct server *server)
 	json_set_string(record, "boot", server->boot);
 	json_set_string(record, "ending", server->ending);
 	json_set_number(record, "keeper", server->keeper);
+	json_set_number(record, "standby", server->standby);
 	json_set_number(record, "log_offset", (double)server->log_offset);
 	json_save(record_path(), record);
 	json_free(record);

@@ -32,7 +32,8 @@ sample(struct usage *usage)
 		usage->family_seen = now;
 	}
 	for (size_t i = 0; i < usage->family.count; i++)
-		resident += sys_resident_bytes(usage->family.pids[i]);
+		if (usage->family.pids[i] != usage->standby)
+			resident += sys_resident_bytes(usage->family.pids[i]);
 	if (resident == 0)
 		return;
 	gauge_add(&usage->ram, resident / GIB, now - usage->sampled);
@@ -47,9 +48,10 @@ sample(struct usage *usage)
 }
 
 struct usage
-usage_start(pid_t keeper, bool cuda)
+usage_start(pid_t keeper, pid_t standby, bool cuda)
 {
-	struct usage usage = {.keeper = keeper, .gpu = keeper && cuda ? vram_open() : NULL};
+	struct usage usage = {
+	    .keeper = keeper, .standby = standby, .gpu = keeper && cuda ? vram_open() : NULL};
 
 	usage.started = usage.sampled = clock_now();
 	buf_printf(&usage.timeline, "# total_ram_gb=%.1f\nt,ram_gb,vram_gb\n",

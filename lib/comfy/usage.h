@@ -11,6 +11,7 @@ struct gauge {
 
 struct usage {
 	pid_t keeper; /* 0 when the server is not ours, and cannot be measured */
+	pid_t standby;
 	const char *gpu;
 	struct family family;
 	double started, sampled, family_seen;
@@ -19,7 +20,7 @@ struct usage {
 	struct buf timeline;
 };
 
-struct usage usage_start(pid_t keeper, bool cuda);
+struct usage usage_start(pid_t keeper, pid_t standby, bool cuda);
 /* Takes a sample if one is due. Call it often. */
 void usage_tick(struct usage *usage);
 /* Write the timeline as CSV, and return the "resources" of the results. */

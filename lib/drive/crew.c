@@ -108,4 +108,6 @@ crew_publish_notes(void)
 	json_set_string(notes, "stopped", stopped);
 	json_set(notes, "troubles", troubles ? troubles : json_new_array());
 	json_save(run_path("run.json"), notes);
+	troubles = NULL;
+	stopped = NULL;
 }

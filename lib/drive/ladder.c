@@ -81,11 +81,15 @@ attempt(enum level level, const char *workflow)
 
 /* False when a failure of ours left workflows without a verdict. */
 static bool
-run_workflows(enum level level)
+run_workflows(enum level level, struct list *done)
 {
 	struct list selected = plan_selected();
 
 	LIST_EACH (workflow, selected) {
+		/* Under --watch, a verdict stands until an edit withdraws it. */
+		if (file_exists(job_path(workflow, "verdict.json")))
+			continue;
+		list_add(done, workflow);
 		json *verdict = attempt(level, workflow);
 		if (same(json_string(verdict, "reason"), "cached")) {
 			warn("trying %s once more", workflow);
@@ -107,15 +111,18 @@ run_level(enum level level)
 {
 	const struct level_info *info = &levels[level];
 	bool has_workflows = plan_selected().count > 0;
+	struct list done = {0}, shoot = {0};
 
 	if (info->converts && has_workflows && !perform(level, WORDS("ct-convert", "--missing"), CREW_QUIET))
 		return NULL;
-	if (info->each_workflow && !run_workflows(level))
+	if (info->each_workflow && !run_workflows(level, &done))
 		return NULL;
 	struct hand hand = crew_start(info->command, CREW_SPEAKS);
 	json *step = await_result(level, &hand, step_path(level));
-	if (step && info->each_workflow && has_workflows && json_flag(plan(), "shots") && !wake_stop_signal())
-		perform(level, WORDS("ct-shot"), CREW_QUIET);
+	list_extend(&shoot, WORDS("ct-shot", "--"));
+	list_extend(&shoot, done.items);
+	if (step && done.count && json_flag(plan(), "shots") && !wake_stop_signal())
+		perform(level, shoot.items, CREW_QUIET);
 	return step;
 }
 
@@ -180,10 +187,11 @@ ladder_climb(void)
 			continue;
 		}
 		double started = clock_now();
-		json *step = run_level(level);
+		json *kept = step_load(level), *step = kept ? kept : run_level(level);
 		if (wake_stop_signal())
 			return;
-		announce(level, step, clock_now() - started);
+		if (!kept)
+			announce(level, step, clock_now() - started);
 		const char *status = json_string(step, "status");
 		if (same(status, "pass")) {
 			passed |= LEVEL_BIT(level);

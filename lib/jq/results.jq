@@ -82,6 +82,7 @@ facts_of("install") as $install
     torch_version: ($install.torch_triple | object | .torch),
     torch_triple: ($install.torch_triple | object | {torch, torchvision, torchaudio}),
     install_mode: $install.mode,
+    warm_start: (.plan.watch == true),
     levels: [$levels[] | select(.status == "pass" or .status == "fail") | .name]
   },
   summary: ($workflows | {

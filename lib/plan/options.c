@@ -35,6 +35,9 @@ static const struct cli_option table[] = {
     {0, "fresh", NULL, "ignore cached environments", .flag = &given.fresh},
     {0, "fail-fast", NULL, "stop at the first failure", .flag = &given.fail_fast},
     {0, "shard", "I/N", "run the I-th of N shares of the workflows", .value = &shard_text},
+    {0, "watch", NULL, "run again whatever an edit affects, until interrupted", .flag = &given.watch},
+    {0, "keep", NULL, "ct-init only: keep the installation, the server and unchanged results",
+     .flag = &given.keep},
     {'q', "quiet", NULL, "print only problems and the closing summary", .flag = &given.quiet},
     {'v', "verbose", NULL, "also print each command, the installers' output and tracebacks",
      .flag = &given.verbose},
@@ -78,6 +81,7 @@ run_options_repeat(void)
 		bool is_default = value == rundir_default ||
 		                  (option->environment && value == environment(option->environment));
 		if (option->flag && *option->flag && option->flag != &given.fresh &&
+		    option->flag != &given.watch && option->flag != &given.keep &&
 		    option->flag != &given.quiet)
 			list_add(&words, name);
 		else if (value && !is_default && value != shard_text)

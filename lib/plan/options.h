@@ -16,7 +16,7 @@ struct run_options {
 	struct shard {
 		long index, count; /* from 1; both 0 without --shard */
 	} shard;
-	bool quiet, verbose;
+	bool quiet, verbose, watch, keep;
 	bool dry_run, cuda, novram, no_shots, fresh, fail_fast;
 };
 

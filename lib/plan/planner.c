@@ -295,6 +295,7 @@ plan_origin(struct planner *planner)
 	if (uname(&host) >= 0)
 		json_set_string(hardware, "os", strf("%s-%s-%s", host.sysname, host.release, host.machine));
 	json_set_string(hardware, "cpu", sys_cpu_model());
+	json_set_flag(planner->plan, "watch", planner->options->watch);
 	struct list rerun = run_options_repeat();
 	json_set(planner->plan, "rerun", json_new_strings(&rerun));
 	json_set_string(planner->plan, "run_url", environment("COMFY_TEST_RUN_URL"));

@@ -46,6 +46,7 @@ struct level_info {
 	enum resource needs, provides;
 	enum browser_use browser;
 	bool by_default;
+	bool reads_workflows;
 	bool converts; /* ct-convert runs first */
 	/* The command that does the level's work, and writes its step file. */
 	const char *command[3];

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "run/rundir.h"
 
+static json *current;
+
 json *
 plan_of(const char *folder)
 {
@@ -23,13 +25,17 @@ plan_of(const char *folder)
 json *
 plan(void)
 {
-	static json *loaded;
-
-	if (!loaded) {
-		loaded = plan_of(rundir_name);
+	if (!current) {
+		current = plan_of(rundir_name);
 		msg_log_to(run_path("session.log"));
 	}
-	return loaded;
+	return current;
+}
+
+void
+plan_forget(void)
+{
+	current = NULL;
 }
 
 level_set

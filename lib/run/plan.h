@@ -10,6 +10,8 @@
 
 /* The plan, read once. Without one, the program ends and names ct-init. Messages go to session.log too. */
 json *plan(void);
+/* Have the next call read it again. */
+void plan_forget(void);
 /* The plan of any run directory. One of another format ends the program. */
 json *plan_of(const char *folder);
 level_set plan_levels(void);

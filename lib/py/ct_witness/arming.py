@@ -10,6 +10,14 @@ from typing import Any
 from . import facts, loading, routes, running
 
 
+def third_party_modules() -> list[str]:
+    """What ComfyUI has imported by now, but for its own packages, which it sets up as it imports them."""
+    files = {
+        name: getattr(module, "__dict__", {}).get("__file__") for name, module in list(sys.modules.items())
+    }
+    return [name for name, file in files.items() if "-packages" in str(file) and not name.startswith("comfy")]
+
+
 def hook_nodes(nodes: Any) -> None:
     if not all(hasattr(nodes, name) for name in ("load_custom_node", "init_external_custom_nodes")):
         return
@@ -21,6 +29,7 @@ def hook_nodes(nodes: Any) -> None:
         execution = sys.modules["execution"]
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
         unfit = running.unfit_hooks(execution)
+        facts.record("libraries", "imported", modules=third_party_modules())
         imports = loading.Imports(nodes)
         result = await load_packs(*args, **kwargs)
         if not unfit:

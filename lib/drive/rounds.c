@@ -1,0 +1,108 @@
+#include "drive/rounds.h"
+
+#include "base/text.h"
+#include "base/wake.h"
+#include "drive/crew.h"
+#include "drive/edits.h"
+#include "drive/ladder.h"
+#include "run/keeper.h"
+#include "run/plan.h"
+#include "run/step.h"
+
+static int stop_signal;
+
+int
+rounds_stop_signal(void)
+{
+	return stop_signal ? stop_signal : wake_stop_signal();
+}
+
+static int
+call(const char *const *words, const struct list *more)
+{
+	struct list argv = {0};
+
+	list_extend(&argv, words);
+	list_extend(&argv, more->items);
+	return crew_run(argv.items, CREW_SUMS_UP);
+}
+
+int
+rounds_plan(const struct list *arguments)
+{
+	plan_forget();
+	return call(WORDS("ct-init"), arguments);
+}
+
+static void
+stop_everything(void)
+{
+	keeper_stop_all();
+	proc_kill_descendants();
+}
+
+static int
+climb_and_report(bool keep_warm)
+{
+	ladder_climb();
+	stop_signal = wake_stop_signal();
+	if (stop_signal)
+		crew_note_stop(strf("interrupted by %s", signal_name(stop_signal)));
+	/* Only a further signal cuts the report short. */
+	wake_forget_stop_signal();
+	if (stop_signal || !keep_warm)
+		stop_everything();
+	crew_publish_notes();
+	return crew_run(WORDS("ct-report"), CREW_SUMS_UP);
+}
+
+int
+rounds_run_once(void)
+{
+	return climb_and_report(false);
+}
+
+static bool
+has_passed(enum level level)
+{
+	return same(json_string(step_load(level), "status"), "pass");
+}
+
+/* Withdraw the results that the edits put in doubt; the ladder then does what is missing. */
+static int
+prepare_round(const struct edits *edits, const struct list *arguments, bool start_over)
+{
+	if (start_over || edits->reach == REACH_INSTALLATION || !has_passed(LEVEL_INSTALL))
+		return rounds_plan(arguments);
+	if (edits->reach >= REACH_PYTHON)
+		for (enum level level = 0; level < LEVEL_COUNT; level++)
+			if (level != LEVEL_INSTALL)
+				step_retract(level);
+	if (edits->reach >= REACH_FILES)
+		keeper_stop(KEEPER_BROWSER);
+	int code = call(WORDS("ct-install", "--update", "--"), &edits->files);
+	if (code == EXIT_PASSED && edits->reach >= REACH_PYTHON)
+		code = crew_run(WORDS("ct-serve", "halt"), CREW_QUIET);
+	plan_forget();
+	return code == EXIT_PASSED ? call(WORDS("ct-init", "--keep"), arguments) : code;
+}
+
+void
+rounds_watch(const struct list *arguments)
+{
+	struct survey survey = survey_take(copy_string(plan_pack("dir")), json_string(plan(), "config_file"));
+
+	for (bool planned = true; !rounds_stop_signal();) {
+		/* After a failure of ours, nothing that is left is worth keeping. */
+		bool start_over = !planned || climb_and_report(true) > EXIT_PACK;
+		if (rounds_stop_signal())
+			break;
+		say("\nwaiting for changes in %s; Ctrl-C ends", survey.pack);
+		struct edits edits = survey_await_edits(&survey);
+		if (!edits.reach)
+			break;
+		say("\nchanged: %s", text_shorten(list_join(&edits.files, ", "), 200));
+		planned = prepare_round(&edits, arguments, start_over) == EXIT_PASSED;
+	}
+	stop_everything();
+}

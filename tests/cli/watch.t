@@ -1,0 +1,70 @@
+#!/bin/sh
+# ct-run --watch: each edit reruns what it affects, and nothing else.
+# shellcheck source=tests/lib/replay.sh
+. "$(dirname "$0")/../lib/replay.sh"
+# shellcheck source=tests/lib/watch.sh
+. "$root/tests/lib/watch.sh"
+
+recorded=$root/tests/packs/faults/workflows
+faults_pack 30 slow success
+start_watching --no-shots faults
+
+boots() {
+	equal "$(grep -c 'To see the GUI' run/server.log)" "$1"
+}
+
+prompt_of() {
+	jq -r .prompt_id "run/jobs/$1/verdict.json"
+}
+
+installed() {
+	echo "$(jq -r .facts.pack_dir run/steps/install.json)/$1"
+}
+
+first_round() {
+	await_rounds 1
+	json run/results.json '[.success, .provenance.warm_start]' '[true,true]'
+}
+check "the first round is a whole run" first_round
+
+workflow_edit() {
+	before=$(prompt_of slow)
+	after_edit cp "$recorded/exception.json" faults/workflows/success.json
+	equal "$(verdicts)" "slow:pass success:node_error"
+	equal "$(prompt_of slow)" "$before"
+	after_edit mv faults/workflows/success.json faults/workflows/renamed.json
+	equal "$(verdicts)" "renamed:node_error slow:pass"
+	after_edit rm faults/workflows/renamed.json
+	json run/results.json .success true
+	boots 1
+}
+check "a changed, new or removed workflow needs no restart, and no other runs" workflow_edit
+
+python_edit() {
+	before=$(prompt_of slow)
+	after_edit sh -c 'mkdir faults/sub && echo "x = 1" >faults/sub/new.py'
+	has "$(installed sub/new.py)" "x = 1"
+	test "$(prompt_of slow)" != "$before"
+	after_edit rm faults/sub/new.py
+	refute test -e "$(installed sub/new.py)"
+	boots 3
+	equal "$(grep -c 'pass install' watch.out)" 1
+}
+check "a Python file restarts the server and reruns the workflows, without an install" python_edit
+
+config_edit() {
+	cp faults/comfy-test.toml good.toml
+	after_edit sh -c 'echo "timout = 1" >>faults/comfy-test.toml'
+	has watch.out 'timout'
+	refute test -e run/results.json
+	after_edit cp good.toml faults/comfy-test.toml
+	json run/results.json .success true
+}
+check "a broken config withdraws the pass, and mending it starts over" config_edit
+
+kill "$watcher"
+wait "$watcher" 2>/dev/null
+check "a signal leaves the last results" json run/results.json .success true
+check "and no process" no_processes
+
+done_testing

@@ -1,0 +1,40 @@
+#!/bin/sh
+# ct-run --watch on the real ComfyUI: a server from the standby runs the code as it was just saved.
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+# shellcheck source=tests/lib/watch.sh
+. "$root/tests/lib/watch.sh"
+
+cp -R "$root/tests/demo" demo
+printf '[test]\nlevels = ["execution_light"]\n' >demo/comfy-test.toml
+printf 'import sys\nprint("torch was imported:", "torch" in sys.modules)\n' >demo/prestartup_script.py
+start_watching demo
+
+# save SED-SCRIPT: the demo's code with this change, in one step.
+save() {
+	sed "$1" "$root/tests/demo/__init__.py" >saved.py
+	after_edit mv saved.py demo/__init__.py
+}
+
+breaks() {
+	await_rounds 1
+	json run/results.json .success true
+	cold=$(jq '.workflows[0].resources.ram.peak' run/results.json)
+	save 's|/ (shades - 1)|/ (shades - X)|'
+	json run/results.json '[.workflows[].exception_type]' '["NameError",null,"NameError"]'
+	equal "$(sed -n 's/^torch was imported: //p' run/server.log | xargs)" "False True"
+	json run/results.json ".workflows[0].resources.ram.peak < $cold * 1.3" true
+}
+check "an edit that breaks a node fails its workflows, on a warm server" breaks
+
+mends() {
+	save 's|"size": size, |&"new": ("INT", {"default": 7}), |; s|size, waves)|size, new, waves=3.0)|'
+	json run/jobs/posterize/prompt.json '.["1"].inputs | has("new")' true
+	save ''
+	json run/results.json .success true
+}
+check "the page learns of a new input, and undoing the edits passes again" mends
+
+kill "$watcher"
+wait "$watcher" 2>/dev/null
+done_testing
