@@ -13,6 +13,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "verdict/damage.h"
 
 #define ATTACH_SECONDS 60
 
@@ -93,6 +94,7 @@ install(struct step *step)
 	} else {
 		struct runenv env = runenv_prepare(&comfyui, &packs);
 		facts_of_runenv(step->facts, &env, &packs);
+		judge_damage(env.damage, plan_pack("name"), step->findings);
 		hurry = env.reused;
 	}
 	assets_copy_inputs(comfyui.folder);

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* {python_version, cache_tag, virtual_env, packages: {name: version}}. No package is imported. */
+/* {python_version, cache_tag, virtual_env, packages: {name: version}, builds}. No package is imported. */
 json *python_describe(const char *python);
 /* The interpreter of a virtual environment. */
 char *python_of(const char *venv);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "install/baseenv.h"
+#include "install/ledger.h"
 #include "install/python.h"
 #include "install/task.h"
 #include "install/tree.h"
@@ -80,7 +81,7 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 static bool
 still_holds(const json *record, struct recipe recipe)
 {
-	if (!same(json_string(record, "key"), recipe.key))
+	if (!same(json_string(record, "key"), recipe.key) || !json_has(record, "damage"))
 		return false;
 	if (same(json_string(record, VENV), fingerprint(VENV)) &&
 	    same(json_string(record, SNAPSHOT), fingerprint(SNAPSHOT)))
@@ -118,9 +119,11 @@ run_script(const char *folder, const struct list *settings)
 	    .fault = EXIT_PACK});
 }
 
-static void
-install_packs(const struct comfyui *comfyui, const struct packs *packs)
+/* Returns the ledger's account. */
+static json *
+install_packs(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
 {
+	struct ledger ledger = {.base = base, .venv = in_workspace(VENV), .comfyui = comfyui->folder};
 	struct list settings = python_settings(in_workspace(VENV));
 
 	/* Copies, so that patching a package cannot reach uv's cache. */
@@ -129,11 +132,18 @@ install_packs(const struct comfyui *comfyui, const struct packs *packs)
 	list_extend(&settings, WORDS("COMFY_ENV_CUDA_VERSION=12.8", strf("COMFYUI_PATH=%s", comfyui->folder),
 	                             strf("COMFYUI_FOLDERS_BASE_PATH=%s", comfyui->folder)));
 	LIST_EACH (folder, packs->folders) {
-		if (file_size(strf("%s/" REQUIREMENTS, folder)))
+		if (file_size(strf("%s/" REQUIREMENTS, folder))) {
+			ledger_open(&ledger);
 			install_requirements(folder, packs, &settings);
-		if (file_exists(strf("%s/" SCRIPT, folder)))
+			ledger_enter(&ledger, folder, REQUIREMENTS);
+		}
+		if (file_exists(strf("%s/" SCRIPT, folder))) {
+			ledger_open(&ledger);
 			run_script(folder, &settings);
+			ledger_enter(&ledger, folder, SCRIPT);
+		}
 	}
+	return ledger.account;
 }
 
 static void
@@ -147,7 +157,7 @@ start_over(const struct baseenv *base, struct recipe recipe)
 }
 
 static json *
-remember(const struct comfyui *comfyui, struct recipe recipe)
+remember(const struct comfyui *comfyui, struct recipe recipe, json *damage)
 {
 	json *record = json_new_object();
 
@@ -156,6 +166,7 @@ remember(const struct comfyui *comfyui, struct recipe recipe)
 	json_set_string(record, "key", recipe.key);
 	json_set_string(record, VENV, fingerprint(VENV));
 	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
+	json_set(record, "damage", damage);
 	json_save(in_workspace(RECORD), record);
 	return record;
 }
@@ -174,12 +185,12 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!env.reused) {
-		install_packs(comfyui, packs);
-		record = remember(comfyui, recipe);
+		record = remember(comfyui, recipe, install_packs(&base, comfyui, packs));
 	} else if (recipe.runs_pack_code) {
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
+	env.damage = json_get(record, "damage");
 	env.changed = !same(json_string(record, VENV), base.fingerprint);
 	return env;
 }

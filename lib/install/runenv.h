@@ -8,6 +8,7 @@
 struct runenv {
 	const char *venv;
 	json *base;   /* python_describe, before the packs */
+	json *damage; /* the ledger's account, from when the packs were installed */
 	bool fresh;   /* nothing came from a cached environment */
 	bool reused;  /* everything did */
 	bool changed; /* it differs from its base */

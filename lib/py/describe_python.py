@@ -1,5 +1,7 @@
 """Print one line of JSON about the running Python and its packages, importing none of them."""
 
+import glob
+import hashlib
 import json
 import os
 import re
@@ -17,12 +19,23 @@ def installed_packages() -> "dict[str, str]":
     return dict(sorted(packages.items()))
 
 
+def build_of(package: str) -> str:
+    """Tells two builds of one version apart, by the hashes of their files, whoever installed them."""
+    for folder in sys.path:
+        for path in glob.glob(f"{glob.escape(folder)}/{package}-*.dist-info/RECORD"):
+            with open(path, "rb") as record:
+                files = [line.strip() for line in record if line.startswith(f"{package}/".encode())]
+            return hashlib.sha256(b"".join(sorted(line for line in files if b",sha" in line))).hexdigest()
+    return ""
+
+
 def main() -> None:
     description = {
         "python_version": sys.version.split()[0],
         "cache_tag": sys.implementation.cache_tag,
         "virtual_env": sys.prefix if sys.prefix != sys.base_prefix else None,
         "packages": installed_packages(),
+        "builds": {package: build_of(package) for package in ("torch", "torchvision", "torchaudio")},
     }
     print("\n" + json.dumps(description))
 
