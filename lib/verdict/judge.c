@@ -5,6 +5,7 @@
 #include "run/finding.h"
 #include "run/job.h"
 #include "verdict/course.h"
+#include "verdict/damage.h"
 #include "verdict/refusal.h"
 #include "verdict/traceback.h"
 
@@ -454,6 +455,7 @@ open_trial(const struct evidence *evidence)
 	json_carry(trial.verdict, evidence->watched, "resources");
 	JSON_EACH (finding, json_get(evidence->queued, "findings"))
 		json_add(trial.findings, json_share(finding));
+	judge_late_installs(evidence->witness, trial.findings);
 	if (json_string(evidence->queued, "revived"))
 		finding_add(trial.findings, SEVERITY_WARNING, "server-revived",
 		            "the server had to be restarted before this workflow (%s); an earlier one may be "

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "comfy/witness.h"
 #include "run/finding.h"
+#include "verdict/damage.h"
 #include "verdict/traceback.h"
 
 struct inquiry {
@@ -210,6 +211,23 @@ check_neighbours(struct inquiry *inquiry)
 }
 
 static void
+check_patches(struct inquiry *inquiry)
+{
+	JSON_EACH (fact, inquiry->evidence->witness) {
+		if (!same(json_string(fact, "fact"), "patched") ||
+		    !same(json_string(fact, "pack"), inquiry->evidence->pack))
+			continue;
+		bool early = same(json_string(fact, "during"), "prestartup");
+		json *finding =
+		    finding_add(inquiry->findings, SEVERITY_WARNING, "core-patched",
+		                "%s replaces ComfyUI's %s, for every workflow and every other pack",
+		                early ? "the prestartup script" : "importing the pack",
+		                json_string_or(fact, "target", "code"));
+		finding_locate(finding, json_string(fact, "file"), (long)json_number(fact, "line"));
+	}
+}
+
+static void
 check_presence(struct inquiry *inquiry)
 {
 	const struct registration *evidence = inquiry->evidence;
@@ -256,8 +274,12 @@ state_facts(struct inquiry *inquiry)
 		json_add_string(replaced, type);
 	json_set_flag(inquiry->facts, "witness", inquiry->loaded != NULL);
 	if (!inquiry->loaded && !inquiry->evidence->ending)
-		json_add_string(unchecked,
-		                "nodes that were declared but lost, which only the witness can see");
+		json_add_string(unchecked, "nodes that were declared but lost, patches to ComfyUI and "
+		                           "packages installed late, which only the witness can see");
+	const json *unseen = boot_fact(inquiry->evidence, "patches_unseen", NULL);
+	if (unseen)
+		json_add_string(unchecked, strf("patches to ComfyUI: looking for them raised %s",
+		                                traceback_headline(unseen)));
 	if (unfit.count)
 		json_add_string(unchecked,
 		                strf("what nodes do as they run: the witness does not fit this ComfyUI's %s",
@@ -286,6 +308,8 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 		check_presence(&inquiry);
 		check_neighbours(&inquiry);
 	}
+	check_patches(&inquiry);
+	judge_late_installs(evidence->witness, findings);
 	state_facts(&inquiry);
 	JSON_EACH (finding, findings)
 		if (finding_is_error(finding) && blames_full_disk(json_string(finding, "message")))

@@ -91,12 +91,24 @@ test_failed_boot(void)
 	expect(evidence, "| error:no-server", "or was being imported");
 }
 
+static void
+test_side_effects(void)
+{
+	expect(healthy("[{'fact':'patched','pack':'p','target':'nodes.f'}]"), "A | warning:core-patched",
+	       "a patch to ComfyUI is a warning");
+	expect(healthy("[{'fact':'patched','pack':'p2','target':'nodes.f'}]"), "A |",
+	       "but not another pack's");
+	expect(healthy("[{'fact':'packages','during':'import','pack':'p','installed':['x 1']}]"),
+	       "A | warning:late-install", "so is installing a package on import");
+}
+
 int
 main(void)
 {
 	test_names();
 	test_emptiness();
 	test_log();
+	test_side_effects();
 	test_failed_boot();
 	return tap_done();
 }

@@ -30,8 +30,9 @@ def hook_nodes(nodes: Any) -> None:
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
         unfit = running.unfit_hooks(execution)
         facts.record("libraries", "imported", modules=third_party_modules())
-        imports = loading.Imports(nodes)
+        imports = loading.Imports(nodes, server)
         result = await load_packs(*args, **kwargs)
+        imports.core = None  # it keeps alive whatever core held
         if not unfit:
             running.watch(execution, server, nodes)
         routes.add(server)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from . import facts
+from . import facts, packages, patching
 
 
 class CoreNames(set[str]):
@@ -52,8 +52,10 @@ async def hidden_by_empty_mapping(module: Any) -> list[str]:
 
 
 class Imports:
-    def __init__(self, nodes: Any) -> None:
+    def __init__(self, nodes: Any, server: Any) -> None:
         self.nodes = nodes
+        self.core: patching.Core | None = patching.Core(nodes, server)
+        self.depth = 0  # a pack may load packs of its own
         self.registered: dict[str, dict[str, Any]] = {}  # pack, then name, to class
         self.owners: dict[str, str] = {}
         load = nodes.load_custom_node
@@ -66,6 +68,15 @@ class Imports:
             return await self.watch(load, module_path, core, load(module_path, core, *args, **kwargs))
 
         nodes.load_custom_node = load_watched
+        self.note_side_effects(None)
+
+    def note_side_effects(self, pack: str | None) -> None:
+        """Of importing this pack; with None, of the prestartup scripts."""
+        if self.depth or not self.core or pack == __package__:
+            return
+        self.core.look(pack)
+        if changes := packages.changes():
+            facts.record("boot", "packages", during="import" if pack else "prestartup", pack=pack, **changes)
 
     async def watch(self, load: Any, path: str, core: CoreNames, loading: Any) -> Any:
         pack = os.path.basename(path)
@@ -73,6 +84,7 @@ class Imports:
         complaint = LastComplaint(load)
         facts.record("boot", "importing", pack=pack)
         logging.getLogger().addFilter(complaint)
+        self.depth += 1
         try:
             loaded = await loading
         except BaseException as error:
@@ -80,6 +92,8 @@ class Imports:
             raise
         finally:
             logging.getLogger().removeFilter(complaint)
+            self.depth -= 1
+            self.note_side_effects(pack)
         facts.record(
             "boot",
             "imported",

@@ -7,7 +7,7 @@ import threading
 from contextvars import ContextVar
 from typing import Any
 
-from . import facts
+from . import facts, packages
 
 # The private functions that we wrap, with the leading parameters that the wrappers rely on.
 HOOKS = {
@@ -62,6 +62,11 @@ def await_death(worker: threading.Thread) -> None:
     Journal.record("worker_dead")
 
 
+def note_packages(during: str) -> None:
+    if changes := packages.changes():
+        Journal.record("packages", during=during, **changes)
+
+
 def watch_prompts(executor: Any, nodes: Any) -> None:
     execute = executor.execute
 
@@ -75,6 +80,7 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
         Journal.prompt_id, Journal.written = str(prompt_id), 0
         Journal.is_open, Journal.makers = True, {}
         Journal.record("begin")
+        note_packages("idle")
         try:
             result = execute(self, prompt, prompt_id, *args, **kwargs)
         except BaseException as error:
@@ -85,6 +91,7 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
             raise
         finally:
             Journal.is_open, Journal.graph = False, None
+            note_packages("workflow")
         Journal.record("end", facts=Journal.written + 1)
         return result
 

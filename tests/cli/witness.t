@@ -1,0 +1,88 @@
+#!/bin/sh
+# What the witness says of patches and late installs, in a stand-in for ComfyUI's loader.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+python3 -m venv --without-pip env
+mkdir -p core/custom_nodes
+cat >core/nodes.py <<'END'
+import importlib.util, sys
+NODE_CLASS_MAPPINGS = {}
+HOOK = print
+def sample(): pass
+class Base:
+    def run(self): pass
+    @classmethod
+    def describe(cls): pass
+class Node(Base): pass
+async def load_custom_node(path, ignore=()):
+    spec = importlib.util.spec_from_file_location(path, path + "/__init__.py")
+    sys.modules[path] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[path])
+    return True
+END
+printf 'def blend(): pass\nclass Mask:\n    def grow(self): pass\n' >core/extra.py
+echo 'from nodes import sample' >core/borrower.py
+cat >core/main.py <<'END'
+import asyncio, glob, runpy, sys
+import nodes
+class Server:
+    def send(self): pass
+nodes.server = Server()
+packs = sys.path[0] + "/custom_nodes/"
+for script in sorted(glob.glob(packs + "*/prestartup_script.py"), key=lambda path: "ct_witness" in path):
+    runpy.run_path(script)
+from ct_witness import loading
+loading.Imports(nodes, nodes.server)
+for pack in ("other", "p"):
+    asyncio.run(nodes.load_custom_node(packs + pack))
+END
+
+# boots CODE [OTHER_CODE [PRESTARTUP_CODE]]: the code of the packs p and other starts on line 2.
+boots() {
+	rm -rf core/custom_nodes/* boot.ndjson env/lib/*/site-packages/*
+	mkdir core/custom_nodes/p core/custom_nodes/other "$(echo env/lib/*/site-packages)/old-1.0.dist-info"
+	header='import functools, os, site, nodes; packages = site.getsitepackages()[0]'
+	printf '%s\n' "$header" "$1" >core/custom_nodes/p/__init__.py
+	printf '%s\n' "$header" "${2-}" >core/custom_nodes/other/__init__.py
+	printf '%s\n' "$header" "${3-}" >core/custom_nodes/p/prestartup_script.py
+	cp -R "$root/lib/py/ct_witness" core/custom_nodes
+	CT_WITNESS_DIR=$scratch env/bin/python core/main.py
+	lacks boot.ndjson patches_unseen
+}
+
+# says EXPECTED CODE...
+says() {
+	expected=$1
+	shift
+	boots "$@"
+	equal "$(jq -rs 'map(select(.fact == "patched") | "\(.target) \(.pack)/\(.file):\(.line)") +
+		map(select(.fact == "packages") | "\(.during) +\(.installed | join(",")) -\(.removed | join(","))") |
+		join("; ")' boot.ndjson)" "$expected"
+}
+
+here=p/__init__.py
+check 'additions, settings, mappings and a value put back are nothing' says '' \
+	'nodes.mine = nodes.HOOK = lambda: 0; nodes.NODE_CLASS_MAPPINGS["A"] = int; nodes.Node.describe = nodes.Node.describe'
+check 'a wrapper with the name of the original' says "nodes.sample $here:2" \
+	'nodes.sample = functools.wraps(nodes.sample)(lambda: 0)'
+check "a partial that holds none of the pack's code" says "nodes.sample $here:2" \
+	'nodes.sample = functools.partial(nodes.sample)'
+check 'an inherited method' says "nodes.Node.run $here:2" 'nodes.Node.run = lambda self: 0'
+check 'a class, by setattr' says "nodes.Node $here:2" 'setattr(nodes, "Node", type("Mine", (), {}))'
+check 'a method of the server' says "server.PromptServer.instance.send $here:2" 'nodes.server.send = print'
+check 'a computed name is placed at the definition' says "nodes.sample $here:2" \
+	'vars(nodes)["sam" + "ple"] = functools.lru_cache(lambda: 0)'
+check 'a module that the pack imports first' says "extra.blend $here:2; extra.Mask.grow $here:2" \
+	'import extra; extra.blend = extra.Mask.grow = extra.mine = extra.Mask.mine = lambda: 0'
+check "another pack's patch stays that pack's, also where it is imported anew" \
+	says 'nodes.sample other/__init__.py:2' 'import borrower' 'nodes.sample = lambda: 0'
+check 'a prestartup script that ran before the witness' says 'nodes.sample p/prestartup_script.py:2' \
+	'' '' 'nodes.sample = lambda: 0; import borrower'
+check 'a lazy object is not woken' says '' '' '' \
+	'nodes.lazy = type("Lazy", (), {"__getattribute__": lambda *_: os._exit(9), "__call__": print})()'
+check 'an upgrade during the import' says 'import +old 2.0 -old 1.0' \
+	'os.rename(packages + "/old-1.0.dist-info", packages + "/old-2.0.dist-info")'
+check 'an install by a prestartup script' says 'prestartup +new 1.0 -' '' '' 'os.mkdir(packages + "/new-1.0.dist-info")'
+
+done_testing
