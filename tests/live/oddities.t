@@ -44,6 +44,13 @@ END
 }
 check "validation goes on after them, and executes nothing" validates
 
+prints() {
+	ct-queue healthy
+	ct-watch healthy
+	has run/logs/healthy.log "a node was executed"
+}
+check "what a node prints is in its own workflow's log" prints
+
 hooks() {
 	exits 0 ct-hook
 	has run/hook.log "from the hook"

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.machinery
+import io
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -65,6 +66,10 @@ class NodesImportHook:
 
 def arm() -> None:
     facts.record("boot", "armed")
+    # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(write_through=True)
     if "nodes" in sys.modules:  # another pack's prestartup script got there first
         hook_nodes(sys.modules["nodes"])
     else:
