@@ -29,7 +29,11 @@ bin/ct-queue: src/ct-queue.o libct.a
 
 PROGRAMS += bin/ct-history
 bin/ct-history: src/ct-history.o libct.a
-	$(LINK) src/ct-history.o libct.a $(JSON) $(CURL)
+	$(LINK) src/ct-history.o libct.a $(JSON) $(CURL) $(PNG) $(WEBSOCKETS) -ldl
+
+PROGRAMS += bin/ct-expect
+bin/ct-expect: src/ct-expect.o libct.a
+	$(LINK) src/ct-expect.o libct.a $(JSON) $(PNG)
 
 PROGRAMS += bin/ct-watch
 bin/ct-watch: src/ct-watch.o libct.a

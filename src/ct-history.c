@@ -1,11 +1,34 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "expect/repeat.h"
+#include "expect/review.h"
 #include "run/finding.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/step.h"
 #include "verdict/hearing.h"
 #include "verdict/tally.h"
+
+static json *
+give_verdict(const char *workflow)
+{
+	json *verdict = json_load(job_path(workflow, "verdict.json"));
+	struct evidence evidence;
+
+	step_need(LEVEL_REGISTRATION);
+	/* ct-queue removes it, so it is this prompt's; and the server may no longer have the outputs. */
+	if (json_string(verdict, "status"))
+		return verdict;
+	verdict = hear_job(workflow, &evidence);
+	bool succeeded = verdict_exit_code(verdict) == EXIT_PASSED;
+	review_verdict(verdict, plan_pack("dir"), true);
+	if (json_flag(plan(), "repeat") && succeeded && verdict_exit_code(verdict) == EXIT_PASSED)
+		repeat_workflow(verdict);
+	json_save(job_path(workflow, "verdict.json"), verdict);
+	return verdict;
+}
 
 static int
 print_verdict(const json *verdict)
@@ -21,8 +44,9 @@ print_verdict(const json *verdict)
 	if (!passed && is_verbose() && json_string(verdict, "traceback"))
 		say("%s", text_trim(json_string(verdict, "traceback")));
 	JSON_EACH (finding, json_get(verdict, "findings"))
-		say("    %s", finding_describe(finding));
-	return passed ? EXIT_PASSED : same(json_string(verdict, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
+		if (!same(json_string(finding, "message"), error))
+			say("    %s", finding_describe(finding));
+	return verdict_exit_code(verdict);
 }
 
 int
@@ -40,7 +64,7 @@ main(int argc, char **argv)
 	    argc, argv);
 
 	if (operands.count) {
-		int code = print_verdict(hear_workflow(plan_selected_or(&operands).items[0]));
+		int code = print_verdict(give_verdict(plan_selected_or(&operands).items[0]));
 		if (!defer && plan_execution_level() != LEVEL_NONE)
 			tally_execution_level();
 		return code;
@@ -48,7 +72,7 @@ main(int argc, char **argv)
 	if (plan_execution_level() == LEVEL_NONE)
 		die(EXIT_USAGE, "the plan has no execution level; add one to [test] levels and run ct-init");
 	int code = tally_execution_level();
-	if (code == EXIT_USAGE)
+	if (!step_load(plan_execution_level()))
 		die(code, "some workflows have no verdict yet; run ct-queue, ct-watch and ct-history on each "
 		          "first");
 	return code;

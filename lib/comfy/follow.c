@@ -92,6 +92,7 @@ abandon_events(enum exit_code code, const char *cause)
 void
 follow_begin(const char *workflow, json *queued)
 {
+	memset(&job, 0, sizeof(job));
 	job.workflow = workflow;
 	job.queued = queued;
 	job.watched = json_new_object();
@@ -127,9 +128,10 @@ follow_listen(void)
 	double deadline = clock_now() + CONNECT_SECONDS;
 
 	job.wants_socket = true;
-	do
+	/* The socket of an earlier prompt may still be open, and has nothing to say. */
+	follow_pass_time(socket_state() == SOCKET_LISTENING ? clock_now() : deadline);
+	while (socket_state() == SOCKET_OPENING && clock_now() < deadline)
 		follow_pass_time(deadline);
-	while (socket_state() == SOCKET_OPENING && clock_now() < deadline);
 	job.heard_throughout = socket_state() == SOCKET_LISTENING && !json_has(job.queued, "status");
 }
 
@@ -308,11 +310,11 @@ publish_evidence(const char *outcome)
 
 	job.events.stream = NULL;
 	draft_publish(&events);
-	file_write(run_path("logs/%s.log", job.workflow), log, strlen(log));
+	file_write(job_log_path(job.workflow, ".log"), log, strlen(log));
 	if (file_exists(job.journal))
 		file_copy(job.journal, job_path(job.workflow, "witness.ndjson"));
 	json_set(job.watched, "resources",
-	         usage_finish(&job.usage, run_path("logs/%s_resources.csv", job.workflow)));
+	         usage_finish(&job.usage, job_log_path(job.workflow, "_resources.csv")));
 	json_set_string(job.watched, "prompt_id", queued_field("prompt_id"));
 	json_set_string(job.watched, "outcome", outcome);
 	json_save(job_path(job.workflow, "watched.json"), job.watched);

@@ -17,9 +17,9 @@
 static void
 remove_results(const char *workflow)
 {
-	static const char *const files[] = {"verdict.json", "shot.json",      "video.json",
-	                                    "queued.json",  "watched.json",   "events.ndjson",
-	                                    "history.json", "witness.ndjson", "outputs"};
+	static const char *const files[] = {"verdict.json", "shot.json",     "video.json",   "queued.json",
+	                                    "watched.json", "events.ndjson", "history.json", "witness.ndjson",
+	                                    "outputs",      JOB_COMPARED,    JOB_SECOND,     JOB_CACHED};
 
 	if (plan_execution_level() != LEVEL_NONE)
 		step_retract(plan_execution_level());
@@ -157,6 +157,19 @@ submit_prepare(const char *workflow)
 	json_set_string(queued, "boot", server.boot);
 	json_set_string(queued, "client_id", prompt_new_id());
 	json_set(queued, "log_start", joblog_mark(server.url));
+	return queued;
+}
+
+json *
+submit_prepare_again(const json *earlier)
+{
+	json *queued = json_new_object();
+
+	json_set_string(queued, "prompt_id", prompt_new_id());
+	for (const char *const *field = WORDS("url", "boot", "client_id"); *field; field++)
+		json_carry(queued, earlier, *field);
+	json_set_flag(queued, "cache_kept", true);
+	json_set(queued, "log_start", joblog_mark(json_string(earlier, "url")));
 	return queued;
 }
 

@@ -9,6 +9,8 @@
  * published, with url, prompt_id and client_id; if it has "unsent", there is nothing to post.
  */
 json *submit_prepare(const char *workflow);
+/* The record for the same prompt once more, from the same client and with the cache left as it is. */
+json *submit_prepare_again(const json *earlier);
 /* Note that the clock starts now, and return the workflow's deadline. */
 double submit_start_clock(json *queued);
 /* Add what the server answered. */

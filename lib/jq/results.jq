@@ -46,6 +46,8 @@ def workflow($machine; $stills): . as $outcome | {
   resources: (.resources | objects // null),
   nodes: (.nodes | records),
   outputs: (.outputs | records),
+  expectations: (.expectations | records),
+  comparisons: (.comparisons | records),
   screenshot: $outcome.screenshot,
   video: $outcome.video,
   static_screenshot: ($stills[$outcome.planned.name] | strings // null)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "lint/scan.h"
 #include "plan/packfiles.h"
+#include "run/job.h"
 #include "run/plan.h"
 
 #define MARKER "ct: ignore["
@@ -24,7 +25,11 @@ lint_begin(enum level level)
 
 	if (!is_folder(plan_pack("dir")))
 		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan_pack("dir"));
-	return (struct lint){step, pack_files(plan_pack("dir"))};
+	struct list all = pack_files(plan_pack("dir")), files = {0};
+	LIST_EACH (file, all)
+		if (!starts_with(file, REFERENCES "/"))
+			list_add(&files, file);
+	return (struct lint){step, files};
 }
 
 char *

@@ -25,12 +25,44 @@ function outputsView({ outputs }) {
   return outputs.length > 0 && section("Outputs", grid(files), grid(values));
 }
 
+function comparisonView(comparison) {
+  const { node, key, index, kind, against, mismatch } = comparison;
+  const [before, after] = against === "reference" ? ["Expected", "Actual"] : ["First run", "Second run"];
+  const figure = (caption, value) => {
+    const output = kind === "text" ? { text: value } : { filename: caption, path: value };
+    const content = value == null ? el("p.quiet", "None.") : outputContent(output);
+    return el("figure.panel", content, el("figcaption", caption));
+  };
+  return el(
+    "div.comparison",
+    el("p.message", mismatch ?? `${key}${kind === "text" ? "" : `[${index}]`} of node ${node} matches`),
+    el(
+      "div.outputs",
+      figure(before, comparison.expected),
+      figure(after, comparison.actual),
+      kind === "image" && figure("Difference", comparison.difference),
+    ),
+  );
+}
+
+// The expectations that were not met are among the findings.
+function expectationsView({ expectations = [], comparisons = [] }) {
+  const met = expectations.filter((entry) => entry.met).map((entry) => entry.message);
+  const shown = comparisons.filter(({ kind, mismatch }) => kind === "image" || (kind === "text" && mismatch));
+  shown.sort((a, b) => !a.mismatch - !b.mismatch);
+  return [
+    shown.length > 0 && section("Comparisons", shown.map(comparisonView)),
+    met.length > 0 && section("Expectations met", el("div.panel.padded", bullets(met))),
+  ];
+}
+
 function failureView(workflow) {
   if (workflow.status === "pass") return null;
   if (workflow.status === "skipped") return el(`div.callout.${workflow.state}`, el("p.message", workflow.error));
+  const whose = workflow.fault === "usage" ? "the configuration's" : "ct's or its environment's";
   return el(
     `div.callout.${workflow.state}`,
-    workflow.state === "error" && el("p", el("b", "This failure is ct's or its environment's, not the pack's.")),
+    workflow.state === "error" && el("p", el("b", `This failure is ${whose}, not the pack's.`)),
     el("p.message.mono", failureText(workflow)),
     factList([
       ["Node", failedNode(workflow)],
@@ -89,6 +121,7 @@ function detailView(workflow) {
     failureView(workflow),
     findings.length > 0 && section("Findings", el("div.panel.padded", findingList(findings))),
     traceback && section("Traceback", tracebackView(traceback, workflow.file)),
+    ...expectationsView(workflow),
     screenshotView(workflow),
     videoView(workflow),
     outputsView(workflow),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "plan/expectation.h"
 #include "plan/setting.h"
 
 #define FIELD(name) offsetof(struct config, name)
@@ -30,6 +31,8 @@ static const struct key {
     {"test", "custom", setting_text, FIELD(custom), NULL},
     {"test", "boot_timeout", setting_seconds, FIELD(boot_timeout), NULL},
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},
+    {"test", "expect", setting_expectations, FIELD(expectations), NULL},
+    {"test.workflows", "repeat", setting_flag, FIELD(repeat), NULL},
     {"test.workflows", "cpu", setting_selection, FIELD(cpu), NULL},
     {"test.workflows", "cuda", setting_selection, FIELD(cuda), NULL},
     {"test.workflows", "rocm", setting_selection, FIELD(rocm), NULL},

@@ -35,6 +35,8 @@ struct config {
 	lane_set claimed, disclaimed;
 	struct lane_config lanes[LANE_COUNT];
 	json *coverage_inputs; /* {"Node.input": [values]} */
+	json *expectations;    /* by workflow, as named in the file */
+	bool repeat;
 
 	/* Neither names the file. */
 	struct list warnings;

@@ -9,6 +9,7 @@
 #include "base/home.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "plan/expectation.h"
 #include "plan/git.h"
 #include "plan/toml.h"
 #include "run/rundir.h"
@@ -215,6 +216,7 @@ plan_settings(const struct planner *planner)
 	json_set_flag(plan, "shots", !options->no_shots);
 	json_set_flag(plan, "fresh", options->fresh);
 	json_set_flag(plan, "fail_fast", options->fail_fast);
+	json_set_flag(plan, "repeat", config->repeat);
 	json_set_number(plan, "res", config->res);
 	json_set_number(plan, "timeout", config->timeout);
 	json_set_number(plan, "boot_timeout", config->boot_timeout);
@@ -285,6 +287,25 @@ plan_workflows(struct planner *planner)
 	return choice;
 }
 
+static void
+plan_expectations(struct planner *planner)
+{
+	const struct config *config = &planner->config;
+	json *workflows = json_get(planner->plan, "workflows");
+	const char *error = expectations_plan(config->expectations, workflows);
+	level_set executing = LEVEL_BIT(LEVEL_EXECUTION_LIGHT) | LEVEL_BIT(LEVEL_EXECUTION);
+
+	if (error)
+		die(EXIT_USAGE, "%s: %s", planner->config_name, error);
+	if ((json_count(config->expectations) || config->repeat) &&
+	    !(config_levels(config, planner->lane) & executing))
+		list_add(&planner->warnings,
+		         strf("%s: no level runs the workflows, so %s has no effect; add execution_light to "
+		              "[test] levels",
+		              planner->config_name, config->repeat ? "repeat" : "[test.expect]"));
+	expectations_find_strays(planner->pack->dir, workflows, &planner->warnings);
+}
+
 /* The reports may be written later, on another machine. */
 static void
 plan_origin(struct planner *planner)
@@ -318,6 +339,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_settings(&planner);
 	plan_run_order(&planner);
 	struct choice choice = plan_workflows(&planner);
+	plan_expectations(&planner);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
 	return (struct planned){planner.plan, choice};
 }

@@ -87,31 +87,24 @@ gather(const char *workflow, json *registration)
 		die(EXIT_USAGE, "%s has not been queued; run ct-queue first", workflow);
 	if (!same(json_string(evidence.watched, "prompt_id"), prompt_id))
 		die(EXIT_USAGE, "%s has not been watched to its end; run ct-watch first", workflow);
-	file_read(run_path("logs/%s.log", workflow), JSON_MAX_BYTES, &log);
+	file_read(job_log_path(workflow, ".log"), JSON_MAX_BYTES, &log);
 	evidence.log = buf_text(&log);
 	return evidence;
 }
 
 json *
-hear_workflow(const char *workflow)
+hear_job(const char *job, struct evidence *evidence)
 {
-	json *registration = step_need(LEVEL_REGISTRATION),
-	     *earlier = json_load(job_path(workflow, "verdict.json"));
-
-	/* ct-queue removes it, so it is this prompt's; and the server may no longer have the outputs. */
-	if (json_string(earlier, "status"))
-		return earlier;
-	struct evidence evidence = gather(workflow, registration);
-	if (!file_exists(job_path(workflow, "history.json")))
-		fetch_history(workflow, &evidence);
-	evidence.history = json_get(json_load(job_path(workflow, "history.json")),
-	                            json_string(evidence.queued, "prompt_id"));
-	json *verdict = judge_workflow(&evidence);
-	json_set_string(verdict, "name", workflow);
+	*evidence = gather(job, step_need(LEVEL_REGISTRATION));
+	if (!file_exists(job_path(job, "history.json")))
+		fetch_history(job, evidence);
+	evidence->history =
+	    json_get(json_load(job_path(job, "history.json")), json_string(evidence->queued, "prompt_id"));
+	json *verdict = judge_workflow(evidence);
+	json_set_string(verdict, "name", job);
 	json_set(verdict, "outputs",
-	         outputs_save(workflow, json_string(evidence.queued, "url"), evidence.history,
+	         outputs_save(job, json_string(evidence->queued, "url"), evidence->history,
 	                      json_get(verdict, "findings")));
-	json_save(job_path(workflow, "verdict.json"), verdict);
 	return verdict;
 }
 

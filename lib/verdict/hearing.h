@@ -1,11 +1,11 @@
-/* From a watched workflow to its verdict.json: fetch the history, load the evidence, judge, save outputs. */
+/* From a watched workflow to its verdict: fetch the history, load the evidence, judge, save outputs. */
 #ifndef CT_HEARING_H
 #define CT_HEARING_H
 
-#include "base/json.h"
+#include "verdict/evidence.h"
 
-/* Returns the verdict that it published. */
-json *hear_workflow(const char *workflow);
+/* Returns the verdict, which is the caller's to publish, and fills in the evidence behind it. */
+json *hear_job(const char *job, struct evidence *evidence);
 /* The verdict as things stand, and the history behind it. Nothing is written or changed. */
 json *hear_forecast(const char *workflow, json **history_entry);
 

@@ -285,6 +285,8 @@ output_dropped(struct trial *trial)
 static const char *
 cached(struct trial *trial)
 {
+	if (json_flag(trial->evidence->queued, "cache_kept"))
+		return NULL;
 	JSON_EACH (event, evidence_events(trial->evidence, "execution_cached")) {
 		json *nodes = json_get(event, "nodes");
 		if (!json_count(nodes))

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -10,7 +11,7 @@
 
 struct tally {
 	size_t missing, failed;
-	bool ours;
+	enum exit_code worst;
 	double seconds;
 	struct list failures, executed, unchecked;
 };
@@ -34,7 +35,8 @@ count_verdict(struct tally *tally, const char *name, const json *verdict, const 
 		add_once(&tally->unchecked, json_as_string(check));
 	if (same(json_string(verdict, "status"), "pass"))
 		return;
-	tally->ours |= !same(json_string(verdict, "fault"), "pack");
+	if (verdict_exit_code(verdict) > (int)tally->worst)
+		tally->worst = verdict_exit_code(verdict);
 	if (tally->failed++ < NAMED_FAILURES)
 		list_add(&tally->failures,
 		         strf("%s: %s", name, json_string_or(verdict, "error", "no verdict")));
@@ -76,7 +78,6 @@ tally_execution_level(void)
 	if (!selected.count)
 		return step_skip(json_string(plan(), "execution_skip"));
 	if (tally.failed)
-		return step_fail(tally.ours ? EXIT_TOOL : EXIT_PACK,
-		                 describe_failures(&tally, selected.count));
+		return step_fail(tally.worst, describe_failures(&tally, selected.count));
 	return step_finish();
 }

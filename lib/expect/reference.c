@@ -1,0 +1,170 @@
+#include "expect/reference.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "expect/exhibit.h"
+#include "image/pixels.h"
+#include "run/job.h"
+#include "run/rundir.h"
+
+#define FORMAT 1
+#define MANIFEST "references.json"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static char *
+folder_of(const char *pack, const char *workflow)
+{
+	return strf("%s/" REFERENCES "/%s", pack, workflow);
+}
+
+static bool
+is_well_formed(const json *exhibit)
+{
+	const char *path = json_string(exhibit, "path");
+
+	if (!json_string(exhibit, "node") || !json_string(exhibit, "key") ||
+	    !json_is_number(json_get(exhibit, "index")))
+		return false;
+	if (exhibit_is(exhibit, "image"))
+		return path && same(path, path_safe_name(path));
+	return exhibit_is(exhibit, "text") ? json_is_array(json_get(exhibit, "values"))
+	                                   : exhibit_is(exhibit, "file");
+}
+
+/* NULL, or what is wrong with it. */
+static const char *
+read_manifest(const char *path, json **exhibits)
+{
+	struct buf text = {0};
+	char *error = NULL;
+
+	if (!file_read(path, JSON_MAX_BYTES, &text))
+		return copy_string(strerror(errno));
+	if (starts_with(text.data, BYTE_ORDER_MARK))
+		buf_consume(&text, strlen(BYTE_ORDER_MARK));
+	json *manifest = json_parse(buf_text(&text), text.length, &error);
+	if (error)
+		return error;
+	if (json_number(manifest, "format") != FORMAT)
+		return strf("it has format %g, and this ct reads format %d", json_number(manifest, "format"),
+		            FORMAT);
+	*exhibits = json_get(manifest, "outputs");
+	JSON_EACH (exhibit, *exhibits)
+		if (!is_well_formed(exhibit))
+			return strf("%s is not an output", text_shorten(json_text(exhibit), 120));
+	return json_is_array(*exhibits) ? NULL : "it has no list of outputs";
+}
+
+static const char *
+image_flaw(const char *path)
+{
+	struct picture picture;
+	const char *flaw = pixels_load(path, &picture);
+
+	free(picture.pixels);
+	return flaw;
+}
+
+static struct references
+unreadable(const char *workflow, const char *file, const char *flaw)
+{
+	return (struct references){.error = strf("cannot read the reference " REFERENCES
+	                                         "/%s/%s: %s; restore it, or replace it "
+	                                         "with ct-expect --accept",
+	                                         workflow, file, flaw)};
+}
+
+struct references
+references_load(const char *pack, const char *workflow)
+{
+	struct references references = {.folder = folder_of(pack, workflow)};
+
+	if (!file_exists(references.folder))
+		return references;
+	const char *flaw = read_manifest(strf("%s/" MANIFEST, references.folder), &references.exhibits);
+	if (flaw)
+		return unreadable(workflow, MANIFEST, flaw);
+	JSON_EACH (exhibit, references.exhibits) {
+		const char *file = json_string(exhibit, "path");
+		if (exhibit_is(exhibit, "image") &&
+		    (flaw = image_flaw(strf("%s/%s", references.folder, file))))
+			return unreadable(workflow, file, flaw);
+	}
+	return references;
+}
+
+/* The digest lets new images lie beside the old ones until the manifest changes over. */
+static char *
+image_name(const json *exhibit, const struct buf *png)
+{
+	char *stem = strf("node-%.60s-%.60s-%.0f", json_string(exhibit, "node"), json_string(exhibit, "key"),
+	                  json_number(exhibit, "index"));
+
+	/* The id of a node in a subgraph has a colon, which Windows cannot check out. */
+	for (char *at = stem; *at; at++)
+		if (!isalnum((unsigned char)*at) && *at != '-')
+			*at = '_';
+	return strf("%s.%.8s.png", stem, text_digest(png->data, png->length));
+}
+
+static const char *
+store_image(const char *folder, const json *exhibit)
+{
+	const char *source = run_path("%s", json_string(exhibit, "path"));
+	struct buf png = {0};
+	const char *flaw = pixels_read_bare(source, &png);
+
+	if (flaw)
+		die(EXIT_TOOL, "cannot read %s: %s", source, flaw);
+	const char *name = image_name(exhibit, &png);
+	file_write(strf("%s/%s", folder, name), png.data, png.length);
+	buf_free(&png);
+	return name;
+}
+
+static const char *
+find_unusable(const json *exhibits)
+{
+	JSON_EACH (exhibit, exhibits) {
+		const char *path = json_string(exhibit, "path"), *flaw = NULL;
+		if (!path && !exhibit_is(exhibit, "text"))
+			flaw = "the server could not give it";
+		else if (exhibit_is(exhibit, "image"))
+			flaw = image_flaw(run_path("%s", path));
+		if (flaw)
+			return strf("%s cannot be read: %s", exhibit_label(exhibit), flaw);
+	}
+	return NULL;
+}
+
+const char *
+references_store(const char *pack, const char *workflow, const json *exhibits)
+{
+	const char *folder = folder_of(pack, workflow), *unusable = find_unusable(exhibits);
+	struct list before = folder_names(folder), images = {0};
+
+	if (unusable)
+		return unusable;
+	json *manifest = json_new_object();
+	json_set_number(manifest, "format", FORMAT);
+	json *outputs = json_set(manifest, "outputs", json_new_array());
+	JSON_EACH (exhibit, exhibits) {
+		json *entry = json_add(outputs, exhibit_place(exhibit));
+		if (exhibit_is(exhibit, "text"))
+			json_carry(entry, exhibit, "values");
+		if (!exhibit_is(exhibit, "image"))
+			continue;
+		list_add(&images, store_image(folder, exhibit));
+		json_set_string(entry, "path", images.items[images.count - 1]);
+	}
+	json_save(strf("%s/" MANIFEST, folder), manifest);
+	LIST_EACH (name, before)
+		if (starts_with(name, "node-") && ends_with(name, ".png") && !list_has(&images, name))
+			file_remove(strf("%s/%s", folder, name));
+	return NULL;
+}

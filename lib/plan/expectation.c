@@ -1,0 +1,154 @@
+#include "plan/expectation.h"
+
+#include <math.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/assertion.h"
+#include "run/job.h"
+
+static const struct key {
+	const char *name;
+	enum {
+		TEXT,
+		TEXTS,
+		LIMIT,
+		AMOUNT
+	} kind;
+	double most;
+} keys[] = {
+    {"assert", TEXTS, 0},       {"error", TEXT, 0},
+    {"max_seconds", LIMIT, 0},  {"max_ram_gb", LIMIT, 0},
+    {"max_vram_gb", LIMIT, 0},  {"ignore", TEXTS, 0},
+    {"tolerance", AMOUNT, 255}, {"max_differing_percent", AMOUNT, 100},
+};
+
+static json *
+read_value(struct setting setting, const struct key *key)
+{
+	double number = json_is_number(setting.value) ? json_object_get_double(setting.value) : NAN;
+	struct list texts = {0};
+	const char *text = NULL;
+
+	switch (key->kind) {
+	case TEXTS:
+		setting.field = &texts;
+		setting_texts(&setting);
+		return json_new_strings(&texts);
+	case TEXT:
+		setting.field = (void *)&text;
+		setting_text(&setting);
+		break;
+	case LIMIT:
+		if (!isfinite(number) || number <= 0)
+			setting_refuse(&setting, "must be a number above 0, without quotes");
+		break;
+	case AMOUNT:
+		if (!isfinite(number) || number < 0 || number > key->most)
+			setting_refuse(&setting, "must be a number from 0 to %g, without quotes", key->most);
+		break;
+	}
+	return json_share(setting.value);
+}
+
+static json *
+read_key(const struct setting *setting, const char *name)
+{
+	struct list valid = {0};
+
+	for (size_t i = 0; i < COUNT(keys); i++) {
+		if (same(keys[i].name, name))
+			return read_value(*setting, &keys[i]);
+		list_add(&valid, keys[i].name);
+	}
+	setting_refuse(setting, "is an unknown key; %s",
+	               json_is_object(setting->value) ? "put a workflow's name in quotes if it has a dot"
+	                                              : setting_suggest(name, &valid));
+	return NULL;
+}
+
+void
+setting_expectations(const struct setting *setting)
+{
+	const char *form =
+	    "must hold a table for each workflow; write [test.expect.NAME], and its keys under it";
+	json *tables = json_new_object();
+
+	*(json **)setting->field = tables;
+	if (!json_is_object(setting->value))
+		setting_refuse(setting, "%s", form);
+	JSON_EACH_KEY (workflow, written, setting->value) {
+		json *table = json_set(tables, workflow, json_new_object());
+		if (!json_is_object(written))
+			setting_refuse(setting, "%s", form);
+		JSON_EACH_KEY (name, value, written) {
+			struct setting member = {setting->config, strf("[test.expect.%s] %s", workflow, name),
+			                         value, NULL};
+			json_set(table, name, read_key(&member, name));
+		}
+	}
+}
+
+static struct list
+names_of(const json *workflows)
+{
+	struct list names = {0};
+
+	JSON_EACH (workflow, workflows)
+		list_add(&names, json_string(workflow, "name"));
+	return names;
+}
+
+static json *
+find_workflow(const json *workflows, const char *name)
+{
+	JSON_EACH (workflow, workflows)
+		if (same(json_string(workflow, "name"), name))
+			return workflow;
+	JSON_EACH (workflow, workflows) {
+		const char *file = json_string(workflow, "file");
+		if (same(file, name) || same(path_base(file), name))
+			return workflow;
+	}
+	return NULL;
+}
+
+const char *
+expectations_plan(const json *tables, json *workflows)
+{
+	struct list names = names_of(workflows);
+
+	JSON_EACH_KEY (name, table, tables) {
+		json *workflow = find_workflow(workflows, name);
+		if (!workflow)
+			return strf("[test.expect.%s] names no workflow of the pack; %s", name,
+			            names.count ? setting_suggest(name, &names)
+			                        : "add one, or remove the table");
+		if (json_has(workflow, "expect"))
+			return strf("[test.expect.%s] is a second table for %s; merge the two", name,
+			            json_string(workflow, "file"));
+		JSON_EACH (filter, json_get(table, "assert")) {
+			const char *error = assertion_syntax_error(json_as_string(filter));
+			if (error)
+				return strf(
+				    "[test.expect.%s] assert `%s` is not valid jq: %s; correct it, see "
+				    "ct-expect(1)",
+				    name, text_shorten(json_as_string(filter), 200), error);
+		}
+		json_set(workflow, "expect", json_share(table));
+	}
+	return NULL;
+}
+
+void
+expectations_find_strays(const char *pack, const json *workflows, struct list *warnings)
+{
+	struct list folders = folder_names(strf("%s/" REFERENCES, pack)), names = names_of(workflows);
+
+	LIST_EACH (folder, folders)
+		if (!list_has(&names, folder) && is_folder(strf("%s/" REFERENCES "/%s", pack, folder)))
+			list_add(warnings,
+			         strf(REFERENCES "/%s belongs to no workflow, so nothing is compared "
+			                         "with it; rename or remove it",
+			              folder));
+}

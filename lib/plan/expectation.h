@@ -1,0 +1,17 @@
+/* The [test.expect.NAME] tables of the config, on their way into the plan. */
+#ifndef CT_EXPECTATION_H
+#define CT_EXPECTATION_H
+
+#include "plan/setting.h"
+
+/* json *: {NAME: {assert: [...], error, ...}}, each with only the keys that were written. */
+setting_reader setting_expectations;
+/*
+ * Give each of the plan's workflows its table as "expect". Returns the first mistake, a NAME that is no
+ * workflow or an assertion that does not compile, or NULL.
+ */
+const char *expectations_plan(const json *tables, json *workflows);
+/* Warn of references in the pack that belong to none of the plan's workflows. */
+void expectations_find_strays(const char *pack, const json *workflows, struct list *warnings);
+
+#endif

@@ -1,0 +1,137 @@
+/* ct-expect: hold a stored run to the pack's expectations, or accept its outputs as references. */
+#include "base/file.h"
+#include "base/text.h"
+#include "expect/exhibit.h"
+#include "expect/reference.h"
+#include "expect/review.h"
+#include "plan/git.h"
+#include "run/finding.h"
+#include "run/job.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+static bool accepting, showing_input;
+static const char *pack;
+
+static const struct cli cli = {
+    .name = "ct-expect",
+    .operands = "[WORKFLOW]...",
+    .summary = "Check a run's outputs against what the pack expects, or accept them as references.",
+    .max_operands = CLI_ANY,
+    .options =
+        (const struct cli_option[]){
+            RUNDIR_OPTION,
+            {0, "accept", NULL, "store the outputs in the pack, as references", .flag = &accepting},
+            {0, "input", NULL, "print what the assertions are given", .flag = &showing_input},
+            {'p', "pack", "PACK", "the pack's folder, if it is not where the run found it", .value = &pack},
+            {0},
+        },
+};
+
+static void
+find_pack(void)
+{
+	if (!pack && accepting && source_is_remote(plan_pack("source")))
+		die(EXIT_USAGE, "the run tested a clone of %s; name your own checkout with -p",
+		    plan_pack("source"));
+	if (!pack)
+		pack = plan_pack("dir");
+	if (!is_folder(pack))
+		die(EXIT_USAGE, "there is no pack at %s; name its folder with -p", pack);
+}
+
+static json *
+stored_verdict(const char *workflow)
+{
+	json *verdict = json_load(job_path(workflow, "verdict.json"));
+
+	if (!json_string(verdict, "status") || !same(json_string(verdict, "name"), workflow))
+		die(EXIT_USAGE, "%s has no verdict; run ct-run, or ct-queue, ct-watch and ct-history, first",
+		    workflow);
+	return verdict;
+}
+
+static int
+show_input(const char *workflow)
+{
+	puts(exhibits_for_jq(workflow, stored_verdict(workflow)));
+	return EXIT_PASSED;
+}
+
+static int
+recheck(const char *workflow)
+{
+	json *stored = stored_verdict(workflow), *verdict = review_undo(stored);
+
+	review_verdict(verdict, pack, false);
+	const json *expectations = json_get(verdict, "expectations");
+	if (verdict_exit_code(verdict) == EXIT_PASSED && review_failed_later(stored))
+		verdict = stored;
+	int code = verdict_exit_code(verdict);
+	if (code == EXIT_PASSED)
+		say_as(TONE_GOOD, "pass", "%s%s", workflow,
+		       json_count(expectations) ? "" : " (no expectation was checked)");
+	else if (same(json_string(verdict, "reason"), REASON_UNEXPECTED))
+		say_as(TONE_BAD, "FAIL", "%s [" REASON_UNEXPECTED "]", workflow);
+	else
+		say_as(TONE_BAD, "FAIL", "%s [%s]: %s", workflow, json_string_or(verdict, "reason", ""),
+		       text_shorten(json_string_or(verdict, "error", ""), 4 * KIB));
+	JSON_EACH (entry, expectations)
+		if (json_flag(entry, "met"))
+			say("    ok: %s", json_string(entry, "message"));
+	JSON_EACH (finding, json_get(verdict, "findings"))
+		say("    %s", finding_describe(finding));
+	JSON_EACH (check, json_get(verdict, "unchecked"))
+		say("    not checked: %s", json_as_string(check));
+	return code;
+}
+
+static int
+accept_outputs(const char *workflow)
+{
+	json *verdict = stored_verdict(workflow);
+	const json *expect = json_get(plan_workflow(workflow), "expect");
+	const char *objection = review_objection(verdict);
+
+	if (json_has(expect, "error") && verdict_exit_code(verdict) == EXIT_PASSED) {
+		say_as(TONE_DOUBTFUL, "skip", "%s: it is expected to fail", workflow);
+		return EXIT_PASSED;
+	}
+	json *exhibits = objection ? NULL : exhibits_heeded(exhibits_of(workflow, verdict), expect);
+	if (!objection && !json_count(exhibits) &&
+	    !file_exists(strf("%s/" REFERENCES "/%s", pack, workflow))) {
+		say_as(TONE_DOUBTFUL, "skip", "%s: it has no outputs", workflow);
+		return EXIT_PASSED;
+	}
+	if (!objection)
+		objection = references_store(pack, workflow, exhibits);
+	if (objection) {
+		warn("%s is not accepted, and its references stay as they were: %s", workflow, objection);
+		return EXIT_PACK;
+	}
+	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in " REFERENCES "/%s", workflow, json_count(exhibits),
+	       plural(json_count(exhibits)), workflow);
+	return EXIT_PASSED;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct list operands = cli_parse(&cli, argc, argv), workflows = plan_selected_or(&operands);
+	int worst = EXIT_PASSED;
+
+	if (accepting && showing_input)
+		die(EXIT_USAGE, "--accept and --input do not go together; give one");
+	if (!workflows.count)
+		die(EXIT_USAGE, "%s ran no workflow, so it has no outputs; see ct-init(1)", rundir_name);
+	if (!showing_input)
+		find_pack();
+	/* A missing verdict must not stop us half way through the pack. */
+	LIST_EACH (workflow, workflows)
+		json_free(stored_verdict(workflow));
+	LIST_EACH (workflow, workflows) {
+		int code = (accepting ? accept_outputs : showing_input ? show_input : recheck)(workflow);
+		worst = code > worst ? code : worst;
+	}
+	return worst;
+}
