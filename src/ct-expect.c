@@ -4,7 +4,7 @@
 #include "expect/exhibit.h"
 #include "expect/reference.h"
 #include "expect/review.h"
-#include "plan/git.h"
+#include "plan/pack.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/plan.h"

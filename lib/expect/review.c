@@ -120,6 +120,9 @@ check_references(struct review *review, const char *pack, bool keep_copies)
 {
 	struct references references = references_load(pack, review->name);
 
+	if (!is_folder(pack))
+		finding_add(review->findings, SEVERITY_WARNING, REFERENCE_RULE,
+		            "the pack is no longer at %s, so any references in it were not compared", pack);
 	if (references.error) {
 		review->misconfigured = true;
 		conclude(review, REFERENCE_RULE, false, references.error);

@@ -24,6 +24,12 @@ NODES = json.loads((HERE / "object_info.json").read_text())
 SYSTEM = {"argv": sys.argv, "comfyui_version": "0.27.0", "python_version": "3.11.2", "os": "linux"}
 
 
+def output_file(name):
+    """The test's own picture, if it has put one out."""
+    picture = Path(os.environ["REPLAY_MARKS"], "view.png")
+    return picture.read_bytes() if picture.exists() else f"contents of {name}".encode()
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -60,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
             prompt_id = path.removeprefix("/history/")
             self.reply({prompt_id: player.history[prompt_id]} if prompt_id in player.history else {})
         elif path == "/view":
-            self.reply(f"contents of {query['filename'][0]}".encode(), "image/png")
+            self.reply(output_file(query["filename"][0]), "image/png")
         elif found := frontend.answer(path):
             self.reply(*found)
         else:
