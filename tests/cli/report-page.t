@@ -143,6 +143,20 @@ stills_and_videos() {
 }
 check 'a video is on its card and its view, and a still stands in for a missing screenshot' stills_and_videos
 
+comparisons() {
+	passed_run a
+	for role in expected actual difference; do picture "jobs/a/$role.png"; done
+	verdict_file a '.expectations = [{met: true, message: "it holds"}] | .comparisons = [
+		{kind: "text", against: "first_run", mismatch: "other words", expected: "<blink>", actual: null},
+		{kind: "image", against: "reference", mismatch: "other pixels", expected: "jobs/a/expected.png",
+			actual: "jobs/a/actual.png", difference: "jobs/a/difference.png"}]'
+	exits 0 ct-report
+	browse '#workflow/a'
+	json seen.json .first.pictures '["jobs/a/expected.png","jobs/a/actual.png","jobs/a/difference.png"]'
+	shows first 'it holds' 'other words<blink>First runNone.Second run' 'other pixelsExpectedActualDifference'
+}
+check "a comparison shows what was expected, what came, and the difference" comparisons
+
 shard() {
 	passed_run bad,mine,theirs '.rerun = ["ct-run", "my pack"] | .shard = {index: 2, count: 3}
 		| .workflows[:2][].shard = 2 | .workflows[2] += {shard: 1, selected: false, skip_reason: "in shard 1/3"}'
