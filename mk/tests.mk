@@ -10,6 +10,10 @@ demo: setup
 	$(MAKE) programs
 	sh mk/demo.sh
 
+bench: setup
+	$(MAKE) programs
+	ROWS='$(ROWS)' RUNS='$(RUNS)' SCALE='$(SCALE)' sh tests/bench/bench.sh
+
 check:
 	sh mk/setup.sh
 	$(MAKE) programs unit-tests
@@ -34,7 +38,7 @@ lint:
 	sh mk/setup.sh lint
 	sh mk/lint.sh $(OUR_CFLAGS)
 
-.PHONY: setup demo check check-live check-sanitized fuzz lint unit-tests
+.PHONY: setup demo bench check check-live check-sanitized fuzz lint unit-tests
 
 include mk/unit.mk
 

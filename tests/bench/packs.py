@@ -1,0 +1,47 @@
+"""The packs that are timed: one node, and as many workflows as a row needs."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+
+def api_workflow(shift, seconds):
+    return {
+        "1": {"class_type": "BenchRamp", "inputs": {"shift": shift, "seconds": seconds}},
+        "2": {"class_type": "PreviewImage", "inputs": {"images": ["1", 0]}},
+    }
+
+
+def editor_workflow(shift, seconds):
+    common = {"flags": {}, "mode": 0, "properties": {}, "size": [300, 300], "inputs": [], "outputs": []}
+    ramp = {"id": 1, "type": "BenchRamp", "pos": [40, 80], "order": 0, "widgets_values": [shift, seconds]}
+    ramp["outputs"] = [{"name": "IMAGE", "type": "IMAGE", "links": [1]}]
+    preview = {"id": 2, "type": "PreviewImage", "pos": [400, 80], "order": 1, "widgets_values": []}
+    preview["inputs"] = [{"name": "images", "type": "IMAGE", "link": 1}]
+    return {
+        "version": 0.4,
+        "last_node_id": 2,
+        "last_link_id": 1,
+        "nodes": [common | ramp, common | preview],
+        "links": [[1, 1, 0, 2, 0, "IMAGE"]],
+    }
+
+
+def make(parent, workflow, count, level="execution_light", seconds=0):
+    """No two workflows are alike, so that none is served from the server's cache."""
+    pack = Path(tempfile.mkdtemp(dir=parent)) / "bench"
+    shutil.copytree(Path(__file__).parent / "pack", pack)
+    (pack / "comfy-test.toml").write_text(
+        f'[test]\nlevels = ["install", "registration", "{level}"]\n\n'
+        '[test.platforms]\nplatforms = ["linux-cpu"]\n\n'
+        '[test.workflows]\ncpu = "all"\ntimeout = 120\n'
+    )
+    (pack / "workflows").mkdir()
+    for number in range(count):
+        (pack / f"workflows/w{number:04}.json").write_text(json.dumps(workflow(number, seconds)))
+    return pack
+
+
+def workflows(pack):
+    return sorted(pack.glob("workflows/*.json"))
