@@ -1,6 +1,7 @@
 """Puts the hooks in place, each at the moment when its target exists."""
 
 import functools
+import gc
 import importlib.machinery
 import io
 import sys
@@ -32,6 +33,8 @@ def hook_nodes(nodes: Any) -> None:
         unfit = running.unfit_hooks(execution)
         facts.record("libraries", "imported", modules=third_party_modules())
         imports = loading.Imports(nodes, server)
+        # Spares each collection a 0.3 s walk through torch. What packs make is collected as ever.
+        gc.freeze()
         result = await load_packs(*args, **kwargs)
         imports.core = None  # it keeps alive whatever core held
         if not unfit:
