@@ -90,11 +90,13 @@ run_workflows(enum level level, struct list *done)
 		if (file_exists(job_path(workflow, "verdict.json")))
 			continue;
 		list_add(done, workflow);
+		plan_lend_excerpt(workflow);
 		json *verdict = attempt(level, workflow);
 		if (same(json_string(verdict, "reason"), "cached")) {
 			warn("trying %s once more", workflow);
 			verdict = attempt(level, workflow);
 		}
+		plan_withdraw_excerpt();
 		if (!verdict || wake_stop_signal())
 			return false;
 		bool passed = same(json_string(verdict, "status"), "pass");

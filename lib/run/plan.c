@@ -1,8 +1,13 @@
 #include "run/plan.h"
 
+#include <stdlib.h>
+
+#include "base/cli.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "run/rundir.h"
+
+#define EXCERPT_VARIABLE "CT_PLAN_EXCERPT"
 
 static json *current;
 
@@ -22,11 +27,22 @@ plan_of(const char *folder)
 	return loaded;
 }
 
+/* What we start in turn, such as a keeper, reads the whole plan. */
+static json *
+take_excerpt(void)
+{
+	json *excerpt = environment(EXCERPT_VARIABLE) ? json_load(live_path("excerpt.json")) : NULL;
+
+	unsetenv(EXCERPT_VARIABLE);
+	return excerpt;
+}
+
 json *
 plan(void)
 {
 	if (!current) {
-		current = plan_of(rundir_name);
+		json *excerpt = take_excerpt();
+		current = excerpt ? excerpt : plan_of(rundir_name);
 		msg_log_to(run_path("session.log"));
 	}
 	return current;
@@ -88,6 +104,26 @@ plan_workflow(const char *name)
 	if (nearest)
 		die(EXIT_USAGE, "the plan has no workflow \"%s\"; did you mean \"%s\"?", name, nearest);
 	die(EXIT_USAGE, "the plan has no workflow \"%s\"; %s/plan.json lists them", name, rundir_name);
+}
+
+void
+plan_lend_excerpt(const char *workflow)
+{
+	json *excerpt = json_new_object();
+
+	JSON_EACH_KEY (key, value, plan())
+		json_set(excerpt, key, same(key, "workflows") ? json_new_array() : json_share(value));
+	json_add(json_get(excerpt, "workflows"), json_share(plan_workflow(workflow)));
+	json_save(live_path("excerpt.json"), excerpt);
+	json_free(excerpt);
+	setenv(EXCERPT_VARIABLE, "1", 1);
+}
+
+void
+plan_withdraw_excerpt(void)
+{
+	unsetenv(EXCERPT_VARIABLE);
+	file_remove(live_path("excerpt.json"));
 }
 
 struct list
