@@ -6,13 +6,21 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
+static bool no_page;
+
+static const struct cli_option options[] = {
+    RUNDIR_OPTION,
+    {0, "no-page", NULL, "with start, load the page only when it is first needed", .flag = &no_page},
+    {0},
+};
+
 static const struct cli cli = {
     .name = "ct-browser",
     .operands = "check|start|stop",
     .summary = "Find, start or stop the browser that converts workflows and takes screenshots.",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const struct cli_option[]){RUNDIR_OPTION, {0}},
+    .options = options,
 };
 
 static void
@@ -30,7 +38,7 @@ start(void)
 	plan();
 	chromium_need();
 	keeper_start(KEEPER_BROWSER, service_keep);
-	json_set_flag(request, "preload", true);
+	json_set_flag(request, "preload", !no_page);
 	const char *error = json_string(browser_send(request), "error");
 	if (error) {
 		keeper_stop(KEEPER_BROWSER);

@@ -107,6 +107,18 @@ run_workflows(enum level level, struct list *done)
 	return true;
 }
 
+/* Chromium starts while the server boots. If it cannot, the first program that needs it says so. */
+static json *
+register_beside_browser(void)
+{
+	struct hand browser = crew_start(WORDS("ct-browser", "--no-page", "start"), CREW_QUIET);
+	struct hand hand = crew_start(levels[LEVEL_REGISTRATION].command, CREW_SPEAKS);
+	json *step = await_result(LEVEL_REGISTRATION, &hand, step_path(LEVEL_REGISTRATION));
+
+	crew_wait(&browser);
+	return step;
+}
+
 /* The level's step, or NULL when we failed to get one. */
 static json *
 run_level(enum level level)
@@ -115,6 +127,8 @@ run_level(enum level level)
 	bool has_workflows = plan_selected().count > 0;
 	struct list done = {0}, shoot = {0};
 
+	if (level == LEVEL_REGISTRATION && plan_needs_browser())
+		return register_beside_browser();
 	if (info->converts && has_workflows && !perform(level, WORDS("ct-convert", "--missing"), CREW_QUIET))
 		return NULL;
 	if (info->each_workflow && !run_workflows(level, &done))
