@@ -37,7 +37,8 @@ AWAIT_EDITOR = """window.editorReady = new Promise((resolve) => Object.definePro
     app.loadGraphData = (...values) => load.apply(app, values).finally(resolve);
   },
 }))"""
-CONVERT = "app.loadGraphData(%s).then(() => app.graphToPrompt()).then((prompt) => prompt.output)"
+CONVERT = """app.loadGraphData(%s, true, false, app.extensionManager.workflow.activeWorkflow)
+  .then(() => app.graphToPrompt()).then((prompt) => prompt.output)"""
 SHOW = """app.nodeOutputs = %s; app.canvas.draw(true, true);
 new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))"""
 
