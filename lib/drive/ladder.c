@@ -6,7 +6,6 @@
 #include "base/wake.h"
 #include "drive/crew.h"
 #include "run/job.h"
-#include "run/mailbox.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -40,16 +39,13 @@ await_result(enum level level, struct hand *hand, const char *path)
 	return result;
 }
 
-/* The watcher goes first, so that its socket is open when the prompt is posted. */
+/* Loading their libraries is most of what these two cost, so they start together. */
 static bool
 queue_and_watch(enum level level, const char *workflow)
 {
 	struct hand watcher = crew_start(WORDS("ct-watch", "--next", "--", workflow), CREW_QUIET);
 
-	while (!mailbox_owner(WATCHER) && !proc_wait(&watcher.proc, clock_now() + 0.001) &&
-	       !wake_stop_signal())
-		continue;
-	if (perform(level, WORDS("ct-queue", "--", workflow), CREW_QUIET))
+	if (perform(level, WORDS("ct-queue", "--watched", "--", workflow), CREW_QUIET))
 		return await_result(level, &watcher, job_path(workflow, "watched.json")) != NULL;
 	proc_stop(&watcher.proc, 0);
 	return false;
