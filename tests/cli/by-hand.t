@@ -41,6 +41,18 @@ watcher_first() {
 }
 check "a watcher that is started first hears the whole prompt" watcher_first
 
+watcher_late() {
+	prepare 30 success
+	echo stale >run/jobs/success/history.json
+	ct-queue --watched success &
+	within 30 test ! -e run/jobs/success/history.json
+	ct-watch --next success
+	wait $!
+	has run/jobs/success/events.ndjson execution_start
+	exits 0 ct-history success
+}
+check "ct-queue --watched holds the prompt for a watcher that starts after it" watcher_late
+
 requeue() {
 	ct-report
 	ct-queue success
