@@ -3,6 +3,7 @@
 import operator
 import os
 import shutil
+import signal
 import statistics
 import sys
 import tempfile
@@ -49,6 +50,9 @@ def main():
     if not set(chosen) <= set(known) or not count.isdecimal() or int(count) < 1:
         print(f"bench: RUNS is a number from 1, and ROWS any of: {' '.join(known)}", file=sys.stderr)
         return 2
+    # Unwinding stops the servers and browsers.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
     print(f"Medians of {count} on {os.cpu_count()} cores")
     if rows.SCALE != 1:
         print(f"Sizes are {rows.SCALE} times those named, so the targets do not apply")

@@ -2,7 +2,17 @@
 
 import time
 
+import execution
 import torch
+from aiohttp import web
+from server import PromptServer
+
+
+@PromptServer.instance.routes.post("/validate")
+async def validate(request):
+    """comfy-test's execution level needs this route, which its own runs get from another pack."""
+    result = await execution.validate_prompt("bench", (await request.json())["prompt"], None)
+    return web.json_response({"error": result[1], "node_errors": result[3]}, status=200 if result[0] else 400)
 
 
 class BenchRamp:
