@@ -137,6 +137,7 @@ for program in "$root"/bin/ct-*; do
 	described() {
 		exits 0 "$name" --help
 		has out "usage: $name"
+		# shellcheck disable=SC2013 # options are words
 		for option in $(grep -oE -e '^  (-., )?--[a-z-]+' out | sed 's/.*--//' | grep -vx -e help -e dir); do
 			cat "$root/man/$name.1" "$root/man/ct-init.1" | grep -qE "Fl (-$option|Fl $option)( |\$)" ||
 				fail "the manual lacks --$option"
