@@ -70,16 +70,29 @@ rehearse(const char *venv, const struct comfyui *comfyui, const char *stage)
 	file_remove(stage);
 }
 
+static const char *
+requirements_of(const struct comfyui *comfyui)
+{
+	return strf("%s/requirements.txt", comfyui->folder);
+}
+
 static void
-build(struct baseenv *base, const struct comfyui *comfyui, const struct list *torch, const char *requirements)
+read_record(struct baseenv *base)
+{
+	base->fingerprint = json_string(base->entry.record, "fingerprint");
+	base->description = json_get(base->entry.record, "description");
+}
+
+static void
+build(struct baseenv *base, const struct comfyui *comfyui)
 {
 	const char *staging = strf("%s/staging", base->entry.folder);
 	json *record = json_new_object();
 
-	say("building an environment with %s", list_join(torch, " "));
+	say("building an environment with %s", list_join(&base->torch, " "));
 	cache_reset(&base->entry);
 	create(staging);
-	fill(staging, torch, requirements);
+	fill(staging, &base->torch, requirements_of(comfyui));
 	/* uv links files from its own cache. A pack that patches one must not reach the user's other
 	 * projects. */
 	tree_copy((struct tree){.root = staging}, base->venv, SHARE_LARGE);
@@ -88,35 +101,31 @@ build(struct baseenv *base, const struct comfyui *comfyui, const struct list *to
 	json_set(record, "description", python_describe(python_of(base->venv)));
 	json_set_string(record, "fingerprint", tree_fingerprint((struct tree){.root = base->venv}));
 	cache_publish(&base->entry, record);
-}
-
-static bool
-is_intact(const struct baseenv *base)
-{
-	if (!base->entry.record)
-		return false;
-	if (file_exists(python_of(base->venv)) && same(json_string(base->entry.record, "fingerprint"),
-	                                               tree_fingerprint((struct tree){.root = base->venv})))
-		return true;
-	say("the cached environment has changed since it was built, and is discarded");
-	return false;
+	read_record(base);
+	base->built_now = true;
 }
 
 struct baseenv
 baseenv_open(const struct comfyui *comfyui)
 {
-	const char *requirements = strf("%s/requirements.txt", comfyui->folder);
-	struct list torch = torch_requirements();
+	struct baseenv base = {.torch = torch_requirements()};
 	struct buf key = {0};
 
-	buf_printf(&key, "%s\n%s\n%s\n", python_request(), list_join(&torch, " "), uv_circumstances());
-	file_read(requirements, MIB, &key);
-	struct baseenv base = {.entry = cache_open(cache_folder(CACHE_BASES, key.data))};
+	buf_printf(&key, "%s\n%s\n%s\n", python_request(), list_join(&base.torch, " "), uv_circumstances());
+	file_read(requirements_of(comfyui), MIB, &key);
+	base.entry = cache_open(cache_folder(CACHE_BASES, key.data));
 	base.venv = strf("%s/env", base.entry.folder);
-	base.built_now = json_flag(plan(), "fresh") || !is_intact(&base);
-	if (base.built_now)
-		build(&base, comfyui, &torch, requirements);
-	base.fingerprint = json_string(base.entry.record, "fingerprint");
-	base.description = json_get(base.entry.record, "description");
+	read_record(&base);
+	if (json_flag(plan(), "fresh") || !base.entry.record || !file_exists(python_of(base.venv)))
+		build(&base, comfyui);
 	return base;
+}
+
+void
+baseenv_mend(struct baseenv *base, const struct comfyui *comfyui)
+{
+	if (base->built_now || same(base->fingerprint, tree_fingerprint((struct tree){.root = base->venv})))
+		return;
+	say("the cached environment has changed since it was built, and is discarded");
+	build(base, comfyui);
 }

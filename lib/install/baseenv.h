@@ -8,12 +8,15 @@
 struct baseenv {
 	struct cache_entry entry; /* open */
 	const char *venv;         /* may be copied anywhere */
+	struct list torch;        /* its requirements */
 	const char *fingerprint;
 	json *description; /* from python_describe */
 	bool built_now;
 };
 
-/* The one for this ComfyUI and the plan. It is built if it is missing or has changed, or with --fresh. */
+/* The one for this ComfyUI and the plan. It is built if it is missing, or with --fresh. */
 struct baseenv baseenv_open(const struct comfyui *comfyui);
+/* Build it again if it has changed. That takes a walk of every file, so ask only before copying. */
+void baseenv_mend(struct baseenv *base, const struct comfyui *comfyui);
 
 #endif

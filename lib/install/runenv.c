@@ -176,12 +176,16 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 {
 	struct baseenv base = baseenv_open(comfyui);
 	struct recipe recipe = read_recipe(&base, comfyui, packs);
-	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now};
 	const json *record = json_load(in_workspace(RECORD));
+	bool reused = !base.built_now && still_holds(record, recipe);
 
-	env.reused = !env.fresh && still_holds(record, recipe);
-	if (!env.reused)
+	if (!reused) {
+		baseenv_mend(&base, comfyui);
+		/* The key names the base, which may be a new one now. */
+		recipe = read_recipe(&base, comfyui, packs);
 		start_over(&base, recipe);
+	}
+	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now, .reused = reused};
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!env.reused) {

@@ -19,7 +19,15 @@ struct walk {
 	struct tree tree;
 	void (*visit)(const struct tree_entry *, void *);
 	void *context;
+	bool skips_traces;
 };
+
+/* Python writes the one, and uv the other, wherever they only look. */
+static bool
+is_trace(const struct tree_entry *entry)
+{
+	return same(entry->name, "__pycache__") || same(entry->relative, ".lock");
+}
 
 static bool
 is_own_ancestor(const struct tree_entry *entry)
@@ -35,12 +43,18 @@ static void
 walk_folder(const struct walk *walk, const struct tree_entry *folder)
 {
 	struct list names = folder_names(folder->path);
+	/* Looking a name up from here takes half as long as from the root. */
+	int here = names.count ? open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	int following = walk->tree.follow_links ? 0 : AT_SYMLINK_NOFOLLOW;
 
+	if (names.count && here < 0)
+		die(EXIT_TOOL, "cannot read %s:", folder->path);
 	task_heed_signals();
 	LIST_EACH (name, names) {
 		char *path = strf("%s/%s", folder->path, name);
 		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder};
-		bool found = (walk->tree.follow_links ? stat : lstat)(path, &entry.status) == 0;
+		bool found = !(walk->skips_traces && is_trace(&entry)) &&
+		             fstatat(here, name, &entry.status, following) == 0;
 		if (found && !is_own_ancestor(&entry) && (!walk->tree.wanted || walk->tree.wanted(&entry))) {
 			walk->visit(&entry, walk->context);
 			if (S_ISDIR(entry.status.st_mode))
@@ -50,15 +64,23 @@ walk_folder(const struct walk *walk, const struct tree_entry *folder)
 		free((char *)name);
 	}
 	free(names.items);
+	if (here >= 0)
+		close(here);
+}
+
+static void
+walk_from_root(struct walk walk)
+{
+	struct tree_entry root = {.path = walk.tree.root};
+
+	if (stat(root.path, &root.status) == 0)
+		walk_folder(&walk, &root);
 }
 
 void
 tree_walk(struct tree tree, void (*visit)(const struct tree_entry *, void *), void *context)
 {
-	struct tree_entry root = {.path = tree.root};
-
-	if (stat(tree.root, &root.status) == 0)
-		walk_folder(&(struct walk){tree, visit, context}, &root);
+	walk_from_root((struct walk){tree, visit, context, .skips_traces = false});
 }
 
 static char *
@@ -125,9 +147,6 @@ list_entry(const struct tree_entry *entry, void *context)
 	struct timespec modified = sys_modified(&entry->status);
 	struct buf content = {0};
 
-	/* Python writes the one, and uv the other, wherever they only look. */
-	if (contains(entry->relative, "__pycache__") || same(entry->relative, ".lock"))
-		return;
 	buf_add(&listing->lines, entry->relative, strlen(entry->relative) + 1);
 	if (S_ISDIR(entry->status.st_mode))
 		return;
@@ -146,7 +165,7 @@ digest_listing(struct tree tree, bool by_content)
 {
 	struct listing listing = {.by_content = by_content};
 
-	tree_walk(tree, list_entry, &listing);
+	walk_from_root((struct walk){tree, list_entry, &listing, .skips_traces = true});
 	char *digest = text_digest(buf_text(&listing.lines), listing.lines.length);
 	buf_free(&listing.lines);
 	return digest;
