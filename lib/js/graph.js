@@ -43,7 +43,11 @@ let loads = 0;
 // Under a name that is in use, the frontend would restore that tab's outputs and view.
 const newTabName = () => `workflow ${++loads}`;
 
+// Frames that nobody looks at cost a quarter of the time. No node can depend on them: one off the screen gets none.
+const drawByItself = (draws) => (app.canvas.pause_rendering = !draws);
+
 async function loadEditorFormat(workflow) {
+  drawByItself(false);
   const graph = rootGraph();
   const configure = graph.configure;
   const hadOwn = Object.hasOwn(graph, "configure");
@@ -107,6 +111,7 @@ function renumber(prompt) {
 
 // For showing only: the widgets alter values. Returns the editor's id for each id of the prompt.
 async function loadApiFormat(prompt) {
+  drawByItself(false);
   const { numbers, nodes } = renumber(prompt);
   const types = new Set(Object.values(nodes).map((node) => node.class_type));
   const unknown = [...types].filter((type) => !(type in LiteGraph.registered_node_types));

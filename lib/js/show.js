@@ -70,7 +70,7 @@ function markFailure(name, { node_id, node_type, error }, editorId) {
 }
 
 // Nodes load their pictures only when drawn, and then grow. So fit and draw until nothing moves.
-async function settle(place) {
+async function drawUntilStill(place) {
   const late = pause(MEDIA_WAIT_MS).then(() => true);
   const sizes = () => rootGraph().nodes.map((node) => [...node.size, node.imgs?.length]);
   const shape = () => JSON.stringify([boundsOf(rootGraph()), sizes()]);
@@ -87,6 +87,8 @@ async function settle(place) {
   place();
   app.canvas.draw(true, true);
 }
+
+const settle = (place) => drawUntilStill(place).finally(() => drawByItself(true));
 
 function listFlaws({ outputs }) {
   const produced = JSON.stringify(outputs ?? {});
