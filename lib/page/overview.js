@@ -138,6 +138,13 @@ const INSTALL_CAVEATS = {
   attach: "That the pack installs: the run used a server that was already up.",
 };
 
+function outputCaveat() {
+  const held = workflows.filter((workflow) => workflow.expectations?.length > 0).length;
+  return held > 0
+    ? `That the outputs are right, beyond the expectations of ${counted(held, "workflow")}.`
+    : "That the outputs are right: a workflow passes by running to its end.";
+}
+
 function limitsView() {
   const { summary, provenance, lane } = results;
   const executed = summary.passed + summary.failed > 0;
@@ -146,9 +153,10 @@ function limitsView() {
   );
   const idle = summary.skipped + summary.blocked;
   const limits = [
-    executed ? "That the outputs are right: a workflow passes by running to its end." : "That any workflow runs.",
+    executed ? outputCaveat() : "That any workflow runs.",
     executed && idle > 0 && `Anything about the ${counted(idle, "workflow")} that did not run.`,
     INSTALL_CAVEATS[provenance.install_mode],
+    provenance.warm_start && "That the pack starts cold: --watch updates it in place, with libraries already loaded.",
     `Anything about lanes other than ${lane}.`,
     others.length > 0 && `What these levels check: ${others.join(", ")}.`,
   ];
@@ -168,7 +176,7 @@ function provenanceView() {
   const commit = (hash) => typeof hash === "string" && hash.slice(0, 12);
   const torch = Object.entries(provenance.torch_triple).map(([name, version]) => version && `${name} ${version}`);
   const rows = [
-    ["Pack", joined(pack.source, pack.branch, commit(results.commit_hash))],
+    ["Pack", joined(pack.source === "." ? pack.name : pack.source, pack.branch, commit(results.commit_hash))],
     ["ComfyUI", joined(results.comfyui_version, commit(results.comfyui_commit))],
     ["Python", provenance.python_version],
     ["PyTorch", joined(...torch)],

@@ -157,6 +157,20 @@ comparisons() {
 }
 check "a comparison shows what was expected, what came, and the difference" comparisons
 
+caveats() {
+	passed_run a,b
+	exits 0 ct-report
+	browse
+	shows first 'a workflow passes by running to its end'
+	lacks text 'starts cold'
+	passed_run a,b '.watch = true'
+	verdict_file a '.expectations = [{met: true, message: "it holds"}]'
+	exits 0 ct-report
+	browse
+	shows first 'beyond the expectations of 1 workflow.' 'That the pack starts cold'
+}
+check "what a run does not prove allows for its expectations and for --watch" caveats
+
 shard() {
 	passed_run bad,mine,theirs '.rerun = ["ct-run", "my pack"] | .shard = {index: 2, count: 3}
 		| .workflows[:2][].shard = 2 | .workflows[2] += {shard: 1, selected: false, skip_reason: "in shard 1/3"}'
