@@ -12,7 +12,9 @@
 json *plan(void);
 /* Have the next call read it again. */
 void plan_forget(void);
-/* The plan of any run directory. One of another format ends the program. */
+/* End the program if this plan, from that folder, has another format than ours. */
+void plan_check_format(const json *stored, const char *folder);
+/* The plan of any run directory, with its format checked. */
 json *plan_of(const char *folder);
 level_set plan_levels(void);
 /* execution_light, execution or LEVEL_NONE. */

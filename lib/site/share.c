@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 
 static _Noreturn void
@@ -63,9 +64,7 @@ check_paths(const struct share *share)
 static void
 check_plan(const struct share *share)
 {
-	if (json_number(share->plan, "format") != RUN_FORMAT)
-		die(EXIT_USAGE, "%s has format %g, and this ct reads format %d; use the ct that wrote it",
-		    share->name, json_number(share->plan, "format"), RUN_FORMAT);
+	plan_check_format(share->plan, share->name);
 	if (!share->lane || share->index < 1 || share->index > share->count)
 		refuse(share, "plan.json", "has no lane, or an impossible shard");
 	JSON_EACH (workflow, json_get(share->plan, "workflows")) {
