@@ -59,7 +59,7 @@ hazards_check(struct lint *lint)
 	if (!lint_files(lint, ".py").count)
 		return step_skip(NO_PYTHON_FILES);
 	const struct requirement *requirements = requirements_read();
-	struct source source = source_scan(lint, NULL, has_contrib(requirements) ? "cv2-contrib" : NULL);
+	struct source source = source_scan(lint, NULL);
 	bool heeds_cancel = source_has(&source, "interrupt-check");
 
 	check_conflicts(lint, requirements);
@@ -69,7 +69,8 @@ hazards_check(struct lint *lint)
 		bool is_idle = (is_loop || same(rule, "cuda-literal")) &&
 		               callers_is_library(&source, json_string(match, "file")) &&
 		               !callers_reach(&source, match, REACH_ANYWHERE);
-		if (!is_idle && !(is_loop && heeds_cancel))
+		bool is_supplied = same(rule, "cv2-contrib") && has_contrib(requirements);
+		if (!is_idle && !is_supplied && !(is_loop && heeds_cancel))
 			lint_report_match(lint, match);
 	}
 	return step_finish();

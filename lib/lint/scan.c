@@ -9,6 +9,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "install/tree.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -29,15 +30,25 @@ scan_text(const char *file)
 	return text;
 }
 
+static struct list
+read_texts(const struct scan *scan)
+{
+	struct list texts = {0};
+
+	LIST_EACH (file, scan->files) {
+		const char *decoded = json_string(scan->decoded, file);
+		list_add(&texts, decoded ? decoded : scan_text(file));
+	}
+	return texts;
+}
+
 /* ast-grep passes over a file that is not UTF-8 without a word, so it gets copies that are. */
 static void
-stage(const struct scan *scan, const char *file, const char *folder)
+stage(const struct list *files, const struct list *texts, const char *folder)
 {
-	const char *decoded = json_string(scan->decoded, file);
-	char *text = decoded ? copy_string(decoded) : scan_text(file);
-
-	file_write(strf("%s/%s", folder, file), text, strlen(text));
-	free(text);
+	file_remove(folder);
+	for (size_t i = 0; i < files->count; i++)
+		file_write(strf("%s/%s", folder, files->items[i]), texts->items[i], strlen(texts->items[i]));
 }
 
 static json *
@@ -100,25 +111,27 @@ by_position(const void *first, const void *second)
 	return order ? order : strcmp(json_string(a, "rule"), json_string(b, "rule"));
 }
 
-json *
-scan_run(const struct scan *scan)
+static const char *
+rules_folder(const struct scan *scan)
+{
+	return home_data(strf("rules/%s", scan->language));
+}
+
+static json *
+search(const struct scan *scan, const struct list *texts)
 {
 	struct reader reader = {json_new_array(), 0};
 	struct capture said = {.progress = take_matches, .context = &reader};
 	const char *folder = strf("%s/lint-%ld", rundir_workspace(), (long)getpid());
 	struct list argv = {0};
 
-	if (!scan->files.count)
-		return reader.matches;
 	list_extend(&argv, WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
-	                         home_data(strf("rules/%s/sgconfig.yml", scan->language))));
+	                         strf("%s/sgconfig.yml", rules_folder(scan))));
 	list_extend(&argv, WORDS("--no-ignore=hidden", "--no-ignore=dot", "--no-ignore=exclude",
 	                         "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs"));
 	if (scan->filter)
 		list_add(&argv, strf("--filter=%s", scan->filter));
-	file_remove(folder);
-	LIST_EACH (file, scan->files)
-		stage(scan, file, folder);
+	stage(&scan->files, texts, folder);
 	int status =
 	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
 	file_remove(folder);
@@ -127,6 +140,40 @@ scan_run(const struct scan *scan)
 	take_matches(&said);
 	json_object_array_sort(reader.matches, by_position);
 	return reader.matches;
+}
+
+/* Of everything that decides the matches. */
+static char *
+digest_question(const struct scan *scan, const struct list *texts)
+{
+	const char *program = need_program("ast-grep");
+	struct buf question = {0};
+
+	buf_printf(&question, "%s %s %.0f %s %s\n", CT_VERSION, program, (double)file_size(program),
+	           tree_digest((struct tree){.root = rules_folder(scan)}), scan->filter ? scan->filter : "");
+	for (size_t i = 0; i < texts->count; i++)
+		buf_printf(&question, "%s %s\n", scan->files.items[i],
+		           text_digest(texts->items[i], strlen(texts->items[i])));
+	return text_digest(question.data, question.length);
+}
+
+json *
+scan_run(const struct scan *scan)
+{
+	if (!scan->files.count)
+		return json_new_array();
+	struct list texts = read_texts(scan);
+	const char *path = strf("%s/matches-%s.json", rundir_workspace(), scan->language);
+	const char *question = digest_question(scan, &texts);
+	json *last = json_load(path);
+
+	if (!same(json_string(last, "question"), question)) {
+		last = json_new_object();
+		json_set_string(last, "question", question);
+		json_set(last, "matches", search(scan, &texts));
+		json_save(path, last);
+	}
+	return json_get(last, "matches");
 }
 
 const char *

@@ -5,17 +5,24 @@
 #include "base/text.h"
 #include "lint/imports.h"
 #include "lint/scan.h"
+#include "run/plan.h"
 
 #define FACTS "import", "export", "loader", "entry", "script", "guard", "interrupt-check"
 
+/*
+ * Parsing is half the cost, so the first level scans with the rules of all that are planned.
+ * cuda-package-import matches every import, and is of use only with a comfy-env.toml.
+ */
 static const char *
-filter_for(enum level level, const char *needless)
+filter_for(const struct lint *lint)
 {
+	level_set wanted = plan_levels() | LEVEL_BIT(lint->step->level);
+	const char *needless = lint_files(lint, "comfy-env.toml").count ? NULL : "cuda-package-import";
 	struct list ids = {0};
 
 	list_extend(&ids, WORDS(FACTS));
 	for (const struct rule *rule = rules; rule->id; rule++)
-		if (rule->level == level && !same(rule->id, needless))
+		if ((wanted & LEVEL_BIT(rule->level)) && !same(rule->id, needless))
 			list_add(&ids, rule->id);
 	return strf("^(%s)(\\.|$)", list_join(&ids, "|"));
 }
@@ -45,12 +52,11 @@ concerns_users(const struct source *source, const json *match)
 }
 
 struct source
-source_scan(const struct lint *lint, const json *decoded, const char *needless)
+source_scan(const struct lint *lint, const json *decoded)
 {
 	struct source source = {
 	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_new_object()};
-	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint->step->level, needless),
-	                    decoded};
+	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint), decoded};
 	const json *found = scan_run(&scan);
 
 	JSON_EACH_KEY (file, text, decoded)
@@ -63,9 +69,11 @@ source_scan(const struct lint *lint, const json *decoded, const char *needless)
 			json_add(facts, json_share(match));
 	}
 	source.imported = imports_follow(source.facts);
-	JSON_EACH (match, found)
-		if (rule_named(json_string(match, "rule")) && concerns_users(&source, match))
+	JSON_EACH (match, found) {
+		const struct rule *rule = rule_named(json_string(match, "rule"));
+		if (rule && rule->level == lint->step->level && concerns_users(&source, match))
 			json_add(source.matches, json_share(match));
+	}
 	json_set_number(lint->step->facts, "files", (double)scan.files.count);
 	json_set_number(lint->step->facts, "imported_files", (double)json_count(source.imported));
 	return source;

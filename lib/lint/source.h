@@ -13,8 +13,8 @@ struct source {
 	json *texts;    /* for source_text */
 };
 
-/* decoded is as in struct scan; needless is a rule to leave out. Both may be NULL. */
-struct source source_scan(const struct lint *lint, const json *decoded, const char *needless);
+/* decoded is as in struct scan, and may be NULL. */
+struct source source_scan(const struct lint *lint, const json *decoded);
 /* The text that the offsets of a match refer to. */
 const char *source_text(const struct source *source, const char *file);
 /* Whether any imported file has this fact. */

@@ -73,11 +73,10 @@ syntax_check(struct lint *lint)
 		return step_skip(NO_PYTHON_FILES);
 	struct compilation compilation = compile_start(&files);
 	struct list packages = cuda_packages(lint);
-	const char *needless = packages.count ? NULL : "cuda-package-import";
-	struct source source = source_scan(lint, NULL, needless);
+	struct source source = source_scan(lint, NULL);
 	const json *decoded = compile_finish(&compilation, lint);
 	if (json_count(decoded))
-		source = source_scan(lint, decoded, needless);
+		source = source_scan(lint, decoded);
 	if (!list_has(&lint->files, "pyproject.toml") && !list_has(&lint->files, "requirements.txt"))
 		lint_report(lint, "no-manifest", NULL, 0,
 		            "the pack has neither pyproject.toml nor requirements.txt; add one that names "

@@ -66,7 +66,7 @@ warnings_check(struct lint *lint)
 {
 	if (!lint_files(lint, ".py").count)
 		return step_skip(NO_PYTHON_FILES);
-	struct source source = source_scan(lint, NULL, NULL);
+	struct source source = source_scan(lint, NULL);
 
 	check_layout(lint, &source);
 	check_weights(lint);

@@ -178,4 +178,22 @@ nothing() {
 }
 check "nothing to check is skipped, and another program's level is refused" nothing
 
+one_scan() {
+	mkdir -p counting
+	printf '#!/bin/sh\necho >>"%s/scans"\nexec "%s" "$@"\n' "$PWD" "$(command -v ast-grep)" >counting/ast-grep
+	chmod +x counting/ast-grep
+	PATH=$PWD/counting:$PATH
+	new_pack 'import sys, torch' 'sys.path.append("x")' 'torch.load("y")'
+	configure '[test]' 'levels = ["syntax", "warnings", "hazards"]'
+	for level in syntax hazards warnings; do lint 0 "$level"; done
+	finds sys-path warnings __init__.py
+	spares torch-load warnings __init__.py
+	equal "$(grep -c '' scans)" 1
+	new_pack 'import sys, torch' 'sys.argv.append("x")' 'torch.load("y")'
+	configure '[test]' 'levels = ["syntax", "warnings", "hazards"]'
+	lint 0 warnings
+	spares sys-path warnings __init__.py
+}
+check "the Python levels share one scan, until a file changes" one_scan
+
 done_testing
