@@ -35,7 +35,7 @@ class Need:
 
     @cached_property
     def name(self) -> str:
-        return canonicalize_name(self.requirement.name)
+        return str(canonicalize_name(self.requirement.name))
 
     def admits(self, version: str) -> bool:
         try:
