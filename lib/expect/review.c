@@ -1,6 +1,7 @@
 #include "expect/review.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -13,9 +14,11 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "verdict/refusal.h"
 
 #define REFERENCE_RULE "reference"
 #define QUOTED_BYTES 300
+#define RAISED " raised "
 
 /* What a review may change, and a pass has none of. */
 static const char *const failure_fields[] = {"fault",          "reason",    "error", "node_id", "node_type",
@@ -46,20 +49,33 @@ conclude(struct review *review, const char *rule, bool met, const char *message)
 		finding_add(review->findings, SEVERITY_ERROR, rule, "%s", message);
 }
 
-/* A crash or a timeout is nothing to expect, and a failure of ours says nothing about the pack. */
+/* Our own wording and the node's name do not count. A crash or a timeout is nothing to expect. */
+static bool
+failed_with(const struct review *review, const char *wanted)
+{
+	const json *verdict = review->verdict;
+	const char *reason = json_string(verdict, "reason");
+
+	if (same(reason, "rejected") || same(reason, "invalid"))
+		return refusal_says(json_get(json_load(job_path(review->name, "queued.json")), "reply"),
+		                    wanted);
+	const char *raised = strstr(json_string_or(verdict, "error", ""), RAISED);
+	return same(reason, "node_error") && raised && contains(raised + strlen(RAISED), wanted);
+}
+
+/* A failure of ours says nothing about the pack. */
 static void
 check_error(struct review *review, const char *wanted)
 {
 	json *verdict = review->verdict;
-	const char *reason = json_string(verdict, "reason"), *error = json_string(verdict, "error");
-	bool is_error = same(reason, "node_error") || same(reason, "rejected") || same(reason, "invalid");
+	const char *error = json_string(verdict, "error");
 
 	if (passed(verdict)) {
 		conclude(review, "expected-error", false,
 		         strf("it succeeded, but should fail with \"%s\"", wanted));
 	} else if (!same(json_string(verdict, "fault"), "pack")) {
 		return;
-	} else if (!is_error || !contains(error, wanted)) {
+	} else if (!failed_with(review, wanted)) {
 		conclude(review, "expected-error", false,
 		         strf("it should fail with the error \"%s\", but failed in another way", wanted));
 	} else {

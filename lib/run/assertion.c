@@ -52,11 +52,11 @@ assertion_syntax_error(const char *filter)
 	return code ? complaint(&capture) : NULL;
 }
 
-/* jq -e looks at the last value alone, and jq 1.6 lets it pass with no input. */
+/* jq -e looks at the last value alone, and takes an empty selection, or its length, for true. */
 static const char *
 judge_values(const char *lines)
 {
-	for (const char *const *bad = WORDS("false", "null"); *bad; bad++)
+	for (const char *const *bad = WORDS("false", "null", "[]", "{}", "\"\"", "0"); *bad; bad++)
 		if (starts_with(lines, strf("%s\n", *bad)) || contains(lines, strf("\n%s\n", *bad)))
 			return strf("gave %s", *bad);
 	return *lines ? NULL : "matched nothing";

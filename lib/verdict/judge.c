@@ -395,6 +395,8 @@ list_sources(const struct evidence *evidence)
 {
 	json *sources = json_new_array();
 
+	if (json_has(json_get(evidence->queued, "reply"), "error"))
+		json_add_string(sources, "refusal");
 	if (json_count(evidence->events))
 		json_add_string(sources, "socket");
 	if (evidence->history)

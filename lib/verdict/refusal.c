@@ -37,6 +37,17 @@ refusal_describe(const json *reply)
 	return lines.count ? list_join(&lines, "\n") : refusal_describe_error(json_get(reply, "error"));
 }
 
+bool
+refusal_says(const json *reply, const char *words)
+{
+	JSON_EACH_KEY (id, node, json_get(reply, "node_errors"))
+		JSON_EACH (error, json_get(node, "errors"))
+			if (contains(refusal_describe_error(error), words))
+				return true;
+	return json_has(reply, "error") && !json_count(json_get(reply, "node_errors")) &&
+	       contains(refusal_describe_error(json_get(reply, "error")), words);
+}
+
 const char *
 refusal_node(const json *reply)
 {

@@ -12,5 +12,7 @@ char *refusal_describe_error(const json *error);
 char *refusal_describe(const json *reply);
 /* The first node that the reply blames, or NULL. */
 const char *refusal_node(const json *reply);
+/* Whether ComfyUI's own reasons, without the names that we put before them, contain these words. */
+bool refusal_says(const json *reply, const char *words);
 
 #endif

@@ -59,8 +59,8 @@ assertions() {
 	faults_pack 30 success ui_nan
 	configure <<'END'
 [test.expect.success]
-assert = ['.texts == ["28242"]', '-1 < .outputs["2"].value[0]', '"false"', '0 # zero',
-  '.images[] | .width', 'false, true', '.nothing', 'error("no")']
+assert = ['.texts == ["28242"]', '-1 < .outputs["2"].value[0]', '"false"', '10 # ten',
+  '.images[] | .width', 'false, true', '.nothing', 'error("no")', '.images', '.images | length']
 max_seconds = 1e-9
 max_ram_gb = 1e-6
 [test.expect.ui_nan]
@@ -71,7 +71,7 @@ max_vram_gb = 1
 END
 	exits 1 ct-run --no-shots faults
 	equal "$(verdicts)" "success:unexpected ui_nan:pass"
-	json run/results.json '[.workflows[0].expectations[].met]' '[true,true,true,true,false,false,false,false,false,false]'
+	json run/results.json '[.workflows[0].expectations[].met]' '[true,true,true,true,false,false,false,false,false,false,false,false]'
 	json run/results.json '.workflows[1] | [.findings[].rule, .unchecked[]]' \
 		'["limit-unmeasured","max_vram_gb, for want of a measurement"]'
 	has run/junit.xml "matched nothing"
@@ -89,16 +89,19 @@ END
 check "assertions and limits decide the verdict, and a run that breaks one is not accepted" assertions
 
 errors() {
-	faults_pack 30 blocker_message die_os_exit exception success
+	faults_pack 30 all_invalid blocker_message die_os_exit exception partial_invalid success
 	configure <<'END'
 [test.expect]
-blocker_message.error = "another error"
+all_invalid.error = "smaller than min"
+partial_invalid.error = "Probe"
+blocker_message.error = "(node "
 die_os_exit.error = "crashed"
-exception.error = "raised"
+exception.error = "ValueError: probe: deliberate"
 success.error = "raised"
 END
 	exits 1 ct-run --no-shots faults
-	equal "$(verdicts)" "blocker_message:node_error die_os_exit:crashed exception:pass success:unexpected"
+	equal "$(verdicts)" "all_invalid:pass blocker_message:node_error die_os_exit:crashed \
+exception:pass partial_invalid:invalid success:unexpected"
 	exits 0 ct-expect exception
 	has out "it failed as expected"
 	exits 1 ct-expect --accept
