@@ -34,6 +34,20 @@ locate(const char *hook)
 	return file_exists(copy) ? copy : hook;
 }
 
+/* Whether it is defined for us to call: it takes ctx, or the file never calls it. */
+static bool
+awaits_call(const char *source, const char *function)
+{
+	const char *call = strf("%s(", function);
+	size_t mentions = 0;
+
+	for (const char *at = source + 1; (at = strstr(at, call)); at++)
+		mentions += strchr(" \t\n(", at[-1]) != NULL;
+	return contains(source, strf("def %sctx", call)) ||
+	       (mentions == 1 &&
+	        (contains(source, strf("\ndef %s", call)) || contains(source, strf("\nasync def %s", call))));
+}
+
 static bool
 is_python_hook(const char *hook)
 {
@@ -43,7 +57,7 @@ is_python_hook(const char *hook)
 		return false;
 	file_read(hook, JSON_MAX_BYTES, &source);
 	bool is_script = access(hook, X_OK) == 0 && starts_with(source.data, "#!");
-	return !is_script || contains(source.data, "def run(ctx") || contains(source.data, "def check(ctx");
+	return !is_script || awaits_call(source.data, "run") || awaits_call(source.data, "check");
 }
 
 static char *

@@ -82,6 +82,8 @@ def call_hook(run: dict[str, Any]) -> None:
     result = hook(make_context(run))
     if inspect.iscoroutine(result):
         result = asyncio.run(result)
+    if inspect.isgenerator(result) or inspect.isasyncgen(result):
+        sys.exit("the hook yields, so its code did not run; return instead")
     if result is False:
         sys.exit("the hook returned False")
 

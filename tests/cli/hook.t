@@ -37,6 +37,9 @@ no_silent_pass() {
 	echo 'def main(ctx): pass' | hook hook.py 1
 	has out "neither run(ctx) nor check(ctx)"
 	echo 'async def check(ctx): return False' | hook hook.py 1
+	echo 'def check(ctx): yield' | hook hook.py 1
+	printf '#!/usr/bin/env python3\ndef run(context):\n    raise ValueError("called")\n' | hook hook.py 1
+	has out "ValueError: called"
 	printf 'def run(ctx):\n    ctx.api.execute_workflow(%s)\n' \
 		"$(jq -c . "$root/tests/packs/faults/workflows/exception.json")" | hook hook.py 1
 	has out "deliberate failure"
@@ -48,6 +51,7 @@ executable() {
 #!/bin/sh
 test -f "$CT_DIR/plan.json" && test "$(ct-serve status)" = "ready $CT_SERVER_URL"
 END
+	printf '#!/usr/bin/env python3\ndef check(a, b):\n    assert a == b\ncheck(1, 1)\n' | hook script.py 0
 	echo 'exit 0' | hook check.sh 2
 	has err "chmod +x"
 }
