@@ -20,6 +20,7 @@ def output(name):
     print(name.replace("→", "->"), name == "✓", table["✓"])  # spares non-cp1252
     print("✓", file=report)  # spares non-cp1252
     print(r"C:\users \u2713")  # spares non-cp1252
+    print("a ✓".replace("✓", "v"))  # spares non-cp1252
     label = "✓"  # spares non-cp1252
     try:
         print("✓")  # spares non-cp1252
@@ -42,7 +43,21 @@ def unguarded(x):
         raise
 
 
+def wrongly_guarded(x, timestamps):
+    if timestamps:
+        x.cuda()  # finds cuda-device
+    if x.device.type == "cpu":
+        x.cuda()  # finds cuda-device
+    if not torch.cuda.is_available():
+        x.cuda()  # finds cuda-device
+    else:
+        x.cuda()  # spares cuda-device
+
+
 def guarded(x, y, device):
+    ready = torch.cuda.is_available()
+    if ready and y:
+        x.cuda()  # spares cuda-device
     # x.cuda() in a comment  # spares cuda-device
     if torch.cuda.is_available():
         x.cuda()  # spares cuda-device

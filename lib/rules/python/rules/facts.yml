@@ -45,7 +45,9 @@ id: guard.branch
 language: python
 rule:
   any:
+    - {any: [{kind: elif_clause}, {kind: else_clause}], inside: {matches: without-cuda}}
     - kind: if_statement
+      not: {matches: without-cuda}
       any:
         - has: {field: condition, matches: cuda-test}
         - has: {kind: elif_clause, has: {field: condition, matches: cuda-test}}

@@ -17,7 +17,7 @@ rule:
         - {kind: argument_list, not: {inside: {has: {field: function, regex: '\.format$'}}}}
         - kind: comparison_operator
         - kind: subscript
-        - {kind: attribute, regex: '\.encode$'}
+        - {kind: attribute, regex: '\.(encode|replace|translate)$'}
         - kind: block
   not:
     inside:

@@ -2,4 +2,8 @@
 id: cuda-test
 language: python
 rule:
-  regex: '(?i)cuda|gpu|nvidia|rtx|nvvfx|tensorrt|triton|rocm|cpu|mps\b|is_available|device_count|device[._]type|\b(is_)?train(ing)?\b|\bdistributed\b'
+  any:
+    - regex: '(?i)cuda|gpu|nvidia|rtx|nvvfx|tensorrt|triton|rocm|cpu|(\b|_)mps\b|is_available|device_count|device[._]type|\b(is_)?train(ing)?\b|\bdistributed\b'
+    - matches: cuda-flag
+    - {kind: not_operator, has: {matches: cuda-flag}}
+    - {kind: boolean_operator, has: {matches: cuda-flag}}

@@ -1,0 +1,16 @@
+# A variable in which the file has kept the answer to whether there is CUDA.
+id: cuda-flag
+language: python
+rule:
+  any: [{kind: identifier}, {kind: attribute}]
+  pattern: $FLAG
+  inside:
+    stopBy: end
+    kind: module
+    regex: '=[^\n]*(cuda\.(is_available|device_count)\(|is_nvidia\(|\.is_cuda\b)'
+    has:
+      stopBy: end
+      kind: assignment
+      all:
+        - has: {field: right, regex: '^(not |bool\()?[\w.]*(cuda\.(is_available|device_count)\(|is_nvidia\(|\.is_cuda\b)'}
+        - has: {field: left, pattern: $FLAG}
