@@ -125,6 +125,7 @@ LIBRARY += lib/comfy/question.o
 LIBRARY += lib/inspect/construction.o
 LIBRARY += lib/inspect/drift.o
 LIBRARY += lib/inspect/estimate.o
+LIBRARY += lib/inspect/filename.o
 LIBRARY += lib/inspect/schema.o
 LIBRARY += lib/inspect/validation.o
 LIBRARY += lib/base/terminal.o

@@ -53,6 +53,7 @@ validate(const json *workflow, json *findings)
 	    .output_classes = json_get(registration, "output_classes"),
 	    .selected = json_flag(workflow, "selected"),
 	    .will_run = json_flag(workflow, "selected") && plan_execution_level() != LEVEL_NONE,
+	    .expected_error = json_string(json_get(workflow, "expect"), "error"),
 	};
 	json *graph = json_flag(evidence.conversion, "ok") ? json_load(job_path(name, "prompt.json")) : NULL;
 	json *saved = api_format ? NULL : json_load(job_path(name, "workflow.json"));

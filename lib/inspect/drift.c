@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "inspect/filename.h"
 #include "inspect/schema.h"
-#include "inspect/validation.h"
 #include "run/finding.h"
 
 /* Below this every integer is a double. */
@@ -56,45 +56,57 @@ is_control_value(json *value)
 }
 
 static bool
-value_fits(json *value, const struct input *widget)
+value_fits(json *value, const char *widget)
 {
-	if (!value || same(widget->type, "COMBO"))
+	if (!value)
 		return true;
-	if (same(widget->type, "INT") || same(widget->type, "FLOAT"))
+	if (same(widget, "INT") || same(widget, "FLOAT"))
 		return json_is_number(value);
-	return json_object_is_type(value,
-	                           same(widget->type, "STRING") ? json_type_string : json_type_boolean);
+	if (same(widget, "STRING") || same(widget, "COLOR") || same(widget, "TEXTAREA") ||
+	    same(widget, "MARKDOWN") || same(widget, DYNAMIC_COMBO))
+		return json_as_string(value);
+	return !same(widget, "BOOLEAN") || json_object_is_type(value, json_type_boolean);
 }
 
-/* Values are saved by position. More than the node declares is common: scripts and uploads add widgets. */
-static void
-check_widgets(const char *label, const json *values, const struct inputs *inputs, json *findings)
+/*
+ * Values are saved by position, here from *next on. More than the node declares is common: scripts and
+ * uploads add widgets. False once the positions are lost.
+ */
+static bool
+check_widgets(const char *label, const json *values, size_t *next, const struct inputs *inputs,
+              json *findings)
 {
-	size_t next = 0;
-
-	for (size_t i = 0; i < inputs->count && !input_is_dynamic(&inputs->items[i]); i++) {
-		const struct input *widget = &inputs->items[i];
-		if (!widget->is_widget)
+	for (size_t i = 0; i < inputs->count; i++) {
+		const struct input *input = &inputs->items[i];
+		if (!input_is_saved(input))
 			continue;
-		json *value = json_at(values, next++);
-		if (next > json_count(values)) {
-			finding_add(findings, SEVERITY_WARNING, "stale-widgets",
-			            "%s has more widgets than saved values, from %s on; unless they were "
-			            "added last, the "
-			            "values have shifted. Check it in the editor and save it again",
-			            label, widget->name);
-			return;
+		json *value = json_at(values, (*next)++);
+		if (*next > json_count(values)) {
+			finding_add(
+			    findings, SEVERITY_WARNING, "stale-widgets",
+			    "%s has more widgets than saved values, from %s on; unless they were added last, "
+			    "the values have shifted. Check it in the editor and save it again",
+			    label, input->name);
+			return false;
 		}
-		if (!value_fits(value, widget)) {
+		if (!value_fits(value, input->widget)) {
 			finding_add(findings, SEVERITY_WARNING, "stale-widgets",
 			            "%s: the saved value %s does not fit the %s widget %s. Check it in the "
 			            "editor and save it again",
-			            label, text_shorten(json_text(value), 60), widget->type, widget->name);
-			return;
+			            label, text_shorten(json_text(value), 60), input->widget, input->name);
+			return false;
 		}
-		next += (json_is_number(value) || json_has(widget->options, "control_after_generate")) &&
-		        is_control_value(json_at(values, next));
+		*next += (json_is_number(value) || json_has(input->options, "control_after_generate")) &&
+		         is_control_value(json_at(values, *next));
+		struct inputs branch = input_branch(input, json_as_string(value));
+		/* A box may be saved with a further value for each of its numbers. */
+		bool on_track = !same(input->widget, "BOUNDING_BOX") &&
+		                check_widgets(label, values, next, &branch, findings);
+		free(branch.items);
+		if (!on_track)
+			return false;
 	}
+	return true;
 }
 
 static void
@@ -109,7 +121,7 @@ check_saved_nodes(const json *nodes, const json *object_info, const json *pack_n
 		struct inputs inputs = schema_inputs(json_get(object_info, type));
 		check_seeds(label, values, findings);
 		if (json_includes(pack_nodes, type))
-			check_widgets(label, values, &inputs, findings);
+			check_widgets(label, values, &(size_t){0}, &inputs, findings);
 		free(inputs.items);
 	}
 }
@@ -146,8 +158,10 @@ drift_in_prompt(const json *graph, const json *object_info, bool api_format, jso
 			if (api_format && schema && !is_declared(schema, &inputs, name) &&
 			    !same(name, "upload"))
 				finding_add(findings, SEVERITY_WARNING, "undeclared-input",
-				            "%s (node %s) has no input %s, so ComfyUI ignores that value",
-				            type, id, name);
+				            "%s (node %s) has no input %s%s", type, id, name,
+				            is_link(value) ? ", but ComfyUI passes the link on; the node "
+				                             "raises unless its function takes that name"
+				                           : ", so ComfyUI ignores that value");
 		}
 		free(inputs.items);
 	}

@@ -4,13 +4,18 @@
 
 #include "base/json.h"
 
+/* V3's choice that brings inputs of its own, and its row of like sockets that grows. */
+#define DYNAMIC_COMBO "COMFY_DYNAMICCOMBO_V3"
+#define AUTOGROW "COMFY_AUTOGROW_V3"
+
 struct input {
 	const char *name;
-	const char *type; /* "COMBO" for a list of choices */
-	json *choices;    /* of a COMBO */
-	json *options;    /* default, min, max, ... */
+	const char *type;   /* "COMBO" for a list of choices */
+	const char *widget; /* the type of its value in the editor; NULL when it is only a socket */
+	json *choices;      /* of a COMBO or a DYNAMIC_COMBO */
+	json *options;      /* default, min, max, ... */
 	bool required;
-	bool is_widget; /* it has a value in the editor, and not only a socket */
+	bool is_widget;
 };
 
 struct inputs {
@@ -23,8 +28,24 @@ struct inputs schema_inputs(const json *node);
 const struct input *schema_find(const struct inputs *inputs, const char *name);
 /* Whether the input's shape depends on the workflow, as V3's growing and matching inputs do. */
 bool input_is_dynamic(const struct input *input);
+/* Whether it has a place in a saved node's widgets_values. */
+bool input_is_saved(const struct input *input);
+/* Whether its value is a list of choices, and not one. */
+bool input_takes_several(const struct input *input);
+/* What may be linked to it: "A" or "A,B". */
+const char *input_link_type(const struct input *input);
+/* The inputs that a DYNAMIC_COMBO brings when set to key, named "input.part"; else none. */
+struct inputs input_branch(const struct input *input, const char *key);
+/* Every socket that an AUTOGROW can have, named "input.part"; else none. */
+struct inputs input_row(const struct input *input);
+/* Whether an input with these options lists the files that users upload. */
+bool options_list_uploads(const json *options);
+/* The members of "A,B". */
+struct list schema_types(const char *type);
 /* Whether an output of one type may be linked to an input of another. */
 bool schema_types_fit(const char *output, const char *input);
+/* Whether a type has every member of another. */
+bool schema_type_covers(const char *wide, const char *narrow);
 /* "COMBO" for a list of choices; NULL when the node has no such output. */
 const char *schema_output_type(const json *node, size_t slot);
 /* ["ID", slot] */

@@ -4,56 +4,83 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "inspect/filename.h"
+#include "inspect/schema.h"
 #include "run/finding.h"
 #include "verdict/refusal.h"
 
-bool
-names_a_file(const char *value)
+static bool
+lacks_listed_file(const json *extra, json *value)
 {
-	const char *dot = value ? strrchr(value, '.') : NULL;
-	bool has_letter = false;
+	const json *config = json_get(extra, "input_config"), *options = json_at(config, 1);
+	const json *choices =
+	    json_is_array(json_at(config, 0)) ? json_at(config, 0) : json_get(options, "options");
 
-	if (!dot || strchr(value, '\n'))
-		return false;
-	/* An input may be marked with its folder: "a.png [output]". */
-	size_t length = strcspn(dot + 1, " ");
-	for (size_t i = 1; i <= length; i++) {
-		if (!isalnum((unsigned char)dot[i]))
-			return false;
-		has_letter |= isalpha((unsigned char)dot[i]) != 0;
-	}
-	return has_letter && length >= 2 && length <= 12 && (!dot[length + 1] || ends_with(dot, "]"));
+	return (json_is_array(choices) && !json_count(choices)) || options_list_uploads(options) ||
+	       names_a_file(json_as_string(json_is_array(value) ? json_at(value, 0) : value));
 }
 
 static bool
-is_missing_file(const json *error, const json *node)
+speaks_of_absence(const char *complaint)
+{
+	static const char *const signs[] = {"exist", "found", "find", "missing", "no such", "download"};
+	char *lower = copy_string(complaint);
+
+	for (char *at = lower; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	for (size_t i = 0; i < COUNT(signs); i++)
+		if (contains(lower, signs[i]))
+			return true;
+	return contains(lower, "invalid") && (contains(lower, " file") || contains(lower, " path"));
+}
+
+/* A failed VALIDATE_INPUTS is reported against each input that it takes, so only its words show the cause. */
+static bool
+check_lacks_file(const json *errors, const json *values)
+{
+	JSON_EACH (error, errors) {
+		const char *value =
+		    json_string(values, json_string(json_get(error, "extra_info"), "input_name"));
+		const char *complaint = strstr(json_string_or(error, "details", ""), " - ");
+		if (same(json_string(error, "type"), "custom_validation_failed") && names_a_file(value) &&
+		    (!complaint || contains(complaint, value) || speaks_of_absence(complaint)))
+			return true;
+	}
+	return false;
+}
+
+/* errors are all those of its node, and values the node's inputs. */
+static bool
+is_missing_file(const json *error, const json *errors, const json *values)
 {
 	const json *extra = json_get(error, "extra_info");
 	const char *type = json_string(error, "type");
-	const json *choices = json_at(json_get(extra, "input_config"), 0);
 
 	if (same(json_string(extra, "exception_type"), "FileNotFoundError"))
 		return true;
 	if (same(type, "value_not_in_list"))
-		return (json_is_array(choices) && !json_count(choices)) ||
-		       names_a_file(json_string(json_get(node, "inputs"), json_string(extra, "input_name")));
-	/* A failed VALIDATE_INPUTS is reported against each input that it takes, so any may be the file. */
-	JSON_EACH_KEY (name, value, same(type, "custom_validation_failed") ? json_get(node, "inputs") : NULL)
-		if (names_a_file(json_as_string(value)))
-			return true;
-	return false;
+		return lacks_listed_file(extra, json_get(values, json_string(extra, "input_name")));
+	return same(type, "custom_validation_failed") && check_lacks_file(errors, values);
+}
+
+static bool
+refused_as_expected(const struct validation *evidence)
+{
+	return evidence->expected_error && refusal_says(evidence->answer, evidence->expected_error);
 }
 
 /* Why an error does not fail the level, or NULL. */
 static const char *
-excuse(const struct validation *evidence, const json *error, const json *node)
+excuse(const struct validation *evidence, const json *error, bool missing_file)
 {
 	const char *type = json_string(error, "type");
 	bool structural = same(type, "required_input_missing") || same(type, "bad_linked_input");
 
+	if (refused_as_expected(evidence))
+		return "it is also refused in the expected way";
 	if (json_flag(evidence->answer, "estimated") && !structural)
 		return "the node's VALIDATE_INPUTS may still allow it";
-	if (!evidence->will_run && is_missing_file(error, node))
+	if (!evidence->will_run && missing_file)
 		return "it is not run here";
 	/* Choices and checks may depend on the machine: a device, a GPU library. */
 	if (!evidence->selected &&
@@ -66,12 +93,16 @@ static void
 judge_node_errors(const struct validation *evidence, json *findings)
 {
 	JSON_EACH_KEY (id, entry, json_get(evidence->answer, "node_errors")) {
-		const json *node = json_get(json_get(evidence->answer, "graph"), id);
+		const json *values = json_get(json_get(json_get(evidence->answer, "graph"), id), "inputs");
 		JSON_EACH (error, json_get(entry, "errors")) {
-			const char *why_not = excuse(evidence, error, node);
+			if (evidence->expected_error &&
+			    contains(refusal_describe_error(error), evidence->expected_error))
+				continue;
+			bool missing_file = is_missing_file(error, json_get(entry, "errors"), values);
+			const char *why_not = excuse(evidence, error, missing_file);
 			finding_add(findings, why_not ? SEVERITY_WARNING : SEVERITY_ERROR,
-			            is_missing_file(error, node) ? "missing-file" : "invalid-input",
-			            "%s (node %s): %s%s", json_string_or(entry, "class_type", "?"), id,
+			            missing_file ? "missing-file" : "invalid-input", "%s (node %s): %s%s",
+			            json_string_or(entry, "class_type", "?"), id,
 			            refusal_describe_error(error), why_not ? strf(" (%s)", why_not) : "");
 		}
 	}
@@ -83,8 +114,9 @@ judge_outputs(const struct validation *evidence, json *findings)
 	const json *answer = evidence->answer;
 
 	if (json_get(answer, "error")) {
-		finding_add(findings, SEVERITY_ERROR, "refused", "ComfyUI refuses it: %s",
-		            refusal_describe(answer));
+		if (!refused_as_expected(evidence))
+			finding_add(findings, SEVERITY_ERROR, "refused", "ComfyUI refuses it: %s",
+			            refusal_describe(answer));
 		return;
 	}
 	if (!json_count(json_get(answer, "outputs")))

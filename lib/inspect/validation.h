@@ -8,12 +8,11 @@ struct validation {
 	const json *conversion; /* conversion.json */
 	const json *answer;     /* {error, outputs, node_errors, graph, estimated?} or {mishap} */
 	const json *output_classes;
-	bool selected; /* the lane's list has it */
-	bool will_run; /* and the plan has an execution level */
+	bool selected;              /* the lane's list has it */
+	bool will_run;              /* and the plan has an execution level */
+	const char *expected_error; /* from [test.expect], or NULL */
 };
 
 void judge_validation(const struct validation *evidence, json *findings);
-/* Whether a widget's value looks like the name of a file. */
-bool names_a_file(const char *value);
 
 #endif

@@ -1,8 +1,8 @@
 #include "release/interface.h"
 
 #include "base/text.h"
+#include "inspect/filename.h"
 #include "inspect/schema.h"
-#include "inspect/validation.h"
 #include "release/change.h"
 
 #define REFUSED "workflows that use it are refused"

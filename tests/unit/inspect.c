@@ -1,4 +1,5 @@
 /* The rules of instantiation and validation. */
+#include "base/text.h"
 #include "inspect/construction.h"
 #include "inspect/drift.h"
 #include "inspect/estimate.h"
@@ -10,6 +11,9 @@
 	"{'N':{'output':['IMAGE'],'input':{'required':{'image':['IMAGE'],'seed':['INT',{'min':0}],"          \
 	"'mode':['COMBO',{'options':['a']}]},'optional':{'text':['STRING',{'forceInput':true}],'on':['"      \
 	"BOOLEAN']}}},"                                                                                      \
+	"'Tint':{'input':{'optional':{'tint':['COLOR'],'size':['INT']}}},"                                   \
+	"'Dyn':{'input':{'required':{'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':"          \
+	"{'required':{'a':['INT']}}},{'key':'y'}]}],'on':['BOOLEAN']}}},"                                    \
 	"'Load':{'output':['IMAGE','MASK'],'input':{'required':{'file':[['a.png']]}}},"                      \
 	"'Show':{'output_node':true,'input':{'required':{'image':['IMAGE,LATENT']}}}}"
 
@@ -61,7 +65,7 @@ validated(json *answer, bool selected, bool will_run)
 	json *findings = json_new_array();
 
 	judge_validation(
-	    &(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected, will_run},
+	    &(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected, will_run, NULL},
 	    findings);
 	return findings;
 }
@@ -95,6 +99,71 @@ test_validation(void)
 	found(validated(parse("{}"), true, true), "error:refused", "an empty answer is no pass");
 }
 
+/* A VALIDATE_INPUTS that takes these of a node's inputs, width and file. */
+static json *
+complaint(const char *const *taken, const char *words)
+{
+	struct list errors = {0};
+
+	for (; *taken; taken++)
+		list_add(&errors, strf("{'type':'custom_validation_failed','details':'%s%s','extra_info':{'"
+		                       "input_name':'%s'}}",
+		                       *taken, words, *taken));
+	return validated(
+	    parse(strf(
+	        "{'graph':{'1':{'inputs':{'width':7,'file':'a.png'}}},'node_errors':{'1':{'errors':[%s]}}}",
+	        list_join(&errors, ","))),
+	    true, false);
+}
+
+static void
+test_missing_files(void)
+{
+	found(validated(refusal("value_not_in_list", "torch.float16"), true, false), "error:invalid-input",
+	      "a dotted word is no file");
+	found(validated(refusal("value_not_in_list", "A.PNG [output]"), true, false), "warning:missing-file",
+	      "a name with its folder is one");
+	found(validated(parse("{'node_errors':{'1':{'errors':[{'type':'value_not_in_list','extra_info':"
+	                      "{'input_config':['COMBO',{'options':[]}]}}]}}}"),
+	                true, false),
+	      "warning:missing-file", "an empty list is one of files, in V3's form too");
+	found(complaint(WORDS("width"), ""), "error:invalid-input",
+	      "a file that the check does not take is no excuse");
+	found(complaint(WORDS("width", "file"), " - width must be even"),
+	      "error:invalid-input error:invalid-input", "nor is one that it does not speak of");
+	found(complaint(WORDS("width", "file"), " - cannot open a.png"),
+	      "warning:missing-file warning:missing-file", "one that it names is");
+	found(complaint(WORDS("file"), " - Not Found"), "warning:missing-file", "or that it misses");
+	found(complaint(WORDS("file"), ""), "warning:missing-file", "or that it refuses without a word");
+}
+
+static json *
+expecting(const char *words, const char *answer)
+{
+	json *findings = json_new_array();
+
+	judge_validation(&(struct validation){parse("{'ok':true}"), parse(answer), NULL, true, true, words},
+	                 findings);
+	return findings;
+}
+
+static void
+test_expected_refusals(void)
+{
+	const char *one =
+	    "{'node_errors':{'1':{'class_type':'Scale','errors':[{'message':'smaller than min'}]}}}";
+	const char *two =
+	    "{'node_errors':{'1':{'errors':[{'message':'missing'},{'message':'smaller than min'}]}}}";
+
+	found(expecting("than min", one), "", "an expected refusal passes");
+	found(expecting("than max", one), "error:invalid-input", "another does not");
+	found(expecting("Scale", one), "error:invalid-input", "the node's name does not count");
+	found(expecting("than min", two), "warning:invalid-input", "a second reason is still shown");
+	found(expecting("no outputs", "{'error':{'message':'Prompt has no outputs'}}"), "",
+	      "a refusal of the whole can be expected");
+	found(expecting("hung", "{'mishap':'hung'}"), "error:validation-failed", "a hang cannot");
+}
+
 static json *
 estimated(const char *file, const char *link)
 {
@@ -118,14 +187,31 @@ test_estimate(void)
 }
 
 static json *
-saved(const char *values)
+saved_as(const char *type, const char *values)
 {
 	json *findings = json_new_array();
-	const char *file = strf(
-	    "{'definitions':{'subgraphs':[{'nodes':[{'id':1,'type':'N','widgets_values':[%s]}]}]}}", values);
+	const char *file =
+	    strf("{'definitions':{'subgraphs':[{'nodes':[{'id':1,'type':'%s','widgets_values':[%s]}]}]}}",
+	         type, values);
 
-	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N']"), findings);
+	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn']"), findings);
 	return findings;
+}
+
+static json *
+saved(const char *values)
+{
+	return saved_as("N", values);
+}
+
+static const char *
+undeclared(const char *value)
+{
+	json *findings = json_new_array();
+
+	drift_in_prompt(parse(strf("{'1':{'class_type':'N','inputs':{'odd':%s}}}", value)), parse(SCHEMAS),
+	                true, findings);
+	return json_string(json_at(findings, 0), "message");
 }
 
 static void
@@ -137,6 +223,13 @@ test_drift(void)
 	found(saved("'a',1,true"), "warning:stale-widgets", "swapped values");
 	found(saved("9007199254740993,'a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
 	found(saved("12345678901234567000,'a',true"), "", "a seed that the editor saved itself is not");
+	found(saved_as("Tint", "77"), "warning:stale-widgets", "a colour is a widget");
+	found(saved_as("Tint", "'#ffffff',77"), "", "whose value is text");
+	found(saved_as("Dyn", "'x',1,true"), "", "a dynamic combo's widgets follow it");
+	found(saved_as("Dyn", "'y',1,true"), "warning:stale-widgets", "those of the saved choice alone");
+	is(undeclared("1"), "N (node 1) has no input odd, so ComfyUI ignores that value",
+	   "an undeclared value is ignored");
+	ok(contains(undeclared("['2',0]"), "passes the link on"), "an undeclared link is not");
 }
 
 int
@@ -144,6 +237,8 @@ main(void)
 {
 	test_construction();
 	test_validation();
+	test_missing_files();
+	test_expected_refusals();
 	test_estimate();
 	test_drift();
 	return tap_done();
