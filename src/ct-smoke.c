@@ -38,6 +38,19 @@ file_for(const char *node)
 	                 : strf("%s/%s.json", folder, stem);
 }
 
+static void
+check_folder(void)
+{
+	const char *existing = folder;
+
+	if (!*folder)
+		die(EXIT_USAGE, "-o needs the name of a folder");
+	while (!file_exists(existing) && !same(existing, path_parent(existing)))
+		existing = path_parent(existing);
+	if (!is_folder(existing))
+		die(EXIT_USAGE, "-o needs a folder, and %s is not one", existing);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -50,7 +63,9 @@ main(int argc, char **argv)
 
 	if (!workshop.object_info)
 		die(EXIT_USAGE, "%s has no object_info.json; run ct-register first", rundir_name);
-	if (!folder) {
+	if (folder) {
+		check_folder();
+	} else {
 		folder = strf("%s/smoke", rundir_name);
 		file_remove(folder);
 	}

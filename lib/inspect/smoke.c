@@ -1,11 +1,13 @@
 #include "inspect/smoke.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "inspect/schema.h"
 
-/* Core nodes that need no model, with the values that keep their results small and not empty. */
+/* Core nodes that need no model, with the values that keep their results small and not empty. Each may use
+ * those above it. */
 static const struct {
 	const char *type, *node, *values;
 } sources[] = {
@@ -13,6 +15,7 @@ static const struct {
     {"MASK", "SolidMask", "{\"width\":64,\"height\":64}"},
     {"LATENT", "EmptyLatentImage", "{\"width\":64,\"height\":64}"},
     {"AUDIO", "EmptyAudio", "{\"duration\":1.0}"},
+    {"VIDEO", "CreateVideo", "{}"},
     {"INT", "PrimitiveInt", "{\"value\":1}"},
     {"FLOAT", "PrimitiveFloat", "{\"value\":1.0}"},
     {"STRING", "PrimitiveString", "{\"value\":\"text\"}"},
@@ -23,15 +26,24 @@ static const struct {
     {"*", "PrimitiveInt", "{\"value\":1}"},
 };
 
+/* What the editor puts into a widget that has no default. */
+static const char blanks[] =
+    "{\"STRING\":\"\",\"MARKDOWN\":\"\",\"TEXTAREA\":\"\",\"PAINTER\":\"\",\"BOOLEAN\":false,"
+    "\"COLOR\":\"#000000\",\"COLORS\":[],\"BOUNDING_BOXES\":[],\"GALLERIA\":[],\"CHART\":{},"
+    "\"IMAGECOMPARE\":[\"\",\"\"],\"RANGE\":{\"min\":0.0,\"max\":1.0},"
+    "\"BOUNDING_BOX\":{\"x\":0,\"y\":0,\"width\":512,\"height\":512},"
+    "\"CURVE\":{\"points\":[[0,0],[1,1]],\"interpolation\":\"monotone_cubic\"}}";
+
 struct build {
 	const struct workshop *workshop;
 	json *graph;
 	json *placed; /* node type to id: one of each serves every input */
 	const char *lack;
+	const char *feeding; /* the node whose inputs are being filled */
 };
 
 static const char *place_node(struct build *build, const char *node);
-static void fill_inputs(struct build *build, const json *schema, const char *prefix, json *values);
+static void fill_inputs(struct build *build, struct inputs inputs, json *values);
 
 static json *
 new_link(const char *id, size_t slot)
@@ -62,110 +74,6 @@ literal(json *value)
 	return wrapped;
 }
 
-static json *
-choose(struct build *build, const struct input *input)
-{
-	json *preferred = json_get(input->options, "default");
-
-	JSON_EACH (choice, input->choices)
-		if (json_object_equal(choice, preferred))
-			return json_share(choice);
-	if (!json_count(input->choices))
-		return lacking(
-		    build,
-		    strf("%s has nothing to choose from; it may need a model or an input file", input->name));
-	return literal(json_at(input->choices, 0));
-}
-
-static json *
-widget_value(struct build *build, const struct input *input)
-{
-	if (same(input->type, "COMBO"))
-		return choose(build, input);
-	if (json_get(input->options, "default"))
-		return literal(json_get(input->options, "default"));
-	if (same(input->type, "STRING"))
-		return json_new_string("");
-	if (same(input->type, "BOOLEAN"))
-		return json_object_new_boolean(false);
-	if (json_number(input->options, "min") > 0)
-		return json_share(json_get(input->options, "min"));
-	return json_number(input->options, "max") < 0 ? json_share(json_get(input->options, "max"))
-	                                              : json_object_new_int(0);
-}
-
-static json *
-socket_value(struct build *build, const struct input *input)
-{
-	const char *wanted =
-	    json_string_or(json_get(input->options, "template"), "allowed_types", input->type);
-	struct list types = text_split(wanted, ", ");
-
-	if (same(wanted, "COMBO"))
-		return choose(build, input);
-	LIST_EACH (type, types) {
-		const json *maker = json_get(build->workshop->makers, type);
-		if (maker)
-			return new_link(place_node(build, json_string(maker, "node")),
-			                (size_t)json_number(maker, "slot"));
-	}
-	/* A type with a default is a widget that the pack's scripts draw. */
-	if (json_get(input->options, "default"))
-		return literal(json_get(input->options, "default"));
-	return lacking(build, strf("nothing here makes the %s that %s needs", wanted, input->name));
-}
-
-/* V3's choice that brings inputs of its own. */
-static void
-fill_dynamic_choice(struct build *build, const struct input *input, const char *key, json *values)
-{
-	const json *option = json_at(input->choices, 0);
-	json *nested = json_new_object();
-
-	json_set(values, key, json_share(json_get(option, "key")));
-	json_set(nested, "input", json_share(json_get(option, "inputs")));
-	fill_inputs(build, nested, strf("%s.", key), values);
-}
-
-/* V3's row of like inputs that grows. */
-static void
-fill_growing(struct build *build, const struct input *input, const char *key, json *values)
-{
-	const json *template = json_get(input->options, "template");
-	struct inputs one = schema_inputs(template);
-
-	for (size_t i = 0; one.count && (i == 0 || (double)i < json_number(template, "min")) && i < 100;
-	     i++) {
-		const char *name = json_as_string(json_at(json_get(template, "names"), i));
-		json_set(values,
-		         name ? strf("%s.%s", key, name)
-		              : strf("%s.%s%zu", key, json_string_or(template, "prefix", ""), i),
-		         socket_value(build, &one.items[0]));
-	}
-}
-
-/* Optional widgets are set too, since the editor always sends them. */
-static void
-fill_inputs(struct build *build, const json *schema, const char *prefix, json *values)
-{
-	struct inputs inputs = schema_inputs(schema);
-
-	for (size_t i = 0; i < inputs.count; i++) {
-		const struct input *input = &inputs.items[i];
-		const char *key = strf("%s%s", prefix, input->name);
-		if (!input->required &&
-		    (!input->is_widget || (same(input->type, "COMBO") && !json_count(input->choices))))
-			continue;
-		if (same(input->type, "COMFY_DYNAMICCOMBO_V3"))
-			fill_dynamic_choice(build, input, key, values);
-		else if (same(input->type, "COMFY_AUTOGROW_V3"))
-			fill_growing(build, input, key, values);
-		else
-			json_set(values, key,
-			         input->is_widget ? widget_value(build, input) : socket_value(build, input));
-	}
-}
-
 static const char *
 add_node(struct build *build, const char *node, json *values)
 {
@@ -177,13 +85,181 @@ add_node(struct build *build, const char *node, json *values)
 	return id;
 }
 
+static json *
+choose_several(const struct input *input)
+{
+	json *preferred = json_get(input->options, "default"), *first = json_new_array();
+
+	if (json_is_array(preferred))
+		return literal(preferred);
+	if (json_count(input->choices))
+		json_add(first, json_share(preferred ? preferred : json_at(input->choices, 0)));
+	return literal(first);
+}
+
+static json *
+choose(struct build *build, const struct input *input)
+{
+	json *preferred = json_get(input->options, "default");
+
+	if (input_takes_several(input))
+		return choose_several(input);
+	JSON_EACH (choice, input->choices)
+		if (json_object_equal(choice, preferred))
+			return json_share(choice);
+	if (!json_count(input->choices))
+		return lacking(
+		    build,
+		    strf("%s has nothing to choose from; it may need a model or an input file", input->name));
+	return literal(json_at(input->choices, 0));
+}
+
+static bool
+is_numeric(const char *type)
+{
+	return same(type, "INT") || same(type, "FLOAT");
+}
+
+/* The bound that a number would cross, or NULL. */
+static json *
+bound_crossed(const struct input *input, double number)
+{
+	if (number < json_number(input->options, "min"))
+		return json_get(input->options, "min");
+	return number > json_number(input->options, "max") ? json_get(input->options, "max") : NULL;
+}
+
+/* What a socket of a plain type should get in place of the usual 1, true or "text"; or NULL. */
+static json *
+own_plain_value(const struct input *input, const char *type)
+{
+	json *preferred = json_get(input->options, "default");
+
+	if (is_numeric(type))
+		return json_is_number(preferred) ? preferred : bound_crossed(input, 1);
+	if (same(type, "STRING"))
+		return json_object_get_string_len(preferred) ? preferred : NULL;
+	return same(type, "BOOLEAN") && json_object_is_type(preferred, json_type_boolean) ? preferred : NULL;
+}
+
+static bool
+may_feed(const struct build *build, const char *maker)
+{
+	const json *ranks = build->workshop->ranks;
+
+	return !json_has(ranks, build->feeding) ||
+	       json_number(ranks, maker) < json_number(ranks, build->feeding);
+}
+
+/* A link from something that makes one of the input's types, or NULL. */
+static json *
+link_to_maker(struct build *build, const struct input *input)
+{
+	struct list types = schema_types(input_link_type(input));
+
+	LIST_EACH (type, types) {
+		const json *maker = json_get(build->workshop->makers, type);
+		const char *node = json_string(maker, "node");
+		if (!maker || !may_feed(build, node))
+			continue;
+		json *own = json_flag(maker, "core") ? own_plain_value(input, type) : NULL;
+		if (!own)
+			return new_link(place_node(build, node), (size_t)json_number(maker, "slot"));
+		json *values = json_new_object();
+		json_set(values, "value", json_share(own));
+		return new_link(add_node(build, node, values), 0);
+	}
+	return NULL;
+}
+
+static json *
+socket_value(struct build *build, const struct input *input)
+{
+	if (same(input->type, "COMBO"))
+		return choose(build, input);
+	json *link = link_to_maker(build, input);
+	if (link)
+		return link;
+	/* A type with a default is a widget that the pack's scripts draw. */
+	if (json_get(input->options, "default"))
+		return literal(json_get(input->options, "default"));
+	return lacking(build,
+	               strf("nothing here makes the %s that %s needs", input_link_type(input), input->name));
+}
+
+/* NULL when there is no telling what the widget holds. */
+static json *
+widget_value(struct build *build, const struct input *input)
+{
+	if (same(input->widget, "COMBO"))
+		return choose(build, input);
+	if (json_get(input->options, "default"))
+		return literal(json_get(input->options, "default"));
+	if (is_numeric(input->widget))
+		return bound_crossed(input, 0) ? json_share(bound_crossed(input, 0)) : json_object_new_int(0);
+	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
+	const json *maker = json_get(build->workshop->makers, input->type);
+	json *link =
+	    input->required && maker && !json_flag(maker, "core") ? link_to_maker(build, input) : NULL;
+	return link ? link : literal(json_get(json_parse(blanks, strlen(blanks), NULL), input->widget));
+}
+
+static void
+fill_dynamic_choice(struct build *build, const struct input *input, json *values)
+{
+	const char *key = json_string(json_at(input->choices, 0), "key");
+
+	json_set_string(values, input->name, key);
+	fill_inputs(build, input_branch(input, key), values);
+}
+
+static void
+fill_row(struct build *build, const struct input *input, json *values)
+{
+	struct inputs row = input_row(input);
+
+	for (size_t i = 0; i < row.count; i++)
+		if (row.items[i].required || (i == 0 && input->required))
+			json_set(values, row.items[i].name, socket_value(build, &row.items[i]));
+	free(row.items);
+}
+
+/* Optional widgets are set too, since the editor always sends them. */
+static void
+fill_input(struct build *build, const struct input *input, json *values)
+{
+	if (same(input->widget, "COMBO") && !input->required && !json_count(input->choices))
+		return;
+	json *value = input->widget ? widget_value(build, input) : NULL;
+	if (value || input->required)
+		json_set(values, input->name, value ? value : socket_value(build, input));
+}
+
+static void
+fill_inputs(struct build *build, struct inputs inputs, json *values)
+{
+	for (size_t i = 0; i < inputs.count; i++) {
+		const struct input *input = &inputs.items[i];
+		if (same(input->type, DYNAMIC_COMBO))
+			fill_dynamic_choice(build, input, values);
+		else if (same(input->type, AUTOGROW))
+			fill_row(build, input, values);
+		else
+			fill_input(build, input, values);
+	}
+	free(inputs.items);
+}
+
 static const char *
 place_node(struct build *build, const char *node)
 {
 	if (json_has(build->placed, node))
 		return json_string(build->placed, node);
+	const char *consumer = build->feeding;
 	json *values = json_new_object();
-	fill_inputs(build, json_get(build->workshop->object_info, node), "", values);
+	build->feeding = node;
+	fill_inputs(build, schema_inputs(json_get(build->workshop->object_info, node)), values);
+	build->feeding = consumer;
 	for (size_t i = 0; i < COUNT(sources); i++)
 		JSON_EACH_KEY (key, value,
 		               same(sources[i].node, node)
@@ -197,21 +273,29 @@ place_node(struct build *build, const char *node)
 static struct build
 start_build(const struct workshop *workshop)
 {
-	return (struct build){workshop, json_new_object(), json_new_object(), NULL};
+	return (struct build){.workshop = workshop, .graph = json_new_object(), .placed = json_new_object()};
 }
 
-static void
-add_maker(json *makers, const char *type, const char *node, size_t slot, size_t size)
+static json *
+new_maker(const char *node, size_t slot, size_t size)
 {
-	json *maker = json_set(makers, type, json_new_object());
+	json *maker = json_new_object();
 
 	json_set_string(maker, "node", node);
 	json_set_number(maker, "slot", (double)slot);
 	json_set_number(maker, "size", (double)size);
+	return maker;
 }
 
-/* The types that one more of the pack's nodes makes. Each rests on earlier rounds alone, so there is no
- * cycle. */
+static void
+employ(struct workshop *workshop, const char *type, json *maker, size_t rank)
+{
+	json_set(workshop->makers, type, maker);
+	if (!json_has(workshop->ranks, json_string(maker, "node")))
+		json_set_number(workshop->ranks, json_string(maker, "node"), (double)rank);
+}
+
+/* The new types that the pack's nodes can make from those that are known. */
 static json *
 next_makers(const struct workshop *workshop, const struct list *nodes)
 {
@@ -226,7 +310,7 @@ next_makers(const struct workshop *workshop, const struct list *nodes)
 			const json *rival = json_get(found, type);
 			if (!json_has(workshop->makers, type) &&
 			    (!rival || json_number(rival, "size") > (double)json_count(trial.graph)))
-				add_maker(found, type, node, slot, json_count(trial.graph));
+				json_set(found, type, new_maker(node, slot, json_count(trial.graph)));
 		}
 	}
 	return found;
@@ -235,15 +319,20 @@ next_makers(const struct workshop *workshop, const struct list *nodes)
 struct workshop
 workshop_open(const json *object_info, const json *pack_nodes)
 {
-	struct workshop workshop = {object_info, json_new_object()};
+	struct workshop workshop = {object_info, json_new_object(), json_new_object()};
 	struct list nodes = json_strings(pack_nodes);
+	size_t rank = 0;
 
-	for (size_t i = 0; i < COUNT(sources); i++)
-		if (json_has(object_info, sources[i].node))
-			add_maker(workshop.makers, sources[i].type, sources[i].node, 0, 1);
-	for (json *found; json_count(found = next_makers(&workshop, &nodes));)
+	for (; rank < COUNT(sources); rank++) {
+		if (!json_has(object_info, sources[rank].node))
+			continue;
+		json *maker = new_maker(sources[rank].node, 0, 1);
+		json_set_flag(maker, "core", true);
+		employ(&workshop, sources[rank].type, maker, rank);
+	}
+	for (json *found; json_count(found = next_makers(&workshop, &nodes)); rank++)
 		JSON_EACH_KEY (type, maker, found)
-			json_set(workshop.makers, type, json_share(maker));
+			employ(&workshop, type, json_share(maker), rank);
 	return workshop;
 }
 

@@ -6,7 +6,8 @@
 
 struct workshop {
 	const json *object_info;
-	json *makers; /* type to {node, slot, size}: the smallest way to get a value of it */
+	json *makers; /* type to {node, slot, size, core?}: the smallest way to get a value of it */
+	json *ranks;  /* maker to number. It is fed only by makers of a lower one, so there is no cycle */
 };
 
 /* Work out what can be made from core's simple sources and from the pack's nodes. */

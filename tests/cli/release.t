@@ -65,4 +65,12 @@ smoke() {
 }
 check "ct-smoke writes a file per node, and overwrites none of the author's" smoke
 
+no_folder() {
+	exits 2 ct-smoke -o mine/ProbeInt.json
+	has err "mine/ProbeInt.json is not one"
+	exits 2 ct-smoke -o mine/ProbeInt.json/below
+	equal "$(cat mine/ProbeInt.json)" precious
+}
+check "a file in place of the folder is a usage error" no_folder
+
 done_testing
