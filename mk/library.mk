@@ -145,6 +145,7 @@ LIBRARY += lib/cover/saved.o
 LIBRARY += lib/cover/uses.o
 LIBRARY += lib/inspect/smoke.o
 LIBRARY += lib/release/change.o
+LIBRARY += lib/release/inputs.o
 LIBRARY += lib/release/interface.o
 LIBRARY += lib/release/stored.o
 

@@ -48,7 +48,6 @@ read_input(const char *name, const json *spec, bool required)
 	if (!input.type)
 		input.type = json_is_array(first) ? "COMBO" : "*";
 	input.widget = widget_of(&input);
-	input.is_widget = input.widget && !input_is_dynamic(&input);
 	return input;
 }
 

@@ -15,7 +15,6 @@ struct input {
 	json *choices;      /* of a COMBO or a DYNAMIC_COMBO */
 	json *options;      /* default, min, max, ... */
 	bool required;
-	bool is_widget;
 };
 
 struct inputs {

@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+#define CHANGE_REFUSED "workflows that use it are refused"
+
 /* Append {kind, subject, breaking, message, effect}. Only a change that breaks saved workflows has an effect.
  */
 void change_add(json *changes, const char *kind, const char *subject, const char *effect, const char *format,
