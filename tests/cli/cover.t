@@ -58,6 +58,31 @@ check 'only the V3 nodes that are listed' reads Listed 'from comfy_api.latest im
 	'  ID = "Unlisted"' '  @classmethod' '  def define_schema(cls): return io.Schema(node_id=cls.ID)' \
 	'class W(V): ID = "Listed"' 'class E:' '  async def get_node_list(self): return [W]' \
 	'async def comfy_entrypoint(): return E()'
+check 'a mapping that is only printed, logged or counted' reads One 'import json, logging' \
+	'NODE_CLASS_MAPPINGS = M = {"One": A}' 'print(M, len(M), ", ".join(M), "{}".format(M), json.dumps(M))' \
+	'logging.info("%s", M)' 'logging.getLogger("x").info("%s", M)' 'print(*unknown(), M)'
+check 'outside code that is given something else' reads One 'import lib' 'NODE_CLASS_MAPPINGS = {"One": A}' \
+	'lib.use(A, list(NODE_CLASS_MAPPINGS), lambda: len(NODE_CLASS_MAPPINGS))'
+
+# derived CHECK WANTED LINE: a V3 node takes the schema s of its base, and changes it by this line.
+derived() {
+	"$1" "$2" 'import dataclasses, lib, os' 'from comfy_api.latest import io' 'class V(io.ComfyNode):' \
+		'  @classmethod' '  def define_schema(cls): return io.Schema("V")' 'class W(V):' '  @classmethod' \
+		'  def define_schema(cls):' '    s = V.define_schema()' "    $3" '    return s' 'class E:' \
+		'  async def get_node_list(self): return [W]' 'async def comfy_entrypoint(): return E()' \
+		'NODE_CLASS_MAPPINGS = None'
+}
+for line in 's.node_id = "VW"' 's.node_id += "W"' 'setattr(s, "node_id", "VW")' 's = dataclasses.replace(s, node_id="VW")'; do
+	check "a schema after $line" derived reads VW "$line"
+done
+for line in 'lib.rename(s)' 's = lib.schema("W")' 'if os.name == "nt": s.node_id = "W"' 'setattr(s, lib.key, "W")'; do
+	check "no guess at a schema after $line" derived cannot_read nodes-unreadable "$line"
+done
+for line in 'lib.add(M)' 'lib.add(to=M)' 'lib.add(*lib.more, to=M)' 'lib.add({"to": [M]})' 'lib.add(M.update)' \
+	'lib.add(globals())' 'lib.add(sys.modules[__name__])' 'lib.each(lambda name: M.update({name: object}))' \
+	'lib.target = M' 'lib.targets["x"] = M' 'dict.update(M, One=object)'; do
+	check "no guess at a mapping after $line" cannot_read nodes-unreadable 'import lib, sys' "$line"
+done
 
 check 'a folder listing is not guessed' cannot_read nodes-unreadable 'for f in os.listdir("."): M[f] = object'
 check 'nor what unknown modules register' cannot_read nodes-unreadable 'importlib.import_module(os.environ["X"])'

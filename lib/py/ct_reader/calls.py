@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from .expressions import MAX_TEXT, PLAIN, Expressions
-from .values import Foreign, Function, Method, Object, Scope, Table, Unknown, exactly
+from .harmless import only_reads
+from .values import FIELDS, Foreign, Function, Method, Object, Scope, Table, Unknown, exactly
 
 MAX_DEPTH = 12
 STRING_METHODS = {"lower", "upper", "title", "capitalize", "strip", "lstrip", "rstrip", "replace"}
@@ -32,9 +33,6 @@ class Calls(Expressions):
         for statement in body:
             self.visit(statement, scope)
 
-    def module(self, name: str, level: int, scope: Scope) -> Any:
-        raise NotImplementedError
-
     def on_Call(self, tree: ast.Call, scope: Scope) -> Any:
         callee, values = self.visit(tree.func, scope), self.listed(tree.args, scope)
         named = Table(self.doubts)
@@ -45,18 +43,55 @@ class Calls(Expressions):
                 named.merge(self.visit(keyword.value, scope), self.doubts, self.unknown())
         self.file, self.line = scope.file, tree.lineno
         known = exactly(values)
-        if known is None:
-            return self.lose_sight(list(values.values.values()))
-        if isinstance(callee, Foreign):
+        name = callee.name if isinstance(callee, Foreign) else f".{getattr(tree.func, 'attr', '')}"
+        if known is not None and isinstance(callee, Foreign):
             return self.call_foreign(callee, known, named, scope)
+        is_followed = isinstance(callee, (Function, Object))
+        if only_reads(name) and not is_followed and (known is None or name != ".format"):
+            return self.unknown(callee)
+        if known is None:
+            return self.lose_sight([callee, *values.values.values(), *named.values.values()])
         return self.call(callee, known, named)
 
     def lose_sight(self, values: list[Any], cause: Any = None) -> Unknown:
-        """Code that we cannot follow may change what it is given."""
-        for value in values:
+        """Code that we cannot follow may change what it is given, and call it."""
+        here, result = self.unknown(), self.unknown(cause)
+        waiting, seen = list(values), set()
+        while waiting:
+            value = waiting.pop()
+            if value in seen:
+                continue
+            seen.add(value)
             if isinstance(value, Table):
-                value.gap = value.gap or self.unknown()
-        return self.unknown(cause)
+                value.gap = value.gap or here
+                waiting += [member for member in value.values.values() if not isinstance(member, Function)]
+            elif isinstance(value, Method):
+                waiting.append(value.owner)
+            elif isinstance(value, Scope) or (isinstance(value, Object) and value.is_instance):
+                waiting.append(value.names)
+            elif isinstance(value, Foreign) and value.fields:
+                value.fields.values.update(dict.fromkeys(FIELDS[value.name.rpartition(".")[2]], here))
+            elif isinstance(value, Function) and value.tree not in self.active:
+                self.call_perhaps(value, here)
+        return result
+
+    def call_perhaps(self, function: Function, doubt: Unknown) -> None:
+        if len(self.active) <= MAX_DEPTH:
+            before, self.doubts = self.doubts, (*self.doubts, doubt)
+            self.follow(function, list(function.bound), Table(self.doubts, gap=doubt))
+            self.doubts = before
+
+    def set_attribute(self, owner: Any, name: Any, value: Any) -> None:
+        if isinstance(owner, (Scope, Object)):
+            owner.names.put(name, value, self.doubts)
+        elif isinstance(owner, Foreign) and owner.fields and isinstance(name, str):
+            owner.fields.values.setdefault(name, None)
+            owner.fields.doubts.setdefault(name, owner.fields.born)
+            owner.fields.put(name, value, self.doubts)
+        elif name == "NODE_CLASS_MAPPINGS":
+            self.unseen = self.unseen or self.unknown()
+        else:
+            self.lose_sight([held for held in (owner, value) if isinstance(held, (Table, Foreign))])
 
     def call(self, callee: Any, values: list[Any], named: Table | None = None) -> Any:
         named = named or Table(self.doubts)
@@ -70,6 +105,8 @@ class Calls(Expressions):
             instance = Object(Table(self.doubts), [callee], is_instance=True)
             if callee.holder("__init__"):
                 self.call(self.attribute(instance, "__init__"), values, named)
+            else:
+                self.lose_sight([*values, *named.values.values()])
             return instance
         return self.lose_sight([*values, *named.values.values()], callee)
 
@@ -95,7 +132,7 @@ class Calls(Expressions):
     def follow(self, function: Function, values: list[Any], named: Table) -> Any:
         tree, before = function.tree, (self.doubts, self.file, self.line)
         if tree in self.active or len(self.active) > MAX_DEPTH:
-            return self.lose_sight(values)
+            return self.lose_sight([*values, *named.values.values()])
         scope = Scope(self.parameters(function, values, named), function.scope.file, function.scope)
         self.active.append(tree)
         try:
@@ -187,10 +224,16 @@ class Calls(Expressions):
             return self.copy(first.is_list, first)
         if callee.name in ("getattr", "hasattr"):
             return self.look_up(name, first, values[1:])
-        if callee.name == "setattr" and len(values) == 3 and isinstance(first, (Scope, Object)):
-            first.names.put(values[1], values[2], self.doubts)
+        is_copy = callee.name in ("copy.copy", "dataclasses.replace")
+        if is_copy and isinstance(first, Foreign) and first.fields:
+            return Foreign(self.file, self.line, first.name, self.copy(False, first.fields, named))
+        if callee.name == "setattr" and len(values) == 3:
+            self.set_attribute(*values)
+            return None
         if callee.name == "globals":
             return scope.module().names
+        if callee.name in ("locals", "vars") and not values:
+            return scope.names
         if name == "import_module" and isinstance(first, str):
             package = [*values, named.values.get("package")][1]
             if not first.startswith("."):
@@ -200,6 +243,8 @@ class Calls(Expressions):
         if name in LOADERS or "NODE_CLASS_MAPPINGS.update" in callee.name:
             self.unseen = self.unseen or self.unknown()
             return self.unknown()
-        for index, value in enumerate(values):
-            named.put(index, value, self.doubts)
+        if not only_reads(callee.name):
+            self.lose_sight([*values, *named.values.values()])
+        for field, value in zip(FIELDS.get(name, ()), values, strict=False):
+            named.put(field, value, self.doubts)
         return Foreign(self.file, self.line, callee.name, named)

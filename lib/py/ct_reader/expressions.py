@@ -61,9 +61,14 @@ class Expressions:
     def assign(self, target: ast.expr, value: Any, scope: Scope) -> None:
         raise NotImplementedError
 
+    def module(self, name: str, level: int, scope: Scope) -> Any:
+        raise NotImplementedError
+
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Foreign) and not owner.arguments:
             return Foreign(self.file, self.line, f"{owner.name}.{name}")
+        if isinstance(owner, Foreign) and owner.fields:
+            return owner.fields if name == "__dict__" else owner.fields.values.get(name, self.unknown())
         if isinstance(owner, (str, Table)):
             return Method(owner, name)
         if isinstance(owner, Scope) and name in owner.names.values:
@@ -150,6 +155,8 @@ class Expressions:
 
     def on_Subscript(self, tree: ast.Subscript, scope: Scope) -> Any:
         owner, key = self.visit(tree.value, scope), self.visit(tree.slice, scope)
+        if isinstance(owner, Foreign) and owner.name == "sys.modules" and isinstance(key, str):
+            return self.module(key, 0, scope)
         if isinstance(owner, Table) and key in owner.values:
             return owner.values[key]
         members = exactly(owner) if isinstance(owner, Table) and owner.is_list else None

@@ -39,16 +39,16 @@ def v1_inputs(types: Any) -> dict[str, Any] | None:
     return {g: {str(name): v1_input(spec) for name, spec in t.values.items()} for g, t in groups.items()}
 
 
-def argument(call: Any, name: str, position: int) -> Any:
-    values = call.arguments.values if isinstance(call, Foreign) and call.arguments else {}
-    return values.get(name, values.get(position))
+def argument(call: Any, name: str) -> Any:
+    fields = call.fields if isinstance(call, Foreign) else None
+    return fields.values.get(name) if fields else None
 
 
 def v3_inputs(schema: Any) -> dict[str, Any] | None:
-    inputs = exactly(argument(schema, "inputs", 3))
+    inputs = exactly(argument(schema, "inputs"))
     groups: dict[str, Any] = {"required": {}, "optional": {}}
     for call in inputs or []:
-        if not isinstance(name := argument(call, "id", 0), str):
+        if not isinstance(name := argument(call, "id"), str):
             return None
         options = plain_options(call.arguments)
         options["forceInput"] = options.get("force_input")
@@ -61,7 +61,7 @@ def v3_nodes(reader: Reader, entrypoint: Any) -> Table:
     mapping = Table(())
 
     def register(node: Any) -> None:
-        name = argument(reader.call(reader.attribute(node, "define_schema"), []), "node_id", 0)
+        name = argument(reader.call(reader.attribute(node, "define_schema"), []), "node_id")
         mapping.put(name if isinstance(name, str) else reader.unknown(name, node), node, reader.doubts)
 
     reader.each(reader.call(reader.attribute(reader.call(entrypoint, []), "get_node_list"), []), register)

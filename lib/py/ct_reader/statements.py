@@ -91,8 +91,7 @@ class Reader(Calls):
         elif isinstance(target, ast.Starred):
             self.assign(target.value, self.unknown(), scope)
         elif isinstance(target, ast.Attribute):
-            if isinstance(owner := self.visit(target.value, scope), (Scope, Object)):
-                owner.names.put(target.attr, value, self.doubts)
+            self.set_attribute(self.visit(target.value, scope), target.attr, value)
         elif isinstance(target, ast.Subscript):
             self.store(self.visit(target.value, scope), self.visit(target.slice, scope), value)
 
@@ -103,6 +102,8 @@ class Reader(Calls):
             owner.put(key, value, self.doubts)
         elif isinstance(owner, Foreign) and owner.name.endswith("NODE_CLASS_MAPPINGS"):
             self.unseen = self.unseen or self.unknown()
+        elif isinstance(value, Table):
+            self.lose_sight([value])
 
     def on_Assign(self, tree: ast.Assign, scope: Scope) -> None:
         value = self.visit(tree.value, scope)

@@ -6,6 +6,9 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
+# The parameters of ComfyUI's classes that we read, in their order.
+FIELDS = {"Schema": ("node_id", "display_name", "category", "inputs"), "Input": ("id",)}
+
 
 @dataclass(eq=False)
 class Unknown:
@@ -21,6 +24,11 @@ class Foreign(Unknown):
 
     name: str
     arguments: Table | None = None
+
+    @property
+    def fields(self) -> Table | None:
+        """The attributes of a V3 node's schema or of one of its inputs, which are their arguments."""
+        return self.arguments if self.name.rpartition(".")[2] in FIELDS else None
 
 
 # The undecided conditions under which something happens, outermost first.
