@@ -42,6 +42,17 @@ audit(const json *request, double deadline)
 	return page_run("audit", json_get(request, "input"), deadline);
 }
 
+/* Only a new page is sure to be rid of what the nodes' scripts have left behind. */
+static struct page_answer
+add(const json *request, double deadline)
+{
+	struct page_answer answer = page_run("add", json_get(request, "input"), deadline);
+
+	if (answer.outcome == DEVTOOLS_ANSWERED)
+		page_close();
+	return answer;
+}
+
 static struct page_answer
 shoot(const json *request, double deadline)
 {
@@ -64,9 +75,10 @@ static const struct {
 	json *(*handle)(const json *request);
 	editor_work *work;
 } commands[] = {
-    {"start", .handle = start},      {"convert", .work = convert},      {"shoot", .work = shoot},
-    {"stage", .work = camera_stage}, {"queue", .handle = camera_queue}, {"wrap", .handle = camera_wrap},
-    {"audit", .work = audit},
+    {"start", .handle = start},        {"convert", .work = convert},
+    {"shoot", .work = shoot},          {"stage", .work = camera_stage},
+    {"queue", .handle = camera_queue}, {"wrap", .handle = camera_wrap},
+    {"audit", .work = audit},          {"add", .work = add},
 };
 
 static json *

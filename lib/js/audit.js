@@ -1,52 +1,47 @@
-// What went wrong in one pack's scripts while the page loaded, and where.
+// What went wrong in one pack's scripts, and where.
 
 const MAX_THROWN = 1000;
 // For what a script starts and does not wait for.
 const AFTERMATH_MS = 500;
 const STATIC_IMPORT = /(?:^|[;}])[ \t]*(?:import|export)\b(?:[^"'`;()]*?\bfrom)?\s*["']([^"'\n]+)["']/gm;
 
-// Each has an error, and may have the place that the browser gave or the hook that threw it.
-const uncaught = [];
-const blockedScripts = [];
-const blockedFetches = new WeakMap();
+// How far before a throw its cause is looked for.
+const LEAD_CHARACTERS = 400;
 
-const isRemote = (address) => /^https?:/.test(address) && new URL(address).origin !== location.origin;
-const noteThrown = (entry) => uncaught.length < MAX_THROWN && uncaught.push(entry);
+// Each has an error, and may have the place that the browser gave, the hook that threw it and its node.
+const uncaught = [];
+
 const lineAt = (text, index) => text.slice(0, index).split("\n").length;
+
+function noteThrown(entry) {
+  noteCircumstances(entry.error);
+  if (uncaught.length < MAX_THROWN) uncaught.push(entry);
+}
 
 performance.setResourceTimingBufferSize(10000);
 addEventListener("unhandledrejection", (event) => noteThrown({ error: event.reason }));
-addEventListener(
-  "error",
-  ({ target, error, filename, lineno }) => {
-    if (target === window) noteThrown({ error, place: { url: filename, line: lineno } });
-    else if (target.tagName === "SCRIPT" && isRemote(target.src)) blockedScripts.push(target.src);
-  },
-  true,
+addEventListener("error", ({ error, filename, lineno }) =>
+  noteThrown({ error, place: { url: filename, line: lineno } }),
 );
-
-const unwatchedFetch = window.fetch;
-window.fetch = (resource, options) =>
-  unwatchedFetch(resource, options).catch((error) => {
-    const address = String(resource?.url ?? resource);
-    if (error instanceof TypeError && isRemote(address)) blockedFetches.set(error, address);
-    throw error;
-  });
+// Newer frontends tell of a failed import by this event, older ones in the log.
+addEventListener("vite:preloadError", ({ payload }) => noteCircumstances(payload));
 
 // The frontend catches what a hook throws, and only logs it.
 const unwatchedLog = console.error;
 console.error = (...values) => {
-  const [heading, caught, culprit] = values;
+  const [heading, caught, culprit, given] = values;
   const method =
     typeof heading === "string" && /^Error calling extension .* method '(\w+)'$/.exec(heading)?.[1];
-  if (method) noteThrown({ error: caught?.error, hook: culprit?.extension?.[method] });
+  const node = method === "nodeCreated" ? given?.args?.[0]?.constructor.type : undefined;
+  if (method) noteThrown({ error: caught?.error, hook: culprit?.extension?.[method], node });
+  if (heading === "Error loading extension") noteCircumstances(values.at(-1));
   unwatchedLog(...values);
 };
 
 // The frames that have an address, innermost first. Ours have none.
 function framesOf(error) {
-  const frames = String(error?.stack ?? "").matchAll(/^\s+at .*?(https?:\/\/\S+):(\d+):\d+\)?$/gm);
-  return [...frames].map(([, url, line]) => ({ url, line: Number(line) }));
+  const frames = String(error?.stack ?? "").matchAll(/^\s+at .*?(https?:\/\/\S+):(\d+):(\d+)\)?$/gm);
+  return [...frames].map(([, url, line, column]) => ({ url, line: Number(line), column: Number(column) }));
 }
 
 class PackScripts {
@@ -74,11 +69,29 @@ class PackScripts {
     return this.sources.get(url);
   }
 
-  mishap(place, error, details) {
+  // The source before a place, and from it to the end of its line.
+  async splitAt({ url, line = 1, column = 1 }) {
+    const lines = ((await this.source(url)) ?? "").split("\n");
+    const own = lines[line - 1] ?? "";
+    return [[...lines.slice(0, line - 1), own.slice(0, column - 1)].join("\n"), own.slice(column - 1)];
+  }
+
+  async sourceWithImports(url) {
+    let all = (await this.source(url)) ?? "";
+    for (const [, name] of all.matchAll(STATIC_IMPORT)) {
+      const target = URL.canParse(name, url) && new URL(name, url).href;
+      if (this.pathOf(target)) all += (await this.source(target)) ?? "";
+    }
+    return all;
+  }
+
+  async mishap(place, error, details) {
     const text = error instanceof Error ? String(error) : asText(error, 2);
-    const unloaded = /dynamically imported module: (\S+)/.exec(text)?.[1] ?? "";
-    const wanting = error instanceof ReferenceError ? blockedScripts[0] : null;
-    const remote = isRemote(unloaded) ? unloaded : (blockedFetches.get(error) ?? wanting);
+    const [head, tail] = await this.splitAt(place);
+    const before = head.slice(-LEAD_CHARACTERS);
+    const line = before.split("\n").at(-1) + tail.slice(0, LEAD_CHARACTERS);
+    const code = { before, line, all: await this.sourceWithImports(place.url) };
+    const remote = remoteCause(error, code) ?? (error?.cause && remoteCause(error.cause, code));
     return { path: this.pathOf(place.url), line: place.line, error: text, remote, ...details };
   }
 
@@ -114,7 +127,7 @@ class PackScripts {
       const places = [...framesOf(error), error instanceof SyntaxError && this.placeOfSyntaxError(error)];
       const place = places.find((candidate) => this.pathOf(candidate?.url));
       const missing = !place && error instanceof TypeError && (await this.unfetchable(url));
-      return { ...(missing || this.mishap(place ?? { url }, error)), at_import: true };
+      return { ...(missing || (await this.mishap(place ?? { url }, error))), at_import: true };
     }
   }
 
@@ -126,12 +139,22 @@ class PackScripts {
     return null;
   }
 
+  // Whether the call at this frame hands on to the method that the pack has wrapped.
+  async forwards(frame) {
+    const [before, call] = await this.splitAt(frame);
+    const name = /^\w*/.exec(call)[0];
+    if (before.endsWith(".")) return name === "apply" || name === "call" || before.endsWith("super.");
+    return !name || !new RegExp(String.raw`\bimport\s*\{[^}]*\b${name}\b`).test(before);
+  }
+
   // An error that merely passes through one of the pack's wrappers is not the pack's.
-  async thrownMishap({ error, place, hook }) {
+  async thrownMishap({ error, place, hook, node }) {
     const frames = framesOf(error);
     const isOwn = (frame) => this.pathOf(frame?.url);
     const own = frames.find(isOwn);
-    if (own && (isOwn(frames[0]) || isOwn(frames.at(-1)))) return this.mishap(own, error);
+    // Where we added a node, the outermost frame may be a wrapper too.
+    const began = own && (node ? !(await this.forwards(own)) : isOwn(frames.at(-1)));
+    if (began || isOwn(frames[0])) return this.mishap(own, error);
     const origin = hook ? await this.placeOfFunction(hook) : !frames.length && isOwn(place) && place;
     return origin ? this.mishap(own ?? origin, error) : null;
   }

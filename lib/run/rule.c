@@ -39,6 +39,7 @@ const struct rule rules[] = {
     {"script-import", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"script-throws", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"remote-resource", LEVEL_JAVASCRIPT, SEVERITY_WARNING},
+    {"empty-list-throws", LEVEL_JAVASCRIPT, SEVERITY_WARNING},
     {"global-write", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"shared-document-write", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"shared-object-monkeypatch", LEVEL_JAVASCRIPT, SEVERITY_ERROR},

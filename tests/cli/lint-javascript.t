@@ -102,6 +102,107 @@ broken_scripts() {
 }
 check "broken scripts are named with their lines; another pack's are not; the config lowers a rule" broken_scripts
 
+# extension FILE MEMBERS: a script whose second line is an extension with these members.
+extension() {
+	script "$1.js" 'import { app } from "../../scripts/app.js"; import { load } from "./load.mjs";' \
+		"app.registerExtension({ name: 'probe.$1', $2 });"
+}
+
+# on_node FILE TYPE STATEMENTS: an extension that does this in nodeCreated.
+on_node() {
+	extension "$1" "nodeCreated(node) { if (node.comfyClass === '$2') { $3 } }"
+}
+
+healthy_pack() {
+	start_with broken
+	rm frontend/web/bad_* frontend/web/browser-tricks.js
+	printf '[test]\nlevels = ["javascript"]\n[test.lint]\nignore = ["foreign-node-hook", "unnamespaced-extension"]\n' >frontend/comfy-test.toml
+	script load.mjs 'export const load = (src, failure) => new Promise((onload, reject) => {' \
+		'  const onerror = (event) => reject(failure ? new Error(failure) : event);' \
+		'  document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));' '});'
+}
+
+# finds_only FINDING...: these, in order, and no others.
+finds_only() {
+	findings javascript >found
+	printf '%s\n' "$@" | diff - found
+}
+
+other_hosts() {
+	healthy_pack
+	extension awaits 'async setup() { await load("http://cdn.invalid/a.js", "no library"); }'
+	extension event 'async setup() { await load("http://cdn.invalid/b.js"); }'
+	extension later 'async setup() { await load("http://cdn.invalid/c.js").catch(() => {}); setTimeout(() => window.Lib.go()); }'
+	extension named 'async setup() { await new Promise((done) => setTimeout(done, 100)); THREE.go(); }'
+	extension starts 'init: () => load("http://cdn.invalid/three.min.js").catch(() => {})'
+	extension rethrows 'setup() { fetch("http://cdn.invalid/d").catch(() => { throw new Error("offline"); }); }'
+	extension imports 'async setup() { try { await import("http://cdn.invalid/e.js"); } catch { throw new Error("no e"); } }'
+	script request.js 'const request = new XMLHttpRequest(); request.open("GET", "http://cdn.invalid/f");' \
+		'request.onerror = () => { throw new Error("no f"); }; request.send();'
+	script picture.js 'await new Promise((_, reject) =>' \
+		'  Object.assign(new Image(), { src: "http://cdn.invalid/g.png", onerror: () => reject(new Error("no g")) }));'
+	extension local 'async setup() { await load("/extensions/frontend/absent.js", "not shipped"); }'
+	extension slip 'setup() { ap.go(); }'
+	script typo.js 'ap.registerExtension({});'
+	register
+	exits 1 ct-lint javascript
+	finds_only 'web/event.js:2 remote-resource' 'web/imports.js:2 remote-resource' 'web/later.js:2 remote-resource' \
+		'web/load.mjs:2 remote-resource' 'web/load.mjs:2 script-throws' 'web/named.js:2 remote-resource' \
+		'web/picture.js:2 remote-resource' 'web/request.js:2 remote-resource' 'web/rethrows.js:2 remote-resource' \
+		'web/slip.js:2 script-throws' 'web/typo.js:1 script-import'
+	has out 'throws Error: not shipped'
+	refute grep 'no library' out
+}
+check 'what comes of a blocked host is a warning, and nothing else is excused' other_hosts
+
+adds_nodes() {
+	healthy_pack
+	on_node hook ProbeNoise 'node.widgets.find(({ name }) => name === "gone").value = 1;'
+	on_node draws ProbeFail 'node.onDrawForeground = () => null.drawn;'
+	on_node late ProbeShow 'setTimeout(() => null.late, 50);'
+	on_node misuses ProbeShow 'node.onAdded = () => node.addCustomWidget(null);'
+	on_node stays ProbeText 'setTimeout(() => node.graph.change(), 100);'
+	on_node foreign PreviewImage 'null.foreign;'
+	extension virtual 'registerCustomNodes() { LiteGraph.registerNodeType("Mine", class extends LGraphNode { x = null.made; }); }'
+	extension lists 'beforeRegisterNodeDef(type, data) { if (data.name === "ProbeText") data.input.optional = { model: [[]] }; }'
+	on_node empty ProbeText 'null.model;'
+	register
+	exits 1 ct-lint javascript
+	finds_only 'web/draws.js:2 script-throws' 'web/empty.js:2 empty-list-throws' 'web/hook.js:2 script-throws' \
+		'web/late.js:2 script-throws' 'web/misuses.js:2 script-throws' 'web/virtual.js:2 script-throws'
+	has out 'hook.js:2: error: when the node ProbeNoise is added'
+	has out 'draws.js:2: error: when the node ProbeFail is added'
+	has out 'late.js:2: error: when the node ProbeShow is added'
+	has out 'virtual.js:2: error: when the node Mine is added'
+	finds empty-list-throws javascript web/empty.js
+	spares empty-list-throws javascript web/hook.js
+}
+check "each of the pack's nodes is added, and what its scripts throw is named" adds_nodes
+
+leaves_page_clean() {
+	healthy_pack
+	on_node spoils ProbeFail 'Object.assign(app, { queuePrompt: null });'
+	# ComfyUI's own method throws, through the pack's wrapper.
+	on_node wraps ProbeFail 'const own = node.addCustomWidget; node.onAdded = () => own.call(node, null);'
+	register
+	replan '.lint_ignore += ["shared-object-monkeypatch"]'
+	exits 0 ct-lint javascript
+	json $step '.facts.added | sort | join(",")' ProbeFail,ProbeNoise,ProbeShow,ProbeText,ProbeVirtual
+	exits 0 ct-convert ok
+	[ -s run/jobs/ok/prompt.json ]
+}
+check "the frontend's errors do not count, and later levels get a clean page" leaves_page_clean
+
+endless_node() {
+	healthy_pack
+	on_node loops ProbeShow 'for (;;);'
+	register
+	replan '.timeout = 10'
+	exits 1 ct-lint javascript
+	has out "when the node ProbeShow is added, ComfyUI's page hangs"
+}
+check 'a node that hangs the page is named' endless_node
+
 no_web_folder() {
 	start_with broken
 	rm -r frontend/web

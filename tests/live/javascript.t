@@ -11,12 +11,17 @@ mv frontend/web frontend/built
 mkdir frontend/a-draft
 for script in frontend/built/*; do echo 'window.draft = 1;' >"frontend/a-draft/${script##*/}"; done
 echo 'WEB_DIRECTORY = "".join(["bu", "ilt"])' >>frontend/__init__.py
+cat >frontend/built/bad_node.js <<'END'
+import { app } from "../../scripts/app.js";
+app.registerExtension({ name: "probe.node", nodeCreated: (node) => node.comfyClass === "ProbeFail" && null.x });
+END
 printf '[test]\nlevels = ["javascript"]\n[test.javascript]\nnamespaces = ["probe"]\n' >frontend/comfy-test.toml
 
 names_broken_scripts() {
 	exits 1 ct-run --comfyui-version "$1" frontend
 	equal "$(findings javascript | tr '\n' ,)" \
-		'built/bad_import.js:2 script-import,built/bad_setup.js:10 script-throws,built/bad_setup.js:7 script-throws,'
+		'built/bad_import.js:2 script-import,built/bad_node.js:2 script-throws,built/bad_setup.js:10 script-throws,built/bad_setup.js:7 script-throws,'
+	has out 'when the node ProbeFail is added'
 }
 for version in latest v0.3.64; do
 	check "broken scripts are named on $version, in the folder that is served" names_broken_scripts $version
