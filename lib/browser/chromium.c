@@ -55,6 +55,7 @@ static const char *const flags[] = {
 
 static struct proc browser;
 static char *profile;
+static int janitor = -1;
 
 char *
 chromium_need(void)
@@ -88,8 +89,8 @@ chromium_host_of(const char *url)
 }
 
 /*
- * Should we be killed, this shell removes the profile once the returned descriptor, Chromium's stdout,
- * has closed. It has no guard, since it must outlive us.
+ * Should we be killed, this shell removes the profile once both we and Chromium, as its stdout, have closed
+ * the returned descriptor. It has no guard, since it must outlive us.
  */
 static int
 start_janitor(void)
@@ -121,7 +122,8 @@ spawn(const char *program, const char *server_url, bool sandboxed)
 	         strf("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE %s", chromium_host_of(server_url)));
 	if (!sandboxed)
 		list_add(&argv, "--no-sandbox");
-	int janitor = start_janitor(), log = file_open_log(strf("%s/stderr", profile));
+	janitor = start_janitor();
+	int log = file_open_log(strf("%s/stderr", profile));
 	make_pipe(commands);
 	make_pipe(answers);
 	/* A relative TMPDIR keeps the path of Chromium's socket within the limit of about 100 bytes. */
@@ -131,7 +133,6 @@ spawn(const char *program, const char *server_url, bool sandboxed)
 	    .env = WORDS("TMPDIR=.", strf("XDG_CONFIG_HOME=%s", profile), strf("XDG_CACHE_HOME=%s", profile)),
 	    .fds = {0, janitor, log, commands[0], answers[1]},
 	});
-	close(janitor);
 	close(log);
 	close(commands[0]);
 	close(answers[1]);
@@ -193,6 +194,7 @@ chromium_stop(void)
 	devtools_disconnect();
 	proc_kill_descendants();
 	file_remove(folder);
+	close(janitor);
 	free(folder);
 }
 
