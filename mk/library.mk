@@ -74,6 +74,7 @@ LIBRARY += lib/comfy/socket.o
 LIBRARY += lib/comfy/submit.o
 LIBRARY += lib/comfy/usage.o
 LIBRARY += lib/comfy/vram.o
+LIBRARY += lib/comfy/stacks.o
 LIBRARY += lib/comfy/witness.o
 LIBRARY += lib/verdict/course.o
 LIBRARY += lib/verdict/damage.o

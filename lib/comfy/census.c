@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "comfy/http.h"
 #include "comfy/joblog.h"
+#include "comfy/stacks.h"
 #include "comfy/witness.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -111,6 +112,7 @@ census_take(const struct server *server, const json *install)
 	    .pack = plan_pack("name"),
 	    .ending = server->ending,
 	    .witness = plan_is_attached() ? NULL : json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)),
+	    .stacks = server->ending ? stacks_dumped() : NULL,
 	    .expected_nodes = json_get(plan(), "expected_nodes"),
 	    .may_break_boot = json_flag(install, "pack_changed_environment") ||
 	                      json_count(json_get(install, "dependencies")) ||

@@ -11,6 +11,7 @@
 #include "comfy/prompt.h"
 #include "comfy/server.h"
 #include "comfy/socket.h"
+#include "comfy/stacks.h"
 #include "comfy/ticker.h"
 #include "comfy/usage.h"
 #include "comfy/witness.h"
@@ -260,6 +261,7 @@ await_end(double deadline)
 static const char *
 cancel_overdue(void)
 {
+	json_set(job.watched, "stacks", stacks_take(queued_field("url")));
 	enum prompt_place place =
 	    prompt_cancel(queued_field("url"), queued_field("prompt_id"), clock_now() + INTERRUPT_SECONDS);
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "comfy/http.h"
 #include "comfy/server.h"
+#include "comfy/stacks.h"
 #include "comfy/standby.h"
 #include "comfy/witness.h"
 #include "run/plan.h"
@@ -159,6 +160,7 @@ await_listening(const json *install)
 				server.standby = standby_prepare(&command);
 			server_publish(&server);
 		} else if (clock_now() > deadline) {
+			stacks_dump(process.pid);
 			end_server(SERVER_EXITED,
 			           strf("was not listening after %g s ([test] boot_timeout)", timeout));
 		} else {
@@ -234,6 +236,8 @@ serve_request(void)
 		return false;
 	if (same(json_string(request, "command"), "halt") && server.boot)
 		end_server(SERVER_HALTED, NULL);
+	if (same(json_string(request, "command"), "dump") && server.state == SERVER_READY)
+		stacks_dump(process.pid);
 	if (same(json_string(request, "command"), "start") && server.state != SERVER_READY)
 		boot();
 	mailbox_answer(&keeper->mailbox, json_new_object());

@@ -5,6 +5,7 @@
 #include "comfy/http.h"
 #include "comfy/joblog.h"
 #include "comfy/server.h"
+#include "comfy/stacks.h"
 #include "run/plan.h"
 #include "verdict/traceback.h"
 
@@ -34,8 +35,10 @@ question_witness(const char *route, const char *json_body)
 	if (answer)
 		return answer;
 	answer = json_new_object();
-	json_set_string(answer, "mishap", explain_silence(&reply, clock_now() >= deadline));
-	json_set_string(answer, "traceback", traceback_of_death(joblog_since(url, mark)));
+	bool overdue = clock_now() >= deadline;
+	json_set_string(answer, "mishap", explain_silence(&reply, overdue));
+	const char *stack = overdue ? traceback_of_hang(stacks_take(url), plan_pack("name")) : NULL;
+	json_set_string(answer, "traceback", stack ? stack : traceback_of_death(joblog_since(url, mark)));
 	server_halt();
 	return answer;
 }

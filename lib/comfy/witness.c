@@ -17,6 +17,7 @@ witness_install(const char *custom_nodes)
 			          strf("%s/" WITNESS_PACK "/%s", custom_nodes, file));
 	folder_make(journals);
 	file_remove(witness_journal(WITNESS_BOOT_JOURNAL));
+	file_remove(witness_stacks_file());
 	return strf("CT_WITNESS_DIR=%s", journals);
 }
 
@@ -24,4 +25,10 @@ char *
 witness_journal(const char *name)
 {
 	return live_path("witness/%s.ndjson", name);
+}
+
+char *
+witness_stacks_file(void)
+{
+	return live_path("witness/stacks.txt");
 }

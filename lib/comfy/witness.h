@@ -10,5 +10,7 @@
 char *witness_install(const char *custom_nodes);
 /* The file of facts about the boot, or about the prompt with this id. */
 char *witness_journal(const char *name);
+/* Where it writes the stacks of all threads on SIGURG. */
+char *witness_stacks_file(void);
 
 #endif

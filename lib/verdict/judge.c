@@ -76,12 +76,24 @@ attach_traceback(struct trial *trial, const char *traceback)
 		json_set_number(trial->verdict, "line", (double)place.line);
 }
 
+static const char *
+causes_of(const struct evidence *evidence, const json *failure)
+{
+	JSON_EACH (fact, evidence->witness)
+		if (same(json_string(fact, "fact"), "causes") &&
+		    same(json_string(fact, "owner"), json_string(failure, "node_id")))
+			return traceback_causes(json_get(fact, "causes"));
+	return traceback_logged_causes(evidence->log, failure);
+}
+
 /* Returns the exception's headline. */
 static const char *
 attach_exception(struct trial *trial, const json *failure)
 {
+	const char *last = traceback_text(failure);
+
 	json_set_string(trial->verdict, "exception_type", json_string(failure, "exception_type"));
-	attach_traceback(trial, traceback_text(failure));
+	attach_traceback(trial, last ? strf("%s%s", causes_of(trial->evidence, failure), last) : NULL);
 	return traceback_headline(failure);
 }
 
@@ -264,6 +276,7 @@ timeout(struct trial *trial)
 	json *course = course_until(evidence, json_number(evidence->queued, "posted_at") + evidence->timeout);
 	const char *where =
 	    queued_was_unanswered(evidence->queued) ? " in validation" : blame_running(trial, course);
+	attach_traceback(trial, traceback_of_hang(json_get(evidence->watched, "stacks"), evidence->pack));
 	return strf("timed out after %g s%s%s; [test.workflows] timeout sets the limit", evidence->timeout,
 	            where, json_flag(evidence->watched, "deaf") ? ", which ignored an interrupt" : "");
 }

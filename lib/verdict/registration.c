@@ -130,6 +130,9 @@ judge_failed_boot(struct inquiry *inquiry)
 		return strf("ComfyUI %s before it came to the pack. Its log ends:\n%s", evidence->ending,
 		            last_words);
 	const char *traceback = traceback_text(inquiry->import);
+	const char *stack = traceback_of_hang(evidence->stacks, evidence->pack);
+	if (stack)
+		last_words = stack;
 	support(inquiry,
 	        finding_add(inquiry->findings, SEVERITY_ERROR, "no-server",
 	                    "the server never listened: it %s%s%s", evidence->ending, during,

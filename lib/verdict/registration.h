@@ -9,6 +9,7 @@ struct registration {
 	const char *ending;   /* how the server ended, if it never listened */
 	const char *log;      /* of this boot */
 	json *witness;        /* the lines of the boot journal; NULL when attached */
+	json *stacks;         /* of a server that ran past boot_timeout */
 	json *object_info;    /* NULL when the server could not give it */
 	const char *refusal;  /* then: what it answered */
 	json *explanations;   /* node name to the exception that describing it raises */

@@ -85,4 +85,27 @@ check 'an upgrade during the import' says 'import +old 2.0 -old 1.0' \
 	'os.rename(packages + "/old-1.0.dist-info", packages + "/old-2.0.dist-info")'
 check 'an install by a prestartup script' says 'prestartup +new 1.0 -' '' '' 'os.mkdir(packages + "/new-1.0.dist-info")'
 
+dumps_stacks() {
+	rm -f stacks.txt
+	boots 'import signal; signal.raise_signal(signal.SIGURG)'
+	has stacks.txt 'custom_nodes/p/__init__.py", line 2'
+}
+check 'SIGURG has the stacks written down, and the pack goes on' dumps_stacks
+
+# relations EXPECTED STATEMENT: the statement runs while a KeyError is handled.
+relations() {
+	boots "
+import json, traceback; from ct_witness import facts
+try:
+    try: {}[0]
+    except KeyError as error: $2
+except Exception as last:
+    json.dump(facts.causes(traceback.TracebackException.from_exception(last)), open('causes.json', 'w'))"
+	json causes.json 'map("\(.relation) \(.traceback | capture("(?<type>[A-Za-z]+Error)").type)") | join(", ")' "$1"
+}
+check 'the cause of an exception' relations 'cause KeyError' 'raise OSError from error'
+check 'its context, and the members of a group' relations 'context KeyError, member OSError' \
+	'raise ExceptionGroup("all", [OSError()])'
+check 'but not a context that the pack hid' relations '' 'raise OSError from None'
+
 done_testing

@@ -23,6 +23,7 @@ error input-not-taken OddRenamedInput
 error parameter-not-declared OddRenamedInput
 error input-not-taken OddV3
 END
+	json run/steps/instantiation.json '.findings[] | select(.message | test("OddHangs")) | .line > 0' true
 	has out "exited with status 7"
 	has out "did you mean run?"
 	has out 'raise RuntimeError("no cache folder")'

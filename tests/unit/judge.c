@@ -139,6 +139,49 @@ test_full_disk(void)
 	is(json_string(judge_workflow(&evidence), "fault"), "tool", "unless the disk is full");
 }
 
+#define FRAME(file, line) "  File \"/ComfyUI/" file "\", line " #line ", in f\n    source\n"
+#define PACK_FRAME(line) FRAME("custom_nodes/faults/a.py", line)
+#define WITNESS_FRAME FRAME("custom_nodes/ct_witness/running.py", 1)
+#define CAUSE "Traceback (most recent call last):\n" PACK_FRAME(1) "KeyError: 'k'\n"
+#define CHAIN CAUSE "\nThe above exception was the direct cause of the following exception:\n\n"
+
+static void
+test_causes(void)
+{
+	struct evidence evidence = load("exception");
+	const json *failure = json_at(evidence_events(&evidence, "execution_error"), 0);
+	const json *alone = judge_workflow(&evidence);
+	const char *whole = strf(CHAIN "%s", json_string(alone, "traceback"));
+
+	evidence.log = strf("!!! Exception during processing !!! x\n[ERROR] %s", whole);
+	is(json_string(judge_workflow(&evidence), "traceback"), whole, "an exception's cause is in the log");
+	evidence.log = "";
+	json *fact = json_add(evidence.witness, json_new_object());
+	json *cause = json_add(json_set(fact, "causes", json_new_array()), json_new_object());
+	json_set_string(fact, "fact", "causes");
+	json_set_string(fact, "owner", json_string(failure, "node_id"));
+	json_set_string(cause, "traceback", CAUSE);
+	const json *verdict = judge_workflow(&evidence);
+	is(json_string(verdict, "traceback"), whole, "and in the witness's account");
+	ok(json_number(verdict, "line") == json_number(alone, "line"), "the line is the last exception's");
+}
+
+static void
+test_hang(void)
+{
+	struct evidence evidence = load("sleep_forever");
+	json *stacks = json_set(evidence.watched, "stacks", json_new_array());
+
+	json_add_string(stacks, PACK_FRAME(1));
+	json_add_string(stacks, FRAME("execution.py", 2) WITNESS_FRAME);
+	is(json_string(judge_workflow(&evidence), "traceback"),
+	   "  File \"/ComfyUI/execution.py\", line 2, in f\n    source",
+	   "a timeout has the worker's stack, and not that of the pack's idle thread");
+	json_add_string(stacks, FRAME("execution.py", 2) PACK_FRAME(3) PACK_FRAME(4));
+	ok(json_number(judge_workflow(&evidence), "line") == 4,
+	   "or that of the task which waits in the pack");
+}
+
 int
 main(void)
 {
@@ -154,6 +197,8 @@ main(void)
 	is(states("blocker_silent"), "1:ran 2:ran 3:blocked", "nor is a blocked node");
 	test_some_outputs_blocked();
 	test_full_disk();
+	test_causes();
+	test_hang();
 	test_short_return_outranks_its_error();
 	return tap_done();
 }

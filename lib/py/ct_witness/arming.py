@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from . import facts, loading, routes, running
+from . import facts, loading, routes, running, stacks
 
 
 def third_party_modules() -> list[str]:
@@ -69,6 +69,7 @@ class NodesImportHook:
 
 def arm() -> None:
     facts.record("boot", "armed")
+    stacks.dump_on_signal()
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

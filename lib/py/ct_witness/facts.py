@@ -23,12 +23,29 @@ def record(journal: str, fact: str, **details: Any) -> None:
         file.write(line + "\n")
 
 
-def describe(error: BaseException) -> dict[str, str]:
-    """An exception, with a traceback that leaves out our own frames and importlib's."""
-    report = traceback.TracebackException.from_exception(error)
+def without_our_frames(report: traceback.TracebackException) -> traceback.TracebackException:
     report.stack[:] = [
         f for f in report.stack if not f.filename.startswith((OWN_FOLDER, "<frozen importlib"))
     ]
+    return report
+
+
+def causes(report: traceback.TracebackException) -> list[dict[str, str]]:
+    """The exceptions that led to this one, the earliest first, each with its relation to what follows."""
+    context = None if report.__suppress_context__ else report.__context__
+    earlier = [(report.__cause__ or context, "cause" if report.__cause__ else "context")]
+    earlier += [(member, "member") for member in getattr(report, "exceptions", None) or ()]
+    found = []
+    for each, relation in earlier:
+        if each:
+            text = "".join(without_our_frames(each).format(chain=False))
+            found += [*causes(each), {"relation": relation, "traceback": text}]
+    return found
+
+
+def describe(error: BaseException) -> dict[str, str]:
+    """An exception, with a traceback that leaves out our own frames and importlib's."""
+    report = without_our_frames(traceback.TracebackException.from_exception(error))
     return {
         "exception_type": type(error).__name__,
         "exception_message": str(report),

@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, facts, running
+from . import constructing, facts, running, stacks
 
 
 def add(server: Any) -> None:
@@ -20,6 +20,9 @@ def add(server: Any) -> None:
         models = getattr(sys.modules.get("comfy.model_management"), "current_loaded_models", ())
         alive = running.worker_is_alive()
         return reply({"journals": str(facts.FOLDER), "worker_alive": alive, "models_loaded": len(models)})
+
+    async def where(request: Any) -> Any:
+        return reply(stacks.current(running.Journal.loop))
 
     async def explain(request: Any) -> Any:
         """Why ComfyUI cannot describe these nodes, by asking its own handler."""
@@ -52,4 +55,5 @@ def add(server: Any) -> None:
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)
     server.routes.get("/ct/state")(state)
+    server.routes.get("/ct/stacks")(where)
     server.routes.post("/ct/explain")(explain)

@@ -1,9 +1,11 @@
 """What each node did during a prompt: one journal per prompt id."""
 
+import asyncio
 import contextlib
 import functools
 import inspect
 import threading
+import traceback
 from contextvars import ContextVar
 from typing import Any
 
@@ -33,6 +35,7 @@ class Journal:
     graph: Any = None
     makers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
     worker: threading.Thread | None = None
+    loop: asyncio.AbstractEventLoop | None = None
 
     @classmethod
     def record(cls, fact: str, **details: Any) -> None:
@@ -90,7 +93,7 @@ def watch_prompts(executor: Any, nodes: Any) -> None:
             Journal.record("escaped", types=types, **facts.describe(error))
             raise
         finally:
-            Journal.is_open, Journal.graph = False, None
+            Journal.is_open, Journal.graph, Journal.loop = False, None, None
             note_packages("workflow")
         Journal.record("end", facts=Journal.written + 1)
         return result
@@ -113,6 +116,14 @@ async def find_twin(caches: Any, node_id: str, has_run: bool) -> str | None:
     return None if has_run else Journal.makers.get(id(result))
 
 
+def note_causes(result: Any) -> None:
+    """ComfyUI reports only the last exception of a chain."""
+    with contextlib.suppress(Exception):
+        _, details, error = result
+        if causes := facts.causes(traceback.TracebackException.from_exception(error)):
+            Journal.record("causes", owner=details["node_id"], causes=causes)
+
+
 def watch_nodes(execution: Any, nodes: Any) -> None:
     execute = execution.execute
 
@@ -121,7 +132,7 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
         server: Any, dynprompt: Any, caches: Any, current_item: Any, *args: Any, **kwargs: Any
     ) -> Any:
         if Journal.is_open and Journal.graph is None:
-            Journal.graph = dynprompt
+            Journal.graph, Journal.loop = dynprompt, asyncio.get_running_loop()
         is_ours = dynprompt is Journal.graph
         node, counts = dynprompt.get_node(current_item), dict[str, int]()
         if is_ours:
@@ -144,6 +155,8 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
             if isinstance(declared, (tuple, list)):
                 counts["declared"] = len(declared)
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
+            if outcome == "failure":
+                note_causes(result)
         return result
 
     execution.execute = execute_watched
