@@ -142,16 +142,20 @@ static void
 announce(enum level level, const json *step, double seconds)
 {
 	const char *status = json_string_or(step, "status", "fail"), *name = levels[level].name;
+	const char *time = strf("%.1f s", seconds);
 
 	if (is_quiet())
 		return;
+	/* The reports give only this part, which leaves out conversion, restarts and screenshots. */
+	if (step && levels[level].each_workflow)
+		time = strf("%s, of which %.1f s in workflows", time, json_number(step, "duration_seconds"));
 	if (same(status, "skipped"))
 		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, json_string_or(step, "error", ""));
 	else if (same(status, "pass"))
-		say_as(TONE_GOOD, "pass", "%s (%.1f s)", name, seconds);
+		say_as(TONE_GOOD, "pass", "%s (%s)", name, time);
 	else
-		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%.1f s)",
-		       name, seconds);
+		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%s)", name,
+		       time);
 }
 
 static bool

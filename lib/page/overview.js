@@ -91,7 +91,8 @@ function levelRow(level) {
     el(
       "span.marks",
       warningCount(level.findings),
-      level.duration_seconds > 0 && el("span.quiet", duration(level.duration_seconds)),
+      level.duration_seconds > 0 &&
+        el("span.quiet", duration(level.duration_seconds), executes(level.name) && " in workflows"),
       badge(state),
     ),
   ];

@@ -75,7 +75,7 @@ is_packs(const json *entry)
 	return same(json_string(entry, "fault"), "pack");
 }
 
-static bool
+bool
 runs_workflows(const json *entry)
 {
 	enum level level = level_named(json_string_or(entry, "name", ""));

@@ -89,13 +89,15 @@ add_failures(struct buf *out, const json *results)
 }
 
 static const char *
-describe_entry(const json *entry)
+describe_entry(const json *entry, bool sums_workflows)
 {
 	const char *name = code(json_string_or(entry, "name", ""));
 	double seconds = json_number(entry, "duration_seconds");
 
 	if (has_status(entry, "pass"))
-		return strf("✅ %s passed in %.1f s", name, seconds);
+		return strf(sums_workflows ? "✅ %s passed, with %.1f s in workflows"
+		                           : "✅ %s passed in %.1f s",
+		            name, seconds);
 	if (has_status(entry, "fail"))
 		return strf("❌ %s failed", name);
 	return strf("➖ %s %s: %s", name, is_blocked(entry) ? "has no result" : "was skipped",
@@ -131,12 +133,12 @@ summary_text(const json *results)
 	LIST_EACH (warning, configuration)
 		list_add(&warnings, code(warning));
 	JSON_EACH (level, json_get(results, "levels")) {
-		list_add(&ladder, describe_entry(level));
+		list_add(&ladder, describe_entry(level, runs_workflows(level)));
 		note_warnings(&warnings, level);
 	}
 	JSON_EACH (workflow, json_get(results, "workflows")) {
 		if (!is_in_other_shard(results, workflow))
-			list_add(&workflows, describe_entry(workflow));
+			list_add(&workflows, describe_entry(workflow, false));
 		note_warnings(&warnings, workflow);
 	}
 	add_heading(&out, results);

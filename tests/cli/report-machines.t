@@ -49,6 +49,9 @@ summary() {
 		'**FAIL** `execution_light: bad, node 2 (Blur), at nodes/blur.py:12`' "ct-run 'my pack' -W workflows/bad.json" \
 		"**ERROR** \`execution_light: ours\` (not the pack's fault)"; do has run/summary.md "$words"; done
 	badge error 0
+	passed_run one
+	exits 0 ct-report
+	grep '`execution_light` passed, with .* s in workflows' run/summary.md
 }
 check "summary.md tells what failed, where, and how to run it again" summary
 

@@ -27,6 +27,7 @@ plain() {
 	lacks said "$escape"
 	equal "$(sed -n -E '/^$/q; s/^( *(pass|FAIL) [a-z_]+).*/\1/p' out | paste -s -d , -)" \
 		"pass install,pass registration,  FAIL exception,  pass slow,FAIL execution_light"
+	has out "of which $(printf %.1f "$(jq '.levels[-1].duration_seconds' run/results.json)") s in workflows)"
 	has out "exception, node 2 (ProbeRaise), at probes.py:"
 }
 check "elsewhere there is a plain line per level and workflow, then the failures" plain
