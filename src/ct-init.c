@@ -1,14 +1,40 @@
 /* ct-init: turn a pack and its config into the plan of a run. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "plan/replan.h"
+#include "report/github.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
 static char *scratch;
+static const char *config_name, *config_path;
+
+static void
+tell_github(enum exit_code code, const char *cause)
+{
+	json *place = json_new_object();
+
+	(void)code;
+	if (config_name && starts_with(cause, strf("%s: ", config_name))) {
+		const char *rest = cause + strlen(config_name) + strlen(": ");
+		json_set_string(place, "file", config_path);
+		if (starts_with(rest, "line "))
+			json_set_number(place, "line", (double)strtol(rest + strlen("line "), NULL, 10));
+	}
+	github_tell_error("ct-init: nothing was tested", cause, place);
+}
+
+static struct planned
+make_plan(const struct run_options *options, const struct pack *pack)
+{
+	config_name = options->config ? options->config : CONFIG_FILE;
+	config_path = path_absolute(options->config ? options->config : strf("%s/" CONFIG_FILE, pack->dir));
+	return planner_make(options, pack);
+}
 
 static void
 remove_scratch(void)
@@ -39,7 +65,7 @@ show_levels(const struct run_options *options)
 {
 	const char *clones = source_is_remote(options->pack) ? scratch_folder() : NULL;
 	struct pack pack = pack_open(options->pack, options->branch, clones);
-	const json *made = planner_make(options, &pack).plan;
+	const json *made = make_plan(options, &pack).plan;
 
 	print_warnings(made);
 	JSON_EACH (entry, json_get(made, "levels")) {
@@ -71,7 +97,7 @@ start_run(const struct run_options *options)
 		empty_rundir();
 	struct pack pack =
 	    pack_open(options->pack, options->branch, remote ? strf("%s/source", rundir_workspace()) : NULL);
-	struct planned planned = planner_make(options, &pack);
+	struct planned planned = make_plan(options, &pack);
 	if (!reused)
 		empty_rundir();
 	planner_publish(&planned);
@@ -89,7 +115,7 @@ plan_again(const struct run_options *options)
 	rundir_claim();
 	rundir_retract_reports();
 	struct pack pack = pack_open(options->pack, NULL, NULL);
-	struct planned planned = planner_make(options, &pack);
+	struct planned planned = make_plan(options, &pack);
 	replan_withdraw(&planned);
 	planner_publish(&planned);
 	print_warnings(planned.plan);
@@ -98,6 +124,7 @@ plan_again(const struct run_options *options)
 int
 main(int argc, char **argv)
 {
+	msg_on_death(tell_github);
 	struct run_options options = run_options_parse(
 	    "ct-init", "Plan a run: check the pack's config, and choose levels and workflows.", argc, argv);
 

@@ -8,6 +8,13 @@
 #include "run/rundir.h"
 #include "site/site.h"
 
+static void
+tell_github(enum exit_code code, const char *cause)
+{
+	(void)code;
+	github_tell_error("ct-report: no report was made", cause, NULL);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -20,6 +27,7 @@ main(int argc, char **argv)
 	    .options = options,
 	};
 
+	msg_on_death(tell_github);
 	struct list runs = cli_parse(&cli, argc, argv);
 	if (site_is_asked_for(&runs))
 		return site_merge(&runs);

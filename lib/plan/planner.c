@@ -14,7 +14,6 @@
 #include "plan/toml.h"
 #include "run/rundir.h"
 
-#define CONFIG_FILE "comfy-test.toml"
 #define DEFAULT_COMFYUI "https://github.com/Comfy-Org/ComfyUI"
 #define RELEASE "[0-9]+\\.[0-9]+[0-9a-z.+]*"
 

@@ -6,12 +6,14 @@
 #include "plan/options.h"
 #include "plan/pack.h"
 
+#define CONFIG_FILE "comfy-test.toml"
+
 struct planned {
 	json *plan;
 	struct choice choice;
 };
 
-/* Writes nothing. Any mistake ends the program. */
+/* Writes nothing. Any mistake ends the program; one in the config with "CONFIG: ", and "line N" if known. */
 struct planned planner_make(const struct run_options *options, const struct pack *pack);
 /* Write each workflow into jobs/, and then plan.json. */
 void planner_publish(const struct planned *planned);

@@ -38,7 +38,7 @@ in_workspace(const char *pack_folder, const char *file)
 {
 	const char *workspace = environment("GITHUB_WORKSPACE");
 
-	if (!workspace || !pack_folder || !file)
+	if (!workspace || !file || (*file != '/' && !pack_folder))
 		return NULL;
 	return path_within(path_absolute(*file == '/' ? file : strf("%s/%s", pack_folder, file)),
 	                   path_absolute(workspace));
@@ -117,8 +117,12 @@ annotate_warnings(const json *results, const char *pack_folder)
 
 /* A container may get the runner's variables without its files, and that is no reason to fail a run. */
 static void
-append_summary(const char *path, const char *text)
+append_summary(const char *text)
 {
+	const char *path = environment("GITHUB_STEP_SUMMARY");
+
+	if (!path)
+		return;
 	int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
 
 	if (fd < 0 || !write_all(fd, text, strlen(text)))
@@ -127,15 +131,30 @@ append_summary(const char *path, const char *text)
 		close(fd);
 }
 
+static bool
+is_on_github(void)
+{
+	return same(environment("GITHUB_ACTIONS"), "true");
+}
+
+void
+github_tell_error(const char *title, const char *message, const json *place)
+{
+	static struct annotator errors = {.severity = "error"};
+
+	if (!is_on_github())
+		return;
+	append_summary(strf("\n%s", summary_of_error(title, message)));
+	annotate(&errors, place, title, message);
+	fflush(stdout);
+}
+
 void
 github_tell(const json *results, const char *pack_folder)
 {
-	const char *summary = environment("GITHUB_STEP_SUMMARY");
-
-	if (!same(environment("GITHUB_ACTIONS"), "true"))
+	if (!is_on_github())
 		return;
-	if (summary)
-		append_summary(summary, strf("\n%s", summary_text(results)));
+	append_summary(strf("\n%s", summary_text(results)));
 	annotate_errors(results, pack_folder);
 	annotate_warnings(results, pack_folder);
 	fflush(stdout);

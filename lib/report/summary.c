@@ -149,3 +149,14 @@ summary_text(const json *results)
 	/* A CI job may well print this file. */
 	return text_without_ci_commands(out.data);
 }
+
+char *
+summary_of_error(const char *title, const char *message)
+{
+	struct list lines = first_lines(message);
+	struct buf out = {0};
+
+	buf_printf(&out, "## ERROR %s\n", code(title));
+	add_block(&out, "text", list_join(&lines, "\n"));
+	return text_without_ci_commands(out.data);
+}

@@ -5,5 +5,7 @@
 #include "base/json.h"
 
 char *summary_text(const json *results);
+/* For an error that no results tell of. */
+char *summary_of_error(const char *title, const char *message);
 
 #endif

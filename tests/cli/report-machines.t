@@ -125,6 +125,23 @@ annotations() {
 }
 check "on GitHub, the job summary is added to, and annotations name files of the workspace" annotations
 
+config_error() {
+	mkdir -p checkout/pack
+	: >checkout/pack/__init__.py
+	rm -f step.md
+	export GITHUB_ACTIONS=true GITHUB_WORKSPACE="$scratch/checkout" GITHUB_STEP_SUMMARY=step.md
+	printf '[test]\nlevels = = 1\n' >checkout/pack/comfy-test.toml
+	exits 2 ct-run -q -d unplanned checkout/pack
+	has out '::error file=pack/comfy-test.toml,line=2,title=ct-init%3A nothing was tested::comfy-test.toml: line 2'
+	has step.md 'comfy-test.toml: line 2'
+	printf '[test]\nlevels = ["none"]\n' >checkout/other.toml
+	exits 2 ct-init -d unplanned -c checkout/other.toml checkout/pack
+	has out '::error file=other.toml,title='
+	exits 2 ct-report -d unplanned
+	has out '::error title=ct-report'
+}
+check "a run that cannot be planned gets an annotation and a summary too" config_error
+
 any_text() {
 	passed_run one '.pack.name = "<b>`x`"'
 	printf '{"name": "one", "status": "fail", "fault": "pack", "node_type": "``*a*\\n# b", "error":
