@@ -103,6 +103,7 @@ LIBRARY += lib/plan/embedded.o
 LIBRARY += lib/plan/workflow.o
 LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
+LIBRARY += lib/plan/contents.o
 LIBRARY += lib/plan/pack.o
 LIBRARY += lib/plan/planner.o
 

@@ -9,6 +9,7 @@
 #include "base/home.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "plan/contents.h"
 #include "plan/expectation.h"
 #include "plan/git.h"
 #include "plan/toml.h"
@@ -49,6 +50,8 @@ read_config(struct planner *planner)
 	LIST_EACH (warning, planner->config.warnings)
 		list_add(&planner->warnings, strf("%s: %s", planner->config_name, warning));
 	json_set_string(planner->plan, "config_file", document ? path_absolute(path) : NULL);
+	const char *settings = json_count(document) ? json_text(document) : "";
+	json_set_string(planner->plan, "config_digest", text_digest(settings, strlen(settings)));
 }
 
 static void
@@ -321,6 +324,18 @@ plan_origin(struct planner *planner)
 	json_set_string(planner->plan, "run_url", environment("COMFY_TEST_RUN_URL"));
 }
 
+/* For a merge, which compares the shards of a run, and the lanes of a pack that has no commit. */
+static void
+plan_contents(const struct planner *planner)
+{
+	json *pack = json_get(planner->plan, "pack");
+	bool is_compared =
+	    planner->options->shard.count || (!json_get(pack, "commit") && find_program("git"));
+
+	json_set(pack, "contents",
+	         is_compared && !planner->options->dry_run ? contents_digest(planner->pack->dir) : NULL);
+}
+
 struct planned
 planner_make(const struct run_options *options, const struct pack *pack)
 {
@@ -339,6 +354,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_run_order(&planner);
 	struct choice choice = plan_workflows(&planner);
 	plan_expectations(&planner);
+	plan_contents(&planner);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
 	return (struct planned){planner.plan, choice};
 }

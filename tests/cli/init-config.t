@@ -70,10 +70,10 @@ check "the current dialect, without a warning" lanes_dialect
 saved_on_windows() {
 	dialect lanes
 	exits 0 ct-init pack
-	clean=$(jq -c 'del(.timestamp)' run/plan.json)
+	clean=$(jq -c 'del(.timestamp, .pack.contents)' run/plan.json)
 	awk 'BEGIN { printf "\357\273\277" } { printf "%s\r\n", $0 }' "$root/tests/configs/lanes.toml" >pack/comfy-test.toml
 	exits 0 ct-init pack
-	json run/plan.json 'del(.timestamp)' "$clean"
+	json run/plan.json 'del(.timestamp, .pack.contents)' "$clean"
 }
 check "a BOM and CRLF change nothing" saved_on_windows
 
