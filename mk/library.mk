@@ -137,6 +137,7 @@ LIBRARY += lib/site/agreement.o
 LIBRARY += lib/site/steps.o
 LIBRARY += lib/site/assembly.o
 LIBRARY += lib/site/index.o
+LIBRARY += lib/site/standing.o
 LIBRARY += lib/site/site.o
 
 LIBRARY += lib/base/script.o

@@ -74,3 +74,9 @@ badge_text(const json *results)
 		return draw(GREEN, strf("%zu level%s passed", asked_levels, plural(asked_levels)));
 	return draw(GREY, "skipped");
 }
+
+char *
+badge_of_doubt(const char *words)
+{
+	return draw(AMBER, words);
+}

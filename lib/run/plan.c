@@ -11,12 +11,13 @@
 
 static json *current;
 
-void
-plan_check_format(const json *stored, const char *folder)
+const char *
+plan_format_error(const json *stored, const char *folder)
 {
-	if (json_number(stored, "format") != RUN_FORMAT)
-		die(EXIT_USAGE, "%s has format %g, and this ct reads format %d; use the ct that wrote it",
-		    folder, json_number(stored, "format"), RUN_FORMAT);
+	if (json_number(stored, "format") == RUN_FORMAT)
+		return NULL;
+	return strf("%s has format %g, and this ct reads format %d; use the ct that wrote it", folder,
+	            json_number(stored, "format"), RUN_FORMAT);
 }
 
 json *
@@ -27,8 +28,8 @@ plan_of(const char *folder)
 	if (!file_exists(file))
 		die(EXIT_USAGE, "%s has no plan.json; run ct-init first, or name another run", folder);
 	json *loaded = json_load(file);
-	if (json_is_number(json_get(loaded, "format")))
-		plan_check_format(loaded, folder);
+	if (json_is_number(json_get(loaded, "format")) && plan_format_error(loaded, folder))
+		die(EXIT_USAGE, "%s", plan_format_error(loaded, folder));
 	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
 		die(EXIT_USAGE, "%s is not a plan; run ct-init again", file);
 	return loaded;

@@ -12,8 +12,8 @@
 json *plan(void);
 /* Have the next call read it again. */
 void plan_forget(void);
-/* End the program if this plan, from that folder, has another format than ours. */
-void plan_check_format(const json *stored, const char *folder);
+/* NULL, unless this plan, from that folder, has another format than ours. */
+const char *plan_format_error(const json *stored, const char *folder);
 /* The plan of any run directory, with its format checked. */
 json *plan_of(const char *folder);
 level_set plan_levels(void);

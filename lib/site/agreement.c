@@ -92,6 +92,37 @@ same_graph(const struct share *a, const struct share *b, const char *workflow)
 	return equal;
 }
 
+const char *
+packs_difference(const json *plan, const json *other)
+{
+	const json *ours = json_get(plan, "pack"), *theirs = json_get(other, "pack");
+
+	/* One commit may be checked out under any name. */
+	if (same(json_string(ours, "commit"), json_string(theirs, "commit")))
+		return NULL;
+	for (const char *const *key = WORDS("name", "project_name"); *key; key++) {
+		const char *a = json_string(ours, *key), *b = json_string(theirs, *key);
+		if (a && b && !same(a, b))
+			return strf("%s and %s", a, b);
+	}
+	return NULL;
+}
+
+const char *
+contents_difference(const json *plan, const json *other)
+{
+	const json *ours = json_get(json_get(plan, "pack"), "contents");
+	const json *theirs = json_get(json_get(other, "pack"), "contents");
+
+	JSON_EACH_KEY (name, digest, ours)
+		if (!same(json_as_string(digest), json_string(theirs, name)))
+			return name;
+	JSON_EACH_KEY (name, digest, theirs)
+		if (!json_has(ours, name))
+			return name;
+	return NULL;
+}
+
 static const char *
 planned_difference(const struct share *a, const struct share *b)
 {
@@ -107,6 +138,13 @@ planned_difference(const struct share *a, const struct share *b)
 		if (!same_graph(a, b, json_string(workflow, "name")))
 			return difference(a, b,
 			                  strf("the contents of %s", json_string_or(workflow, "file", "")));
+	const char *changed = contents_difference(a->plan, b->plan);
+	if (changed)
+		return strf("%s and %s differ in the pack's %s; run every shard on the same files, or have "
+		            "git ignore what is no part of the pack",
+		            a->name, b->name, changed);
+	if (!json_object_equal(json_get(a->plan, "config_digest"), json_get(b->plan, "config_digest")))
+		return difference(a, b, "their configuration");
 	return NULL;
 }
 
@@ -134,6 +172,15 @@ mismatch(struct shares shares)
 	const struct share *first = shares.each;
 	const char *found = NULL;
 
+	SHARE_EACH (share, shares) {
+		const char *packs = packs_difference(first->plan, share->plan);
+		if (share->problem)
+			return share->problem;
+		if (packs)
+			return strf(
+			    "%s and %s are runs of different packs, %s; give each pack a site of its own",
+			    first->name, share->name, packs);
+	}
 	for (const struct share *share = first + 1; share < first + shares.count && !found; share++) {
 		if (share->count != first->count)
 			return strf("%s is shard %ld/%ld and %s is shard %ld/%ld; give the shards of one run",

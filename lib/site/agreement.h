@@ -10,5 +10,9 @@ struct objection {
 };
 
 struct objection shares_objection(struct shares shares);
+/* NULL for plans of one pack; else their names, as in "a and b". */
+const char *packs_difference(const json *plan, const json *other);
+/* The first file or folder that differs between the packs of two plans, or NULL. */
+const char *contents_difference(const json *plan, const json *other);
 
 #endif

@@ -10,12 +10,13 @@
 #define JQ_TIMEOUT_SECONDS 300
 
 void
-index_publish(const char *site, const json *lanes)
+index_publish(const char *site, const json *manifest)
 {
-	json *input = json_new_array();
+	json *input = json_new_object(), *lanes = json_set(input, "lanes", json_new_array());
 
-	JSON_EACH (lane, lanes) {
-		json *entry = json_add(input, json_new_object());
+	json_carry(input, manifest, "problems");
+	JSON_EACH (lane, json_get(manifest, "lanes")) {
+		json *entry = json_add(lanes, json_new_object());
 		JSON_EACH_KEY (key, value, lane)
 			json_set(entry, key, json_share(value));
 		json_set(entry, "results",

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* Each lane is {branch, lane, path, problem}; its results are read from the path, within the site. */
-void index_publish(const char *site, const json *lanes);
+/* From the contents of site.json. The results of each lane are read from its path, within the site. */
+void index_publish(const char *site, const json *manifest);
 
 #endif

@@ -1,4 +1,4 @@
-# A site's index.html, from [{branch, lane, path, problem, results}]. The page has no script.
+# A site's index.html, from site.json with the results of each lane added. The page has no script.
 # Text goes in only through @html.
 
 def words: {fail: "Failed", error: "Error", blocked: "Not run", pass: "Passed", skipped: "Skipped"};
@@ -18,6 +18,7 @@ def entry_state:
 
 def judged: . + (
   if .problem then {state: "error", verdict: "Not merged", results: null}
+  elif .outdated then {state: "error", verdict: "Out of date"}
   elif .results == null then {state: "error", verdict: "No results"}
   elif .results.success != true then .results | (
     if .fault == "pack" then {state: "fail", verdict: "Failed at \(.failed_level // "a workflow")"}
@@ -40,8 +41,9 @@ def cell($lane; $kind):
   if . == null then "<td class=quiet>–</td>"
   else entry_state as $state
     | (if $kind == "workflows" then "#workflow/\(.name | fragment)" else "" end) as $view
-    | @html "<td><a class=\"badge \($state)\" href=\"\($lane.path)/index.html\($view)\""
-      + @html " title=\"\(.error // "" | tostring | .[:300])\">\(words[$state])</a>"
+    | @html "<td><a class=\"badge \(if $lane.outdated then "skipped" else $state end)\" href=\"\($lane.path)/index.html\($view)\""
+      + @html " title=\"\(.error // "" | tostring | .[:300])\">"
+      + (words[$state] | if $lane.outdated then "Earlier: \(ascii_downcase)" else . end) + "</a>"
       + (if .reason then @html " <span class=quiet>\(.reason)</span>" else "" end) + "</td>"
   end;
 
@@ -63,10 +65,8 @@ def rows($kind; $title):
     "</tbody>";
 
 def notes:
-  (.[] | (.problem // .results.stopped) as $text | select($text)
-    | @html "<div class=\"callout error\"><p><b>\(.lane):</b> \($text)</p></div>"),
-  (select([.[].results.commit_hash | strings] | unique | length > 1)
-    | "<div class=\"callout warning\"><p>These lanes tested different commits.</p></div>");
+  .[] | (.problem // .outdated // .results.stopped) as $text | select($text)
+  | @html "<div class=\"callout error\"><p><b>\(.lane):</b> \($text)</p></div>";
 
 def branch:
   @html "<section><h2>\(.[0].branch // "No branch")</h2>",
@@ -78,9 +78,10 @@ def branch:
   rows("levels"; "Levels"),
   "</table></div></section>";
 
-map(judged)
+.problems as $problems
+| .lanes | map(judged)
 | ([.[].results.pack.name | strings] | unique | join(", ") | if . == "" then "ct report" else . end) as $title
-| (map(.state) | gravest) as $state
+| (map(.state) + ($problems | map("error")) | gravest) as $state
 | "<!doctype html>",
   "<html lang=en><head><meta charset=utf-8>",
   "<meta name=viewport content=\"width=device-width, initial-scale=1\">",
@@ -89,7 +90,10 @@ map(judged)
   "<style>", $look, $tables, "</style></head><body><main>",
   "<header class=heading><span class=\"sign \($state)\" aria-hidden=true>\(signs[$state])</span>",
   @html "<div><h1>\($title)</h1><p class=\"verdict \($state)\">"
-    + "\(map(select(.state == "pass")) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed",
+    + "\(map(select(.state == "pass")) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+    + (if $problems == [] then "" else ", and not every run could be read" end),
   "</p></div></header>",
+  ($problems | select(. != [])
+    | "<section>", (.[] | @html "<div class=\"callout error\"><p>\(.)</p></div>"), "</section>"),
   (group_by(.branch) | sort_by(.[0].branch | [(IN("main", "master") | not), . == null, .])[] | sort_by(.lane) | branch),
   "</main></body></html>"

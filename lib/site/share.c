@@ -7,11 +7,12 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
-static _Noreturn void
-refuse(const struct share *share, const char *file, const char *cause)
+static void
+refuse(struct share *share, const char *file, const char *cause)
 {
-	die(EXIT_USAGE, "%s/%s %s, so it is not as ct wrote it; fetch or make that run again", share->name,
-	    file, cause);
+	if (!share->problem)
+		share->problem = strf("%s/%s %s, so it is not as ct wrote it; fetch or make that run again",
+		                      share->name, file, cause);
 }
 
 static void
@@ -20,14 +21,18 @@ gather(struct share *share, const char *file)
 	const char *path = strf("%s/%s", share->name, file);
 	struct stat status;
 
-	if (lstat(path, &status) < 0)
-		die(EXIT_TOOL, "cannot read %s:", path);
+	if (lstat(path, &status) < 0) {
+		refuse(share, file, "cannot be read");
+		return;
+	}
 	if (S_ISREG(status.st_mode)) {
 		list_add(&share->files, file);
 		return;
 	}
-	if (!S_ISDIR(status.st_mode))
+	if (!S_ISDIR(status.st_mode)) {
 		refuse(share, file, "is a link or a special file");
+		return;
+	}
 	struct list names = folder_names(path);
 	LIST_EACH (name, names)
 		if (!starts_with(name, ".draft-"))
@@ -35,7 +40,7 @@ gather(struct share *share, const char *file)
 }
 
 static void
-need_inside(const struct share *share, const char *file, const char *path)
+need_inside(struct share *share, const char *file, const char *path)
 {
 	if (path && contains(strf("/%s/", path), "/../"))
 		refuse(share, file, "names a file outside the run");
@@ -43,7 +48,7 @@ need_inside(const struct share *share, const char *file, const char *path)
 
 /* The reports open the files that these records name. */
 static void
-check_paths(const struct share *share)
+check_paths(struct share *share)
 {
 	LIST_EACH (file, share->files) {
 		const char *base = path_base(file);
@@ -62,9 +67,10 @@ check_paths(const struct share *share)
 }
 
 static void
-check_plan(const struct share *share)
+check_plan(struct share *share)
 {
-	plan_check_format(share->plan, share->name);
+	if (!share->problem)
+		share->problem = plan_format_error(share->plan, share->name);
 	if (!share->lane || share->index < 1 || share->index > share->count)
 		refuse(share, "plan.json", "has no lane, or an impossible shard");
 	JSON_EACH (workflow, json_get(share->plan, "workflows")) {
@@ -86,10 +92,13 @@ share_open(const char *name)
 		if (rundir_records(entry) || same(entry, "results.json"))
 			gather(&share, entry);
 	share.plan = share_load(&share, "plan.json");
-	if (!json_has(share.plan, "ct_version"))
-		die(EXIT_USAGE,
-		    "%s is not a run directory with a plan.json; name the folders that ct-run -d wrote",
-		    name);
+	if (!json_has(share.plan, "ct_version")) {
+		if (!share.problem)
+			share.problem = strf("%s is not a run directory with a plan.json; see why its run "
+			                     "did not start, or leave it out",
+			                     name);
+		return share;
+	}
 	share.branch = json_string(json_get(share.plan, "pack"), "branch");
 	share.lane = json_string(share.plan, "lane");
 	json *shard = json_get(share.plan, "shard");

@@ -5,9 +5,10 @@
 #include "base/json.h"
 
 struct share {
-	const char *name; /* its folder, as the user wrote it */
-	const char *branch, *lane;
-	long index, count; /* 1 of 1 for a run without --shard */
+	const char *name;          /* its folder, as the user wrote it */
+	const char *branch, *lane; /* no lane: it has a problem, and may be of any */
+	const char *problem;       /* why it cannot be merged, or NULL */
+	long index, count;         /* 1 of 1 for a run without --shard */
 	json *plan;
 	struct list files; /* what its programs recorded, relative to the folder */
 };
@@ -21,7 +22,7 @@ struct shares {
 #define SHARE_EACH(share, shares)                                                                            \
 	for (const struct share *share = (shares).each; share < (shares).each + (shares).count; share++)
 
-/* Ends the program unless the folder is a run directory in which nothing leads outside. */
+/* It has a problem unless the folder is a run directory in which nothing leads outside. */
 struct share share_open(const char *name);
 /* NULL unless it is one of share->files, and JSON. */
 json *share_load(const struct share *share, const char *file);

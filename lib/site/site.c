@@ -8,10 +8,14 @@
 #include "base/home.h"
 #include "base/lock.h"
 #include "base/text.h"
+#include "report/badge.h"
+#include "report/github.h"
+#include "report/outcome.h"
 #include "run/rundir.h"
 #include "site/agreement.h"
 #include "site/assembly.h"
 #include "site/index.h"
+#include "site/standing.h"
 
 #define MANIFEST "site.json"
 /* Has GitHub Pages serve every file as it is, and carries the lock. */
@@ -57,6 +61,9 @@ static int
 by_place(const void *left, const void *right)
 {
 	const struct share *a = left, *b = right;
+
+	if (!a->lane || !b->lane)
+		return !a->lane - !b->lane;
 	int order = strcmp(lane_path(a->branch, a->lane), lane_path(b->branch, b->lane));
 
 	return order ? order : (a->index > b->index) - (a->index < b->index);
@@ -92,16 +99,19 @@ refuse_links(const char *file)
 		refuse_links(path_parent(file));
 }
 
+/* earlier is the lane's entry in the old manifest, if it is kept. */
 static void
-enter_lane(json *lanes, const char *branch, const char *lane, const char *problem)
+enter_lane(json *lanes, const char *branch, const char *lane, const json *earlier)
 {
 	json *entry = json_set(lanes, lane_path(branch, lane), json_new_object());
 
 	json_set_string(entry, "branch", branch);
 	json_set_string(entry, "lane", lane);
 	json_set_string(entry, "path", lane_path(branch, lane));
-	json_set_string(entry, "problem", problem);
+	json_set_string(entry, "problem", json_string(earlier, "problem"));
+	json_set_string(entry, "outdated", json_string(earlier, "outdated"));
 	refuse_links(strf("%s/results.json", lane_path(branch, lane)));
+	refuse_links(strf("%s/plan.json", lane_path(branch, lane)));
 }
 
 /* Keep other merges out. Returns the lanes that are there, by path; one whose folder was removed is gone. */
@@ -124,13 +134,13 @@ claim_site(void)
 	JSON_EACH (old, json_get(json_load(site_path(MANIFEST)), "lanes")) {
 		const char *branch = json_string(old, "branch"), *lane = json_string(old, "lane");
 		if (lane && is_folder(site_path(lane_path(branch, lane))))
-			enter_lane(lanes, branch, lane, json_string(old, "problem"));
+			enter_lane(lanes, branch, lane, old);
 	}
 	return lanes;
 }
 
 static json *
-save_manifest(const json *lanes)
+save_manifest(const json *lanes, const struct list *problems)
 {
 	json *manifest = json_new_object();
 
@@ -138,8 +148,53 @@ save_manifest(const json *lanes)
 	json *entries = json_set(manifest, "lanes", json_new_array());
 	JSON_EACH_KEY (path, lane, lanes)
 		json_add(entries, json_share(lane));
+	json_set(manifest, "problems", json_new_strings(problems));
 	json_save(site_path(MANIFEST), manifest);
-	return entries;
+	return manifest;
+}
+
+static json *
+lane_load(const json *lane, const char *file)
+{
+	return json_load(site_path(strf("%s/%s", json_string(lane, "path"), file)));
+}
+
+static void
+lane_write(const json *lane, const char *file, const char *text)
+{
+	file_write(site_path(strf("%s/%s", json_string(lane, "path"), file)), text, strlen(text));
+}
+
+/* A branch holds one pack, whose results the runs of another must not replace. */
+static void
+refuse_other_pack(struct shares given, const json *lanes)
+{
+	JSON_EACH_KEY (path, lane, lanes) {
+		const json *held = lane_load(lane, "plan.json");
+		const struct share *stranger = NULL;
+		bool is_known = false;
+		SHARE_EACH (share, given) {
+			if (!same_branch(share->branch, json_string(lane, "branch")))
+				continue;
+			if (packs_difference(held, share->plan))
+				stranger = share;
+			else
+				is_known = true;
+		}
+		if (stranger && !is_known)
+			die(EXIT_USAGE,
+			    "%s and %s are runs of different packs, %s; name another site with -o, or remove "
+			    "%s if the pack was renamed",
+			    site_path(path), stranger->name, packs_difference(held, stranger->plan),
+			    path_parent(site_path(path)));
+	}
+}
+
+static void
+complain(const char *subject, const char *state, const char *cause)
+{
+	warn("%s: %s: %s", subject, state, cause);
+	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
 }
 
 static struct shares
@@ -165,11 +220,58 @@ replace_lane(struct shares shares, json *lanes)
 		say("== %s", path);
 		return assemble_run(shares, folder);
 	}
-	warn("%s: %s", path, objection.text);
+	complain(path, "not merged", objection.text);
 	json_set_string(json_get(lanes, path), "problem", objection.text);
-	const char *note = strf("%s\n", objection.text);
-	file_write(strf("%s/not-merged.txt", folder), note, strlen(note));
+	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", objection.text));
 	return objection.code;
+}
+
+/* Returns their exit codes, by path. */
+static json *
+replace_lanes(struct shares placed, json *lanes)
+{
+	json *codes = json_new_object();
+
+	for (const struct share *next = placed.each, *end = next + placed.count; next < end;) {
+		struct shares lane = lane_from(next, end);
+		json_set_number(codes, lane_path(next->branch, next->lane), replace_lane(lane, lanes));
+		next += lane.count;
+	}
+	return codes;
+}
+
+/* The exit code of a lane that an earlier merge left. */
+static enum exit_code
+kept_code(const json *lane)
+{
+	const json *results = lane_load(lane, "results.json");
+
+	if (json_flag(results, "success"))
+		return EXIT_PASSED;
+	complain(json_string(lane, "path"), "kept from an earlier merge",
+	         json_string_or(lane, "problem", "it did not pass"));
+	return fault_named(json_string(results, "fault"));
+}
+
+/* Whether its result is up to date. The manifest and the badge are made to say so. */
+static bool
+review_lane(struct shares given, json *lane)
+{
+	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
+	const char *path = json_string(lane, "path");
+	const char *doubt =
+	    plan ? standing_doubt(given, json_string(lane, "branch"), json_string(lane, "lane"), plan) : NULL;
+
+	if (doubt) {
+		doubt =
+		    strf("%s; merge a new run of it, or retire it by removing %s from the site", doubt, path);
+		complain(path, "out of date", doubt);
+		lane_write(lane, "badge.svg", badge_of_doubt("out of date"));
+	} else if (results && json_string(lane, "outdated")) {
+		lane_write(lane, "badge.svg", badge_text(results));
+	}
+	json_set_string(lane, "outdated", doubt);
+	return !doubt;
 }
 
 bool
@@ -185,25 +287,43 @@ site_is_asked_for(const struct list *runs)
 int
 site_merge(const struct list *runs)
 {
-	struct shares given = {open_runs(runs), runs->count};
-	const struct share *end = given.each + given.count;
+	struct shares given = {open_runs(runs), runs->count}, placed = {given.each, 0};
 	enum exit_code worst = EXIT_PASSED;
-	size_t count = 0, passed = 0;
+	struct list problems = {0};
 
+	SHARE_EACH (share, given) {
+		if (share->lane)
+			placed.count++;
+		else
+			list_add(&problems, share->problem);
+	}
+	if (!placed.count && !file_exists(site_path(MANIFEST)))
+		die(EXIT_USAGE, "%s", list_join(&problems, "\n"));
 	need_program("jq");
 	json *lanes = claim_site();
-	SHARE_EACH (share, given)
+	refuse_other_pack(placed, lanes);
+	SHARE_EACH (share, placed)
 		enter_lane(lanes, share->branch, share->lane, NULL);
-	save_manifest(lanes);
+	save_manifest(lanes, &problems);
 	file_remove(site_path("index.html"));
-	for (const struct share *next = given.each; next < end; count++) {
-		struct shares lane = lane_from(next, end);
-		enum exit_code code = replace_lane(lane, lanes);
+	const json *codes = replace_lanes(placed, lanes);
+	LIST_EACH (problem, problems) {
+		complain("a run", "not merged", problem);
+		worst = EXIT_USAGE;
+	}
+	size_t count = 0, passed = 0;
+	JSON_EACH_KEY (path, lane, lanes) {
+		if (!standing_is_at_stake(given, json_string(lane, "branch")))
+			continue;
+		enum exit_code code =
+		    json_has(codes, path) ? (enum exit_code)json_number(codes, path) : kept_code(lane);
+		if (!review_lane(given, lane))
+			code = EXIT_TOOL;
 		worst = code > worst ? code : worst;
 		passed += code == EXIT_PASSED;
-		next += lane.count;
+		count++;
 	}
-	index_publish(site_name, save_manifest(lanes));
+	index_publish(site_name, save_manifest(lanes, &problems));
 	say_as(worst == EXIT_PASSED ? TONE_GOOD : TONE_BAD, "Lanes:    ", "%zu of %zu passed", passed, count);
 	say("%-10s %s", "Site:", path_absolute(site_path("index.html")));
 	return (int)worst;

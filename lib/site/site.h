@@ -15,7 +15,8 @@ extern const char *site_name;
 
 /* Half of "--merge -o DIR RUN..." is a usage error. */
 bool site_is_asked_for(const struct list *runs);
-/* Replace the lanes that these runs belong to, and the index. Returns the worst of their exit codes. */
+/* Replace the lanes that these runs belong to, and the index. Returns the worst exit code in their branches.
+ */
 int site_merge(const struct list *runs);
 
 #endif

@@ -103,6 +103,65 @@ check "other levels" differs plan.json '.levels |= .[:-1]' 'their levels'
 check "another selection" differs plan.json '.workflows[0].skip_reason = "not named by -W"' 'selection of workflows'
 check "an edited workflow" differs jobs/success/workflow.json '.new = {}' 'contents of workflows/success.json'
 
+static_pack() {
+	rm -rf "$1"
+	mkdir -p "$1/lib"
+	: >"$1/__init__.py"
+	printf '[test]\nlevels = ["syntax"]\n' >"$1/comfy-test.toml"
+	dd if=/dev/null of="$1/lib/model.bin" bs=1048576 seek=65536 2>/dev/null
+}
+
+# edited_between STATUS COMMAND [OPTION]...: the second shard runs on a pack elsewhere, after the command there.
+edited_between() {
+	status=$1 command=$2
+	shift 2
+	rm -rf site 2
+	static_pack there/pack
+	(cd there/pack && sh -c "$command")
+	ct-run -q -d 2 --shard 2/2 "$@" there/pack
+	exits "$status" ct-report --merge -o site 1 2
+}
+
+other_files() {
+	rm -rf 1
+	static_pack pack
+	ct-run -q -d 1 --shard 1/2 pack
+	edited_between 0 'touch .DS_Store lib/run.log out.txt; mkdir www; echo "{\"ct_site\": 1}" >www/site.json'
+	edited_between 2 'echo X = 1 >__init__.py'
+	has err "differ in the pack's __init__.py"
+	edited_between 2 'echo >>lib/model.bin'
+	has err "differ in the pack's lib"
+	edited_between 2 ': >requirements.txt'
+	printf '[test]\nlevels = ["syntax"]\nres = 720\n' >other.toml
+	edited_between 2 : -c other.toml
+	has err 'their configuration'
+}
+check "shards of other code or config are not merged; litter, the place and 64 GiB of model do not matter" other_files
+
+other_packs() {
+	rm -rf site
+	for name in q r; do
+		static_pack $name
+		ct-run -q -d run-$name $name
+	done
+	exits 0 ct-report --merge -o site run-q
+	checksums site >before
+	exits 2 ct-report --merge -o site run-r
+	has err 'different packs, q and r'
+	checksums site | diff before -
+	exits 2 ct-report --merge -o site run-q run-r
+	has site/index.html 'different packs, q and r'
+}
+check "runs of different packs are refused as such, together or in turn" other_packs
+
+told_to_github() {
+	fresh green
+	exits 3 env GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=step.md ct-report --merge -o site 1 3
+	has out "::error title=unnamed/$lane%3A not merged::shard 2/3 is missing"
+	has step.md 'shard 2/3 is missing'
+}
+check "on GitHub, a lane that is not merged gets an annotation and a summary" told_to_github
+
 moved_comfyui() {
 	fresh green
 	edit 2/steps/install.json '.facts.comfyui_commit = "aaa"'
@@ -168,6 +227,59 @@ updates() {
 }
 check "a merge replaces the lanes given, keeps the others, and forgets a removed one" updates
 
+# green_lane NAME BRANCH LANE COMMIT
+green_lane() {
+	rm -rf "$1"
+	cp -R run-q "$1"
+	edit "$1/plan.json" '.pack += {branch: $branch, commit: $commit} | .lane = $lane' \
+		--arg branch "$2" --arg lane "$3" --arg commit "$4"
+}
+
+out_of_date() {
+	rm -rf site
+	green_lane a main cpu old
+	green_lane b main cuda old
+	green_lane c dev cpu other
+	exits 0 ct-report --merge -o site a b c
+	green_lane a2 main cpu new
+	exits 3 ct-report --merge -o site a2
+	has out '1 of 2 passed'
+	has err 'it tested commit old, and the branch is at new'
+	has site/main/cuda/badge.svg 'out of date'
+	exits 0 ct-report --merge -o site c
+	has site/index.html '2 of 3 lanes passed'
+	exits 3 ct-report --merge -o site a2 b
+	exits 0 ct-report --merge -o site a
+	has site/main/cuda/badge.svg passed
+	rm -r site/main/cuda
+	exits 0 ct-report --merge -o site a2
+}
+check "a lane from another commit of the branch does not pass, until it is merged anew or removed" out_of_date
+
+kept_failure() {
+	green_lane b main cuda new
+	edit b/steps/syntax.json '.status = "fail" | .fault = "pack"'
+	exits 1 ct-report --merge -o site b
+	exits 1 ct-report --merge -o site a2
+}
+check "nor does a merge pass while another lane of the branch has failed" kept_failure
+
+no_plan() {
+	fresh green
+	merges 0
+	rm 2/plan.json
+	exits 3 ct-report --merge -o site 1 2 3 a
+	has site/index.html '2 is not a run directory'
+	has site/index.html 'shard 2/3 is missing'
+	json site/main/cpu/results.json .success true
+	exits 2 ct-report --merge -o site a 2
+	has site/index.html 'not every run could be read'
+	exits 3 ct-report --merge -o site 2
+	has site/main/cpu/badge.svg 'out of date'
+	lacks site/index.html Passed
+}
+check "a run without a plan is named in the index, stops no other lane, and leaves no old pass" no_plan
+
 odd_names() {
 	rm -rf site
 	set --
@@ -199,7 +311,7 @@ bad_commands() {
 	refused 'usage: ct-report --merge -o DIR RUN...' --merge 1
 	refused 'usage: ct-report --merge -o DIR RUN...' --merge -o site
 	refused 'go with --merge' -o site 1
-	refused 'faults is not a run directory' --merge -o site 1 2 3 faults
+	refused 'faults is not a run directory' --merge -o site faults
 	refused 'one within the other' --merge -o 1/site 1 2 3
 	checksums faults >before
 	refused 'is not a site' --merge -o faults 1 2 3
@@ -216,14 +328,14 @@ links() {
 	for link in logs/more.log videos server.log; do
 		fresh green
 		ln -sf "$PWD/outside" "2/$link"
-		refused "2/$link is a link" --merge -o site 1 2 3
+		not_merged 2 "2/$link is a link" 1 2 3
 	done
 	fresh green
 	edit 1/plan.json '.workflows[0].name = "../../outside/x"'
-	refused 'impossible name' --merge -o site 1 2 3
+	not_merged 2 'impossible name' 1 2 3
 	fresh green
 	echo '{"screenshot": "../outside/x.png"}' >1/jobs/success/shot.json
-	refused 'names a file outside the run' --merge -o site 1 2 3
+	not_merged 2 'names a file outside the run' 1 2 3
 	fresh green
 	merges 0
 	rm -r site/unnamed
