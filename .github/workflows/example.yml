@@ -25,7 +25,6 @@ jobs:
         with:
           pack: tests/demo
           shard: ${{ matrix.shard }}/3
-          name: ${{ matrix.os }}-${{ matrix.shard }}
           # Shards must test one commit of ComfyUI, and "latest" may move between their starts.
           options: |
             --comfyui-version=v0.27.0

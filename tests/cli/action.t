@@ -68,6 +68,19 @@ tests_shards() {
 }
 check "test runs a shard with its options as text, and keeps ct-run's exit status" tests_shards
 
+artifact_of() {
+	env INPUT_PACK=faults INPUT_NAME=results "$@" sh "$actions/test/test.sh" plan
+	output artifact
+}
+
+artifact_names() {
+	for variable in MATRIX_INDEX=0 MATRIX_INDEX=0 MATRIX_INDEX=1 GITHUB_JOB=b INPUT_SHARD=1/2 INPUT_OPTIONS=--novram; do
+		artifact_of $variable
+	done >names
+	equal "$(sort -u names | grep -c '^ct-run-results-')" 5
+}
+check "no two jobs upload under one name, but a second attempt does" artifact_names
+
 # publishes STATUS BRANCH
 publishes() {
 	(cd checkout && INPUT_BRANCH=$2 sh "$actions/publish/publish.sh") >out 2>err && actual=0 || actual=$?
@@ -122,15 +135,45 @@ later_publication() {
 }
 check "it keeps other branches' results, tries a lost push again, and shows a missing shard" later_publication
 
+missing_lane() {
+	rm -r "$RUNNER_TEMP"/ct-runs/*
+	mkdir static
+	: >static/__init__.py
+	printf '[test]\nlevels = ["syntax"]\n' >static/comfy-test.toml
+	for lane in cpu cuda; do
+		ct-run -q -d "$RUNNER_TEMP/ct-runs/$lane" static
+		jq --arg lane $lane '.lane = $lane' "$RUNNER_TEMP/ct-runs/$lane/plan.json" >plan.json
+		mv plan.json "$RUNNER_TEMP/ct-runs/$lane"
+	done
+	move_runs_to main
+	publishes 0 gh-pages
+	rm -r "$RUNNER_TEMP/ct-runs/cuda"
+	echo X = 1 >static/__init__.py
+	ct-run -q -d "$RUNNER_TEMP/ct-runs/cpu" static
+	jq '.lane = "cpu" | .pack.branch = "main"' "$RUNNER_TEMP/ct-runs/cpu/plan.json" >plan.json
+	mv plan.json "$RUNNER_TEMP/ct-runs/cpu"
+	publishes 3 gh-pages
+	published main/cuda/badge.svg
+	has shown 'out of date'
+	rm -r "$RUNNER_TEMP/ct-runs"
+	GITHUB_REF_NAME=main publishes 3 gh-pages
+	has err 'no job uploaded a run'
+	published site.json
+	json shown '[.lanes[] | select(.outdated) | .path | select(startswith("unnamed") | not)]' '["main/cpu","main/cuda"]'
+}
+check "a lane that was not uploaded, or all of them, fails the action and loses its green badge" missing_lane
+
 refusals() {
+	mkdir -p "$RUNNER_TEMP/ct-runs"
+	cp -R "$(output run)" "$RUNNER_TEMP/ct-runs"
 	before=$(git -C origin for-each-ref)
 	publishes 2 code
 	has err 'is not a site'
 	publishes 2 'a b:c'
 	rm -r "$RUNNER_TEMP/ct-runs"
-	publishes 3 gh-pages
+	publishes 3 no-site-yet
 	has err 'no job uploaded a run'
 	equal "$(git -C origin for-each-ref)" "$before"
 }
-check "a branch that is not a site, a bad name and no runs change nothing" refusals
+check "a branch that is not a site, a bad name and no runs for a new site change nothing" refusals
 done_testing

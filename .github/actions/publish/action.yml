@@ -1,7 +1,9 @@
 name: Merge and publish ct's results
 description: >-
   Join the runs that the test action uploaded into one site, upload it, and push it to a branch if asked.
-  It fails unless every lane passed, but only after publishing. The setup action comes first.
+  It fails unless every lane that the site has for the tested branch passed on this commit, but only after
+  publishing. To retire a lane, remove its folder, BRANCH/LANE, from the site's branch. The setup action
+  comes first.
 inputs:
   branch:
     description: >-

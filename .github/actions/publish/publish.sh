@@ -6,6 +6,7 @@ site=$RUNNER_TEMP/ct-site branch=${INPUT_BRANCH-} ATTEMPTS=5
 
 stop() {
 	echo "publish: $2" >&2
+	echo "::error title=publish::$2"
 	exit "$1"
 }
 
@@ -36,8 +37,10 @@ command -v ct-report >/dev/null || stop 2 "ct is not on PATH; use the setup acti
 [ -z "$branch" ] || git check-ref-format "refs/heads/$branch" || stop 2 "the input \"branch\" is no name for a branch"
 # A lone artifact may be unpacked without a folder of its own.
 set -- "$RUNNER_TEMP/ct-runs"
-[ -f "$1/plan.json" ] || set -- "$1"/*
-[ -d "$1" ] || stop 3 "no job uploaded a run; see why the test jobs failed"
+[ -f "$1/plan.json" ] || [ -f "$1/session.log" ] || set -- "$1"/*
+# With none, the merge still marks the branch's old results as out of date.
+uploaded=true
+[ -d "$1" ] || { uploaded=false && set -- "$RUNNER_TEMP/ct-runs"; }
 
 # Another job may push between our fetch and our push.
 for _ in $(seq "$ATTEMPTS"); do
@@ -48,6 +51,7 @@ for _ in $(seq "$ATTEMPTS"); do
 	ct-report --merge -o "$site" "$@" || status=$?
 	# A failure is published too, but not a branch that holds something else, or a merge that was cut short.
 	if [ -z "$branch" ] || [ ! -f "$site/site.json" ] || [ ! -f "$site/index.html" ] || push_site; then
+		$uploaded || stop 3 "no job uploaded a run; see why the test jobs failed"
 		exit "$status"
 	fi
 done

@@ -11,9 +11,13 @@ inputs:
     description: More arguments for ct-run, one on each line. Nothing in them is expanded.
     default: ""
   name:
-    description: Tells this job's artifact, ct-run-NAME, from those of the other jobs.
+    description: >-
+      A label for the artifact, ct-run-NAME-LANE-DIGEST. The digest keeps the jobs of a matrix apart without it.
     default: results
 outputs:
+  artifact:
+    description: The name of the artifact.
+    value: ${{ steps.plan.outputs.artifact }}
   run:
     description: The run directory.
     value: ${{ steps.plan.outputs.run }}
@@ -25,7 +29,10 @@ runs:
       run: sh "$GITHUB_ACTION_PATH/test.sh" plan
       env:
         INPUT_PACK: ${{ inputs.pack }}
+        INPUT_SHARD: ${{ inputs.shard }}
         INPUT_OPTIONS: ${{ inputs.options }}
+        INPUT_NAME: ${{ inputs.name }}
+        MATRIX_INDEX: ${{ strategy.job-index }}
     - id: cached
       uses: actions/cache/restore@v4
       with:
@@ -50,6 +57,6 @@ runs:
     - if: ${{ always() && steps.plan.outcome == 'success' }}
       uses: actions/upload-artifact@v4
       with:
-        name: ct-run-${{ inputs.name }}
+        name: ${{ steps.plan.outputs.artifact }}
         path: ${{ steps.plan.outputs.run }}
         overwrite: true

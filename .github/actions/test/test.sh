@@ -21,8 +21,11 @@ set -- "$@" -- "${INPUT_PACK:-.}"
 
 case $step in
 plan)
+	ct-init "$@"
+	# An upload replaces any of its name, which is right only for another attempt at this very step.
+	job=$(printf '%s\n' "${GITHUB_JOB-}" "${MATRIX_INDEX-}" "$@" | git hash-object --stdin | cut -c 1-12)
+	echo "artifact=ct-run-${INPUT_NAME:-results}-$(jq -r .lane "$CT_DIR/plan.json")-$job" >>"$GITHUB_OUTPUT"
 	# ct itself decides what in a cache still fits. The key only says when another is worth keeping.
-	ct-init "$@" >/dev/null
 	wishes=$(jq -c '[.ct_version, .lane, .comfyui, .python, .torch, .extra_pip_indices]' "$CT_DIR/plan.json")
 	digest=$(echo "$wishes" | git hash-object --stdin)
 	echo "key=ct-envs-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest-$(date -u +%G-%V)" >>"$GITHUB_OUTPUT"
