@@ -78,6 +78,9 @@ run_options_repeat(void)
 	for (const struct cli_option *option = table; option->help; option++) {
 		const char *name = option->letter ? strf("-%c", option->letter) : strf("--%s", option->name);
 		const char *value = option->value ? *option->value : NULL;
+		/* A watch holds on to its run directory. */
+		if (option->value == &rundir_name && given.watch)
+			value = strf("%s/rerun", rundir_name);
 		bool is_default = value == rundir_default ||
 		                  (option->environment && value == environment(option->environment));
 		if (option->flag && *option->flag && option->flag != &given.fresh &&
