@@ -89,6 +89,8 @@ uv_pip(const char *verb, const char *python)
 
 	list_extend(&argv,
 	            WORDS(need_program("uv"), "pip", verb, "--color=never", strf("--python=%s", python)));
+	/* pip ignores a pack's [tool.uv] and uv.toml. Unlike --no-config, this keeps the user's settings. */
+	list_extend(&argv, WORDS("--project=/", "--no-sources"));
 	list_extend(&argv, index_arguments().items);
 	return argv;
 }

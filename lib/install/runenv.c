@@ -19,6 +19,8 @@
 #define VENV "env"
 #define SNAPSHOT "installed"
 #define RECORD "installed.json"
+/* Raise it when the same requirements come to install something else. */
+#define RECIPE_VERSION "2"
 
 struct recipe {
 	const char *key;
@@ -61,8 +63,8 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 	struct recipe recipe = {0};
 	struct buf key = {0};
 
-	buf_printf(&key, "%s %s %d %s\n", base->entry.folder, base->fingerprint, json_flag(plan(), "cuda"),
-	           list_join(&packs->cuda_packages, " "));
+	buf_printf(&key, RECIPE_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint,
+	           json_flag(plan(), "cuda"), list_join(&packs->cuda_packages, " "));
 	LIST_EACH (folder, packs->folders) {
 		struct buf requirements = {0};
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);

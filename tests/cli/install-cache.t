@@ -53,6 +53,25 @@ isolation() {
 }
 check 'it never holds what another pack, or an earlier version, installed' isolation
 
+uv_settings() {
+	new_pack
+	publish 'shipped 1.0'
+	mv index/shipped/*.whl pack
+	rm -r index/shipped
+	put pack/requirements.txt qrcode ./shipped-1.0-py3-none-any.whl
+	put pack/pyproject.toml '[tool.uv]' 'override-dependencies = ["qrcode==7.0"]'
+	put config/uv/uv.toml 'offline = true' '[[index]]' "url = \"$UV_DEFAULT_INDEX\"" 'default = true'
+	unset UV_NO_CONFIG UV_DEFAULT_INDEX
+	export XDG_CONFIG_HOME="$scratch/config"
+	installs 0
+	step '.facts.packages | [.qrcode, .shipped]' '["8.0","1.0"]'
+	rm pack/pyproject.toml
+	put pack/uv.toml 'constraint-dependencies = ["qrcode==7.0"]'
+	installs 0
+	step .facts.packages.qrcode 8.0
+}
+check "the user's settings for uv apply, and the pack's do not" uv_settings
+
 changed_by_run() {
 	new_pack
 	installs 0
