@@ -13,7 +13,7 @@ bin/ct-install: src/ct-install.o libct.a
 	$(LINK) src/ct-install.o libct.a $(JSON) $(CURL)
 PROGRAMS += bin/ct-run
 bin/ct-run: src/ct-run.o libct.a
-	$(LINK) src/ct-run.o libct.a $(JSON)
+	$(LINK) src/ct-run.o libct.a $(JSON) $(PNG)
 
 PROGRAMS += bin/ct-serve
 bin/ct-serve: src/ct-serve.o libct.a

@@ -8,7 +8,7 @@
 #include "install/cache.h"
 #include "install/facts.h"
 #include "install/task.h"
-#include "plan/packfiles.h"
+#include "install/update.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -104,25 +104,29 @@ install(struct step *step)
 }
 
 static void
-update_files(const struct list *files)
+withdraw(enum exit_code code, const char *cause)
+{
+	(void)code;
+	(void)cause;
+	step_retract(LEVEL_INSTALL);
+}
+
+static void
+update_or_withdraw(const struct list *files)
 {
 	const json *facts = step_need(LEVEL_INSTALL);
-	const char *copy = json_string(facts, "pack_dir");
-	struct list present = {0};
 
-	if (!copy)
-		return;
-	LIST_EACH (file, *files) {
+	LIST_EACH (file, *files)
 		if (*file == '/' || contains(strf("/%s/", file), "/../"))
 			die(EXIT_USAGE, "%s is not a path within the pack", file);
-		file_remove(strf("%s/%s", copy, file));
-		/* Bytecode goes by whole seconds and size, which a quick edit may leave as they were. */
-		file_remove(strf("%s/%s/__pycache__", copy, path_parent(file)));
-		if (file_exists(strf("%s/%s", plan_pack("dir"), file)))
-			list_add(&present, file);
+	if (!json_string(facts, "pack_dir"))
+		return;
+	msg_on_death(withdraw);
+	const char *obstacle = update_files(facts, files);
+	if (obstacle) {
+		say("%s, so the pack must be installed again", obstacle);
+		step_retract(LEVEL_INSTALL);
 	}
-	pack_copy(plan_pack("dir"), &present, copy);
-	assets_copy_inputs(json_string(facts, "comfyui_dir"));
 }
 
 int
@@ -139,7 +143,7 @@ main(int argc, char **argv)
 	plan();
 	rundir_claim();
 	if (update) {
-		update_files(&files);
+		update_or_withdraw(&files);
 		return EXIT_PASSED;
 	}
 	struct step *step = step_begin(LEVEL_INSTALL);

@@ -1,142 +1,63 @@
 #include "drive/edits.h"
 
-#include <stdlib.h>
-
 #include "base/clock.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "base/wake.h"
-#include "plan/catalog.h"
-#include "plan/packfiles.h"
+#include "drive/noise.h"
 
 #define LOOK_SECONDS 0.15
 /* Editors save in several steps, and git changes many files. */
 #define SETTLE_SECONDS 0.05
-/* Past this, naming the files is no quicker than copying the pack. */
-#define MOST_FILES 200
-
-/* A folder's key ends in '/'. Its stamp changes when a file in it comes or goes. */
-static char *
-stamp(const struct survey *survey, const char *key)
-{
-	char *path = *key == '/' ? copy_string(key) : strf("%s/%s", survey->pack, key);
-	char *mark = file_stamp(path);
-
-	free(path);
-	return mark;
-}
-
-static void
-note(struct survey *survey, const char *key)
-{
-	char *mark = stamp(survey, key);
-
-	json_set_string(survey->stamps, key, mark);
-	free(mark);
-}
-
-static void
-note_folder(struct survey *survey, const char *folder)
-{
-	if (json_has(survey->stamps, strf("%s/", folder)))
-		return;
-	note(survey, strf("%s/", folder));
-	if (!same(folder, "."))
-		note_folder(survey, path_parent(folder));
-}
-
-struct survey
-survey_take(const char *pack, const char *config)
-{
-	struct survey survey = {pack, config, json_new_object()};
-	struct list files = pack_files(pack), top = folder_names(pack);
-
-	/* Workflows run even where git ignores them. */
-	list_extend(&files, catalog_discover(pack).files.items);
-	LIST_EACH (file, files) {
-		note(&survey, file);
-		note_folder(&survey, path_parent(file));
-	}
-	/* So that the first file in an empty folder is seen. */
-	LIST_EACH (name, top)
-		if (*name != '.' && is_folder(strf("%s/%s", pack, name)) &&
-		    !folder_names(strf("%s/%s", pack, name)).count)
-			note_folder(&survey, name);
-	if (config)
-		note(&survey, config);
-	return survey;
-}
+#define MOST_SETTLE_SECONDS 2
+/* A thorough look comes this often, unless that would take more than a share of the time. */
+#define THOROUGH_SECONDS 1
+#define THOROUGH_SHARE 0.05
+/* What a round printed may take this long to reach a file. */
+#define AFTERMATH_SECONDS 1
 
 static bool
-is_outdated(const struct survey *survey)
+has_changed(const struct survey *survey, double *thorough_due)
 {
-	bool differs = false;
+	if (survey_seems_outdated(survey))
+		return true;
+	double started = clock_now();
+	if (started < *thorough_due)
+		return false;
+	bool outdated = survey_is_outdated(survey);
+	*thorough_due = started + THOROUGH_SECONDS + (clock_now() - started) / THOROUGH_SHARE;
+	return outdated;
+}
 
-	JSON_EACH_KEY (key, mark, survey->stamps) {
-		char *now = stamp(survey, key);
-		differs |= !same(now, json_as_string(mark));
-		free(now);
+static struct survey
+survey_at_rest(const struct survey *survey)
+{
+	for (double deadline = clock_now() + MOST_SETTLE_SECONDS;;) {
+		struct survey now = survey_retake(survey);
+		clock_pause(SETTLE_SECONDS);
+		if (!survey_seems_outdated(&now) || clock_now() > deadline || wake_stop_signal())
+			return now;
+		survey_free(&now);
 	}
-	return differs;
 }
 
-static enum reach
-reach_of(const char *file, const struct list *workflows)
+struct list
+edits_await(struct survey *survey)
 {
-	static const char *const installing[] = {"requirements.txt", "install.py",     "pyproject.toml",
-	                                         "comfy-test.toml",  "comfy-env.toml", "comfy-env-root.toml"};
+	double round_end = clock_now(), thorough_due = round_end;
+	struct list edits = {0};
 
-	for (size_t i = 0; i < COUNT(installing); i++)
-		if (same(path_base(file), installing[i]))
-			return REACH_INSTALLATION;
-	if (*file == '/')
-		return REACH_INSTALLATION;
-	if (list_has(workflows, file))
-		return REACH_WORKFLOWS;
-	return ends_with(file, ".py") ? REACH_PYTHON : REACH_FILES;
-}
-
-static bool
-is_editors_own(const char *file)
-{
-	const char *name = path_base(file);
-
-	return ends_with(name, "~") || ends_with(name, ".swp") || starts_with(name, ".#") || *name == '#';
-}
-
-static void
-add_differences(struct edits *edits, const json *these, const json *those)
-{
-	JSON_EACH_KEY (key, mark, these)
-		if (!ends_with(key, "/") && !is_editors_own(key) &&
-		    !same(json_as_string(mark), json_string(those, key)) &&
-		    edits->files.count <= MOST_FILES && !list_has(&edits->files, key))
-			list_add(&edits->files, copy_string(key));
-}
-
-struct edits
-survey_await_edits(struct survey *survey)
-{
-	struct list workflows = catalog_discover(survey->pack).files;
-	struct edits edits = {0};
-
-	while (!edits.files.count && !wake_stop_signal()) {
+	noise_next_round();
+	while (!edits.count && !wake_stop_signal()) {
 		wake_poll(NULL, 0, clock_now() + LOOK_SECONDS);
-		for (; is_outdated(survey) && !wake_stop_signal(); clock_pause(SETTLE_SECONDS)) {
-			struct survey now = survey_take(survey->pack, survey->config);
-			add_differences(&edits, now.stamps, survey->stamps);
-			add_differences(&edits, survey->stamps, now.stamps);
-			json_free(survey->stamps);
-			*survey = now;
-		}
+		bool by_round = clock_now() < round_end + AFTERMATH_SECONDS;
+		if (!has_changed(survey, &thorough_due) || wake_stop_signal())
+			continue;
+		struct survey now = survey_at_rest(survey);
+		struct list changed = survey_compare(survey, &now);
+		LIST_EACH (file, changed)
+			if (!is_noise(survey, file, by_round))
+				list_add(&edits, file);
+		survey_free(survey);
+		*survey = now;
 	}
-	if (wake_stop_signal())
-		return (struct edits){0};
-	list_extend(&workflows, catalog_discover(survey->pack).files.items);
-	LIST_EACH (file, edits.files)
-		if (reach_of(file, &workflows) > edits.reach)
-			edits.reach = reach_of(file, &workflows);
-	if (edits.files.count > MOST_FILES)
-		edits.reach = REACH_INSTALLATION;
-	return edits;
+	return wake_stop_signal() ? (struct list){0} : edits;
 }

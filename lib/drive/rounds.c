@@ -5,6 +5,8 @@
 #include "drive/crew.h"
 #include "drive/edits.h"
 #include "drive/ladder.h"
+#include "drive/noise.h"
+#include "drive/reach.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/step.h"
@@ -68,41 +70,53 @@ has_passed(enum level level)
 	return same(json_string(step_load(level), "status"), "pass");
 }
 
-/* Withdraw the results that the edits put in doubt; the ladder then does what is missing. */
-static int
-prepare_round(const struct edits *edits, const struct list *arguments, bool start_over)
+/* Withdraw the results that the edits put in doubt, and keep the rest. False if nothing can be kept. */
+static bool
+take_in(const struct list *edits)
 {
-	if (start_over || edits->reach == REACH_INSTALLATION || !has_passed(LEVEL_INSTALL))
-		return rounds_plan(arguments);
-	if (edits->reach >= REACH_PYTHON)
+	enum reach reach = has_passed(LEVEL_INSTALL) ? reach_of(edits) : REACH_INSTALLATION;
+
+	if (reach == REACH_INSTALLATION)
+		return false;
+	if (reach >= REACH_PYTHON)
 		for (enum level level = 0; level < LEVEL_COUNT; level++)
 			if (level != LEVEL_INSTALL)
 				step_retract(level);
-	if (edits->reach >= REACH_FILES)
+	if (reach >= REACH_FILES)
 		keeper_stop(KEEPER_BROWSER);
-	int code = call(WORDS("ct-install", "--update", "--"), &edits->files);
-	if (code == EXIT_PASSED && edits->reach >= REACH_PYTHON)
-		code = crew_run(WORDS("ct-serve", "halt"), CREW_QUIET);
+	if (call(WORDS("ct-install", "--update", "--"), edits) != EXIT_PASSED || !has_passed(LEVEL_INSTALL))
+		return false;
+	return reach < REACH_PYTHON || crew_run(WORDS("ct-serve", "halt"), CREW_QUIET) == EXIT_PASSED;
+}
+
+/* The ladder then does what is missing. */
+static int
+prepare_round(const struct list *edits, const struct list *arguments, bool start_over)
+{
+	if (start_over || !take_in(edits))
+		return wake_stop_signal() ? EXIT_TOOL : rounds_plan(arguments);
 	plan_forget();
-	return code == EXIT_PASSED ? call(WORDS("ct-init", "--keep"), arguments) : code;
+	return call(WORDS("ct-init", "--keep"), arguments);
 }
 
 void
 rounds_watch(const struct list *arguments)
 {
-	struct survey survey = survey_take(copy_string(plan_pack("dir")), json_string(plan(), "config_file"));
+	struct survey survey = survey_begin();
 
 	for (bool planned = true; !rounds_stop_signal();) {
 		/* After a failure of ours, nothing that is left is worth keeping. */
 		bool start_over = !planned || climb_and_report(true) > EXIT_PACK;
 		if (rounds_stop_signal())
 			break;
-		say("\nwaiting for changes in %s; Ctrl-C ends", survey.pack);
-		struct edits edits = survey_await_edits(&survey);
-		if (!edits.reach)
+		say("\nwaiting for changes in %s" ROUND_ENDING, survey.pack);
+		struct list edits = edits_await(&survey);
+		if (!edits.count)
 			break;
-		say("\nchanged: %s", text_shorten(list_join(&edits.files, ", "), 200));
+		say("\nchanged: %s", text_shorten(list_join(&edits, ", "), 200));
 		planned = prepare_round(&edits, arguments, start_over) == EXIT_PASSED;
+		if (planned && !wake_stop_signal())
+			survey_follow_plan(&survey);
 	}
 	stop_everything();
 }

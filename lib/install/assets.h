@@ -2,8 +2,14 @@
 #ifndef CT_ASSETS_H
 #define CT_ASSETS_H
 
+#include "install/tree.h"
+
+/* What counts as the contents of a folder of inputs or models. */
+struct tree assets_in(const char *folder);
 /* Copy the plan's input files, and the contents of its input folders, into the tree's input/. */
 void assets_copy_inputs(const char *comfyui);
+/* The name in input/ of something that was copied last time and would not be now, or NULL. */
+const char *assets_lost_input(void);
 /* Link each of the plan's models into the tree's models/. The folders are ours, so downloads stay here. */
 void assets_link_models(const char *comfyui);
 

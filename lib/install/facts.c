@@ -56,6 +56,20 @@ set_server_env(json *facts, const struct list *settings, const struct packs *pac
 		json_set(variables, name, json_share(value));
 }
 
+/* For --watch: which edits make the environment stale. A folder is given as the start of its files' paths. */
+static void
+set_origins(json *facts, const struct runenv *env)
+{
+	const char *copy = path_absolute(json_string(facts, "pack_dir"));
+	struct list folders = python_source_folders(env->venv);
+	json *built = json_set(facts, "built_folders", json_new_array());
+
+	json_set_flag(facts, "reads_pack_files", env->reads_pack_files);
+	LIST_EACH (folder, folders)
+		if (path_within(folder, copy))
+			json_add_string(built, path_within(strf("%s/", folder), copy));
+}
+
 void
 facts_of_runenv(json *facts, const struct runenv *env, const struct packs *packs)
 {
@@ -65,6 +79,7 @@ facts_of_runenv(json *facts, const struct runenv *env, const struct packs *packs
 	json_set_string(facts, "mode", env->fresh ? "fresh" : "cached");
 	set_python(facts, python, env->base, python_describe(python));
 	json_set_flag(facts, "pack_changed_environment", env->changed);
+	set_origins(facts, env);
 	set_server_env(facts, &settings, packs);
 }
 

@@ -1,5 +1,9 @@
 #include "install/python.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/cli.h"
 #include "base/file.h"
 #include "base/home.h"
@@ -10,6 +14,7 @@
 
 #define SUPPORTED_PYTHONS ">=3.10,<3.14"
 #define DESCRIBE_SECONDS 60
+#define FILE_URL "file://"
 
 extern char **environ;
 
@@ -35,6 +40,45 @@ char *
 python_of(const char *venv)
 {
 	return strf("%s/bin/python", venv);
+}
+
+static const char *
+path_of_url(const char *url)
+{
+	struct buf path = {0};
+
+	for (const char *at = url + strlen(FILE_URL); *at; at++) {
+		char byte = *at;
+		if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+			byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+			at += 2;
+		}
+		buf_add(&path, &byte, 1);
+	}
+	return buf_text(&path);
+}
+
+static void
+add_source_folders(struct list *folders, const char *site_packages)
+{
+	struct list names = folder_names(site_packages);
+
+	LIST_EACH (name, names) {
+		const json *origin = json_load(strf("%s/%s/direct_url.json", site_packages, name));
+		if (json_has(origin, "dir_info") && starts_with(json_string(origin, "url"), FILE_URL))
+			list_add(folders, path_absolute(strf("%s/%s", path_of_url(json_string(origin, "url")),
+			                                     json_string_or(origin, "subdirectory", "."))));
+	}
+}
+
+struct list
+python_source_folders(const char *venv)
+{
+	struct list versions = folder_names(strf("%s/lib", venv)), folders = {0};
+
+	LIST_EACH (version, versions)
+		add_source_folders(&folders, strf("%s/lib/%s/site-packages", venv, version));
+	return folders;
 }
 
 struct list

@@ -8,6 +8,8 @@
 json *python_describe(const char *python);
 /* The interpreter of a virtual environment. */
 char *python_of(const char *venv);
+/* The local folders from which packages in it were built, as their installers recorded. */
+struct list python_source_folders(const char *venv);
 /* Settings for a command that runs in one of our environments, with nothing of the user's leaking in. */
 struct list python_settings(const char *venv);
 /* What to ask uv for: the plan's version, or any that ComfyUI supports. */

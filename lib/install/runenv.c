@@ -25,6 +25,7 @@
 struct recipe {
 	const char *key;
 	bool runs_pack_code; /* which may read any file of the packs, and write anywhere in the tree */
+	bool ours_does;      /* the last pack is among those whose code runs */
 };
 
 static char *
@@ -70,8 +71,9 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
 		buf_printf(&key, "%s %s\n", folder,
 		           text_digest(buf_text(&requirements), requirements.length));
-		recipe.runs_pack_code |=
+		recipe.ours_does =
 		    file_exists(strf("%s/" SCRIPT, folder)) || may_name_own_files(&requirements);
+		recipe.runs_pack_code |= recipe.ours_does;
 	}
 	if (recipe.runs_pack_code)
 		buf_printf(&key, "%s %s\n", comfyui->original,
@@ -196,6 +198,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
+	env.reads_pack_files = recipe.ours_does;
 	env.damage = json_get(record, "damage");
 	env.changed = !same(json_string(record, VENV), base.fingerprint);
 	return env;

@@ -12,6 +12,8 @@ struct runenv {
 	bool fresh;   /* nothing came from a cached environment */
 	bool reused;  /* everything did */
 	bool changed; /* it differs from its base */
+
+	bool reads_pack_files; /* installing our pack may have read any file of it */
 };
 
 /* Install the packs' requirements and run their install.py, or bring back what doing so last time left. */

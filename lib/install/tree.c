@@ -49,7 +49,8 @@ walk_folder(const struct walk *walk, const struct tree_entry *folder)
 
 	if (names.count && here < 0)
 		die(EXIT_TOOL, "cannot read %s:", folder->path);
-	task_heed_signals();
+	if (!walk->tree.survives_signals)
+		task_heed_signals();
 	LIST_EACH (name, names) {
 		char *path = strf("%s/%s", folder->path, name);
 		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder};

@@ -16,6 +16,7 @@ struct tree {
 	const char *root;
 	bool follow_links; /* those that dangle or lead in a circle are then left out */
 	bool (*wanted)(const struct tree_entry *entry); /* NULL wants everything */
+	bool survives_signals;                          /* otherwise a stop signal ends the program */
 };
 
 /* Visit each wanted entry below the root, in order of name, a folder before its contents. */

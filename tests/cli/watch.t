@@ -42,7 +42,7 @@ check "a changed, new or removed workflow needs no restart, and no other runs" w
 
 python_edit() {
 	before=$(prompt_of slow)
-	after_edit sh -c 'mkdir faults/sub && echo "x = 1" >faults/sub/new.py'
+	after_edit sh -c 'mkdir sub && echo "x = 1" >sub/new.py && : >sub/old.py && mv sub faults'
 	has "$(installed sub/new.py)" "x = 1"
 	test "$(prompt_of slow)" != "$before"
 	after_edit rm faults/sub/new.py
@@ -52,10 +52,30 @@ python_edit() {
 }
 check "a Python file restarts the server and reruns the workflows, without an install" python_edit
 
+data_edit() {
+	before=$(prompt_of slow)
+	after_edit write faults/workflows/presets.json '{"ok": true}'
+	test "$(prompt_of slow)" != "$before"
+	before=$(prompt_of slow)
+	after_edit write faults/workflows/presets.json '{"ok": '
+	test "$(prompt_of slow)" != "$before"
+	after_edit rm faults/workflows/presets.json
+}
+check "data in a workflow folder reruns every workflow" data_edit
+
+rerun() {
+	after_edit cp "$recorded/exception.json" 'faults/workflows/#1.json'
+	exits 1 sh -c "$(sed -n 's/^  rerun: //p' watch.out | tail -n 1)"
+	json run/rerun/results.json '[.workflows[].status]' '["fail","skipped"]'
+	after_edit rm 'faults/workflows/#1.json'
+}
+check "a workflow may start with #, and its rerun command works beside the watch" rerun
+
 config_edit() {
 	cp faults/comfy-test.toml good.toml
 	after_edit sh -c 'echo "timout = 1" >>faults/comfy-test.toml'
 	has watch.out 'timout'
+	changed comfy-test.toml
 	refute test -e run/results.json
 	after_edit cp good.toml faults/comfy-test.toml
 	json run/results.json .success true

@@ -26,3 +26,16 @@ after_edit() {
 	"$@"
 	await_rounds $next
 }
+
+# changed FILES: what the last round was started by.
+changed() {
+	equal "$(sed -n 's/^changed: //p' watch.out | tail -n 1)" "$1"
+}
+
+# write FILE LINE...: in one step, so that it starts one round.
+write() {
+	file=$1
+	shift
+	printf '%s\n' "$@" >written
+	mv written "$file"
+}

@@ -1,0 +1,63 @@
+#include "install/update.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "install/assets.h"
+#include "plan/packfiles.h"
+#include "run/plan.h"
+
+static bool
+holds_any(const char *folder, const struct list *members)
+{
+	LIST_EACH (file, *members)
+		if (path_within(file, folder) && file_exists(strf("%s/%s", plan_pack("dir"), file)))
+			return true;
+	return same(folder, ".");
+}
+
+/* A link in the copy may lead to the user's own files. */
+static bool
+is_behind_link(const char *path)
+{
+	return !same(path_absolute(path_parent(path)), path_parent(path));
+}
+
+/* Whether the copy had it. */
+static bool
+remove_installed(const char *path)
+{
+	struct stat status;
+
+	if (is_behind_link(path) || lstat(path, &status) < 0 || S_ISDIR(status.st_mode))
+		return false;
+	file_remove(path);
+	/* Bytecode goes by whole seconds and size, which a quick edit may leave as they were. */
+	file_remove(strf("%s/__pycache__", path_parent(path)));
+	return true;
+}
+
+const char *
+update_files(const json *facts, const struct list *files)
+{
+	const char *copy = path_absolute(json_string(facts, "pack_dir")), *input = assets_lost_input();
+	struct list members = pack_files(plan_pack("dir")), present = {0};
+
+	/* It may have replaced a file of ComfyUI's, or of install.py's. */
+	if (input)
+		return strf("the input %s is gone", input);
+	LIST_EACH (file, *files)
+		if (remove_installed(strf("%s/%s", copy, file)) && !holds_any(path_parent(file), &members))
+			return strf("the folder %s has no files left", path_parent(file));
+	LIST_EACH (file, *files) {
+		if (!list_has(&members, file))
+			continue;
+		if (is_behind_link(strf("%s/%s", copy, file)))
+			return strf("%s is installed behind a link", file);
+		list_add(&present, file);
+	}
+	pack_copy(plan_pack("dir"), &present, copy);
+	assets_copy_inputs(json_string(facts, "comfyui_dir"));
+	return NULL;
+}

@@ -1,0 +1,13 @@
+/* Bringing an installed pack up to date without installing it again. */
+#ifndef CT_UPDATE_H
+#define CT_UPDATE_H
+
+#include "base/json.h"
+
+/*
+ * Make these files of the pack, and the inputs, what an install would make them, in the tree that
+ * these facts describe. Returns NULL, or why only an install can.
+ */
+const char *update_files(const json *facts, const struct list *files);
+
+#endif
