@@ -24,8 +24,8 @@
 
 struct recipe {
 	const char *key;
-	bool runs_pack_code; /* which may read any file of the packs, and write anywhere in the tree */
-	bool ours_does;      /* the last pack is among those whose code runs */
+	bool runs_pack_code;  /* which may read any file of the packs, and write anywhere in the tree */
+	bool reads_our_files; /* of the last pack; what is only downloaded does not */
 };
 
 static char *
@@ -42,7 +42,7 @@ fingerprint(const char *name)
 
 /* Errs towards yes: an option, a path or a URL, or text that is not one byte a letter. */
 static bool
-may_name_own_files(const struct buf *requirements)
+may_name_own_files(const struct buf *requirements, bool downloads_count)
 {
 	struct list lines = text_split(buf_text(requirements), "\r\n");
 
@@ -50,6 +50,8 @@ may_name_own_files(const struct buf *requirements)
 		const char *requirement = text_trim(copy_bytes(line, strcspn(line, "#")));
 		if (starts_with(requirement, "\xEF\xBB\xBF"))
 			requirement += 3;
+		if (!downloads_count && contains(requirement, "://") && !contains(requirement, "file:"))
+			continue;
 		if (*requirement == '-' || *requirement == '.' || strchr(requirement, '/') ||
 		    contains(requirement, ".whl") || contains(requirement, ".tar") ||
 		    contains(requirement, ".zip"))
@@ -71,9 +73,9 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
 		buf_printf(&key, "%s %s\n", folder,
 		           text_digest(buf_text(&requirements), requirements.length));
-		recipe.ours_does =
-		    file_exists(strf("%s/" SCRIPT, folder)) || may_name_own_files(&requirements);
-		recipe.runs_pack_code |= recipe.ours_does;
+		bool has_script = file_exists(strf("%s/" SCRIPT, folder));
+		recipe.runs_pack_code |= has_script || may_name_own_files(&requirements, true);
+		recipe.reads_our_files = has_script || may_name_own_files(&requirements, false);
 	}
 	if (recipe.runs_pack_code)
 		buf_printf(&key, "%s %s\n", comfyui->original,
@@ -198,7 +200,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
-	env.reads_pack_files = recipe.ours_does;
+	env.reads_pack_files = recipe.reads_our_files;
 	env.damage = json_get(record, "damage");
 	env.changed = !same(json_string(record, VENV), base.fingerprint);
 	return env;

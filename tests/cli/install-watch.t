@@ -122,6 +122,15 @@ included() {
 }
 check 'a file that requirements.txt includes is installed again, and Python needs no install' included
 
+downloaded() {
+	new_pack
+	refuse_connections
+	put pack/requirements.txt "unwanted @ $refusing/unwanted-1.0-py3-none-any.whl ; python_version < '3'"
+	installs 0
+	step .facts.reads_pack_files false
+}
+check 'a requirement that is only a URL does not make every file matter' downloaded
+
 built() {
 	new_pack
 	put pack/requirements.txt ./vendor
@@ -138,7 +147,7 @@ built() {
 	after_edit write pack/vendor/version.py 2.0
 	step .facts.packages.vendored 2.0
 }
-check 'so is Python that was built into a package' built
+check 'Python that was built into a package is installed again' built
 
 # own_output: the log in the pack starts no round, and an edit does.
 own_output() {
