@@ -47,7 +47,7 @@ static void
 stage(const struct list *files, const struct list *texts, const char *folder)
 {
 	file_remove(folder);
-	for (size_t i = 0; i < files->count; i++)
+	for (size_t i = 0; i < texts->count; i++)
 		file_write(strf("%s/%s", folder, files->items[i]), texts->items[i], strlen(texts->items[i]));
 }
 
