@@ -302,9 +302,9 @@ plan_expectations(struct planner *planner)
 	if ((json_count(config->expectations) || config->repeat) &&
 	    !(config_levels(config, planner->lane) & executing))
 		list_add(&planner->warnings,
-		         strf("%s: no level runs the workflows, so %s has no effect; add execution_light to "
-		              "[test] levels",
-		              planner->config_name, config->repeat ? "repeat" : "[test.expect]"));
+		         strf("%s: no level runs the workflows, so %s; add execution_light to [test] levels",
+		              planner->config_name,
+		              config->repeat ? "repeat has no effect" : "[test.expect] has no run to check"));
 	expectations_find_strays(planner->pack->dir, workflows, &planner->warnings);
 }
 

@@ -55,6 +55,14 @@ check "so is a limit that is no number" refused "$table" "max_seconds = nan" "mu
 check "so is a key without a workflow" refused '[test.expect]' "error = 'x'" "write [test.expect.NAME]"
 check "so are two tables for one workflow" refused "$table" '[test.expect."success.json"]' "merge the two"
 
+never_run() {
+	faults_pack 30 success
+	printf '%s\n' '[test]' 'levels = ["registration"]' "$table" "assert = 'true'" >faults/comfy-test.toml
+	exits 0 ct-init faults
+	has err '[test.expect] has no run to check'
+}
+check "expectations draw a warning when no level runs the workflows" never_run
+
 assertions() {
 	faults_pack 30 success ui_nan
 	configure <<'END'
