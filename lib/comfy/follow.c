@@ -28,8 +28,8 @@
 /* A server that cannot serialise a result takes about 2 s to die of it; on a busy machine, far longer. */
 #define DYING_SECONDS 6.0
 #define LONGEST_DEATH_SECONDS 60.0
-/* How far a relay may lag behind the history. */
-#define RELAY_SECONDS 5.0
+/* How far the events may lag behind the history. */
+#define LAG_SECONDS 5.0
 
 static struct {
 	const char *workflow;
@@ -245,8 +245,7 @@ await_end(double deadline)
 			continue;
 		next_look = clock_now() + TICK_SECONDS;
 		if (socket_overflowed())
-			return because(WATCH_LOST,
-			               "the server sent an event larger than the limit of 256 MiB");
+			return WATCH_LOST;
 		const char *outcome = look_for_death();
 		if (!outcome && (is_overdue(deadline) || clock_now() >= job.next_question))
 			outcome = ask_history(QUESTION_SECONDS);
@@ -281,11 +280,11 @@ cancel_overdue(void)
 
 /* Some failures are told by an event alone. */
 static void
-let_relay_catch_up(void)
+let_events_catch_up(void)
 {
-	double deadline = clock_now() + RELAY_SECONDS;
+	double deadline = clock_now() + LAG_SECONDS;
 
-	while (job.relay && job.heard_throughout && !job.heard_end && clock_now() < deadline)
+	while (job.heard_throughout && !job.heard_end && clock_now() < deadline)
 		follow_pass_time(deadline);
 }
 
@@ -300,8 +299,13 @@ watch_prompt(void)
 	wake_on_stop_signals();
 	const char *outcome = await_end(clock_now() + left);
 	if (same(outcome, WATCH_FINISHED))
-		let_relay_catch_up();
-	return same(outcome, WATCH_TIMEOUT) ? cancel_overdue() : outcome;
+		let_events_catch_up();
+	else if (same(outcome, WATCH_TIMEOUT))
+		outcome = cancel_overdue();
+	/* Also when a new socket, or the history, has told of the end since. */
+	if (socket_overflowed())
+		return because(WATCH_LOST, "the server sent an event larger than the limit of 256 MiB");
+	return outcome;
 }
 
 static void

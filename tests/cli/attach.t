@@ -20,6 +20,15 @@ plain() {
 }
 check "it runs workflows, says what it could not check, and leaves the server alone" plain
 
+late_socket() {
+	faults_pack 30 blocker_message
+	export REPLAY=late_socket
+	outside_server
+	attached 1
+	equal "$(verdicts)" blocker_message:node_error
+}
+check "a failure that only an event tells is heard when the history comes first" late_socket
+
 own_interrupt() {
 	faults_pack 1 sleep_polling success
 	outside_server

@@ -65,6 +65,7 @@ class Handler(BaseHTTPRequestHandler):
         elif path.startswith("/history/"):
             prompt_id = path.removeprefix("/history/")
             self.reply({prompt_id: player.history[prompt_id]} if prompt_id in player.history else {})
+            player.history_told.set()
         elif path == "/view":
             self.reply(output_file(query["filename"][0]), "image/png")
         elif found := frontend.answer(path):

@@ -18,7 +18,7 @@ RECORDINGS = {path: json.loads(path.read_text()) for path in Path(__file__).pare
 
 pending = queue.Queue()
 running, history = [], {}
-interrupted, thawed = threading.Event(), threading.Event()
+interrupted, thawed, history_told = threading.Event(), threading.Event(), threading.Event()
 thawed.set()
 
 
@@ -90,6 +90,11 @@ def play(recording, prompt_id, client):
     began, recorded = time.time(), recording["queued"]["posted_at"]
     interrupted.clear()
     disturb(prompt_id, client)
+    if "late_socket" in FAULTS:
+        history_told.clear()
+        history[prompt_id] = recording["history"]
+        history_told.wait()
+        time.sleep(0.5)
     for item in sorted(recording["witness"] + recording["events"], key=lambda item: item["t"]):
         if item["t"] - recorded > RECORDED_TIMEOUT:
             interrupted.wait()
