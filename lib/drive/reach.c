@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "plan/catalog.h"
+#include "plan/planner.h"
 #include "plan/workflow.h"
 #include "run/plan.h"
 #include "run/step.h"
@@ -14,7 +15,7 @@ static bool
 always_installs(const char *file)
 {
 	static const char *const names[] = {"requirements.txt", "install.py",     "pyproject.toml",
-	                                    "comfy-test.toml",  "comfy-env.toml", "comfy-env-root.toml"};
+	                                    CONFIG_FILE,        "comfy-env.toml", "comfy-env-root.toml"};
 
 	for (size_t i = 0; i < COUNT(names); i++)
 		if (same(path_base(file), names[i]))

@@ -12,6 +12,7 @@
 #include "install/assets.h"
 #include "plan/catalog.h"
 #include "plan/packfiles.h"
+#include "plan/planner.h"
 #include "run/job.h"
 #include "run/plan.h"
 
@@ -110,7 +111,7 @@ named_by_plan(const char *pack)
 {
 	struct list named = {0};
 
-	list_extend(&named, WORDS(strf("%s/comfy-test.toml", pack), strf("%s/" REFERENCES, pack)));
+	list_extend(&named, WORDS(strf("%s/" CONFIG_FILE, pack), strf("%s/" REFERENCES, pack)));
 	for (const char *const *key = WORDS("config_file", "custom"); *key; key++)
 		if (json_string(plan(), *key))
 			list_add(&named, copy_string(json_string(plan(), *key)));

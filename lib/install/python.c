@@ -1,7 +1,6 @@
 #include "install/python.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <curl/curl.h>
 #include <string.h>
 
 #include "base/cli.h"
@@ -45,17 +44,7 @@ python_of(const char *venv)
 static const char *
 path_of_url(const char *url)
 {
-	struct buf path = {0};
-
-	for (const char *at = url + strlen(FILE_URL); *at; at++) {
-		char byte = *at;
-		if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-			byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-			at += 2;
-		}
-		buf_add(&path, &byte, 1);
-	}
-	return buf_text(&path);
+	return curl_easy_unescape(NULL, url + strlen(FILE_URL), 0, NULL);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "browser/browser.h"
+#include "browser/console.h"
 #include "comfy/server.h"
 #include "lint/isolation.h"
 #include "lint/served.h"
@@ -92,7 +93,7 @@ report_lost_page(struct lint *lint, const json *reply)
 		const char *text = json_string_or(entry, "text", "");
 		if (starts_with(text, ADDING))
 			json_set_string(last, "node", text + strlen(ADDING));
-		else if (same(text, NO_NODE) || same(text, "further messages are left out"))
+		else if (same(text, NO_NODE) || same(text, CONSOLE_FULL))
 			json_set_string(last, "node", NULL);
 	}
 	lint_report(lint, "script-throws", NULL, 0,

@@ -28,8 +28,9 @@ plan_of(const char *folder)
 	if (!file_exists(file))
 		die(EXIT_USAGE, "%s has no plan.json; run ct-init first, or name another run", folder);
 	json *loaded = json_load(file);
-	if (json_is_number(json_get(loaded, "format")) && plan_format_error(loaded, folder))
-		die(EXIT_USAGE, "%s", plan_format_error(loaded, folder));
+	const char *error = plan_format_error(loaded, folder);
+	if (json_is_number(json_get(loaded, "format")) && error)
+		die(EXIT_USAGE, "%s", error);
 	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
 		die(EXIT_USAGE, "%s is not a plan; run ct-init again", file);
 	return loaded;
