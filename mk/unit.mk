@@ -15,6 +15,7 @@ tests/unit/workflow.test: tests/unit/workflow.o libct.a
 UNIT_TESTS += tests/unit/git.test
 tests/unit/git.test: tests/unit/git.o libct.a
 	$(LINK) tests/unit/git.o libct.a $(JSON)
+
 UNIT_TESTS += tests/unit/picture.test
 tests/unit/picture.test: tests/unit/picture.o libct.a
 	$(LINK) tests/unit/picture.o libct.a $(JSON) $(PNG)
@@ -38,3 +39,7 @@ tests/unit/inspect.test: tests/unit/inspect.o libct.a
 UNIT_TESTS += tests/unit/release.test
 tests/unit/release.test: tests/unit/release.o libct.a
 	$(LINK) tests/unit/release.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/keeper.test
+tests/unit/keeper.test: tests/unit/keeper.o libct.a
+	$(LINK) tests/unit/keeper.o libct.a $(JSON) -pthread

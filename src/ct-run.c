@@ -4,11 +4,8 @@
 
 #include "base/file.h"
 #include "base/home.h"
-#include "base/sys.h"
-#include "base/wake.h"
 #include "drive/rounds.h"
 #include "plan/options.h"
-#include "run/keeper.h"
 #include "run/rundir.h"
 
 /* Dying of the signal lets the calling shell or make stop too. */
@@ -42,9 +39,7 @@ main(int argc, char **argv)
 	need_program("jq");
 	bool is_new = !file_exists(rundir());
 	rundir_claim();
-	wake_on_stop_signals();
-	sys_adopt_orphans();
-	keeper_hold_leash();
+	rounds_take_charge();
 
 	int code = rounds_plan(&arguments);
 	if (code != EXIT_PASSED && is_new)

@@ -126,7 +126,7 @@ list_processes(struct buf *kinships)
 		/* "PID (NAME) STATE PARENT ...", where NAME may hold anything. */
 		struct buf status = read_process_file(pid, "stat");
 		const char *after_name = strrchr(buf_text(&status), ')');
-		if (after_name && strlen(after_name) > 4 && after_name[2] != 'Z') {
+		if (after_name && strlen(after_name) > 4) {
 			struct kinship kinship = {(pid_t)pid, (pid_t)strtol(after_name + 4, NULL, 10)};
 			buf_add(kinships, &kinship, sizeof(kinship));
 		}

@@ -18,7 +18,7 @@ char *sys_cpu_model(void);
 double sys_total_memory_bytes(void);
 /* 0 when the process is gone. */
 double sys_resident_bytes(pid_t pid);
-/* Children, grandchildren and so on, that are still running. Free pids. */
+/* Children, grandchildren and so on. Zombies count, since their other threads may run on. Free pids. */
 struct family sys_descendants(pid_t ancestor);
 /* When a file was last written, to the nanosecond. */
 struct timespec sys_modified(const struct stat *status);

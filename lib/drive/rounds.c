@@ -1,5 +1,6 @@
 #include "drive/rounds.h"
 
+#include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
 #include "drive/crew.h"
@@ -41,6 +42,24 @@ stop_everything(void)
 {
 	keeper_stop_all();
 	proc_kill_descendants();
+}
+
+static void
+stop_before_dying(enum exit_code code, const char *cause)
+{
+	(void)code;
+	(void)cause;
+	stop_everything();
+}
+
+void
+rounds_take_charge(void)
+{
+	wake_on_stop_signals();
+	sys_adopt_orphans();
+	keeper_hold_leash();
+	/* The leash would stop the keepers too, but only after our caller has gone on. */
+	msg_on_death(stop_before_dying);
 }
 
 static int

@@ -4,6 +4,8 @@
 
 #include "base/mem.h"
 
+/* From here on, whatever the run starts ends with us, however we end. */
+void rounds_take_charge(void);
 /* Have ct-init plan afresh, with ct-run's own arguments. Returns its exit code. */
 int rounds_plan(const struct list *arguments);
 /* Run the plan, stop the server and report. Returns the run's exit code. */

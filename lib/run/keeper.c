@@ -68,11 +68,12 @@ tell_starter(enum exit_code code, const char *cause)
 	write_all(startup_pipe, cause, strlen(cause));
 }
 
+/* The lock goes only with the process, since its release is what says that the keeper has gone. */
 static void
 clean_up(void)
 {
 	proc_kill_descendants();
-	mailbox_close(&self.mailbox);
+	mailbox_silence(&self.mailbox);
 }
 
 static _Noreturn void

@@ -80,10 +80,16 @@ mailbox_answer(struct mailbox *mailbox, json *reply)
 }
 
 void
-mailbox_close(struct mailbox *mailbox)
+mailbox_silence(struct mailbox *mailbox)
 {
 	unlink(live_path("%s.fifo", mailbox->name));
 	close(mailbox->bell);
+}
+
+void
+mailbox_close(struct mailbox *mailbox)
+{
+	mailbox_silence(mailbox);
 	close(mailbox->lock);
 }
 

@@ -22,6 +22,8 @@ bool mailbox_open(struct mailbox *mailbox, const char *name);
 json *mailbox_take(struct mailbox *mailbox);
 /* Takes over the reply. */
 void mailbox_answer(struct mailbox *mailbox, json *reply);
+/* Take no more requests, and still own the name. */
+void mailbox_silence(struct mailbox *mailbox);
 void mailbox_close(struct mailbox *mailbox);
 
 /* The owner's process id, or 0. The owner itself must not ask. */

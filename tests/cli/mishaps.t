@@ -84,6 +84,19 @@ killed_at_any_moment() {
 }
 check "a run killed at any stage never reports a pass" killed_at_any_moment
 
+own_failure() {
+	faults_pack 30 success
+	REPLAY=lose_port,ignore_sigterm ct-run --no-shots -d "$scratch/run" faults 2>err &
+	runner=$!
+	within 60 test -s marks/port
+	mkdir run/.live/excerpt.json
+	: >marks/port-taken
+	await_runner 3
+	no_processes
+	has err excerpt.json
+}
+check "ct-run stops the server before it gives up over a failure of its own" own_failure
+
 daemon() {
 	faults_pack 30 success
 	REPLAY=daemon exits 0 ct-run --no-shots faults

@@ -6,6 +6,7 @@ REPLAY lists faults to inject, separated by commas; see their uses here and in p
 import argparse
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -119,6 +120,8 @@ def main():
     port = parser.parse_known_args()[0].port
     if "exit_at_boot" in FAULTS:
         sys.exit("ModuleNotFoundError: No module named 'torch'")
+    if "ignore_sigterm" in FAULTS:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if "daemon" in FAULTS:
         subprocess.Popen(
             [sys.executable, "-c", "import signal; signal.pause()", HERE], start_new_session=True
