@@ -96,6 +96,33 @@ END
 }
 check "assertions and limits decide the verdict, and a run that breaks one is not accepted" assertions
 
+about_nothing() {
+	faults_pack 30 success
+	configure <<'END'
+[test.expect.success]
+assert = ['.outputs["9"].text[0] != "x"', '.images[0].width < 9', '.images[0].width <= 9', '9 > .a', '9 >= .a',
+  '.outputs["8"] == .outputs["9"]', '.images | all(.width == 1)', 'all(.images[]; true)', '.images | all']
+END
+	exits 1 ct-run --no-shots faults
+	json run/results.json '[.workflows[0].expectations[].met] | [length, any]' '[9,false]'
+	has out "it compares a missing value"
+	has out "all has nothing to check"
+}
+check "an assertion about a missing output fails, whatever its operator" about_nothing
+
+about_something() {
+	faults_pack 30 success
+	configure <<'END'
+[test.expect.success]
+assert = ['.texts[0] != "x"', '.outputs["9"] == null', '.texts != null', '.images == []', '(.a == 1) | not',
+  '.texts | all(. > "1") and (all(. > "3") | not)', 'all(.texts[]; length == 5)', '[true] | all',
+  '[(1, 2, 3) as $n | [$n < 2, $n <= 2, $n == 2, $n != 2, $n >= 2, $n > 2] | map(if . then "y" else "n" end) | add] == ["yynynn", "nyynyn", "nnnyyy"]']
+END
+	exits 0 ct-run --no-shots faults
+	json run/results.json '[.workflows[0].expectations[].met] | [length, all]' '[9,true]'
+}
+check "the operators are jq's for values that are there, or where null is spelt out" about_something
+
 errors() {
 	faults_pack 30 all_invalid blocker_message die_os_exit exception partial_invalid success
 	configure <<'END'
