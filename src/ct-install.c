@@ -117,7 +117,7 @@ update_or_withdraw(const struct list *files)
 	const json *facts = step_need(LEVEL_INSTALL);
 
 	LIST_EACH (file, *files)
-		if (*file == '/' || contains(strf("/%s/", file), "/../"))
+		if (*file == '/' || path_climbs(file))
 			die(EXIT_USAGE, "%s is not a path within the pack", file);
 	if (!json_string(facts, "pack_dir"))
 		return;

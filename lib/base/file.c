@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/sys.h"
 #include "base/text.h"
 
 bool
@@ -31,18 +30,6 @@ file_size(const char *path)
 	struct stat status;
 
 	return stat(path, &status) == 0 ? status.st_size : 0;
-}
-
-char *
-file_stamp(const char *path)
-{
-	struct stat status;
-
-	if (stat(path, &status) < 0)
-		return copy_string("");
-	struct timespec modified = sys_modified(&status);
-	return strf("%lld.%ld %lld %llu", (long long)modified.tv_sec, modified.tv_nsec,
-	            (long long)status.st_size, (unsigned long long)status.st_ino);
 }
 
 /* Read until the end, or until limit bytes were added. */
@@ -293,6 +280,12 @@ path_absolute(const char *path)
 	if (same(base, ".."))
 		return path_parent(parent);
 	return strf("%s/%s", same(parent, "/") ? "" : parent, base);
+}
+
+bool
+path_climbs(const char *path)
+{
+	return contains(strf("/%s/", path), "/../");
 }
 
 const char *

@@ -12,9 +12,6 @@ bool is_folder(const char *path);
 /* 0 when there is no such file. */
 off_t file_size(const char *path);
 
-/* A text that changes whenever the file does; "" when there is none. Links are followed. */
-char *file_stamp(const char *path);
-
 /* Append a whole file to into. False with errno set: EFBIG past the limit, EINVAL for a FIFO or device. */
 bool file_read(const char *path, size_t limit, struct buf *into);
 /* Append the bytes from start on, or the last limit of them. A missing file has none. */
@@ -52,6 +49,8 @@ const char *path_base(const char *path);
 char *path_parent(const char *path);
 /* Absolute, with links resolved as far as the path exists. */
 char *path_absolute(const char *path);
+/* Whether ".." is one of its components. */
+bool path_climbs(const char *path);
 /* What follows "folder/" in path ("" for the folder itself), or NULL when it lies elsewhere. */
 const char *path_within(const char *path, const char *folder);
 /* A single safe component: separators, control characters and a leading dot become '_'. */

@@ -2,11 +2,13 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
 #include "install/assets.h"
@@ -34,9 +36,10 @@ stamp(const struct survey *survey, const char *key)
 	} else if (S_ISDIR(status.st_mode) && !ends_with(key, "/")) {
 		mark = path_absolute(path);
 	} else {
-		char *written = file_stamp(path);
-		mark = strf("%s %o", written, (unsigned)status.st_mode);
-		free(written);
+		struct timespec written = sys_modified(&status);
+		mark = strf("%lld.%ld %lld %llu %o", (long long)written.tv_sec, written.tv_nsec,
+		            (long long)status.st_size, (unsigned long long)status.st_ino,
+		            (unsigned)status.st_mode);
 	}
 	free(path);
 	return mark;

@@ -105,7 +105,7 @@ thumbnail_make(const char *path)
 	struct picture picture = {0};
 	struct buf png = {0};
 
-	if (contains(strf("/%s", path), "/../"))
+	if (path_climbs(path))
 		return NULL;
 	if (thumbnail_find(path))
 		return thumbnail_path(path);

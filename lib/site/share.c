@@ -42,7 +42,7 @@ gather(struct share *share, const char *file)
 static void
 need_inside(struct share *share, const char *file, const char *path)
 {
-	if (path && contains(strf("/%s/", path), "/../"))
+	if (path && path_climbs(path))
 		refuse(share, file, "names a file outside the run");
 }
 

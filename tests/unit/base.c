@@ -38,6 +38,8 @@ static void
 test_paths(void)
 {
 	is(path_safe_name("../../x"), "_._.._x", "a name cannot climb");
+	ok(path_climbs("..") && path_climbs("a/../b") && path_climbs("a/..") && !path_climbs("a../..b"),
+	   "only a whole component climbs");
 	is(path_within("/a/bc", "/a/b"), NULL, "a sibling with a common prefix is outside");
 	is(path_within("/a/b/c", "/a/b"), "c", "a child is inside");
 	is(path_absolute("/no-such/x/../y/"), "/no-such/y", "a missing path is still normalised");
