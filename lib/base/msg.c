@@ -15,6 +15,8 @@
 const char *program_name = "ct";
 static int log_fd = -1;
 static void (*death_handler)(enum exit_code, const char *);
+/* A forked child must not clear away what its parent still uses. */
+static pid_t handler_owner;
 
 bool
 is_quiet(void)
@@ -141,7 +143,7 @@ die(enum exit_code code, const char *format, ...)
 	va_end(args);
 	complain(line);
 	death_handler = NULL;
-	if (handler)
+	if (handler && handler_owner == getpid())
 		handler(code, line);
 	exit(code);
 }
@@ -158,4 +160,5 @@ void
 msg_on_death(void (*last_words)(enum exit_code, const char *))
 {
 	death_handler = last_words;
+	handler_owner = getpid();
 }

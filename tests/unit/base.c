@@ -1,5 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/json.h"
@@ -110,6 +112,39 @@ test_processes(void)
 	   "children get no git token");
 }
 
+static void
+last_words(enum exit_code code, const char *cause)
+{
+	(void)cause;
+	_exit((int)code + 10);
+}
+
+static int
+status_of_dying_child(bool own_last_words)
+{
+	int status = 0;
+
+	fflush(NULL);
+	pid_t child = fork();
+	if (child == 0) {
+		if (own_last_words)
+			msg_on_death(last_words);
+		close(STDERR_FILENO);
+		die(EXIT_TOOL, "on purpose");
+	}
+	waitpid(child, &status, 0);
+	return WEXITSTATUS(status);
+}
+
+static void
+test_death(void)
+{
+	msg_on_death(last_words);
+	ok(status_of_dying_child(true) == EXIT_TOOL + 10, "a process that dies has its last words");
+	ok(status_of_dying_child(false) == EXIT_TOOL, "but not those of the one that forked it");
+	msg_on_death(NULL);
+}
+
 int
 main(void)
 {
@@ -117,5 +152,6 @@ main(void)
 	test_paths();
 	test_json();
 	test_processes();
+	test_death();
 	return tap_done();
 }
