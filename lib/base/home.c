@@ -75,6 +75,15 @@ home_data(const char *name)
 	return in_checkout;
 }
 
+void
+home_read(const char *name, struct buf *into)
+{
+	const char *path = home_data(name);
+
+	if (!file_read(path, MIB, into))
+		die(EXIT_TOOL, "cannot read %s:", path);
+}
+
 char *
 home_cache(const char *name)
 {

@@ -2,12 +2,16 @@
 #ifndef CT_HOME_H
 #define CT_HOME_H
 
+#include "base/mem.h"
+
 /* Find the folder of the running program. cli_parse does this. */
 void home_locate(const char *argv0);
 /* The path of another of our programs. */
 char *home_program(const char *name);
 /* The path of a data file such as "jq/results.jq": in lib/ of a checkout, or share/ct/ once installed. */
 char *home_data(const char *name);
+/* Append such a file to into. */
+void home_read(const char *name, struct buf *into);
 /* A path in the cache: CT_CACHE, else ct under XDG_CACHE_HOME or ~/.cache. Nothing is created. */
 char *home_cache(const char *name);
 /* The absolute path of a program: one named by path, on PATH, or fetched by `make setup`. NULL if none. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
 #include "browser/console.h"
@@ -107,8 +106,7 @@ our_scripts(bool with_pack_scripts)
 	}
 	buf_printf(&source, "if (window === top) (hiddenPacks => {\n\"use strict\";\n");
 	for (size_t i = 0; i < COUNT(scripts); i++)
-		if (!file_read(home_data(scripts[i]), MIB, &source))
-			die(EXIT_TOOL, "cannot read %s:", home_data(scripts[i]));
+		home_read(scripts[i], &source);
 	buf_printf(&source, "})(%s);", json_text(hidden));
 	json *params = devtools_param("source", source.data);
 	buf_free(&source);

@@ -104,11 +104,9 @@ write_data(FILE *page, json *data)
 static const char *
 asset(const char *name)
 {
-	const char *path = home_data(strf("page/%s", name));
 	struct buf text = {0};
 
-	if (!file_read(path, MIB, &text))
-		die(EXIT_TOOL, "cannot read %s:", path);
+	home_read(strf("page/%s", name), &text);
 	return text.data;
 }
 

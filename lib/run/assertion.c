@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
@@ -11,24 +10,17 @@
 #define JQ_COMPILE_ERROR 3
 #define COMPLAINT_LIMIT 300
 
-static const char *
-prelude(void)
-{
-	static struct buf text;
-	const char *path = home_data("jq/assertion.jq");
-
-	if (!text.length && !file_read(path, MIB, &text))
-		die(EXIT_TOOL, "cannot read %s:", path);
-	return buf_text(&text);
-}
-
 /* The parentheses keep an empty filter from meaning ".", and a leading dash from being an option. */
 static int
 run_jq(const char *filter, struct capture *capture)
 {
+	struct buf program = {0};
+
+	home_read("jq/assertion.jq", &program);
+	buf_printf(&program, "(%s\n)", filter);
 	struct command jq = {
 	    .argv = WORDS(need_program("jq"), "-c", "--argjson", "names_null",
-	                  contains(filter, "null") ? "true" : "false", strf("%s(%s\n)", prelude(), filter)),
+	                  contains(filter, "null") ? "true" : "false", program.data),
 	    .env = WORDS("HOME=/dev/null"), /* ~/.jq could redefine anything */
 	};
 

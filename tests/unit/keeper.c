@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/proc.h"
-#include "base/sys.h"
 #include "base/text.h"
 #include "run/keeper.h"
 #include "run/rundir.h"
