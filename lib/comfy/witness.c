@@ -5,16 +5,24 @@
 #include "base/text.h"
 #include "run/rundir.h"
 
+static void
+copy_sources(const char *from, const char *to)
+{
+	struct list files = folder_names(from);
+
+	LIST_EACH (file, files)
+		if (ends_with(file, ".py") || ends_with(file, ".json"))
+			file_copy(strf("%s/%s", from, file), strf("%s/%s", to, file));
+}
+
 char *
 witness_install(const char *custom_nodes)
 {
 	const char *source = home_data("py/" WITNESS_PACK), *journals = live_path("witness");
-	struct list files = folder_names(source);
+	const char *pack = strf("%s/" WITNESS_PACK, custom_nodes);
 
-	LIST_EACH (file, files)
-		if (ends_with(file, ".py"))
-			file_copy(strf("%s/%s", source, file),
-			          strf("%s/" WITNESS_PACK "/%s", custom_nodes, file));
+	copy_sources(source, pack);
+	copy_sources(strf("%s/stand_ins", source), strf("%s/stand_ins", pack));
 	folder_make(journals);
 	file_remove(witness_journal(WITNESS_BOOT_JOURNAL));
 	file_remove(witness_stacks_file());

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from . import facts, loading, routes, running, stacks
+from .stand_ins import hooks
 
 
 def third_party_modules() -> list[str]:
@@ -32,6 +33,7 @@ def hook_nodes(nodes: Any) -> None:
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
         unfit = running.unfit_hooks(execution)
         facts.record("libraries", "imported", modules=third_party_modules())
+        hooks.install()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
         # Spares each collection a 0.3 s walk through torch. What packs make is collected as ever.
         gc.freeze()

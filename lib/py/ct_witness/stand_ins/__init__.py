@@ -1,0 +1,1 @@
+"""Models without weights: what ComfyUI's loaders return for a stub file. hooks.py sets it to work."""

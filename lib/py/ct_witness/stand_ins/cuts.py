@@ -1,0 +1,61 @@
+"""Making inputs small and results large again, and saying so."""
+
+import math
+from typing import Any
+
+import torch
+
+from ..running import Journal
+
+Size = tuple[int, int]  # height and width
+
+
+class Said:
+    prompt_id = ""
+    sentences: set[str] = set()
+
+
+def record(what: str) -> None:
+    """Once in a prompt, however many steps or tiles repeat it."""
+    if Said.prompt_id != Journal.prompt_id:
+        Said.prompt_id, Said.sentences = Journal.prompt_id, set()
+    if Journal.is_open and what not in Said.sentences:
+        Said.sentences.add(what)
+        Journal.record("cut", what=what)
+
+
+def size_of(tensor: Any) -> Size:
+    return tensor.shape[-2], tensor.shape[-1]
+
+
+def small_size(size: Size, area: float, multiple: int) -> Size:
+    """About that area and the same proportions. What is small already stays as it is."""
+    factor = math.sqrt(area / max(1, size[0] * size[1]))
+    if factor >= 1:
+        return size
+    height, width = (min(side, multiple * max(1, round(side * factor / multiple))) for side in size)
+    return height, width
+
+
+def resized(tensor: Any, size: Size, mode: str = "nearest-exact") -> Any:
+    """In the last two dimensions. The default mode picks values, and so keeps the strength of noise."""
+    if size_of(tensor) == size:
+        return tensor
+    planes = torch.nn.functional.interpolate(tensor.reshape(-1, 1, *size_of(tensor)), size, mode=mode)
+    return planes.view(*tensor.shape[:-2], *size)
+
+
+def spread(length: int, count: int) -> Any:
+    """That many indices, evenly over a length."""
+    return torch.arange(count) * length // count
+
+
+def fewer_tokens(tokens: Any, count: int) -> Any:
+    """Averages, so that every word still counts."""
+    return torch.nn.functional.adaptive_avg_pool2d(tokens, (count, tokens.shape[-1]))
+
+
+def normalized(output: Any) -> Any:
+    """Each item of the batch at a strength of 1: that of an untrained network's output means nothing."""
+    strength = output.square().mean(tuple(range(1, output.ndim)), keepdim=True).sqrt()
+    return output / (strength + 1e-12)

@@ -1,0 +1,42 @@
+"""The rows of families.json."""
+
+import copy
+import functools
+import json
+import pkgutil
+from pathlib import Path
+from typing import Any
+
+import comfy.model_detection
+import torch
+
+from .stubs import Stub
+
+
+@functools.cache
+def table() -> dict[str, Any]:
+    return dict(json.loads(Path(__file__).with_name("families.json").read_text(encoding="utf-8")))
+
+
+def row(stub: Stub) -> dict[str, Any]:
+    """The stub's family, changed by each of its variants that the file's name fits, in order."""
+    found: dict[str, Any] = copy.deepcopy(table()[stub.family])
+    for variant in found.get("variants", ()):
+        if all(stub.is_named(names) for names in variant["if_named"]):
+            for part, changes in variant["changes"].items():
+                found[part].update(copy.deepcopy(changes))
+    return found
+
+
+def model_config(stub: Stub) -> Any:
+    """What ComfyUI would have detected in the real file."""
+    family = row(stub)
+    config = comfy.model_detection.model_config_from_unet_config(family["network"])
+    if config is None:
+        raise RuntimeError(f"this ComfyUI does not know the model that {stub.name} stands in for")
+    config.set_inference_dtype(torch.float32, None)
+    return config
+
+
+def instance(class_path: str, **arguments: Any) -> Any:
+    return pkgutil.resolve_name(class_path)(**arguments)

@@ -1,0 +1,81 @@
+"""The CLIP of a checkpoint or of text encoders' files, with ComfyUI's real tokenizers."""
+
+import functools
+import io
+import string
+from collections.abc import Callable
+from typing import Any
+
+import comfy.sd
+import comfy.sd1_clip
+import torch
+
+from . import building, cuts, families
+from .overriding import override
+from .stubs import Stub
+
+LONGEST_UNCUT = 77  # CLIP's, which is cheap and finds its pooled output by position
+CUT_TOKENS = 32
+
+
+@functools.cache
+def letter_vocabulary() -> bytes:
+    """For the tokenizers whose SentencePiece model comes inside the weights' file."""
+    import sentencepiece
+
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([string.ascii_letters, string.digits, string.punctuation]),
+        model_writer=model,
+        model_type="char",
+        character_coverage=1.0,
+        pad_id=0,
+        eos_id=1,
+        bos_id=2,
+        unk_id=3,
+        minloglevel=2,
+    )
+    return model.getvalue()
+
+
+def encode(real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    embeds = kwargs.get("embeds")
+    if embeds is None or embeds.shape[1] <= LONGEST_UNCUT or len(args) != 2:
+        return real(*args, **kwargs)
+    (ids, mask), length = args, embeds.shape[1]
+    cuts.record(f"the text encoder ran on {CUT_TOKENS} tokens")
+    mask = None if mask is None else mask[:, cuts.spread(length, CUT_TOKENS)]
+    # These two tell positions among all the tokens.
+    kwargs.update(num_tokens=[CUT_TOKENS] * len(embeds), embeds_info=[])
+    outputs = real(ids, mask, **{**kwargs, "embeds": cuts.fewer_tokens(embeds, CUT_TOKENS)})
+    return tuple(
+        each[..., cuts.spread(CUT_TOKENS, length), :] if torch.is_tensor(each) and each.ndim > 2 else each
+        for each in outputs
+    )
+
+
+def for_loader(stub: Stub, clip_type: Any) -> Stub:
+    """Follows the loader's type, but not ComfyUI's default for it, nor against the file's own name."""
+    wanted, table = getattr(clip_type, "name", "").lower(), families.table()
+    if wanted == "stable_diffusion" or stub.is_named(table[stub.family]["signs"]["names"]):
+        return stub
+    fitting = [name for name, family in table.items() if wanted in family["signs"]["encoder_types"]]
+    return stub._replace(family=fitting[0]) if fitting and stub.family not in fitting else stub
+
+
+def load(stub: Stub, embedding_directory: Any) -> Any:
+    target = families.model_config(stub).clip_target({})
+    options = dict.fromkeys(("load_device", "offload_device", "initial_device"), building.DEVICE)
+    vocabularies = {name: letter_vocabulary() for name in families.row(stub).get("vocabularies", ())}
+    with building.without_weights():
+        clip = comfy.sd.CLIP(
+            target,
+            embedding_directory=embedding_directory,
+            tokenizer_data=vocabularies,
+            model_options={**options, "dtype": torch.float32},
+        )
+    building.fill(clip.cond_stage_model, stub.name)
+    for module in clip.cond_stage_model.modules():
+        if isinstance(module, comfy.sd1_clip.SDClipModel):
+            override(module.transformer, "forward", encode)
+    return clip
