@@ -30,10 +30,11 @@ def size_of(tensor: Any) -> Size:
 
 def small_size(size: Size, area: float, multiple: int) -> Size:
     """About that area and the same proportions. What is small already stays as it is."""
-    factor = math.sqrt(area / max(1, size[0] * size[1]))
-    if factor >= 1:
+    if size[0] * size[1] <= area:
         return size
-    height, width = (min(side, multiple * max(1, round(side * factor / multiple))) for side in size)
+    # The long side follows from the rounded short one, for patches that work out a grid from proportions.
+    units = max(1, int(math.sqrt(area * min(size) / max(size)) / multiple))
+    height, width = (min(side, multiple * round(units * side / min(size))) for side in size)
     return height, width
 
 
@@ -53,6 +54,14 @@ def spread(length: int, count: int) -> Any:
 def fewer_tokens(tokens: Any, count: int) -> Any:
     """Averages, so that every word still counts."""
     return torch.nn.functional.adaptive_avg_pool2d(tokens, (count, tokens.shape[-1]))
+
+
+def more_tokens(outputs: Any, length: int) -> tuple[Any, ...]:
+    """An encoder's outputs, with those that have a row for each token repeated to the length."""
+    return tuple(
+        each[..., spread(each.shape[-2], length), :] if torch.is_tensor(each) and each.ndim > 2 else each
+        for each in outputs
+    )
 
 
 def normalized(output: Any) -> Any:

@@ -9,7 +9,7 @@ import torch
 from . import cuts, prediction, steps
 from .cuts import Size
 
-EFFECT = 0.1  # how far a real step moves the latent
+EFFECT = 0.04  # how far a real step moves the latent
 PATCH = 2  # the side of a transformer's token, in a latent
 
 
@@ -96,11 +96,13 @@ def apply_model(
         conditions["attention_mask"] = small_mask(mask, c_crossattn.shape[-2], context.shape[-2], full, small)
     if "num_tokens" in conditions:
         conditions["num_tokens"] = min(conditions["num_tokens"], context.shape[-2])
+    if "clip_fea" in conditions:
+        conditions["clip_fea"] = small_text(conditions["clip_fea"], limits)
     if control and small != full and not (sampling and sampling.has_small_control):
         control = {part: [small_control(each, full, small) for each in control[part]] for part in control}
 
     result = real(x, t, c_concat, context, control, *args, **conditions)
     output = cuts.normalized(result - model.model_sampling.calculate_denoised(t, torch.zeros_like(x), x))
     # A short step takes in little of a prediction, and a patch that acts only there should still show.
-    strength = EFFECT / max(sampling.progress(), 0.25) if sampling else EFFECT
+    strength = EFFECT / max(sampling.progress(), 0.4) if sampling else EFFECT
     return guess.add_(cuts.resized(output, full, "bicubic"), alpha=strength)

@@ -13,8 +13,8 @@ from typing import Any
 
 import torch
 
-RANK = 16
-TABLE_SIZE = 1 << 21
+RANK = 8
+TABLE_SIZE = 1 << 20
 LARGEST_GAIN = 2.0
 
 
@@ -42,7 +42,7 @@ def gain(weight: Any) -> float:
 
 def fits(input: Any, weight: Any) -> bool:
     is_cast = torch.is_autocast_enabled() or torch.is_autocast_enabled("cpu")
-    return input.device == weight.device and (input.dtype == weight.dtype or is_cast)
+    return bool(input.device == weight.device and (input.dtype == weight.dtype or is_cast))
 
 
 def linear(real: Callable[..., Any], input: Any, weight: Any, bias: Any = None) -> Any:

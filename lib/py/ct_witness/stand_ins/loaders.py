@@ -5,7 +5,7 @@ from typing import Any
 
 import comfy.sd
 
-from . import controlnet, diffusion_model, lora, stubs, text_encoder, upscaler, vae, vision
+from . import controlnet, diffusion_model, lora, saving, stubs, text_encoder, upscaler, vae, vision
 from .stubs import Stub
 
 Arguments = dict[str, Any]
@@ -43,7 +43,7 @@ def among(states: Any) -> Stub | None:
 
 
 # The function, the parameter that may hold a stub, how to find it there, and what to do then.
-TABLE: list[tuple[str, str, Callable[[Any], Stub | None], Callable[..., Any]]] = [
+TABLE: list[tuple[str, str, Callable[[Any], Any], Callable[..., Any]]] = [
     ("comfy.sd:load_state_dict_guess_config", "sd", stubs.in_state_dict, checkpoint),
     ("comfy.sd:load_diffusion_model_state_dict", "sd", stubs.in_state_dict, alone(diffusion_model.load)),
     ("comfy.sd:load_text_encoder_state_dicts", "state_dicts", among, text_encoders),
@@ -65,4 +65,5 @@ TABLE: list[tuple[str, str, Callable[[Any], Stub | None], Callable[..., Any]]] =
     ("comfy.clip_vision:load_clipvision_from_sd", "sd", stubs.in_state_dict, alone(vision.load_encoder)),
     ("spandrel:ModelLoader.load_from_state_dict", "state_dict", stubs.in_state_dict, alone(upscaler.load)),
     ("spandrel:ModelLoader.load_from_file", "path", stubs.in_file, alone(upscaler.load)),
+    ("comfy.utils:save_torch_file", "sd", saving.absent_weights, saving.save),
 ]

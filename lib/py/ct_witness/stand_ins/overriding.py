@@ -5,6 +5,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from . import threads
+
 
 class Override:
     """Holds its owner weakly: ComfyUI reports a model that only the cycle collector can free as a leak."""
@@ -18,7 +20,8 @@ class Override:
         return getattr(type(owner), self.__name__).__get__(owner)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.wrapper(self.__wrapped__, *args, **kwargs)
+        with threads.only_one():
+            return self.wrapper(self.__wrapped__, *args, **kwargs)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Override":
         return Override(memo.get(id(self.owner()), self.owner()), self.__name__, self.wrapper)

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-VARIANCE = 0.6
+VARIANCE = 0.4
 CLOUDS_ACROSS = 2.0
 
 
@@ -22,6 +22,8 @@ def spectrum(shape: tuple[int, ...]) -> Any:
 
 
 def denoised(model_sampling: Any, x: Any, timestep: Any) -> Any:
+    if len(x) % 2 == 0 and torch.equal(*x.chunk(2)):  # once for each prompt
+        return torch.cat([denoised(model_sampling, x[: len(x) // 2], timestep)] * 2)
     sigma, one, zero = timestep.flatten()[:1].float(), torch.ones(1), torch.zeros(1)
     signal = float(model_sampling.noise_scaling(sigma, zero.clone(), one))
     noise = float(model_sampling.noise_scaling(sigma, one.clone(), zero))

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from typing import Any
 
-from . import cuts
+from . import cuts, threads
 
 REAL_STEPS = 3
 
@@ -44,7 +44,8 @@ def sample(limits: dict[str, int], executor: Any, *args: Any, **kwargs: Any) -> 
     sampling = Sampling(sigmas.tolist(), len(noise), limits)
     outer = CURRENT.set(sampling)
     try:
-        return executor(*args, **kwargs)
+        with threads.only_one():
+            return executor(*args, **kwargs)
     finally:
         CURRENT.reset(outer)
         if len(sampling.real_sigmas) < sampling.steps:

@@ -16,6 +16,7 @@ from .stubs import Stub
 
 LONGEST_UNCUT = 77  # CLIP's, which is cheap and finds its pooled output by position
 CUT_TOKENS = 32
+CUT_GRID = 8
 
 
 @functools.cache
@@ -48,10 +49,17 @@ def encode(real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     # These two tell positions among all the tokens.
     kwargs.update(num_tokens=[CUT_TOKENS] * len(embeds), embeds_info=[])
     outputs = real(ids, mask, **{**kwargs, "embeds": cuts.fewer_tokens(embeds, CUT_TOKENS)})
-    return tuple(
-        each[..., cuts.spread(CUT_TOKENS, length), :] if torch.is_tensor(each) and each.ndim > 2 else each
-        for each in outputs
-    )
+    return cuts.more_tokens(outputs, length)
+
+
+def encode_picture(real: Callable[..., Any], patches: Any, grid: Any) -> Any:
+    """The part of Qwen-VL that reads a picture in the prompt. It makes one token of several patches."""
+    count = CUT_GRID**2
+    if len(patches) <= count:
+        return real(patches, grid)
+    cuts.record(f"the text encoder saw a picture as {count} patches")
+    tokens = real(cuts.fewer_tokens(patches[None], count)[0], grid.new_tensor([[1, CUT_GRID, CUT_GRID]]))
+    return tokens[cuts.spread(len(tokens), len(patches) * len(tokens) // count)]
 
 
 def for_loader(stub: Stub, clip_type: Any) -> Stub:
@@ -78,4 +86,6 @@ def load(stub: Stub, embedding_directory: Any) -> Any:
     for module in clip.cond_stage_model.modules():
         if isinstance(module, comfy.sd1_clip.SDClipModel):
             override(module.transformer, "forward", encode)
+        elif type(module).__name__ == "Qwen2VLVisionTransformer":
+            override(module, "forward", encode_picture)
     return clip

@@ -12,12 +12,14 @@ from .stubs import Stub
 LATENT_SIZE = (4, 4)
 LATENT_FRAMES = 2  # the first frame takes another path than the rest
 EFFECT = 0.02
+CONTRAST = 0.55  # of a picture from -1 to 1, for a latent of strength 1
 
 
 class Codec:
     def __init__(self, latent_format: Any, scale: int, frames_per_latent: int) -> None:
         self.format, self.scale, self.stride = latent_format, scale, frames_per_latent
-        self.colours = torch.tensor(latent_format.latent_rgb_factors)
+        colours = torch.tensor(latent_format.latent_rgb_factors)
+        self.colours = colours * (CONTRAST / colours.norm(dim=0).mean())
         self.bias = torch.tensor(latent_format.latent_rgb_factors_bias or [0.0] * 3)
 
     def tint(

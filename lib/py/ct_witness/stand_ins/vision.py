@@ -1,5 +1,6 @@
-"""A vision encoder, and the style model that follows one. Neither is cut."""
+"""A vision encoder, and the style model that follows one."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,8 @@ import comfy.clip_vision
 import comfy.ldm.flux.redux
 import comfy.sd
 
-from . import building
+from . import building, cuts
+from .overriding import override
 from .stubs import Stub
 
 # ComfyUI's configurations, by parts of a file's name. The first that fits is taken.
@@ -19,6 +21,12 @@ CONFIGS = {
     "clip_vision_config_vitl.json": ["vit-l", "vit_l", "vitl", "vision_l"],
 }
 DEFAULT_CONFIG = "clip_vision_config_h.json"
+CUT_TOKENS = 32
+
+
+def encode(real: Callable[..., Any], x: Any, *args: Any, **kwargs: Any) -> Any:
+    cuts.record(f"the vision encoder ran on {CUT_TOKENS} tokens")
+    return cuts.more_tokens(real(cuts.fewer_tokens(x, CUT_TOKENS), *args, **kwargs), x.shape[1])
 
 
 def load_encoder(stub: Stub) -> Any:
@@ -26,6 +34,7 @@ def load_encoder(stub: Stub) -> Any:
     with building.without_weights():
         encoder = comfy.clip_vision.ClipVisionModel(str(Path(comfy.clip_vision.__file__).with_name(config)))
     building.fill(encoder.model.to(building.DEVICE).float(), stub.name)
+    override(encoder.model.vision_model.encoder, "forward", encode)
     encoder.load_device, encoder.patcher = building.DEVICE, building.patcher(encoder.model)
     return encoder
 

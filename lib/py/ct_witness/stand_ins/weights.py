@@ -32,8 +32,12 @@ class Weight(torch.Tensor):  # type: ignore[misc]
                     return computed(func, *args, **kwargs)
             return kept(func(*args, **kwargs))
 
+    def detach(self) -> Any:
+        """A short cut, as merging two models asks for the whole state dict once for each weight."""
+        return self
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        twin = self.detach().clone()
+        twin = self.clone()
         twin.__dict__.update(self.__dict__)  # where torch notes that it is a parameter
         return twin
 
