@@ -19,6 +19,7 @@ LIBRARY += lib/run/mailbox.o
 LIBRARY += lib/run/plan.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/step.o
+LIBRARY += lib/graph/schema.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
 
@@ -131,7 +132,6 @@ LIBRARY += lib/inspect/construction.o
 LIBRARY += lib/inspect/drift.o
 LIBRARY += lib/inspect/estimate.o
 LIBRARY += lib/inspect/filename.o
-LIBRARY += lib/inspect/schema.o
 LIBRARY += lib/inspect/validation.o
 LIBRARY += lib/base/terminal.o
 LIBRARY += lib/comfy/ticker.o

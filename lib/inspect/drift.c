@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "graph/schema.h"
 #include "inspect/filename.h"
-#include "inspect/schema.h"
 #include "run/finding.h"
 
 /* Below this every integer is a double. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "inspect/schema.h"
+#include "graph/schema.h"
 
 struct walk {
 	const json *graph, *object_info;

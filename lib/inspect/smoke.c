@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "inspect/schema.h"
+#include "graph/schema.h"
 
 /* Core nodes that need no model, with the values that keep their results small and not empty. Each may use
  * those above it. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "graph/schema.h"
 #include "inspect/filename.h"
-#include "inspect/schema.h"
 #include "run/finding.h"
 #include "verdict/refusal.h"
 

@@ -1,8 +1,8 @@
 #include "release/inputs.h"
 
 #include "base/text.h"
+#include "graph/schema.h"
 #include "inspect/filename.h"
-#include "inspect/schema.h"
 #include "release/change.h"
 
 #define STRAY_LINK "a saved link is lost, or reaches the function under a name that it may not take"

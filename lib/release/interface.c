@@ -1,7 +1,7 @@
 #include "release/interface.h"
 
 #include "base/text.h"
-#include "inspect/schema.h"
+#include "graph/schema.h"
 #include "release/change.h"
 #include "release/inputs.h"
 

@@ -1,4 +1,4 @@
-#include "inspect/schema.h"
+#include "graph/schema.h"
 
 #include <stdlib.h>
 
