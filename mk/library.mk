@@ -19,6 +19,7 @@ LIBRARY += lib/run/mailbox.o
 LIBRARY += lib/run/plan.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/step.o
+LIBRARY += lib/graph/editor_file.o
 LIBRARY += lib/graph/schema.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
