@@ -21,6 +21,7 @@ LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/step.o
 LIBRARY += lib/graph/editor_file.o
 LIBRARY += lib/graph/schema.o
+LIBRARY += lib/graph/widgets.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/server.o
 

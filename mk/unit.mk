@@ -12,6 +12,10 @@ UNIT_TESTS += tests/unit/workflow.test
 tests/unit/workflow.test: tests/unit/workflow.o libct.a
 	$(LINK) tests/unit/workflow.o libct.a $(JSON) $(PNG)
 
+UNIT_TESTS += tests/unit/graph.test
+tests/unit/graph.test: tests/unit/graph.o libct.a
+	$(LINK) tests/unit/graph.o libct.a $(JSON)
+
 UNIT_TESTS += tests/unit/git.test
 tests/unit/git.test: tests/unit/git.o libct.a
 	$(LINK) tests/unit/git.o libct.a $(JSON)

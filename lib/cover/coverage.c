@@ -80,9 +80,9 @@ coverage_of_inputs(const struct coverage *coverage, const json *wanted)
 {
 	JSON_EACH_KEY (key, values, wanted) {
 		const char *node = node_of(coverage, key), *input = key + strlen(node) + 1;
-		const json *inputs = json_get(json_get(coverage->roster.nodes, node), "input");
+		const json *schema = json_get(coverage->roster.nodes, node);
 		JSON_EACH (value, values) {
-			enum saved saved = saved_in(json_get(coverage->uses, node), inputs, input, value);
+			enum saved saved = saved_in(json_get(coverage->uses, node), schema, input, value);
 			if (saved == SAVED_NOT)
 				finding_add(coverage->findings, SEVERITY_ERROR, "unused-value",
 				            "%s = %s is in no workflow; %s", key, json_text(value),

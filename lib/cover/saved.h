@@ -1,4 +1,4 @@
-/* Whether a workflow saves a value for an input. The editor's format keeps values by position alone. */
+/* Whether a workflow saves a value for an input. */
 #ifndef CT_SAVED_H
 #define CT_SAVED_H
 
@@ -11,7 +11,7 @@ enum saved {
 	SAVED_SURELY,
 };
 
-/* uses are those of one type, from uses.h. inputs is that type's "input" in /object_info, or NULL. */
-enum saved saved_in(const json *uses, const json *inputs, const char *input, json *value);
+/* uses are those of one type, from uses.h. schema is that type's entry in /object_info, or NULL. */
+enum saved saved_in(const json *uses, const json *schema, const char *input, json *value);
 
 #endif

@@ -27,8 +27,7 @@ widget_of(const struct input *input)
 {
 	const char *asked = json_string(input->options, "widgetType");
 
-	if (json_flag(input->options, "forceInput") ||
-	    (!input->required && json_flag(input->options, "defaultInput")))
+	if (input_is_forced(input))
 		return NULL;
 	if (editor_draws(asked))
 		return asked;
@@ -45,6 +44,7 @@ read_input(const char *name, const json *spec, bool required)
 	    .name = name, .type = json_as_string(first), .options = json_at(spec, 1), .required = required};
 
 	input.choices = json_is_array(first) ? first : json_get(input.options, "options");
+	input.computed = !first;
 	if (!input.type)
 		input.type = json_is_array(first) ? "COMBO" : "*";
 	input.widget = widget_of(&input);
@@ -86,6 +86,13 @@ bool
 input_is_dynamic(const struct input *input)
 {
 	return starts_with(input->type, "COMFY_");
+}
+
+bool
+input_is_forced(const struct input *input)
+{
+	return json_flag(input->options, "forceInput") ||
+	       (!input->required && json_flag(input->options, "defaultInput"));
 }
 
 bool

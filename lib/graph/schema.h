@@ -15,6 +15,7 @@ struct input {
 	json *choices;      /* of a COMBO or a DYNAMIC_COMBO */
 	json *options;      /* default, min, max, ... */
 	bool required;
+	bool computed; /* read from source that does not tell its type */
 };
 
 struct inputs {
@@ -27,6 +28,8 @@ struct inputs schema_inputs(const json *node);
 const struct input *schema_find(const struct inputs *inputs, const char *name);
 /* Whether the input's shape depends on the workflow, as V3's growing and matching inputs do. */
 bool input_is_dynamic(const struct input *input);
+/* Whether it is a socket, whatever its type. */
+bool input_is_forced(const struct input *input);
 /* Whether it has a place in a saved node's widgets_values. */
 bool input_is_saved(const struct input *input);
 /* Whether its value is a list of choices, and not one. */

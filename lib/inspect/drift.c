@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "graph/schema.h"
+#include "graph/editor_file.h"
+#include "graph/widgets.h"
 #include "inspect/filename.h"
 #include "run/finding.h"
 
@@ -33,26 +34,23 @@ as_the_editor_sends(const char *digits)
 }
 
 static void
-check_seeds(const char *label, const json *values, json *findings)
+check_seed(const char *label, json *value, json *findings)
 {
-	JSON_EACH (value, values) {
-		const char *digits =
-		    json_object_is_type(value, json_type_int) ? json_object_get_string(value) : "";
-		if (strlen(digits) > EXACT_DIGITS && *digits != '-' &&
-		    !same(digits, as_the_editor_sends(digits)))
-			finding_add(findings, SEVERITY_WARNING, "rounded-seed",
-			            "%s: the editor cannot hold %s, and will round it; keep seeds below 2^53",
-			            label, digits);
-	}
+	const char *digits = json_object_is_type(value, json_type_int) ? json_object_get_string(value) : "";
+
+	if (strlen(digits) > EXACT_DIGITS && *digits != '-' && !same(digits, as_the_editor_sends(digits)))
+		finding_add(findings, SEVERITY_WARNING, "rounded-seed",
+		            "%s: the editor cannot hold %s, and will round it; keep seeds below 2^53", label,
+		            digits);
 }
 
-static bool
-is_control_value(json *value)
+static void
+check_seeds(const char *label, const json *values, json *findings)
 {
-	const char *word = json_as_string(value);
-
-	return same(word, "fixed") || same(word, "randomize") || starts_with(word, "increment") ||
-	       same(word, "decrement");
+	JSON_EACH (value, values)
+		check_seed(label, value, findings);
+	JSON_EACH_KEY (name, value, values)
+		check_seed(label, value, findings);
 }
 
 static bool
@@ -68,70 +66,79 @@ value_fits(json *value, const char *widget)
 	return !same(widget, "BOOLEAN") || json_object_is_type(value, json_type_boolean);
 }
 
-/*
- * Values are saved by position, here from *next on. More than the node declares is common: scripts and
- * uploads add widgets. False once the positions are lost.
- */
+/* More values than the node declares is common: scripts and uploads add widgets. */
 static bool
-check_widgets(const char *label, const json *values, size_t *next, const struct inputs *inputs,
-              json *findings)
+check_values(const char *label, const struct widgets *widgets, json *findings)
 {
-	for (size_t i = 0; i < inputs->count; i++) {
-		const struct input *input = &inputs->items[i];
-		if (!input_is_saved(input))
-			continue;
-		json *value = json_at(values, (*next)++);
-		if (*next > json_count(values)) {
+	for (size_t i = 0; i < widgets->count; i++) {
+		const struct widget *widget = &widgets->items[i];
+		if (!widget->saved && widgets->form == WIDGETS_BY_POSITION) {
 			finding_add(
 			    findings, SEVERITY_WARNING, "stale-widgets",
 			    "%s has more widgets than saved values, from %s on; unless they were added last, "
 			    "the values have shifted. Check it in the editor and save it again",
-			    label, input->name);
+			    label, widget->input.name);
 			return false;
 		}
-		if (!value_fits(value, input->widget)) {
+		if (!value_fits(widget->value, widget->input.widget)) {
 			finding_add(findings, SEVERITY_WARNING, "stale-widgets",
 			            "%s: the saved value %s does not fit the %s widget %s. Check it in the "
 			            "editor and save it again",
-			            label, text_shorten(json_text(value), 60), input->widget, input->name);
+			            label, text_shorten(json_text(widget->value), 60), widget->input.widget,
+			            widget->input.name);
 			return false;
 		}
-		*next += (json_is_number(value) || json_has(input->options, "control_after_generate")) &&
-		         is_control_value(json_at(values, *next));
-		struct inputs branch = input_branch(input, json_as_string(value));
-		/* A box may be saved with a further value for each of its numbers. */
-		bool on_track = !same(input->widget, "BOUNDING_BOX") &&
-		                check_widgets(label, values, next, &branch, findings);
-		free(branch.items);
-		if (!on_track)
-			return false;
 	}
 	return true;
 }
 
+/* The names are in the order of the positions, which is all that some frontends load by. */
 static void
-check_saved_nodes(const json *nodes, const json *object_info, const json *pack_nodes, json *findings)
+check_order(const char *label, const json *node, const struct widgets *widgets, json *findings)
 {
-	JSON_EACH (node, nodes) {
-		const char *type = json_string(node, "type");
-		const json *values = json_get(node, "widgets_values");
-		if (!type || json_number(node, "mode") != 0 || !json_is_array(values))
+	size_t at = 0;
+
+	JSON_EACH_KEY (name, value, widgets_by_name(node)) {
+		/* What was an input neither then nor now is a control, or a script's widget. */
+		if (at == widgets->count || (!widgets_find(widgets, name) && !editor_node_input(node, name)))
 			continue;
-		const char *label = strf("%s (node %s)", type, json_text(json_get(node, "id")));
-		struct inputs inputs = schema_inputs(json_get(object_info, type));
-		check_seeds(label, values, findings);
-		if (json_includes(pack_nodes, type))
-			check_widgets(label, values, &(size_t){0}, &inputs, findings);
-		free(inputs.items);
+		const char *loaded_by = widgets->items[at++].input.name;
+		if (same(name, loaded_by))
+			continue;
+		finding_add(
+		    findings, SEVERITY_WARNING, "stale-widgets",
+		    "%s: an editor that loads values by position gives %s the one saved for %s. Check "
+		    "it in the editor and save it again",
+		    label, loaded_by, name);
+		return;
 	}
+}
+
+static void
+check_widgets(const char *label, const json *node, const json *schema, json *findings)
+{
+	struct inputs inputs = schema_inputs(schema);
+	struct widgets widgets = widgets_read(node, &inputs);
+
+	if (widgets.form != WIDGETS_BY_SCRIPT && check_values(label, &widgets, findings))
+		check_order(label, node, &widgets, findings);
+	free(widgets.items);
+	free(inputs.items);
 }
 
 void
 drift_in_editor_file(const json *workflow, const json *object_info, const json *pack_nodes, json *findings)
 {
-	check_saved_nodes(json_get(workflow, "nodes"), object_info, pack_nodes, findings);
-	JSON_EACH (subgraph, json_get(json_get(workflow, "definitions"), "subgraphs"))
-		drift_in_editor_file(subgraph, object_info, pack_nodes, findings);
+	json *nodes = editor_active_nodes(workflow);
+
+	JSON_EACH (node, nodes) {
+		const char *type = json_string(node, "type");
+		const char *label = strf("%s (node %s)", type, editor_node_id(node));
+		check_seeds(label, json_get(node, "widgets_values"), findings);
+		if (json_includes(pack_nodes, type))
+			check_widgets(label, node, json_get(object_info, type), findings);
+	}
+	json_free(nodes);
 }
 
 static bool

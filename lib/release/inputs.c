@@ -1,7 +1,7 @@
 #include "release/inputs.h"
 
 #include "base/text.h"
-#include "graph/schema.h"
+#include "graph/widgets.h"
 #include "inspect/filename.h"
 #include "release/change.h"
 
@@ -17,29 +17,12 @@ struct pair {
 
 static void compare_inputs(const struct pair *pair);
 
-/* The editor gives these a second saved value: "fixed", "randomize", ... */
-static bool
-has_control(const struct input *widget)
-{
-	if (json_has(widget->options, "control_after_generate"))
-		return json_object_get_boolean(json_get(widget->options, "control_after_generate"));
-	return same(widget->widget, "INT") &&
-	       (same(widget->name, "seed") || same(widget->name, "noise_seed"));
-}
-
 /* The owner of each position in widgets_values. */
 static struct list
 saved_order(const struct inputs *inputs, const char *next_widget)
 {
-	struct list order = {0};
+	struct list order = widgets_layout(inputs);
 
-	for (size_t i = 0; i < inputs->count; i++) {
-		const struct input *input = &inputs->items[i];
-		if (input_is_saved(input))
-			list_add(&order, input->name);
-		if (input_is_saved(input) && has_control(input))
-			list_add(&order, strf("%s's control", input->name));
-	}
 	if (next_widget)
 		list_add(&order, next_widget);
 	return order;

@@ -164,8 +164,10 @@ value() {
 check 'values in both formats' value pass 'mode = ["a", "api"]' '[1, "fixed", "b", "a", 2]'
 check "another input's value does not count" value fail 'mode = ["b"]' '[1, "fixed", "b", "a", 2]' 'mode = "b" is in no'
 check 'a number equals itself with a point' value pass 'last = [2.0]' '[1, "fixed", "b", "a", 2]'
-check "an older frontend's value for a socket" value pass 'mode = ["a"]' '[1, "fixed", "", "b", "a", 2]'
+check "an older frontend's value for a socket, which beside a seed the editor keeps" \
+	value skipped 'mode = ["a"]' '[1, "fixed", "", "b", "a", 2]' value-undecided
 check 'values by name' value pass 'mode = ["a"]' '{"mode": "a"}'
+check 'names beside the positions' value pass 'mode = ["a"]' '[1, "a"], "widgets_values_named": {"mode": "a"}'
 check 'a list that does not fit is not guessed at' value skipped 'mode = ["a"]' '[1, "a"]' value-undecided
 check 'but cannot hold what it lacks' value fail 'mode = ["b"]' '[1, "a"]'
 check 'a misspelt input' value fail 'mdoe = ["api"]' '[]' 'did you mean mode?'

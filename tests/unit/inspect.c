@@ -14,6 +14,8 @@
 	"'Tint':{'input':{'optional':{'tint':['COLOR'],'size':['INT']}}},"                                   \
 	"'Dyn':{'input':{'required':{'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':"          \
 	"{'required':{'a':['INT']}}},{'key':'y'}]}],'on':['BOOLEAN']}}},"                                    \
+	"'Forced':{'input':{'required':{'text':['STRING',{'forceInput':true}],'times':['INT']}}},"           \
+	"'Style':{'input':{'required':{'style':[['oil'],{'control_after_generate':true}],'by':['FLOAT']}}}," \
 	"'Load':{'output':['IMAGE','MASK'],'input':{'required':{'file':[['a.png']]}}},"                      \
 	"'Show':{'output_node':true,'input':{'required':{'image':['IMAGE,LATENT']}}}}"
 
@@ -187,15 +189,30 @@ test_estimate(void)
 }
 
 static json *
-saved_as(const char *type, const char *values)
+saved_with(const char *type, const char *members)
 {
 	json *findings = json_new_array();
 	const char *file =
-	    strf("{'definitions':{'subgraphs':[{'nodes':[{'id':1,'type':'%s','widgets_values':[%s]}]}]}}",
-	         type, values);
+	    strf("{'nodes':[{'id':2,'type':'sub'}],"
+	         "'definitions':{'subgraphs':[{'id':'sub','nodes':[{'id':1,'type':'%s',%s}]}]}}",
+	         type, members);
 
-	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn']"), findings);
+	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn','Forced','Style']"),
+	                     findings);
 	return findings;
+}
+
+static json *
+saved_as(const char *type, const char *values)
+{
+	return saved_with(type, strf("'widgets_values':[%s]", values));
+}
+
+static json *
+named(const char *values)
+{
+	return saved_with("Tint",
+	                  strf("'inputs':[{'name':'gone','widget':{}}],'widgets_values_named':{%s}", values));
 }
 
 static json *
@@ -217,12 +234,25 @@ undeclared(const char *value)
 static void
 test_drift(void)
 {
-	found(saved("1,'a',true"), "", "values that fit");
-	found(saved("1,'fixed','a',true,'extra'"), "", "a seed's control value, and a script's widget");
-	found(saved("1,'a'"), "warning:stale-widgets", "too few values");
-	found(saved("'a',1,true"), "warning:stale-widgets", "swapped values");
-	found(saved("9007199254740993,'a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
-	found(saved("12345678901234567000,'a',true"), "", "a seed that the editor saved itself is not");
+	found(saved("1,'fixed','a',true"), "", "values that fit");
+	found(saved("1,'fixed','a',true,'extra'"), "", "a script's widget");
+	found(saved("1,'a',true"), "warning:stale-widgets",
+	      "a seed's control takes the next value, whatever it is");
+	found(saved("1,'fixed','a'"), "warning:stale-widgets", "too few values");
+	found(saved("'a','fixed',1,true"), "warning:stale-widgets", "swapped values");
+	found(saved("9007199254740993,'fixed','a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
+	found(saved("12345678901234567000,'fixed','a',true"), "",
+	      "a seed that the editor saved itself is not");
+	found(saved_as("Forced", "'',3"), "", "an older frontend's value for a socket");
+	found(saved_as("Style", "'oil','fixed','',0.5"), "", "a list's control and its filter");
+	found(named("'tint':'#fff','note':1,'size':7"), "", "names tell a script's widget from the node's");
+	found(named("'tint':'#fff'"), "", "and that a widget was added last");
+	found(named("'size':7"), "warning:stale-widgets", "or before another");
+	found(named("'gone':1,'tint':'#fff','size':7"), "warning:stale-widgets",
+	      "or was removed from before one");
+	found(named("'tint':7,'size':7"), "warning:stale-widgets", "a named value of the wrong type");
+	found(saved_with("Tint", "'widgets_values':{'size':9007199254740993}"), "warning:rounded-seed",
+	      "of values that a script loads, only the seeds are judged");
 	found(saved_as("Tint", "77"), "warning:stale-widgets", "a colour is a widget");
 	found(saved_as("Tint", "'#ffffff',77"), "", "whose value is text");
 	found(saved_as("Dyn", "'x',1,true"), "", "a dynamic combo's widgets follow it");

@@ -53,6 +53,8 @@ static const char *const node_changes[][4] = {
      "a widget renamed"},
     {REQUIRED("'s':['INT']," B), REQUIRED("'s':['INT',{'control_after_generate':true}]," B),
      "!widgets-shifted", "a seed's control added"},
+    {REQUIRED("'c':['STRING']," B), REQUIRED("'c':['STRING',{'control_after_generate':true}]," B), "",
+     "a control that the editor does not draw"},
     {REQUIRED(B), REQUIRED("'b':['FLOAT',{'forceInput':true}]"), "!type-changed", "a widget made a socket"},
     {REQUIRED("'m':['MASK']"), REQUIRED("'m':['IMAGE']"), "!type-changed", "a type changed"},
     {REQUIRED("'m':['MASK']"), REQUIRED("'m':['IMAGE,MASK']"), "type-widened", "a type widened"},
