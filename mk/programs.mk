@@ -29,7 +29,7 @@ bin/ct-queue: src/ct-queue.o libct.a
 
 PROGRAMS += bin/ct-history
 bin/ct-history: src/ct-history.o libct.a
-	$(LINK) src/ct-history.o libct.a $(JSON) $(CURL) $(PNG) $(WEBSOCKETS) -ldl
+	$(LINK) src/ct-history.o libct.a $(JSON) $(CURL) $(PNG)
 
 PROGRAMS += bin/ct-expect
 bin/ct-expect: src/ct-expect.o libct.a
@@ -79,3 +79,11 @@ bin/ct-diff: src/ct-diff.o libct.a
 PROGRAMS += bin/ct-smoke
 bin/ct-smoke: src/ct-smoke.o libct.a
 	$(LINK) src/ct-smoke.o libct.a $(JSON)
+
+PROGRAMS += bin/ct-supply
+bin/ct-supply: src/ct-supply.o libct.a
+	$(LINK) src/ct-supply.o libct.a $(JSON) $(CURL) $(PNG)
+
+PROGRAMS += bin/ct-repeat
+bin/ct-repeat: src/ct-repeat.o libct.a
+	$(LINK) src/ct-repeat.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl

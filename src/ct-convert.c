@@ -1,8 +1,7 @@
 /* ct-convert: turn each workflow into the prompt that the server takes. */
-#include "base/file.h"
 #include "base/text.h"
-#include "browser/browser.h"
 #include "browser/conversion.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -22,27 +21,26 @@ static const struct cli cli = {
         },
 };
 
-/* What follows from a conversion goes first, so that no verdict outlives its prompt. */
-static void
-retract(const char *name)
+/* The others are converted for ct-validate, which says what is wrong with them. */
+static bool
+is_selected(const char *name)
 {
-	static const char *const stale[] = {"verdict.json", "queued.json", "conversion.json", "prompt.json",
-	                                    "extra_data.json"};
-
-	for (size_t i = 0; i < COUNT(stale); i++)
-		file_remove(job_path(name, stale[i]));
-	file_remove(browser_console_path(name));
+	return json_flag(plan_workflow(name), "selected");
 }
 
 static enum exit_code
-announce(const json *conversion)
+announce(const json *conversion, const char *name)
 {
 	JSON_EACH (finding, json_get(conversion, "findings"))
 		say("%s", finding_describe(finding));
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;
-	warn("%s", json_string(conversion, "error"));
-	return same(json_string(conversion, "fault"), "pack") ? EXIT_PACK : EXIT_TOOL;
+	bool is_packs = same(json_string(conversion, "fault"), "pack");
+	if (is_packs && !is_selected(name))
+		return EXIT_PASSED;
+	if (!is_packs || !summary_follows())
+		warn("%s", json_string(conversion, "error"));
+	return is_packs ? EXIT_PACK : EXIT_TOOL;
 }
 
 static struct list
@@ -55,7 +53,7 @@ to_convert(const struct list *names, enum exit_code *worst)
 		/* A failure of ours says nothing about the workflow, and is worth another try. */
 		if (!kept || same(json_string(kept, "fault"), "tool"))
 			list_add(&wanted, name);
-		else if (!json_flag(kept, "ok"))
+		else if (!json_flag(kept, "ok") && is_selected(name))
 			*worst = EXIT_PACK;
 		json_free(kept);
 	}
@@ -69,16 +67,16 @@ main(int argc, char **argv)
 	enum exit_code worst = EXIT_PASSED;
 
 	step_need(LEVEL_REGISTRATION);
-	struct list selected = plan_selected_or(&operands), names = to_convert(&selected, &worst);
+	struct list wanted = plan_prepared_or(&operands), names = to_convert(&wanted, &worst);
 	if (names.count)
 		rundir_retract_reports();
 	LIST_EACH (name, names)
-		retract(name);
+		job_withdraw(name, STAGE_CONVERTED);
 	LIST_EACH (name, names) {
 		show_progress("converting %s", name);
 		json *conversion = conversion_make(plan_workflow(name));
 		json_save(job_path(name, "conversion.json"), conversion);
-		enum exit_code code = announce(conversion);
+		enum exit_code code = announce(conversion, name);
 		worst = code > worst ? code : worst;
 		json_free(conversion);
 	}

@@ -58,18 +58,30 @@ show_input(const char *workflow)
 	return EXIT_PASSED;
 }
 
+static bool
+tell_skip(const json *verdict)
+{
+	if (verdict_is_skipped(verdict))
+		say_as(TONE_DOUBTFUL, "skip", "%s: %s", json_string(verdict, "name"),
+		       json_string_or(verdict, "error", ""));
+	return verdict_is_skipped(verdict);
+}
+
 static int
 recheck(const char *workflow)
 {
 	json *stored = stored_verdict(workflow), *verdict = review_undo(stored);
 
+	if (tell_skip(stored))
+		return EXIT_PASSED;
 	review_verdict(verdict, pack, false);
 	const json *expectations = json_get(verdict, "expectations");
 	if (verdict_exit_code(verdict) == EXIT_PASSED && review_failed_later(stored))
 		verdict = stored;
 	int code = verdict_exit_code(verdict);
 	if (code == EXIT_PASSED)
-		say_as(TONE_GOOD, "pass", "%s%s", workflow,
+		say_as(TONE_GOOD, "pass", "%s%s%s", workflow,
+		       verdict_passed_on_stand_ins(verdict) ? ", on stand-ins" : "",
 		       json_count(expectations) ? "" : " (no expectation was checked)");
 	else if (same(json_string(verdict, "reason"), REASON_UNEXPECTED))
 		say_as(TONE_BAD, "FAIL", "%s [" REASON_UNEXPECTED "]", workflow);
@@ -93,6 +105,8 @@ accept_outputs(const char *workflow)
 	const json *expect = json_get(plan_workflow(workflow), "expect");
 	const char *objection = review_objection(verdict);
 
+	if (tell_skip(verdict))
+		return EXIT_PASSED;
 	if (json_has(expect, "error") && verdict_exit_code(verdict) == EXIT_PASSED) {
 		say_as(TONE_DOUBTFUL, "skip", "%s: it is expected to fail", workflow);
 		return EXIT_PASSED;

@@ -5,6 +5,7 @@
 #include "expect/review.h"
 #include "run/finding.h"
 #include "run/job.h"
+#include "run/need.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -22,10 +23,10 @@ give_verdict(const char *workflow)
 	if (json_string(verdict, "status"))
 		return verdict;
 	verdict = hear_job(workflow, &evidence);
-	bool succeeded = verdict_exit_code(verdict) == EXIT_PASSED;
+	bool succeeded = verdict_has_passed(verdict);
 	review_verdict(verdict, plan_pack("dir"), true);
-	if (json_flag(plan(), "repeat") && succeeded && verdict_exit_code(verdict) == EXIT_PASSED)
-		repeat_workflow(verdict);
+	if (json_flag(plan(), "repeat") && succeeded && verdict_has_passed(verdict))
+		repeat_judge(verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
 	json_save(job_path(workflow, "verdict.json"), verdict);
 	return verdict;
 }
@@ -34,13 +35,20 @@ static int
 print_verdict(const json *verdict)
 {
 	const char *name = json_string(verdict, "name"), *error = json_string_or(verdict, "error", "");
-	bool passed = same(json_string(verdict, "status"), "pass");
+	const char *cause =
+	    summary_follows() ? ""
+	                      : strf(": %s", text_shorten(copy_bytes(error, strcspn(error, "\n")), 4 * KIB));
+	bool passed = verdict_has_passed(verdict);
 
 	if (passed)
-		say_as(TONE_GOOD, "  pass", "%s (%.2f s)", name, json_number(verdict, "duration_seconds"));
+		say_as(TONE_GOOD, "  pass", "%s (%.2f s)%s", name, json_number(verdict, "duration_seconds"),
+		       verdict_passed_on_stand_ins(verdict)
+		           ? strf(", on stand-ins for %s", stand_ins_name(json_get(verdict, "stand_ins")))
+		           : "");
+	else if (verdict_is_skipped(verdict))
+		say_as(TONE_DOUBTFUL, "  skip", "%s [%s]%s", name, json_string(verdict, "reason"), cause);
 	else
-		say_as(TONE_BAD, "  FAIL", "%s [%s]: %s", name, json_string(verdict, "reason"),
-		       text_shorten(copy_bytes(error, strcspn(error, "\n")), 4 * KIB));
+		say_as(TONE_BAD, "  FAIL", "%s [%s]%s", name, json_string(verdict, "reason"), cause);
 	if (!passed && is_verbose() && json_string(verdict, "traceback"))
 		say("%s", text_trim(json_string(verdict, "traceback")));
 	JSON_EACH (finding, json_get(verdict, "findings"))

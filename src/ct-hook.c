@@ -8,6 +8,7 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "comfy/server.h"
+#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -136,6 +137,7 @@ main(int argc, char **argv)
 	if (!json_string(plan(), "custom"))
 		return step_skip("the config names no hook ([test] custom)");
 
+	placed_files_set(NULL);
 	int code = run_hook(locate(json_string(plan(), "custom")), &capture);
 	const char *output = text_printable(capture.out.data, capture.out.length);
 	file_write(run_path("hook.log"), output, strlen(output));

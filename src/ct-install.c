@@ -7,6 +7,7 @@
 #include "install/assets.h"
 #include "install/cache.h"
 #include "install/facts.h"
+#include "install/node_map.h"
 #include "install/task.h"
 #include "install/update.h"
 #include "run/keeper.h"
@@ -96,6 +97,8 @@ install(struct step *step)
 		facts_of_runenv(step->facts, &env, &packs);
 		judge_damage(env.damage, plan_pack("name"), step->findings);
 		hurry = env.reused;
+		json_set_string(step->facts, "node_map",
+		                node_map_install(comfyui.folder, json_string(step->facts, "python")));
 	}
 	assets_copy_inputs(comfyui.folder);
 	assets_link_models(comfyui.folder);

@@ -51,7 +51,9 @@ main(int argc, char **argv)
 	if (!json_has(queued, "unsent"))
 		submit_post(workflow, queued);
 	int code = submit_publish(workflow, queued);
-	if (code == EXIT_PASSED)
+	if (queued_was_skipped(queued))
+		say("%s cannot run here; ct-watch and ct-history will say what it needs", workflow);
+	else if (code == EXIT_PASSED)
 		say("%s", json_string(queued, "prompt_id"));
 	else
 		say("%s was not accepted as it is; ct-watch and ct-history will say why", workflow);

@@ -36,9 +36,12 @@ record(const char *workflow)
 		recording_post();
 	submit_publish(workflow, queued);
 	const char *outcome = follow_to_end(queued);
-	if (!json_has(queued, "unsent")) {
+	/* A workflow that never started has nothing to show. */
+	if (queued_was_accepted(queued) || queued_was_unanswered(queued)) {
 		json *verdict = hear_forecast(workflow, &history_entry);
 		recording_finish(verdict, history_entry);
+	} else {
+		recording_discard(workflow);
 	}
 	return outcome;
 }

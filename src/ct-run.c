@@ -40,6 +40,7 @@ main(int argc, char **argv)
 	bool is_new = !file_exists(rundir());
 	rundir_claim();
 	rounds_take_charge();
+	setenv(SUMMARY_VARIABLE, "1", 1);
 
 	int code = rounds_plan(&arguments);
 	if (code != EXIT_PASSED && is_new)

@@ -4,6 +4,7 @@
 #include "browser/shot.h"
 #include "browser/stills.h"
 #include "run/finding.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -70,7 +71,7 @@ main(int argc, char **argv)
 	struct list names = with_verdicts(&operands);
 	rundir_retract_reports();
 	LIST_EACH (name, names)
-		shot_retract(name);
+		job_withdraw(name, STAGE_PHOTOGRAPHED);
 	LIST_EACH (name, names)
 		shoot(name);
 	return EXIT_PASSED;

@@ -3,24 +3,24 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "browser/conversion.h"
-#include "comfy/question.h"
+#include "comfy/validator.h"
+#include "graph/registered.h"
 #include "inspect/drift.h"
 #include "inspect/estimate.h"
 #include "inspect/validation.h"
+#include "run/job.h"
+#include "run/need.h"
+#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
-static const json *registration, *object_info;
+static const json *registration;
 
-/* ct-convert leaves out the workflows that this lane does not run. */
 static json *
-conversion_of(const json *workflow)
+conversion_of(const char *name)
 {
-	const char *name = json_string(workflow, "name");
-	json *conversion = json_flag(workflow, "selected") ? json_load(job_path(name, "conversion.json"))
-	                                                   : conversion_make(workflow);
+	json *conversion = json_load(job_path(name, "conversion.json"));
 
 	if (!conversion)
 		die(EXIT_USAGE, "%s has not been converted; run ct-convert first", name);
@@ -30,41 +30,53 @@ conversion_of(const json *workflow)
 }
 
 static json *
-ask_validator(const char *name, json *graph)
+ask_validator(const char *name, const json *supply)
 {
-	struct buf prompt = {0}, extra_data = {0};
+	struct buf prompt = {0};
 
 	if (!json_flag(registration, "witness"))
-		return estimate_validation(graph, object_info);
-	if (!file_read(job_path(name, "prompt.json"), JSON_MAX_BYTES, &prompt))
+		return estimate_validation(json_load(job_prompt_path(name)), registered_schemas());
+	if (!file_read(job_prompt_path(name), JSON_MAX_BYTES, &prompt))
 		die(EXIT_USAGE, "%s has no prompt.json; run ct-convert first", name);
-	file_read(job_path(name, "extra_data.json"), JSON_MAX_BYTES, &extra_data);
-	return question_witness("/ct/validate", strf("{\"extra_data\":%s,\"prompt\":%s}",
-	                                             extra_data.data ? extra_data.data : "{}", prompt.data));
+	placed_files_set(json_get(supply, "files"));
+	return validator_ask(name, prompt.data);
 }
 
-static void
-validate(const json *workflow, json *findings)
+/* Returns whether anything of it was left to validate. */
+static bool
+validate(const json *workflow, struct step *step)
 {
 	const char *name = json_string(workflow, "name");
-	bool api_format = same(json_string(workflow, "format"), "api");
+	bool api_format = same(json_string(workflow, "format"), "api"),
+	     selected = json_flag(workflow, "selected");
 	struct validation evidence = {
-	    .conversion = conversion_of(workflow),
+	    .conversion = conversion_of(name),
 	    .output_classes = json_get(registration, "output_classes"),
-	    .selected = json_flag(workflow, "selected"),
-	    .will_run = json_flag(workflow, "selected") && plan_execution_level() != LEVEL_NONE,
+	    .schemas = registered_schemas(),
+	    .selected = selected,
+	    .will_run = selected && plan_execution_level() != LEVEL_NONE,
 	    .expected_error = json_string(json_get(workflow, "expect"), "error"),
 	};
-	json *graph = json_flag(evidence.conversion, "ok") ? json_load(job_path(name, "prompt.json")) : NULL;
+	json *supply = selected ? job_obtain(name, "supply.json", "ct-supply") : NULL;
+	json *graph = json_load(job_path(name, "prompt.json"));
 	json *saved = api_format ? NULL : json_load(job_path(name, "workflow.json"));
+	bool has_nothing_left = json_string(supply, "skip") != NULL;
 
-	if (json_flag(evidence.conversion, "ok"))
-		evidence.answer = ask_validator(name, graph);
-	judge_validation(&evidence, findings);
-	drift_in_editor_file(saved, object_info, json_get(registration, "nodes"), findings);
-	drift_in_prompt(graph, object_info, api_format, findings);
+	if (json_flag(evidence.conversion, "ok") && !has_nothing_left)
+		evidence.answer = ask_validator(name, supply);
+	if (!has_nothing_left)
+		judge_validation(&evidence, step->findings);
+	if (json_flag(supply, "allowed") && needs_sum_up(json_get(supply, "needs")))
+		json_add_string(json_get(step->facts, "unchecked"),
+		                strf("the part of %s that depends on what this machine lacks", name));
+	if (json_count(json_get(supply, "stand_ins")))
+		json_set_flag(step->facts, "on_stand_ins", true);
+	drift_in_editor_file(saved, registered_schemas(), json_get(registration, "nodes"), step->findings);
+	drift_in_prompt(graph, registered_schemas(), api_format, step->findings);
 	json_free(saved);
 	json_free(graph);
+	json_free(supply);
+	return !has_nothing_left;
 }
 
 /* A conversion's error begins with the file, which a finding names by itself. */
@@ -87,23 +99,27 @@ main(int argc, char **argv)
 	                        0, 0, options},
 	          argc, argv);
 	registration = step_need(LEVEL_REGISTRATION);
-	object_info = json_load(run_path("object_info.json"));
 	struct step *step = step_begin(LEVEL_VALIDATION);
-	struct list names = plan_validated();
+	struct list names = plan_prepared_or(&(struct list){0});
+	json *unchecked = json_set(step->facts, "unchecked", json_new_array());
+	bool validated_any = false;
 
 	if (!names.count)
 		return step_skip("the pack has no workflows");
 	LIST_EACH (name, names) {
 		const json *workflow = plan_workflow(name);
 		size_t first = json_count(step->findings);
-		validate(workflow, step->findings);
+		validated_any |= validate(workflow, step);
 		while (first < json_count(step->findings))
 			place_in_file(json_at(step->findings, first++), json_string(workflow, "file"));
 	}
 	json_set(step->facts, "workflows", json_new_strings(&names));
 	if (!json_flag(registration, "witness"))
-		json_add_string(json_set(step->facts, "unchecked", json_new_array()),
+		json_add_string(unchecked,
 		                "ComfyUI's own validation, which needs the witness: workflows were only held "
 		                "to /object_info");
+	step->leaves_errors_to_summary = true;
+	if (!validated_any && !findings_sum_up(step->findings))
+		return step_skip("every workflow needs what this machine lacks");
 	return step_finish();
 }

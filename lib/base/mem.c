@@ -166,3 +166,12 @@ list_join(const struct list *list, const char *separator)
 		buf_printf(&joined, "%s%s", i ? separator : "", list->items[i]);
 	return joined.data;
 }
+
+char *
+list_abridge(const struct list *list)
+{
+	if (list->count <= 4)
+		return list_join(list, ", ");
+	return strf("%s, %s, %s and %zu more", list->items[0], list->items[1], list->items[2],
+	            list->count - 3);
+}

@@ -51,5 +51,7 @@ void list_extend(struct list *list, const char *const *words);
 bool list_has(const struct list *list, const char *item);
 void list_sort(struct list *list);
 char *list_join(const struct list *list, const char *separator);
+/* For one line: "a, b", or "a, b, c and 5 more". */
+char *list_abridge(const struct list *list);
 
 #endif

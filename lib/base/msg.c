@@ -30,6 +30,12 @@ is_verbose(void)
 	return same(getenv(VERBOSITY_VARIABLE), "verbose");
 }
 
+bool
+summary_follows(void)
+{
+	return getenv(SUMMARY_VARIABLE) && !is_verbose();
+}
+
 static char *
 compose(const char *format, va_list args)
 {

@@ -20,6 +20,10 @@ extern const char *program_name;
 #define VERBOSITY_VARIABLE "CT_VERBOSITY"
 bool is_quiet(void);
 bool is_verbose(void);
+/* ct-run sets this variable, since it ends with a summary that gives each cause once. */
+#define SUMMARY_VARIABLE "CT_SUMMARY_FOLLOWS"
+/* Whether to leave the cause of a workflow's failure to that summary. */
+bool summary_follows(void);
 
 /* One line on stdout. */
 void say(const char *format, ...) PRINTF(1, 2);

@@ -11,6 +11,7 @@
 #include "browser/browser.h"
 #include "browser/console.h"
 #include "browser/editor.h"
+#include "browser/intercept.h"
 #include "browser/video.h"
 
 #define FRAME_SECONDS (1.0 / VIDEO_FPS)
@@ -79,6 +80,7 @@ stop(void)
 	if (!take.request)
 		return;
 	page_overhear(NULL);
+	intercept_serve(NULL);
 	if (page_url())
 		devtools_send(page_session(), "Page.stopScreencast", NULL);
 	close(take.feed);
@@ -91,9 +93,12 @@ camera_stage(const json *request, double deadline)
 {
 	stop();
 	devtools_send(page_session(), "Runtime.addBinding", devtools_param("name", "ctReport"));
+	intercept_serve(json_get(request, "outputs"));
 	struct page_answer answer = page_run("stage", json_get(request, "input"), deadline);
-	if (answer.outcome != DEVTOOLS_ANSWERED || json_has(answer.value, "error"))
+	if (answer.outcome != DEVTOOLS_ANSWERED || json_has(answer.value, "error")) {
+		intercept_serve(NULL);
 		return answer;
+	}
 	take.request = json_share((json *)request);
 	take.feed = file_open_log(json_string(request, "feed"));
 	page_overhear(hear);
@@ -155,6 +160,19 @@ camera_wrap(const json *request)
 		publish_picture(last);
 	json_free(last);
 	json *reply = reply_for(answer);
+	stop();
+	json_set(reply, "console", console_take());
+	return reply;
+}
+
+json *
+camera_discard(const json *request)
+{
+	json *reply = json_new_object();
+
+	(void)request;
+	if (take.request)
+		json_free(page_run("discard", NULL, clock_now() + browser_work_seconds()).value);
 	stop();
 	json_set(reply, "console", console_take());
 	return reply;

@@ -13,6 +13,8 @@ struct page_answer camera_stage(const json *request, double deadline);
 json *camera_queue(const json *request);
 /* "wrap": show how the workflow ended, take the last picture and stop. */
 json *camera_wrap(const json *request);
+/* In place of "wrap", when the video is not wanted. */
+json *camera_discard(const json *request);
 
 /* Whether a recording goes on. One whose owner or page has gone is ended. */
 bool camera_is_rolling(void);

@@ -5,7 +5,12 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "browser/browser.h"
+#include "graph/editor_file.h"
+#include "graph/links.h"
+#include "graph/provider.h"
+#include "graph/registered.h"
 #include "run/mailbox.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
@@ -17,37 +22,69 @@ fail(json *conversion, const char *fault, const char *error)
 	json_set_string(conversion, "fault", fault);
 }
 
-/* The server's node types, by name. */
-static json *
-known_types(void)
+/* Note in "foreign" the provider of each missing type that is not the pack's own. */
+static void
+find_providers(json *conversion, const char *name)
 {
-	static json *types;
+	json *prompt = json_load(job_path(name, "prompt.json")),
+	     *saved = json_load(job_path(name, "workflow.json"));
 
-	if (!types)
-		types = json_load(run_path("object_info.json"));
-	if (!json_is_object(types))
-		die(EXIT_USAGE, "%s has no object_info.json; run ct-register first", rundir_name);
-	return types;
+	JSON_EACH (missing, json_get(conversion, "missing_types")) {
+		const json *node = NULL;
+		JSON_EACH_KEY (id, entry, prompt)
+			if (!node && same(prompt_type(prompt, id), json_as_string(missing)))
+				node = editor_node_at(saved, id);
+		json *provider = provider_of(json_as_string(missing), node);
+		if (provider)
+			json_set(json_get(conversion, "foreign"), json_as_string(missing), provider);
+	}
+	json_free(prompt);
+	json_free(saved);
 }
 
-static void
-refuse_missing_types(json *conversion, const char *file)
+static const char *
+describe_type(const char *type, const json *provider)
 {
-	struct list missing = json_strings(json_get(conversion, "missing_types")), known = {0}, named = {0};
+	struct list known = {0};
+
+	if (json_flag(provider, "partner"))
+		return strf("\"%s\" (a partner node, which ct's server leaves out)", type);
+	if (json_string(provider, "pack"))
+		return strf("\"%s\" (of %s)", type, json_string(provider, "pack"));
+	JSON_EACH_KEY (name, schema, registered_schemas())
+		list_add(&known, name);
+	const char *nearest = text_nearest(type, &known);
+	return nearest ? strf("\"%s\" (did you mean \"%s\"?)", type, nearest) : strf("\"%s\"", type);
+}
+
+/* Those of other packs are left to ct-supply, where the workflow may have stand-ins. */
+static void
+refuse_missing_types(json *conversion, const char *name, const char *file)
+{
+	struct list missing = json_strings(json_get(conversion, "missing_types")), named = {0};
 
 	if (!missing.count)
 		return;
-	JSON_EACH_KEY (type, schema, known_types())
-		list_add(&known, type);
+	find_providers(conversion, name);
+	bool may_stand_in =
+	    json_flag(plan_workflow(name), "stand_ins") && file_exists(job_path(name, "prompt.json"));
+	json *refused = json_new_array();
 	LIST_EACH (type, missing) {
-		const char *nearest = text_nearest(type, &known);
-		list_add(&named, nearest ? strf("\"%s\" (did you mean \"%s\"?)", type, nearest)
-		                         : strf("\"%s\"", type));
+		const json *provider = json_get(json_get(conversion, "foreign"), type);
+		if (provider && may_stand_in)
+			continue;
+		json_add_string(refused, type);
+		list_add(&named, describe_type(type, provider));
 	}
+	json_set(conversion, "missing_types", refused);
+	if (!named.count)
+		return;
+	file_remove(job_path(name, "prompt.json"));
+	file_remove(job_path(name, "extra_data.json"));
 	fail(conversion, "pack",
 	     strf("%s: unknown node type%s %s; update the workflow, or name the pack that provides %s under "
 	          "[node_packs] in comfy-env-root.toml",
-	          file, plural(missing.count), list_join(&named, ", "), missing.count == 1 ? "it" : "them"));
+	          file, plural(named.count), list_join(&named, ", "), named.count == 1 ? "it" : "them"));
 }
 
 static bool
@@ -64,14 +101,12 @@ copy_prompt(json *conversion, const char *name, const char *file)
 
 	JSON_EACH_KEY (id, node, prompt) {
 		const char *type = json_string(node, "class_type");
-		if (type && !json_has(known_types(), type) && !is_replaced(type) &&
-		    !json_includes(missing, type))
+		if (type && !registered_schema(type) && !is_replaced(type) && !json_includes(missing, type))
 			json_add_string(missing, type);
 	}
 	json_free(prompt);
-	refuse_missing_types(conversion, file);
-	if (json_flag(conversion, "ok"))
-		file_copy(job_path(name, "workflow.json"), job_path(name, "prompt.json"));
+	file_copy(job_path(name, "workflow.json"), job_path(name, "prompt.json"));
+	refuse_missing_types(conversion, name, file);
 }
 
 static void
@@ -89,13 +124,14 @@ convert_in_page(json *conversion, const char *name, const char *file)
 		die(EXIT_TOOL, "cannot read %s:", job_path(name, "workflow.json"));
 	json *reply = browser_ask(name, request);
 	const char *prompt = json_string(reply, "prompt"), *extra_data = json_string(reply, "extra_data");
-	if (json_count(json_get(reply, "missing_types"))) {
-		json_carry(conversion, reply, "missing_types");
-		refuse_missing_types(conversion, file);
-	} else if (prompt && extra_data) {
+	if (prompt && extra_data) {
 		save_text(job_path(name, "prompt.json"), prompt);
 		save_text(job_path(name, "extra_data.json"), extra_data);
-	} else {
+	}
+	if (json_count(json_get(reply, "missing_types"))) {
+		json_carry(conversion, reply, "missing_types");
+		refuse_missing_types(conversion, name, file);
+	} else if (!prompt || !extra_data) {
 		fail(conversion, json_string_or(reply, "fault", "tool"),
 		     strf("%s: %s", file, json_string_or(reply, "error", "the page gave no prompt")));
 	}
@@ -113,6 +149,7 @@ conversion_make(const json *workflow)
 	json_set(conversion, "error", NULL);
 	json_set(conversion, "fault", NULL);
 	json_set(conversion, "missing_types", json_new_array());
+	json_set(conversion, "foreign", json_new_object());
 	json_set(conversion, "findings", json_new_array());
 	if (!same(format, "api") && !same(format, "editor"))
 		fail(conversion, "pack", json_string_or(workflow, "error", "it is not a workflow"));

@@ -168,6 +168,7 @@ recording_begin(const char *workflow, json *queued)
 	video_open(page_width(), page_height());
 
 	json_carry(scene, queued, "client_id");
+	json_set(request, "outputs", scene_files(workflow, NULL));
 	json_set_string(request, "feed", take.feed);
 	json_set_string(request, "picture", take.picture);
 	json_set_number(request, "owner", getpid());
@@ -200,11 +201,29 @@ recording_post(void)
 		submit_note_reply(take.queued, &(struct reply){.error = "there was no answer"});
 }
 
+static void
+publish(const char *workflow, const char *video, json *findings)
+{
+	json *record = json_new_object();
+
+	json_set_string(record, "video", video);
+	json_set(record, "findings", findings);
+	json_save(job_path(workflow, "video.json"), record);
+}
+
+void
+recording_discard(const char *workflow)
+{
+	if (take.posted > 0 && !json_has(take.queued, "unsent"))
+		browser_log_console(workflow, browser_send(mailbox_request("discard")));
+	publish(workflow, NULL, json_new_array());
+}
+
 void
 recording_finish(json *verdict, json *history_entry)
 {
 	const char *name = strf("videos/%s/driver.mp4", take.workflow);
-	json *request = mailbox_request("wrap"), *record = json_new_object();
+	json *request = mailbox_request("wrap");
 	json *ending = json_set(request, "input", json_new_object());
 
 	json_set_string(ending, "name", take.workflow);
@@ -217,9 +236,7 @@ recording_finish(json *verdict, json *history_entry)
 	const char *failure = video_close(take.length, latest_picture(), run_path("%s", name));
 	if (failure)
 		abandon(failure);
-	json_set_string(record, "video", name);
-	json_set(record, "findings", take.findings);
-	json_save(job_path(take.workflow, "video.json"), record);
+	publish(take.workflow, name, take.findings);
 	JSON_EACH (finding, take.findings)
 		warn("%s", finding_describe(finding));
 }

@@ -13,5 +13,7 @@ void recording_begin(const char *workflow, json *queued);
 void recording_post(void);
 /* End the video on what the verdict will say, and publish it with video.json. */
 void recording_finish(json *verdict, json *history_entry);
+/* In place of recording_finish, for a workflow that never started. video.json then names no video. */
+void recording_discard(const char *workflow);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "browser/browser.h"
+#include "run/job.h"
+#include "run/need.h"
 #include "run/rundir.h"
 
 json *
@@ -18,16 +20,33 @@ scene_of(const json *workflow, bool as_converted)
 	return scene;
 }
 
+json *
+scene_files(const char *workflow, const json *verdict)
+{
+	json *files = json_new_array(), *supply = json_load(job_path(workflow, "supply.json"));
+
+	JSON_EACH (output, json_get(verdict, "outputs"))
+		json_add(files, json_share(output));
+	JSON_EACH (file, json_get(supply, "files"))
+		if (json_has(file, "view"))
+			json_add(files, json_share(json_get(file, "view")));
+	json_free(supply);
+	return files;
+}
+
 void
 scene_add_ending(json *scene, const json *verdict, const json *history_entry)
 {
 	json_carry(scene, verdict, "prompt_id");
 	json_carry(scene, history_entry, "outputs");
 	json_carry(scene, history_entry, "meta");
-	if (same(json_string(verdict, "status"), "pass"))
+	if (verdict_passed_on_stand_ins(verdict))
+		json_set_string(scene, "stand_ins", stand_ins_name(json_get(verdict, "stand_ins")));
+	if (verdict_has_passed(verdict))
 		return;
 	json *failure = json_set(scene, "failure", json_new_object());
 	json_carry(failure, verdict, "node_id");
 	json_carry(failure, verdict, "node_type");
 	json_carry(failure, verdict, "error");
+	json_set_flag(failure, "skipped", verdict_is_skipped(verdict));
 }

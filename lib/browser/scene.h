@@ -8,5 +8,7 @@
 json *scene_of(const json *workflow, bool as_converted);
 /* Add the outputs, and the failure if there was one. */
 void scene_add_ending(json *scene, const json *verdict, const json *history_entry);
+/* What the page is given from the run directory: saved outputs, if there is a verdict, and supplied media. */
+json *scene_files(const char *workflow, const json *verdict);
 
 #endif

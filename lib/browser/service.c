@@ -75,10 +75,15 @@ static const struct {
 	json *(*handle)(const json *request);
 	editor_work *work;
 } commands[] = {
-    {"start", .handle = start},        {"convert", .work = convert},
-    {"shoot", .work = shoot},          {"stage", .work = camera_stage},
-    {"queue", .handle = camera_queue}, {"wrap", .handle = camera_wrap},
-    {"audit", .work = audit},          {"add", .work = add},
+    {"start", .handle = start},
+    {"convert", .work = convert},
+    {"shoot", .work = shoot},
+    {"stage", .work = camera_stage},
+    {"queue", .handle = camera_queue},
+    {"wrap", .handle = camera_wrap},
+    {"audit", .work = audit},
+    {"add", .work = add},
+    {"discard", .handle = camera_discard},
 };
 
 static json *

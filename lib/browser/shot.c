@@ -18,13 +18,6 @@ screenshot_name(const char *name, bool executed)
 	return strf("screenshots/%s%s.png", name, executed ? "_executed" : "");
 }
 
-void
-shot_retract(const char *name)
-{
-	file_remove(job_path(name, "shot.json"));
-	file_remove(run_path("%s", screenshot_name(name, true)));
-}
-
 bool
 shot_is_possible(const json *workflow)
 {
@@ -85,7 +78,7 @@ photograph(json *shot, const json *workflow, json *verdict, const char *screensh
 	json *request = mailbox_request("shoot");
 
 	json_set(request, "input", describe_scene(workflow, verdict));
-	json_carry(request, verdict, "outputs");
+	json_set(request, "outputs", verdict ? scene_files(json_string(workflow, "name"), verdict) : NULL);
 	json_set_string(request, "file", capture);
 	json *reply = browser_ask(json_string(workflow, "name"), request);
 	const char *error = json_has(reply, "error") ? copy_string(json_string(reply, "error"))

@@ -4,8 +4,6 @@
 
 #include "base/json.h"
 
-/* Remove the workflow's screenshot and its shot.json. */
-void shot_retract(const char *name);
 /* Whether the page could be given this one of the plan's workflows at all. */
 bool shot_is_possible(const json *workflow);
 /* Write the screenshot, if that can be done, and return its shot.json. No verdict: before the run. */

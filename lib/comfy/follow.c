@@ -294,7 +294,7 @@ watch_prompt(void)
 	double left = json_number(job.queued, "posted_at") + json_number(plan(), "timeout") - clock_wall();
 
 	if (!queued_was_accepted(job.queued) && !queued_was_unanswered(job.queued))
-		return WATCH_NOT_QUEUED;
+		return queued_was_skipped(job.queued) ? WATCH_SKIPPED : WATCH_NOT_QUEUED;
 	job.next_question = job.heard_throughout ? clock_now() + 2 : 0;
 	wake_on_stop_signals();
 	const char *outcome = await_end(clock_now() + left);

@@ -7,28 +7,13 @@
 #include "comfy/prompt.h"
 #include "comfy/server.h"
 #include "run/job.h"
+#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
 /* However short the workflows' timeout, a server may take this long over a prompt of ours. */
 #define HOUSEKEEPING_SECONDS 30.0
-
-static void
-remove_results(const char *workflow)
-{
-	static const char *const files[] = {"verdict.json", "shot.json",     "video.json",   "queued.json",
-	                                    "watched.json", "events.ndjson", "history.json", "witness.ndjson",
-	                                    "outputs",      JOB_COMPARED,    JOB_SECOND,     JOB_CACHED};
-
-	if (plan_execution_level() != LEVEL_NONE)
-		step_retract(plan_execution_level());
-	for (size_t i = 0; i < COUNT(files); i++)
-		file_remove(job_path(workflow, files[i]));
-	file_remove(run_path("screenshots/%s_executed.png", workflow));
-	file_remove(run_path("videos/%s", workflow));
-	file_remove(run_path("logs/%s_resources.csv", workflow));
-}
 
 static bool
 await_history(const char *url, const char *prompt_id, double deadline)
@@ -138,10 +123,13 @@ submit_prepare(const char *workflow)
 	step_need(LEVEL_REGISTRATION);
 	if (!conversion)
 		die(EXIT_USAGE, "%s has not been converted; run ct-convert first", workflow);
-	remove_results(workflow);
+	if (plan_execution_level() != LEVEL_NONE)
+		step_retract(plan_execution_level());
+	job_withdraw(workflow, STAGE_QUEUED);
 	json_set_string(queued, "prompt_id", prompt_new_id());
-	if (!json_flag(conversion, "ok")) {
-		json_set(queued, "unsent", conversion);
+	json *supply = job_obtain(workflow, "supply.json", "ct-supply");
+	if (!json_flag(conversion, "ok") || json_string(supply, "skip")) {
+		json_set(queued, "unsent", json_flag(conversion, "ok") ? supply : conversion);
 		return queued;
 	}
 	json_carry(queued, conversion, "findings");
@@ -150,6 +138,7 @@ submit_prepare(const char *workflow)
 		ready_attached_server(server_look().url);
 	else
 		ready_own_server(queued, was_cached);
+	placed_files_set(json_get(supply, "files"));
 	struct server server = server_look();
 	if (!server.url)
 		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);
@@ -202,7 +191,7 @@ submit_body(const char *workflow, const json *queued)
 {
 	struct buf graph = {0}, extra_data = {0};
 
-	if (!file_read(job_path(workflow, "prompt.json"), JSON_MAX_BYTES, &graph))
+	if (!file_read(job_prompt_path(workflow), JSON_MAX_BYTES, &graph))
 		die(EXIT_USAGE, "%s has no prompt.json; run ct-convert first", workflow);
 	file_read(job_path(workflow, "extra_data.json"), JSON_MAX_BYTES, &extra_data);
 	return prompt_body(graph.data, extra_data.data, json_string(queued, "prompt_id"),
@@ -223,6 +212,8 @@ int
 submit_publish(const char *workflow, json *queued)
 {
 	json_save(job_path(workflow, "queued.json"), queued);
+	if (queued_was_skipped(queued))
+		return EXIT_PASSED;
 	return queued_was_accepted(queued) && !json_count(json_get(json_get(queued, "reply"), "node_errors"))
 	           ? EXIT_PASSED
 	           : EXIT_PACK;

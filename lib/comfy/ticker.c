@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "run/rundir.h"
+#include "run/job.h"
 
 #define REDRAW_SECONDS 0.2
 #define BAR_WIDTH 20
@@ -48,7 +48,7 @@ ticker_draw(const char *workflow)
 		return;
 	ticker.drawn = clock_now();
 	if (!ticker.graph)
-		ticker.graph = json_load(job_path(workflow, "prompt.json"));
+		ticker.graph = json_load(job_prompt_path(workflow));
 	buf_printf(&line, "%4.0f s  %s", ticker.drawn - ticker.started, workflow);
 	if (*ticker.node)
 		buf_printf(&line, ": %s",

@@ -10,24 +10,6 @@
 #include "run/rundir.h"
 #include "run/step.h"
 
-/* Exit codes 0 and 1 both mean that the program did its work. */
-static bool
-did_its_work(enum level level, struct hand *hand)
-{
-	if (crew_wait(hand) <= EXIT_PACK)
-		return true;
-	crew_note_trouble(level, hand);
-	return false;
-}
-
-static bool
-perform(enum level level, const char *const *words, enum crew_output output)
-{
-	struct hand hand = crew_start(words, output);
-
-	return did_its_work(level, &hand);
-}
-
 /* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
 static json *
 await_result(enum level level, struct hand *hand, const char *path)
@@ -39,40 +21,58 @@ await_result(enum level level, struct hand *hand, const char *path)
 	return result;
 }
 
-/* Loading their libraries is most of what these two cost, so they start together. */
-static bool
-queue_and_watch(enum level level, const char *workflow)
+static struct hand
+start(const struct level_command *command, const struct list *workflows)
 {
-	struct hand watcher = crew_start(WORDS("ct-watch", "--next", "--", workflow), CREW_QUIET);
+	struct list words = {0};
 
-	if (perform(level, WORDS("ct-queue", "--watched", "--", workflow), CREW_QUIET))
-		return await_result(level, &watcher, job_path(workflow, "watched.json")) != NULL;
-	proc_stop(&watcher.proc, 0);
+	list_extend(&words, command->words);
+	if (workflows->count) {
+		list_add(&words, "--");
+		list_extend(&words, workflows->items);
+	}
+	return crew_start(words.items, command->speaks ? CREW_SPEAKS : CREW_QUIET);
+}
+
+/* Exit codes 0 and 1 both mean that the program did its work. */
+static bool
+did_its_work(enum level level, const struct level_command *command, struct hand *hand,
+             const struct list *workflows)
+{
+	int code = crew_wait(hand);
+
+	if (command->leaves ? file_exists(job_path(workflows->items[0], command->leaves)) : code <= EXIT_PACK)
+		return true;
+	crew_note_trouble(level, hand);
 	return false;
 }
 
+/* Stops at the first that does not do its work. */
 static bool
-record(enum level level, const char *workflow)
+run_commands(enum level level, const struct level_command *command, const struct list *workflows)
 {
-	struct hand recorder = crew_start(WORDS("ct-record", "--", workflow), CREW_QUIET);
-
-	if (!await_result(level, &recorder, job_path(workflow, "watched.json")))
-		return false;
-	/* The video is finished after watched.json is written. */
-	if (file_exists(job_path(workflow, "video.json")) ||
-	    json_has(json_load(job_path(workflow, "queued.json")), "unsent"))
-		return true;
-	crew_note_trouble(level, &recorder);
-	return false;
+	for (; command && command->words[0]; command++) {
+		if (command->only_with && !json_flag(plan(), command->only_with))
+			continue;
+		const struct level_command *beside = command->beside_next ? command++ : NULL;
+		struct hand companion = beside ? start(beside, workflows) : (struct hand){0};
+		struct hand hand = start(command, workflows);
+		if (!did_its_work(level, command, &hand, workflows)) {
+			proc_stop(&companion.proc, 0);
+			return false;
+		}
+		if (beside && !did_its_work(level, beside, &companion, workflows))
+			return false;
+	}
+	return true;
 }
 
 static json *
 attempt(enum level level, const char *workflow)
 {
-	if (!(levels[level].each_workflow == EACH_QUEUED ? queue_and_watch : record)(level, workflow))
+	if (!run_commands(level, levels[level].each_workflow, &(struct list){WORDS(workflow), 1}))
 		return NULL;
-	struct hand judge = crew_start(WORDS("ct-history", "--defer", "--", workflow), CREW_SPEAKS);
-	return await_result(level, &judge, job_path(workflow, "verdict.json"));
+	return json_load(job_path(workflow, "verdict.json"));
 }
 
 /* False when a failure of ours left workflows without a verdict. */
@@ -95,9 +95,9 @@ run_workflows(enum level level, struct list *done)
 		plan_withdraw_excerpt();
 		if (!verdict || wake_stop_signal())
 			return false;
-		bool passed = same(json_string(verdict, "status"), "pass");
+		bool failed = verdict_exit_code(verdict) != EXIT_PASSED;
 		json_free(verdict);
-		if (!passed && json_flag(plan(), "fail_fast"))
+		if (failed && json_flag(plan(), "fail_fast"))
 			break;
 	}
 	return true;
@@ -120,21 +120,18 @@ static json *
 run_level(enum level level)
 {
 	const struct level_info *info = &levels[level];
-	bool has_workflows = plan_selected().count > 0;
-	struct list done = {0}, shoot = {0};
+	struct list done = {0};
 
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
 		return register_beside_browser();
-	if (info->converts && has_workflows && !perform(level, WORDS("ct-convert", "--missing"), CREW_QUIET))
+	if (!run_commands(level, info->before, &done))
 		return NULL;
 	if (info->each_workflow && !run_workflows(level, &done))
 		return NULL;
 	struct hand hand = crew_start(info->command, CREW_SPEAKS);
 	json *step = await_result(level, &hand, step_path(level));
-	list_extend(&shoot, WORDS("ct-shot", "--"));
-	list_extend(&shoot, done.items);
-	if (step && done.count && json_flag(plan(), "shots") && !wake_stop_signal())
-		perform(level, shoot.items, CREW_QUIET);
+	if (step && done.count && !wake_stop_signal())
+		run_commands(level, info->after, &done);
 	return step;
 }
 
@@ -152,7 +149,8 @@ announce(enum level level, const json *step, double seconds)
 	if (same(status, "skipped"))
 		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, json_string_or(step, "error", ""));
 	else if (same(status, "pass"))
-		say_as(TONE_GOOD, "pass", "%s (%s)", name, time);
+		say_as(TONE_GOOD, "pass", "%s%s (%s)", name,
+		       json_flag(json_get(step, "facts"), "on_stand_ins") ? ", on stand-ins" : "", time);
 	else
 		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%s)", name,
 		       time);
@@ -178,9 +176,12 @@ has_encoder(void)
 {
 	enum level level = plan_execution_level();
 
-	if (level == LEVEL_NONE || levels[level].each_workflow != EACH_RECORDED || !plan_selected().count ||
-	    perform(level, WORDS("ct-record", "--check"), CREW_QUIET))
+	if (level == LEVEL_NONE || !levels[level].check[0] || !plan_selected().count)
 		return true;
+	struct hand check = crew_start(levels[level].check, CREW_QUIET);
+	if (crew_wait(&check) == EXIT_PASSED)
+		return true;
+	crew_note_trouble(level, &check);
 	crew_note_stop("stopped for want of ffmpeg");
 	return false;
 }

@@ -1,10 +1,6 @@
 #include "expect/repeat.h"
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "base/text.h"
-#include "comfy/follow.h"
-#include "comfy/submit.h"
 #include "expect/comparison.h"
 #include "expect/exhibit.h"
 #include "run/finding.h"
@@ -14,38 +10,11 @@
 #include "verdict/hearing.h"
 #include "verdict/recall.h"
 
-#define QUESTION_SECONDS 10
-
-/* A job within the workflow's own, so that the first run's files stay as they are. */
-static const char *
-open_job(const char *workflow, const char *folder)
-{
-	const char *job = strf("%s/%s", workflow, folder);
-
-	file_remove(job_path(workflow, folder));
-	for (const char *const *file = WORDS("prompt.json", "extra_data.json", "conversion.json"); *file;
-	     file++)
-		if (file_exists(job_path(workflow, *file)))
-			file_copy(job_path(workflow, *file), job_path(job, *file));
-	return job;
-}
-
-static json *
-run_job(const char *job, json *queued, struct evidence *evidence)
-{
-	follow_begin(job, queued);
-	follow_listen();
-	submit_post(job, queued);
-	submit_publish(job, queued);
-	follow_to_end(queued);
-	return hear_job(job, evidence);
-}
-
 /* Whether it failed, and the workflow with it. */
 static bool
 adopt_failure(json *verdict, const json *later, const char *when)
 {
-	if (same(json_string(later, "status"), "pass"))
+	if (verdict_has_passed(later))
 		return false;
 	JSON_EACH_KEY (field, value, json_get(verdict, "observed"))
 		json_carry(verdict, later, field);
@@ -75,27 +44,12 @@ compare_runs(json *verdict, const char *second_job, const json *second)
 			json_add(json_get(verdict, "unchecked"), json_share(check));
 }
 
-static bool
-has_no_cache(const char *url)
-{
-	if (!plan_is_attached())
-		return false;
-	const json *stats = http_json(http_get(url, "/system_stats", clock_now() + QUESTION_SECONDS));
-	return json_includes(json_get(json_get(stats, "system"), "argv"), "--cache-none");
-}
-
 static void
-probe_cache(json *verdict, const json *second_queued)
+judge_cached_run(json *verdict)
 {
 	struct evidence evidence;
 
-	if (has_no_cache(json_string(second_queued, "url"))) {
-		json_add_string(json_get(verdict, "unchecked"),
-		                "nodes that defeat the cache, as the server has none");
-		return;
-	}
-	const char *job = open_job(json_string(verdict, "name"), JOB_CACHED);
-	if (adopt_failure(verdict, run_job(job, submit_prepare_again(second_queued), &evidence),
+	if (adopt_failure(verdict, hear_job(strf("%s/" JOB_CACHED, json_string(verdict, "name")), &evidence),
 	                  "failed when queued with its results in the cache"))
 		return;
 	struct list culprits = recall_culprits(&evidence);
@@ -108,17 +62,22 @@ probe_cache(json *verdict, const json *second_queued)
 	}
 }
 
-/* The forced run goes first: it fills the cache, whatever has used the server since the first. */
 void
-repeat_workflow(json *verdict)
+repeat_judge(json *verdict, const json *repeated)
 {
-	const char *job = open_job(json_string(verdict, "name"), JOB_SECOND);
-	json *queued = submit_prepare(job);
+	const char *job = strf("%s/" JOB_SECOND, json_string(verdict, "name"));
+	const json *runs = json_get(repeated, "runs");
 	struct evidence evidence;
-	const json *second = run_job(job, queued, &evidence);
 
+	if (!json_includes(runs, JOB_SECOND))
+		return;
+	const json *second = hear_job(job, &evidence);
 	if (adopt_failure(verdict, second, "failed on a second run"))
 		return;
-	probe_cache(verdict, queued);
+	if (json_includes(runs, JOB_CACHED))
+		judge_cached_run(verdict);
+	else
+		json_add_string(json_get(verdict, "unchecked"),
+		                "nodes that defeat the cache, as the server has none");
 	compare_runs(verdict, job, second);
 }

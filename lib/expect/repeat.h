@@ -1,10 +1,10 @@
-/* Queuing a workflow that passed again, as [test.workflows] repeat asks. */
+/* What the later runs of a workflow, which ct-repeat made, mean for its verdict. */
 #ifndef CT_REPEAT_H
 #define CT_REPEAT_H
 
 #include "base/json.h"
 
-/* Run it with an empty cache and then with a full one, each as a job of its own, and amend the verdict. */
-void repeat_workflow(json *verdict);
+/* Amend a verdict that is a pass so far. repeated is repeated.json. */
+void repeat_judge(json *verdict, const json *repeated);
 
 #endif

@@ -12,6 +12,7 @@
 #include "run/assertion.h"
 #include "run/finding.h"
 #include "run/job.h"
+#include "run/need.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "verdict/refusal.h"
@@ -30,12 +31,6 @@ struct review {
 	const char *name;
 	bool misconfigured; /* the mistake is in the expectations, not in what the pack did */
 };
-
-static bool
-passed(const json *verdict)
-{
-	return same(json_string(verdict, "status"), "pass");
-}
 
 static void
 conclude(struct review *review, const char *rule, bool met, const char *message)
@@ -70,7 +65,7 @@ check_error(struct review *review, const char *wanted)
 	json *verdict = review->verdict;
 	const char *error = json_string(verdict, "error");
 
-	if (passed(verdict)) {
+	if (verdict_has_passed(verdict)) {
 		conclude(review, "expected-error", false,
 		         strf("it succeeded, but should fail with \"%s\"", wanted));
 	} else if (!same(json_string(verdict, "fault"), "pack")) {
@@ -179,6 +174,13 @@ warn_of_black_images(struct review *review)
 	}
 }
 
+/* Such outputs say nothing about the real ones. */
+static bool
+is_made_up(const json *verdict)
+{
+	return verdict_is_skipped(verdict) || verdict_passed_on_stand_ins(verdict);
+}
+
 static void
 keep_observed(json *verdict)
 {
@@ -202,13 +204,14 @@ review_verdict(json *verdict, const char *pack, bool keep_copies)
 	json_set(verdict, "comparisons", json_new_array());
 	if (wanted_error)
 		check_error(&review, wanted_error);
-	if (!passed(verdict))
+	if (verdict_exit_code(verdict) != EXIT_PASSED)
 		return;
 	check_assertions(&review);
 	check_limits(&review);
-	if (!wanted_error)
+	if (!wanted_error && !is_made_up(verdict))
 		check_references(&review, pack, keep_copies);
-	warn_of_black_images(&review);
+	if (!is_made_up(verdict))
+		warn_of_black_images(&review);
 	const char *error = findings_sum_up(review.findings);
 	if (!error)
 		return;
@@ -235,17 +238,21 @@ review_undo(json *verdict)
 bool
 review_failed_later(const json *verdict)
 {
-	return passed(json_get(verdict, "observed")) && !passed(verdict) &&
+	return verdict_has_passed(json_get(verdict, "observed")) && !verdict_has_passed(verdict) &&
 	       !same(json_string(verdict, "reason"), REASON_UNEXPECTED);
 }
 
 const char *
 review_objection(json *verdict)
 {
-	const json *observed = review_undo(verdict);
+	const json *observed = review_undo(verdict), *need = json_at(json_get(verdict, "needs"), 0);
 
-	if (!passed(observed))
+	if (!verdict_has_passed(observed))
 		return strf("it failed [%s]", json_string_or(observed, "reason", "no_evidence"));
+	/* With references it would be strict, and get nothing from ct-supply. */
+	if (need)
+		return strf("a workflow with references gets no stand-ins, and it needs %s",
+		            need_explain(need));
 	if (review_failed_later(verdict))
 		return "it failed when it was queued again";
 	JSON_EACH (entry, json_get(verdict, "expectations"))

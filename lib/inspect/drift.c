@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "graph/editor_file.h"
+#include "graph/filename.h"
 #include "graph/widgets.h"
-#include "inspect/filename.h"
 #include "run/finding.h"
 
 /* Below this every integer is a double. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "graph/links.h"
 #include "graph/schema.h"
 
 /* Core nodes that need no model, with the values that keep their results small and not empty. Each may use
@@ -44,16 +45,6 @@ struct build {
 
 static const char *place_node(struct build *build, const char *node);
 static void fill_inputs(struct build *build, struct inputs inputs, json *values);
-
-static json *
-new_link(const char *id, size_t slot)
-{
-	json *link = json_new_array();
-
-	json_add_string(link, id);
-	json_add(link, json_object_new_int64((int64_t)slot));
-	return link;
-}
 
 static json *
 lacking(struct build *build, const char *lack)
@@ -164,10 +155,10 @@ link_to_maker(struct build *build, const struct input *input)
 			continue;
 		json *own = json_flag(maker, "core") ? own_plain_value(input, type) : NULL;
 		if (!own)
-			return new_link(place_node(build, node), (size_t)json_number(maker, "slot"));
+			return link_new(place_node(build, node), (size_t)json_number(maker, "slot"));
 		json *values = json_new_object();
 		json_set(values, "value", json_share(own));
-		return new_link(add_node(build, node, values), 0);
+		return link_new(add_node(build, node, values), 0);
 	}
 	return NULL;
 }
@@ -342,7 +333,7 @@ show_output(struct build *build, const char *id, size_t slot, const char *type)
 	bool is_mask = same(type, "MASK") && json_has(build->workshop->object_info, "MaskPreview");
 	json *values = json_new_object();
 
-	json_set(values, same(type, "IMAGE") ? "images" : is_mask ? "mask" : "source", new_link(id, slot));
+	json_set(values, same(type, "IMAGE") ? "images" : is_mask ? "mask" : "source", link_new(id, slot));
 	add_node(build,
 	         same(type, "IMAGE") ? "PreviewImage"
 	         : is_mask           ? "MaskPreview"

@@ -1,67 +1,10 @@
 #include "inspect/validation.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "base/text.h"
-#include "graph/schema.h"
-#include "inspect/filename.h"
 #include "run/finding.h"
+#include "run/need.h"
+#include "verdict/missing_files.h"
 #include "verdict/refusal.h"
-
-static bool
-lacks_listed_file(const json *extra, json *value)
-{
-	const json *config = json_get(extra, "input_config"), *options = json_at(config, 1);
-	const json *choices =
-	    json_is_array(json_at(config, 0)) ? json_at(config, 0) : json_get(options, "options");
-
-	return (json_is_array(choices) && !json_count(choices)) || options_list_uploads(options) ||
-	       names_a_file(json_as_string(json_is_array(value) ? json_at(value, 0) : value));
-}
-
-static bool
-speaks_of_absence(const char *complaint)
-{
-	static const char *const signs[] = {"exist", "found", "find", "missing", "no such", "download"};
-	char *lower = copy_string(complaint);
-
-	for (char *at = lower; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
-	for (size_t i = 0; i < COUNT(signs); i++)
-		if (contains(lower, signs[i]))
-			return true;
-	return contains(lower, "invalid") && (contains(lower, " file") || contains(lower, " path"));
-}
-
-/* A failed VALIDATE_INPUTS is reported against each input that it takes, so only its words show the cause. */
-static bool
-check_lacks_file(const json *errors, const json *values)
-{
-	JSON_EACH (error, errors) {
-		const char *value =
-		    json_string(values, json_string(json_get(error, "extra_info"), "input_name"));
-		const char *complaint = strstr(json_string_or(error, "details", ""), " - ");
-		if (same(json_string(error, "type"), "custom_validation_failed") && names_a_file(value) &&
-		    (!complaint || contains(complaint, value) || speaks_of_absence(complaint)))
-			return true;
-	}
-	return false;
-}
-
-/* errors are all those of its node, and values the node's inputs. */
-static bool
-is_missing_file(const json *error, const json *errors, const json *values)
-{
-	const json *extra = json_get(error, "extra_info");
-	const char *type = json_string(error, "type");
-
-	if (same(json_string(extra, "exception_type"), "FileNotFoundError"))
-		return true;
-	if (same(type, "value_not_in_list"))
-		return lacks_listed_file(extra, json_get(values, json_string(extra, "input_name")));
-	return same(type, "custom_validation_failed") && check_lacks_file(errors, values);
-}
 
 static bool
 refused_as_expected(const struct validation *evidence)
@@ -90,20 +33,54 @@ excuse(const struct validation *evidence, const json *error, bool missing_file)
 }
 
 static void
+add_finding(json *findings, const char *rule, const char *message, const char *why_not)
+{
+	const char *whole = why_not ? strf("%s (%s)", message, why_not) : message;
+
+	JSON_EACH (earlier, findings)
+		if (!json_get(earlier, "file") && same(json_string(earlier, "message"), whole))
+			return;
+	finding_add(findings, why_not ? SEVERITY_WARNING : SEVERITY_ERROR, rule, "%s", whole);
+}
+
+/* In our words where the file is known, else in ComfyUI's. */
+static void
+add_missing_file(json *findings, const json *needs, const char *id, const char *otherwise,
+                 const char *why_not)
+{
+	bool is_known = false;
+
+	JSON_EACH (need, needs) {
+		if (!same(json_string(need, "node_id"), id))
+			continue;
+		is_known = true;
+		add_finding(findings, "missing-file", strf("it needs %s", need_explain(need)), why_not);
+	}
+	if (!is_known)
+		add_finding(findings, "missing-file", otherwise, why_not);
+}
+
+static void
 judge_node_errors(const struct validation *evidence, json *findings)
 {
+	const json *graph = json_get(evidence->answer, "graph");
+	const json *needs = missing_files(evidence->answer, graph, evidence->schemas);
+
 	JSON_EACH_KEY (id, entry, json_get(evidence->answer, "node_errors")) {
-		const json *values = json_get(json_get(json_get(evidence->answer, "graph"), id), "inputs");
+		const json *values = json_get(json_get(graph, id), "inputs");
 		JSON_EACH (error, json_get(entry, "errors")) {
 			if (evidence->expected_error &&
 			    contains(refusal_describe_error(error), evidence->expected_error))
 				continue;
 			bool missing_file = is_missing_file(error, json_get(entry, "errors"), values);
 			const char *why_not = excuse(evidence, error, missing_file);
-			finding_add(findings, why_not ? SEVERITY_WARNING : SEVERITY_ERROR,
-			            missing_file ? "missing-file" : "invalid-input", "%s (node %s): %s%s",
-			            json_string_or(entry, "class_type", "?"), id,
-			            refusal_describe_error(error), why_not ? strf(" (%s)", why_not) : "");
+			const char *message =
+			    strf("%s (node %s): %s", json_string_or(entry, "class_type", "?"), id,
+			         refusal_describe_error(error));
+			if (missing_file)
+				add_missing_file(findings, needs, id, message, why_not);
+			else
+				add_finding(findings, "invalid-input", message, why_not);
 		}
 	}
 }

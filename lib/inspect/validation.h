@@ -11,6 +11,7 @@ struct validation {
 	bool selected;              /* the lane's list has it */
 	bool will_run;              /* and the plan has an execution level */
 	const char *expected_error; /* from [test.expect], or NULL */
+	const json *schemas;        /* object_info.json */
 };
 
 void judge_validation(const struct validation *evidence, json *findings);

@@ -18,6 +18,7 @@ def level: {
   name: .planned.name,
   status,
   fault,
+  on_stand_ins: (.status == "pass" and facts.on_stand_ins == true),
   implicit: (.planned.implicit == true),
   duration_seconds: (.record.duration_seconds | numbers // 0),
   error,
@@ -33,6 +34,7 @@ def workflow($machine; $stills): . as $outcome | {
   rerun,
   status: (if .status == "blocked" then "skipped" else .status end),
   blocked: (.status == "blocked"),
+  on_stand_ins: (.status == "pass" and (.record.stand_ins | records | length) > 0),
   fault,
   duration_seconds: (.record.duration_seconds | numbers // 0),
   error,
@@ -42,6 +44,9 @@ def workflow($machine; $stills): . as $outcome | {
   evidence: (.evidence | texts),
   findings: ((.findings | findings) + ([$outcome | .shot_findings, .video_findings | findings] | add)),
   unchecked: (.unchecked | texts),
+  needs: (.needs | records),
+  stand_ins: (.stand_ins | records),
+  cuts: (.cuts | texts),
   hardware: (if . then $machine | with_gpu($outcome | gpu // null) else null end),
   resources: (.resources | objects // null),
   nodes: (.nodes | records),
@@ -62,6 +67,8 @@ facts_of("install") as $install
 | {
   format: .plan.format,
   success: (.fault == null),
+  on_stand_ins: (.fault == null and any($levels[], $workflows[]; .on_stand_ins)),
+  nothing_ran,
   fault,
   failed_level: (first($levels[] | select(.status == "fail") | .name) // null),
   unfinished,
@@ -90,6 +97,7 @@ facts_of("install") as $install
   summary: ($workflows | {
     total: length,
     passed: count(.status == "pass"),
+    on_stand_ins: count(.on_stand_ins),
     failed: count(.status == "fail"),
     skipped: count(.status == "skipped" and (.blocked | not)),
     blocked: count(.blocked)

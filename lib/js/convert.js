@@ -32,10 +32,11 @@ async function convert({ workflow }) {
     };
   }
   // A node of an unknown type is sent all the same, with no class_type.
-  const untyped = Object.keys(request.prompt).filter((id) => !request.prompt[id].class_type);
+  const untyped = Object.entries(request.prompt).filter(([, node]) => !node.class_type);
+  for (const [id, node] of untyped) node.class_type = typeOf(nodesAlong(id).at(-1) ?? { type: `of node ${id}` });
   return {
     prompt: JSON.stringify(request.prompt),
     extra_data: JSON.stringify(request.extra_data ?? {}),
-    missing_types: distinctTypes(untyped.map((id) => nodesAlong(id).at(-1) ?? { type: `of node ${id}` })),
+    missing_types: [...new Set(untyped.map(([, node]) => node.class_type))],
   };
 }

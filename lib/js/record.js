@@ -126,6 +126,11 @@ function queue({ body }) {
   return { connected: app.api.socket?.readyState === WebSocket.OPEN };
 }
 
+function discard() {
+  take = null;
+  return {};
+}
+
 async function wrap(scene) {
   const { editorId, heardOutputs } = take;
   const missed = Object.entries(scene.outputs ?? {}).filter(([id]) => !heardOutputs.has(id));
@@ -133,7 +138,7 @@ async function wrap(scene) {
     replayOutputs({ outputs: Object.fromEntries(missed), meta: scene.meta }, editorId);
     // After a crash or a timeout the frontend would show a node as running for ever, in later workflows too.
     if (scene.failure) app.api.dispatchCustomEvent("execution_interrupted", { prompt_id: scene.prompt_id });
-    const reserved = scene.failure ? markFailure(scene.name, scene.failure, editorId) : 0;
+    const reserved = markEnding(scene, editorId);
     await settle(() => placeNodes(reserved));
   } finally {
     take = null;

@@ -9,6 +9,7 @@ const STYLE = `
   * { transition: none !important; caret-color: transparent !important; }
   #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
     background: #7f1d1d; border-bottom: 0.3vh solid #ef4444; color: #fff; font: 2vh/1.35 Inter, sans-serif; }
+  #ct-banner.doubtful { background: #4a3608; border-color: #e9b653; }
   #ct-banner b { display: block; font-size: 2.4vh; white-space: nowrap;
     overflow: hidden; text-overflow: ellipsis; }
   #ct-banner div { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4;
@@ -51,22 +52,34 @@ function paintFailed(node) {
   Object.assign(node, { has_errors: true, color: "#7f1d1d", bgcolor: "#450a0a" });
 }
 
-// The frontend itself marks nothing for a node in a subgraph. Returns the banner's height.
-function markFailure(name, { node_id, node_type, error }, editorId) {
+// Returns its height.
+function addBanner(className, heading, text) {
+  const banner = element("div", { id: "ct-banner", className });
+  banner.append(element("b", { textContent: heading }));
+  banner.append(element("div", { textContent: (text ?? "").slice(0, 2000) }));
+  document.body.append(banner);
+  return banner.offsetHeight;
+}
+
+// The frontend itself marks nothing for a node in a subgraph.
+function markFailure(name, { node_id, node_type, error, skipped }, editorId) {
   // A node that was made while running has its maker's id in front.
   const id = node_id !== null && (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
   const path = id ? nodesAlong(id) : [];
   const holdsUnknown = (node) => activeNodes({ nodes: [node] }).some(isUnknown);
   const culprits = path.length ? [path[0]] : rootGraph().nodes.filter(holdsUnknown);
-  culprits.forEach(paintFailed);
-  let heading = `\u201c${name}\u201d failed`;
+  if (!skipped) culprits.forEach(paintFailed);
+  let heading = `\u201c${name}\u201d ${skipped ? "was skipped" : "failed"}`;
   if (node_id !== null) heading += ` at node ${node_id}${node_type ? ` (${node_type})` : ""}`;
   if (path.length > 1) heading += `, inside the subgraph \u201c${path[0].title}\u201d`;
-  const banner = element("div", { id: "ct-banner" });
-  banner.append(element("b", { textContent: heading }));
-  banner.append(element("div", { textContent: (error ?? "").slice(0, 2000) }));
-  document.body.append(banner);
-  return banner.offsetHeight;
+  return addBanner(skipped ? "doubtful" : "", heading, error);
+}
+
+// Says how the workflow ended, unless it simply passed. Returns the height that this takes.
+function markEnding({ name, failure, stand_ins }, editorId) {
+  if (failure) return markFailure(name, failure, editorId);
+  if (!stand_ins) return 0;
+  return addBanner("doubtful", `\u201c${name}\u201d passed on stand-ins: its results are not the real ones`, `For ${stand_ins}`);
 }
 
 // Nodes load their pictures only when drawn, and then grow. So fit and draw until nothing moves.
@@ -107,7 +120,7 @@ async function show(scene) {
   if (!rootGraph().nodes.length) return { error: "the workflow has no nodes to show" };
   replayOutputs(scene, editorId);
   if (scene.format === "api") rootGraph().nodes.forEach(makeRoom);
-  const reserved = scene.failure ? markFailure(scene.name, scene.failure, editorId) : 0;
+  const reserved = markEnding(scene, editorId);
   await settle(() => {
     if (scene.format === "api") arrange(rootGraph().nodes);
     fit(reserved);

@@ -57,6 +57,7 @@ function expectationsView({ expectations = [], comparisons = [] }) {
 }
 
 function failureView(workflow) {
+  if (workflow.on_stand_ins) return el("div.callout.stand-ins", el("p", STAND_INS_PROVE));
   if (workflow.status === "pass") return null;
   if (workflow.status === "skipped") return el(`div.callout.${workflow.state}`, el("p.message", workflow.error));
   const whose = workflow.fault === "usage" ? "the configuration's" : "ct's or its environment's";
@@ -70,6 +71,17 @@ function failureView(workflow) {
       ["Reason", workflow.reason && el("code", workflow.reason)],
       ["Run it again", workflow.rerun && el("code.command", workflow.rerun)],
     ]),
+  );
+}
+
+function needsView({ needs = [], stand_ins = [], cuts = [] }) {
+  const met = { file: "The real file, from another folder.", rewiring: "It is not needed to run the workflow." };
+  const ways = (need) => [...new Set(stand_ins.filter(({ name }) => name === need.name).map(({ how }) => how))];
+  const answer = (need) => (need.met_by ? (met[need.met_by] ?? `Stand-in: ${ways(need).join("; ")}.`) : `${need.remedy}.`);
+  const rows = new Set(needs.map((need) => `${joined(need.description, need.url)} — ${answer(need)}`));
+  return (
+    rows.size > 0 &&
+    section("Needs", el("div.panel.padded", bullets([...rows]), cuts.length > 0 && [el("p", el("b", "Cut short")), bullets(cuts)]))
   );
 }
 
@@ -121,6 +133,7 @@ function detailView(workflow) {
     failureView(workflow),
     findings.length > 0 && section("Findings", el("div.panel.padded", findingList(findings))),
     traceback && section("Traceback", tracebackView(traceback, workflow.file)),
+    needsView(workflow),
     ...expectationsView(workflow),
     screenshotView(workflow),
     videoView(workflow),

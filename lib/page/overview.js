@@ -8,9 +8,11 @@ const toldByWorkflows = (level) => executes(level.name) && level.fault === "pack
 
 function runVerdict() {
   if (results.success && results.provenance.levels.length === 0) return ["skipped", "Nothing to check"];
+  if (results.on_stand_ins) return ["stand-ins", "Passed on stand-ins"];
   if (results.success) return ["pass", "Passed"];
   if (results.fault === "pack") return ["fail", `Failed at ${results.failed_level ?? "a workflow"}`];
   if (results.unfinished) return ["error", "Unfinished"];
+  if (results.nothing_ran) return ["error", "No workflow could run here"];
   return ["error", results.fault === "usage" ? "Wrong command or configuration" : "ct or its environment failed"];
 }
 
@@ -39,6 +41,7 @@ function runHeader() {
         "div",
         el("h1", results.pack.name),
         el(`p.verdict.${state}`, joined(verdict, results.stopped)),
+        results.summary.on_stand_ins > 0 && el("p.quiet", STAND_INS_PROVE),
         el(
           "p.quiet",
           joined(
@@ -60,12 +63,10 @@ function failuresView() {
   const blame = (state) => state === "error" && "not the pack's fault";
   const failed = workflows.filter((workflow) => workflow.status === "fail");
   const rows = [
-    ...results.levels
-      .filter((level) => level.status === "fail" && !toldByWorkflows(level))
-      .map((level) => {
-        const where = joined(place(level.findings.find((each) => !isWarning(each)) ?? {}), blame(stateOf(level)));
-        return failure(stateOf(level), level.name, where, failureText(level));
-      }),
+    ...data.failed_levels.map((level) => {
+      const where = joined(place(level.findings.find((each) => !isWarning(each)) ?? {}), blame(stateOf(level)));
+      return failure(stateOf(level), level.name, where, failureText(level));
+    }),
     ...results.troubles
       .filter((trouble) => !results.levels.some((level) => level.error === trouble.message))
       .map((trouble) => failure("error", trouble.level ?? "ct", blame("error"), trouble.message)),
@@ -79,6 +80,12 @@ function failuresView() {
   const more = failed.length - LISTED_FAILURES;
   if (more > 0) rows.push(el("li.quiet", `and ${counted(more, "more workflow")}, below`));
   return rows.length > 0 && section("What failed", el("ul.panel.failures", rows));
+}
+
+function skipsView() {
+  const links = (names) => names.map((name, index) => [index > 0 && ", ", el("a", { href: workflowUrl({ name }) }, name)]);
+  const row = (skip) => el("li.skipped", el("p", el("b", links(skip.workflows))), el("p.message", skip.cause));
+  return data.skips.length > 0 && section("What was skipped", el("ul.panel.failures", data.skips.map(row)));
 }
 
 function levelRow(level) {
@@ -196,6 +203,7 @@ function overviewView() {
   return [
     runHeader(),
     failuresView(),
+    skipsView(),
     levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
     coverageView(),
     el("div.columns", limitsView(), provenanceView()),

@@ -8,12 +8,16 @@ const STATES = {
   error: { word: "Error", sign: "!" },
   blocked: { word: "Not run", sign: "–" },
   pass: { word: "Passed", sign: "✓" },
+  "stand-ins": { word: "Passed on stand-ins", sign: "✓" },
   skipped: { word: "Skipped", sign: "–" },
 };
+
+const STAND_INS_PROVE = "Stand-ins prove that the code runs, not that its results are right.";
 
 // A key of STATES, for a level or a workflow. "error" is a failure that is not the pack's.
 function stateOf(entry) {
   if (entry.blocked) return "blocked";
+  if (entry.on_stand_ins) return "stand-ins";
   return entry.status === "fail" && entry.fault !== "pack" ? "error" : entry.status;
 }
 

@@ -31,9 +31,14 @@ resolve(const struct request *request, const struct selection *selection, struct
 	return files;
 }
 
+struct selections {
+	struct selection own;      /* the lane's */
+	struct selection borrowed; /* the CUDA lane's, where a CPU lane tries them on stand-ins */
+};
+
 /* Every list is checked on every lane, so that a config is right or wrong wherever it is read. */
-static struct selection
-lane_selection(const struct request *request, struct catalog *catalog, struct list *warnings)
+static struct selections
+lane_selections(const struct request *request, struct catalog *catalog, struct list *warnings)
 {
 	const struct config *config = request->config;
 	struct selection cpu = resolve(request, &config->cpu, catalog, warnings);
@@ -41,18 +46,28 @@ lane_selection(const struct request *request, struct catalog *catalog, struct li
 	struct selection rocm = resolve(request, &config->rocm, catalog, warnings);
 
 	if (!cpu.key && !cuda.key && !rocm.key)
-		return (struct selection){.all = true};
-	return request->cuda ? cuda : cpu;
+		return (struct selections){.own.all = true};
+	if (request->cuda)
+		return (struct selections){.own = cuda};
+	return (struct selections){cpu, request->tries_cuda ? cuda : (struct selection){0}};
+}
+
+static bool
+has(const struct selection *selection, const char *file)
+{
+	return !list_has(&selection->excluded, file) &&
+	       (selection->all || list_has(&selection->listed, file));
 }
 
 static const char *
-opt_out(const struct request *request, const struct selection *selection)
+opt_out(const struct request *request, const struct selections *selections)
 {
+	const struct selection *selection = &selections->own, *borrowed = &selections->borrowed;
 	const struct lane_config *lane = &request->config->lanes[request->lane];
 
 	if (lane->skip_workflow)
 		return strf("[%s] sets skip_workflow", lane->table);
-	if (selection->all || selection->listed.count)
+	if (selection->all || selection->listed.count || borrowed->all || borrowed->listed.count)
 		return NULL;
 	if (selection->key)
 		return strf("%s lists no workflow", selection->key);
@@ -130,20 +145,25 @@ struct choice
 choice_make(const struct request *request, struct list *warnings)
 {
 	struct catalog catalog = catalog_discover(request->pack);
-	struct selection selection = lane_selection(request, &catalog, warnings);
+	struct selections configured = lane_selections(request, &catalog, warnings);
+	struct selection selection = configured.own;
 	struct choice choice = {0};
 
 	if (request->only.count)
 		selection = (struct selection){.key = "-W", .listed = named_files(request, &catalog)};
 	else
-		choice.opt_out = opt_out(request, &selection);
+		choice.opt_out = opt_out(request, &configured);
 	list_sort(&catalog.files);
 	choice.workflows = allocate((catalog.files.count + 1) * sizeof(*choice.workflows));
 	LIST_EACH (file, catalog.files) {
 		struct workflow *workflow = &choice.workflows[choice.count++];
 		workflow->name = catalog_name(&catalog, file);
 		workflow->path = file;
-		workflow->skip_reason = choice.opt_out ? choice.opt_out : skip_reason(&selection, file);
+		workflow->selected_by = has(&configured.own, file) ? configured.own.key : NULL;
+		workflow->is_for_cuda = !has(&configured.own, file) && has(&configured.borrowed, file);
+		workflow->skip_reason = choice.opt_out;
+		if (!choice.opt_out && (request->only.count || !workflow->is_for_cuda))
+			workflow->skip_reason = skip_reason(&selection, file);
 		load(request, workflow, warnings);
 		workflow->in_view = !workflow->skip_reason || !request->only.count;
 	}

@@ -12,6 +12,7 @@ struct request {
 	const char *config_name; /* for messages */
 	enum lane lane;
 	bool cuda;
+	bool tries_cuda;  /* a CPU lane also takes the workflows of the CUDA lane */
 	struct list only; /* from -W, which beats the config */
 	struct shard shard;
 };
@@ -20,8 +21,10 @@ struct workflow {
 	const char *name, *path;
 	const char *skip_reason; /* NULL when it is selected */
 	struct workflow_file file;
-	long shard;   /* whose share it is; 0 without --shard */
-	bool in_view; /* run or not, it is this run's to validate and picture */
+	long shard;              /* whose share it is; 0 without --shard */
+	const char *selected_by; /* the config's list for this lane, if one has it */
+	bool is_for_cuda;        /* only the CUDA lane's list has it */
+	bool in_view;            /* run or not, it is this run's to validate and picture */
 };
 
 struct choice {

@@ -33,6 +33,7 @@ static const struct key {
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},
     {"test", "expect", setting_expectations, FIELD(expectations), NULL},
     {"test.workflows", "repeat", setting_flag, FIELD(repeat), NULL},
+    {"test.workflows", "stand_ins", setting_claim, FIELD(stand_ins), NULL},
     {"test.workflows", "cpu", setting_selection, FIELD(cpu), NULL},
     {"test.workflows", "cuda", setting_selection, FIELD(cuda), NULL},
     {"test.workflows", "rocm", setting_selection, FIELD(rocm), NULL},

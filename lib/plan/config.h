@@ -37,6 +37,7 @@ struct config {
 	json *coverage_inputs; /* {"Node.input": [values]} */
 	json *expectations;    /* by workflow, as named in the file */
 	bool repeat;
+	enum claim stand_ins;
 
 	/* Neither names the file. */
 	struct list warnings;

@@ -13,6 +13,7 @@
 #include "plan/expectation.h"
 #include "plan/git.h"
 #include "plan/toml.h"
+#include "run/job.h"
 #include "run/rundir.h"
 
 #define DEFAULT_COMFYUI "https://github.com/Comfy-Org/ComfyUI"
@@ -244,7 +245,7 @@ plan_run_order(struct planner *planner)
 		json *entry = json_add(entries, json_new_object());
 		json_set_string(entry, "name", levels[level].name);
 		json_set_flag(entry, "implicit", !(asked & LEVEL_BIT(level)));
-		executes |= levels[level].each_workflow != EACH_NOTHING;
+		executes |= levels[level].each_workflow != NULL;
 	}
 	if (planner->options->workflows.count && !executes)
 		list_add(&planner->warnings,
@@ -260,6 +261,7 @@ plan_workflows(struct planner *planner)
 	    .config_name = planner->config_name,
 	    .lane = planner->lane,
 	    .cuda = planner->options->cuda,
+	    .tries_cuda = planner->config.stand_ins == CLAIM_YES && !planner->options->server_url,
 	    .only = planner->options->workflows,
 	    .shard = planner->options->shard,
 	};
@@ -308,6 +310,40 @@ plan_expectations(struct planner *planner)
 	expectations_find_strays(planner->pack->dir, workflows, &planner->warnings);
 }
 
+/* NULL when it may have them. */
+static const char *
+why_no_stand_ins(const struct planner *planner, const struct workflow *workflow, const json *entry)
+{
+	if (workflow->skip_reason)
+		return "it is not run here";
+	if (planner->options->server_url)
+		return "the server is not ct's own";
+	if (planner->config.stand_ins == CLAIM_NO)
+		return "[test.workflows] stand_ins is false";
+	if (json_has(entry, "expect"))
+		return "[test.expect] has a table for it";
+	if (is_folder(strf("%s/" REFERENCES "/%s", planner->pack->dir, workflow->name)))
+		return "it has references";
+	if (workflow->selected_by && planner->config.stand_ins != CLAIM_YES)
+		return strf("%s selects it; stand_ins = true in that table allows them",
+		            workflow->selected_by);
+	return NULL;
+}
+
+static void
+plan_stand_ins(const struct planner *planner, const struct choice *choice)
+{
+	const struct workflow *workflow = choice->workflows;
+
+	JSON_EACH (entry, json_get(planner->plan, "workflows")) {
+		const char *objection = why_no_stand_ins(planner, workflow, entry);
+		json_set_flag(entry, "stand_ins", !objection);
+		json_set_string(entry, "strict_because", objection);
+		json_set_flag(entry, "for_cuda", workflow->is_for_cuda);
+		workflow++;
+	}
+}
+
 /* The reports may be written later, on another machine. */
 static void
 plan_origin(struct planner *planner)
@@ -354,6 +390,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_run_order(&planner);
 	struct choice choice = plan_workflows(&planner);
 	plan_expectations(&planner);
+	plan_stand_ins(&planner, &choice);
 	plan_contents(&planner);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
 	return (struct planned){planner.plan, choice};

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -23,25 +24,6 @@ is_unchanged(const json *before, const struct planned *planned)
 	return false;
 }
 
-static void
-remove_results(const char *name)
-{
-	static const char *const files[][2] = {
-	    {"jobs", ""},
-	    {"videos", ""},
-	    {"logs", ".log"},
-	    {"logs", "_console.log"},
-	    {"logs", "_resources.csv"},
-	    {"screenshots", ".png"},
-	    {"screenshots", "_executed.png"},
-	    {"thumbnails/screenshots", ".png"},
-	    {"thumbnails/screenshots", "_executed.png"},
-	};
-
-	for (size_t i = 0; i < COUNT(files); i++)
-		file_remove(run_path("%s/%s%s", files[i][0], name, files[i][1]));
-}
-
 void
 replan_withdraw(const struct planned *planned)
 {
@@ -50,5 +32,5 @@ replan_withdraw(const struct planned *planned)
 			step_retract(level);
 	JSON_EACH (workflow, json_get(plan(), "workflows"))
 		if (!is_unchanged(workflow, planned))
-			remove_results(json_string(workflow, "name"));
+			job_withdraw(json_string(workflow, "name"), STAGE_PLANNED);
 }

@@ -1,8 +1,8 @@
 #include "release/inputs.h"
 
 #include "base/text.h"
+#include "graph/filename.h"
 #include "graph/widgets.h"
-#include "inspect/filename.h"
 #include "release/change.h"
 
 #define STRAY_LINK "a saved link is lost, or reaches the function under a name that it may not take"

@@ -6,6 +6,7 @@
 #include "report/failure.h"
 
 #define GREEN "#15753c"
+#define TEAL "#0e6f80"
 #define RED "#c2262e"
 #define AMBER "#8f5a00"
 #define GREY "#6b7280"
@@ -66,8 +67,16 @@ badge_text(const json *results)
 
 	if (same(json_string(results, "fault"), "pack"))
 		return draw(RED, "failed");
+	if (json_flag(results, "nothing_ran"))
+		return draw(AMBER, "no workflow ran");
 	if (!json_flag(results, "success"))
 		return draw(AMBER, json_flag(results, "unfinished") ? "unfinished" : "error");
+	if (json_flag(results, "on_stand_ins"))
+		return draw(TEAL, workflows
+		                      ? strf("%zu workflow%s passed, %.0f on stand-ins (results unproved)",
+		                             workflows, plural(workflows),
+		                             json_number(json_get(results, "summary"), "on_stand_ins"))
+		                      : "validated on stand-ins");
 	if (workflows)
 		return draw(GREEN, strf("%zu workflow%s passed", workflows, plural(workflows)));
 	if (asked_levels)

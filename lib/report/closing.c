@@ -1,7 +1,11 @@
 #include "report/closing.h"
 
+#include "base/text.h"
 #include "report/failure.h"
+#include "report/skips.h"
 #include "run/finding.h"
+#include "run/job.h"
+#include "run/need.h"
 #include "run/rundir.h"
 
 static void
@@ -22,8 +26,13 @@ print_failures(const json *results)
 {
 	struct failures failures = failures_of_run(results);
 
+	JSON_EACH (skip, skips_of_run(results)) {
+		say_as(TONE_DOUBTFUL, "SKIP", "%s", one_line(skip_names(skip)));
+		say("  | %s", one_line(json_string(skip, "cause")));
+	}
 	for (size_t i = 0; i < failures.count; i++)
-		print_failure(&failures.items[i]);
+		if (!same(failures.items[i].causes, NO_WORKFLOW_RAN) || !json_flag(results, "nothing_ran"))
+			print_failure(&failures.items[i]);
 	JSON_EACH (level, json_get(results, "levels"))
 		if (is_blocked(level))
 			say_as(TONE_DOUBTFUL, "BLOCKED", "%s: %s", json_string(level, "name"),
@@ -48,7 +57,7 @@ closing_print(const json *results)
 	size_t warnings = json_count(json_get(results, "warnings")) + count_warnings(level_entries) +
 	                  count_warnings(workflows);
 
-	if (!json_flag(results, "success") && !is_quiet())
+	if ((!json_flag(results, "success") || json_count(skips_of_run(results))) && !is_quiet())
 		say("%s", "");
 	print_failures(results);
 	say("%-10s %s", "Levels:", describe_counts(level_entries));
@@ -57,5 +66,7 @@ closing_print(const json *results)
 		say("%-10s %zu", "Warnings:", warnings);
 	say_as(json_flag(results, "success") ? TONE_GOOD : TONE_BAD, "Result:   ", "%s",
 	       describe_result(results));
+	if (has_stand_ins(results))
+		say("%-10s %s", "Unproved:", STAND_INS_LEAVE_OPEN);
 	say("%-10s %s", "Report:", run_path("index.html"));
 }

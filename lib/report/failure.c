@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "run/finding.h"
+#include "run/job.h"
 #include "run/level.h"
 
 /* The page has the rest. */
@@ -27,6 +28,13 @@ is_in_other_shard(const json *results, const json *workflow)
 
 	return shard && has_status(workflow, "skipped") && json_get(workflow, "shard") &&
 	       json_number(workflow, "shard") != json_number(shard, "index");
+}
+
+bool
+has_stand_ins(const json *results)
+{
+	return json_flag(results, "on_stand_ins") ||
+	       json_number(json_get(results, "summary"), "on_stand_ins") > 0;
 }
 
 const char *
@@ -140,6 +148,37 @@ add(struct failures *failures, struct failure failure)
 	failures->items[failures->count++] = failure;
 }
 
+/* Whether the workflow in this file failed because ComfyUI would not take it. */
+static bool
+was_refused(const json *results, const char *file)
+{
+	JSON_EACH (workflow, json_get(results, "workflows")) {
+		const char *reason = json_string(workflow, "reason");
+		if (same(json_string(workflow, "source"), file) && has_status(workflow, "fail"))
+			return same(reason, "rejected") || same(reason, "invalid");
+	}
+	return false;
+}
+
+/* A level without the errors of validation that its workflows tell; NULL when that leaves none. */
+static const json *
+untold_part(const json *results, json *level)
+{
+	if (level_named(json_string(level, "name")) != LEVEL_VALIDATION || !is_packs(level))
+		return level;
+	json *rest = json_new_object();
+	JSON_EACH_KEY (key, value, level)
+		json_set(rest, key, json_share(value));
+	json *findings = json_set(rest, "findings", json_new_array());
+	JSON_EACH (finding, json_get(level, "findings"))
+		if (!was_refused(results, json_string(finding, "file")))
+			json_add(findings, json_share(finding));
+	if (json_count(findings) == json_count(json_get(level, "findings")))
+		return level;
+	json_set_string(rest, "error", findings_sum_up(findings));
+	return findings_sum_up(findings) ? rest : NULL;
+}
+
 struct failures
 failures_of_run(const json *results)
 {
@@ -148,8 +187,9 @@ failures_of_run(const json *results)
 
 	JSON_EACH (level, json_get(results, "levels")) {
 		bool told_by_workflows = workflows_failed && runs_workflows(level) && is_packs(level);
-		if (has_status(level, "fail") && !told_by_workflows)
-			add(&failures, failure_of_level(level));
+		struct failure failure = failure_of_level(untold_part(results, level));
+		if (has_status(level, "fail") && !told_by_workflows && failure.entry)
+			add(&failures, failure);
 	}
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		if (has_status(workflow, "fail"))
@@ -163,18 +203,28 @@ failures_of_run(const json *results)
 	return failures;
 }
 
+static const char *
+state_of(const json *entry)
+{
+	if (json_flag(entry, "on_stand_ins"))
+		return "on_stand_ins";
+	return is_blocked(entry) ? "blocked" : json_string(entry, "status");
+}
+
 const char *
 describe_counts(const json *entries)
 {
-	static const char *const words[][2] = {
-	    {"pass", "passed"}, {"fail", "failed"}, {"skipped", "skipped"}, {"blocked", "not run"}};
+	static const char *const words[][2] = {{"pass", "passed"},
+	                                       {"on_stand_ins", "passed on stand-ins"},
+	                                       {"fail", "failed"},
+	                                       {"skipped", "skipped"},
+	                                       {"blocked", "not run"}};
 	struct list parts = {0};
 
 	for (size_t i = 0; i < COUNT(words); i++) {
 		size_t count = 0;
 		JSON_EACH (entry, entries)
-			count +=
-			    same(is_blocked(entry) ? "blocked" : json_string(entry, "status"), words[i][0]);
+			count += same(state_of(entry), words[i][0]);
 		if (count)
 			list_add(&parts, strf("%zu %s", count, words[i][1]));
 	}
@@ -187,11 +237,13 @@ describe_result(const json *results)
 	const char *fault = json_string(results, "fault"), *stopped = json_string(results, "stopped");
 
 	if (json_flag(results, "success"))
-		return "passed";
+		return json_flag(results, "on_stand_ins") ? "passed on stand-ins" : "passed";
 	if (same(fault, "pack"))
 		return "the pack failed";
 	if (stopped && json_flag(results, "unfinished"))
 		return strf("unfinished: %s", one_line(stopped));
+	if (json_flag(results, "nothing_ran"))
+		return "not tested in full: " NO_WORKFLOW_RAN;
 	if (same(fault, "usage"))
 		return "not tested in full: the command or the configuration is wrong";
 	return json_flag(results, "unfinished") ? "unfinished"

@@ -25,6 +25,8 @@ struct failures failures_of_run(const json *results);
 bool has_status(const json *entry, const char *status);
 /* Whether a level or a workflow was due, and has no result. */
 bool is_blocked(const json *entry);
+/* Whether anything in the run passed on stand-ins. */
+bool has_stand_ins(const json *results);
 /* Whether it is an execution level. */
 bool runs_workflows(const json *entry);
 bool is_in_other_shard(const json *results, const json *workflow);

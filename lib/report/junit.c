@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/failure.h"
 #include "run/finding.h"
+#include "run/need.h"
 
 #define MAX_TEXT_BYTES (32 * KIB)
 
@@ -86,11 +87,18 @@ add_failure(struct suite *suite, struct failure failure)
 }
 
 static void
-add_warnings(struct buf *xml, const json *findings)
+add_remarks(struct buf *xml, const json *entry)
 {
 	struct list lines = {0};
 
-	JSON_EACH (finding, findings)
+	if (json_flag(entry, "on_stand_ins"))
+		list_add(&lines, "passed on stand-ins. Unproved: " STAND_INS_LEAVE_OPEN);
+	JSON_EACH (stand_in, json_get(entry, "stand_ins"))
+		list_add(&lines, strf("stand-in for %s: %s", json_string_or(stand_in, "name", ""),
+		                      json_string_or(stand_in, "how", "")));
+	if (has_status(entry, "skipped") && json_string(entry, "traceback"))
+		list_add(&lines, json_string(entry, "traceback"));
+	JSON_EACH (finding, json_get(entry, "findings"))
 		if (!finding_is_error(finding))
 			list_add(&lines, finding_describe(finding));
 	if (!lines.count)
@@ -107,6 +115,9 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 	const json *entry = if_failed.entry;
 
 	open_case(suite, json_string_or(entry, "name", ""), json_number(entry, "duration_seconds"));
+	if (json_flag(entry, "on_stand_ins"))
+		buf_printf(&suite->cases,
+		           "<properties><property name=\"on_stand_ins\" value=\"true\"/></properties>");
 	if (has_status(entry, "fail") || (is_blocked(entry) && unfinished)) {
 		add_failure(suite, if_failed);
 	} else if (!has_status(entry, "pass")) {
@@ -115,7 +126,7 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 		add_attribute(&suite->cases, "message", one_line(json_string_or(entry, "error", "")));
 		buf_printf(&suite->cases, "/>");
 	}
-	add_warnings(&suite->cases, json_get(entry, "findings"));
+	add_remarks(&suite->cases, entry);
 	close_case(suite);
 }
 

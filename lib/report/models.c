@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "install/tree.h"
+#include "run/placed_files.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
@@ -34,6 +35,7 @@ models_record(void)
 	/* The tree that a moved run names may by now be that of a later run. */
 	if (!tree || !is_folder(tree) || !path_within(path_absolute(tree), path_absolute(rundir_workspace())))
 		return;
+	placed_files_set(NULL);
 	json *models = json_new_object();
 	tree_walk((struct tree){.root = strf("%s/models", tree), .follow_links = true}, list_model,
 	          json_set(models, "files", json_new_array()));

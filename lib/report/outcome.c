@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/finding.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -81,7 +82,8 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	} else if (same(status, "pass") && clean &&
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
 		settle(outcome, STATUS_PASS, EXIT_PASSED, NULL);
-	} else if (same(status, "skipped") && clean && !is_verdict) {
+	} else if (same(status, "skipped") && clean &&
+	           (!is_verdict || json_flag(outcome->planned, "stand_ins"))) {
 		settle(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {
 		outcome->record = NULL;
@@ -183,7 +185,8 @@ worst_fault(const struct outcome *outcomes, size_t count)
 	enum exit_code worst = EXIT_PASSED;
 
 	for (size_t i = 0; i < count; i++)
-		worst = worse(worst, outcomes[i].fault);
+		if (!same(outcomes[i].error, NO_WORKFLOW_RAN))
+			worst = worse(worst, outcomes[i].fault);
 	return worst;
 }
 
@@ -206,6 +209,8 @@ hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
 		       strf("%zu workflow%s failed", failed, plural(failed)));
 	else if (plan_nothing_to_run())
 		settle(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
+	else if (!count_workflows(run, STATUS_PASS) && !json_get(plan(), "shard"))
+		settle(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
 }
 
 static const struct outcome *
@@ -274,6 +279,11 @@ outcome_of_run(void)
 
 	enum exit_code worst =
 	    worse(worst_fault(run.levels, run.level_count), worst_fault(run.workflows, run.workflow_count));
+	/* That nothing could run must not hide what another level found. */
+	if (worst == EXIT_PASSED && execution && same(execution->error, NO_WORKFLOW_RAN)) {
+		worst = execution->fault;
+		run.nothing_ran = worst != EXIT_PASSED;
+	}
 	bool failed_fast = worst != EXIT_PASSED && same(run.stopped, STOPPED_BY_FAIL_FAST);
 	explain_blocked(&run, failed_fast);
 	run.unfinished |= !run.level_count || (run.stopped && !failed_fast);

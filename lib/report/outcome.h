@@ -24,7 +24,8 @@ struct run_outcome {
 	size_t level_count, workflow_count;
 	const char *stopped;
 	json *troubles;
-	bool unfinished; /* something is missing, and no failure accounts for it */
+	bool nothing_ran; /* and that alone keeps the run from passing */
+	bool unfinished;  /* something is missing, and no failure accounts for it */
 	enum exit_code exit_code;
 };
 

@@ -7,6 +7,8 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "image/thumbnail.h"
+#include "report/failure.h"
+#include "report/skips.h"
 #include "report/timeline.h"
 #include "run/level.h"
 #include "run/rundir.h"
@@ -69,6 +71,19 @@ workflow_records(const json *workflow, bool hurry)
 	return records;
 }
 
+/* Without what their workflows tell. */
+static json *
+failed_levels(const json *results)
+{
+	struct failures failures = failures_of_run(results);
+	json *entries = json_new_array();
+
+	for (size_t i = 0; i < failures.count; i++)
+		if (failures.items[i].entry && !json_has(failures.items[i].entry, "source"))
+			json_add(entries, json_share((json *)failures.items[i].entry));
+	return entries;
+}
+
 static json *
 page_data(json *results)
 {
@@ -83,6 +98,8 @@ page_data(json *results)
 		json_set_string(ladder, levels[level].name, levels[level].summary);
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		json_add(records, workflow_records(workflow, hurry));
+	json_set(data, "skips", skips_of_run(results));
+	json_set(data, "failed_levels", failed_levels(results));
 	json_set(data, "server_log", log_excerpt("server.log", FAILED_LOG_BYTES));
 	json_set(data, "session_log", log_excerpt("session.log", FAILED_LOG_BYTES));
 	return data;

@@ -75,6 +75,7 @@ describe_run(const struct run_outcome *run)
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	json_set_string(input, "fault", fault_name(run->exit_code));
 	json_set_flag(input, "unfinished", run->unfinished);
+	json_set_flag(input, "nothing_ran", run->nothing_ran);
 	json_set_string(input, "stopped", run->stopped);
 	json_set(input, "troubles", json_share(run->troubles));
 	return input;

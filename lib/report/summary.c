@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "report/skips.h"
 #include "run/finding.h"
+#include "run/need.h"
 
 /* GitHub drops a job summary of more than 1 MiB. */
 #define MAX_FAILURES 20
@@ -65,6 +67,8 @@ add_heading(struct buf *out, const json *results)
 		           json_number(shard, "count"));
 	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", describe_counts(json_get(results, "levels")),
 	           describe_counts(json_get(results, "workflows")));
+	if (has_stand_ins(results))
+		buf_printf(out, "Unproved: %s.\n", STAND_INS_LEAVE_OPEN);
 	if (stopped)
 		buf_printf(out, "It ended early: %s.\n", code(stopped));
 }
@@ -94,6 +98,14 @@ describe_entry(const json *entry, bool sums_workflows)
 	const char *name = code(json_string_or(entry, "name", ""));
 	double seconds = json_number(entry, "duration_seconds");
 
+	if (json_count(json_get(entry, "stand_ins")) && has_status(entry, "pass"))
+		return strf("☑️ %s passed on stand-ins for %s", name,
+		            code(stand_ins_name(json_get(entry, "stand_ins"))));
+	if (json_flag(entry, "on_stand_ins"))
+		return strf("☑️ %s passed on stand-ins", name);
+	/* Its cause has a section of its own. */
+	if (has_status(entry, "skipped") && json_string(entry, "reason"))
+		return strf("➖ %s was skipped: %s", name, code(json_string(entry, "reason")));
 	if (has_status(entry, "pass"))
 		return strf(sums_workflows ? "✅ %s passed, with %.1f s in workflows"
 		                           : "✅ %s passed in %.1f s",
@@ -127,7 +139,7 @@ char *
 summary_text(const json *results)
 {
 	struct list configuration = json_strings(json_get(results, "warnings"));
-	struct list ladder = {0}, workflows = {0}, warnings = {0};
+	struct list ladder = {0}, workflows = {0}, warnings = {0}, skips = {0};
 	struct buf out = {0};
 
 	LIST_EACH (warning, configuration)
@@ -141,8 +153,11 @@ summary_text(const json *results)
 			list_add(&workflows, describe_entry(workflow, false));
 		note_warnings(&warnings, workflow);
 	}
+	JSON_EACH (skip, skips_of_run(results))
+		list_add(&skips, strf("%s: %s", code(skip_names(skip)), code(json_string(skip, "cause"))));
 	add_heading(&out, results);
 	add_failures(&out, results);
+	add_list(&out, "What was skipped", &skips);
 	add_list(&out, "Levels", &ladder);
 	add_list(&out, "Workflows", &workflows);
 	add_list(&out, "Warnings", &warnings);

@@ -6,6 +6,33 @@
 #include "base/text.h"
 
 /* clang-format off */
+static const struct level_command prepare[] = {
+	{.words = {"ct-convert", "--missing"}},
+	{.words = {"ct-supply", "--missing"}},
+	{.words = {0}},
+};
+
+/* Loading their libraries is most of what the first two cost, so they start together. */
+static const struct level_command queue[] = {
+	{.words = {"ct-watch", "--next"}, .leaves = "watched.json", .beside_next = true},
+	{.words = {"ct-queue", "--watched"}},
+	{.words = {"ct-repeat"}, .only_with = "repeat", .leaves = "repeated.json"},
+	{.words = {"ct-history", "--defer"}, .leaves = "verdict.json", .speaks = true},
+	{.words = {0}},
+};
+
+static const struct level_command record[] = {
+	{.words = {"ct-record"}, .leaves = "video.json"},
+	{.words = {"ct-repeat"}, .only_with = "repeat", .leaves = "repeated.json"},
+	{.words = {"ct-history", "--defer"}, .leaves = "verdict.json", .speaks = true},
+	{.words = {0}},
+};
+
+static const struct level_command photograph[] = {
+	{.words = {"ct-shot"}, .only_with = "shots"},
+	{.words = {0}},
+};
+
 const struct level_info levels[LEVEL_COUNT] = {
 	[LEVEL_SYNTAX] = {"syntax", "every file compiles and is portable",
 		.by_default = true, .command = {"ct-lint", "syntax"}},
@@ -27,14 +54,15 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_FOR_SHOTS,
 		.reads_workflows = true, .command = {"ct-shot", "--static"}},
 	[LEVEL_VALIDATION] = {"validation", "ComfyUI accepts every workflow",
-		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_TO_CONVERT, .converts = true,
-		.reads_workflows = true, .command = {"ct-validate"}},
+		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_TO_CONVERT,
+		.reads_workflows = true, .before = prepare, .command = {"ct-validate"}},
 	[LEVEL_EXECUTION_LIGHT] = {"execution_light", "the workflows run, with a screenshot each",
-		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .converts = true,
-		.reads_workflows = true, .command = {"ct-history"}, .each_workflow = EACH_QUEUED},
+		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .reads_workflows = true,
+		.before = prepare, .each_workflow = queue, .command = {"ct-history"}, .after = photograph},
 	[LEVEL_EXECUTION] = {"execution", "the workflows run from the page, with a video each",
-		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_ALWAYS, .converts = true,
-		.reads_workflows = true, .command = {"ct-history"}, .each_workflow = EACH_RECORDED},
+		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_ALWAYS, .reads_workflows = true,
+		.check = {"ct-record", "--check"},
+		.before = prepare, .each_workflow = record, .command = {"ct-history"}, .after = photograph},
 	[LEVEL_CUSTOM] = {"custom", "the pack's own hook",
 		.needs = RESOURCE_SERVER, .reads_workflows = true, .command = {"ct-hook"}},
 };

@@ -41,21 +41,27 @@ enum browser_use {
 	BROWSER_ALWAYS,
 };
 
+/* One of our programs, as ct-run calls it. A list of them ends with one that has no words. */
+struct level_command {
+	const char *words[4];
+	const char *only_with; /* a flag of the plan */
+	const char *leaves;    /* a file in the job's folder, without which it has not done its work */
+	bool beside_next;      /* it runs until the next command has ended */
+	bool speaks;           /* its output is news for a person, and not data */
+};
+
 struct level_info {
 	const char *name, *summary;
 	enum resource needs, provides;
 	enum browser_use browser;
 	bool by_default;
 	bool reads_workflows;
-	bool converts; /* ct-convert runs first */
-	/* The command that does the level's work, and writes its step file. */
-	const char *command[3];
-	/* If set, this comes first, and its programs run once for each selected workflow. */
-	enum {
-		EACH_NOTHING,
-		EACH_QUEUED,   /* ct-watch, ct-queue, ct-history */
-		EACH_RECORDED, /* ct-record, ct-history */
-	} each_workflow;
+	/* In the order in which they run. Only command is never NULL. */
+	const char *check[3];                      /* before any level: is the program that it needs there? */
+	const struct level_command *before;        /* with no operand */
+	const struct level_command *each_workflow; /* with the name of one */
+	const char *command[3];                    /* writes the level's step */
+	const struct level_command *after;         /* with the names of those that have just run */
 };
 
 extern const struct level_info levels[LEVEL_COUNT];

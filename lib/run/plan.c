@@ -190,6 +190,14 @@ plan_validated(void)
 	return in_view(true);
 }
 
+struct list
+plan_prepared_or(const struct list *operands)
+{
+	bool validates = plan_levels() & LEVEL_BIT(LEVEL_VALIDATION);
+
+	return validates && !operands->count ? plan_validated() : plan_selected_or(operands);
+}
+
 const char *
 plan_nothing_to_run(void)
 {

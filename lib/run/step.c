@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -46,18 +47,12 @@ step_retract(enum level level)
 	file_remove(run_path("run.json"));
 	if (level == LEVEL_INSTALL)
 		file_remove(run_path("models.json"));
-	for (enum level later = LEVEL_COUNT; later-- > level;) {
-		if (later != level && !level_depends_on(later, level))
-			continue;
-		file_remove(step_path(later));
-		if (later == level || !levels[later].each_workflow)
-			continue;
-		JSON_EACH (workflow, json_get(plan(), "workflows")) {
-			file_remove(job_path(json_string(workflow, "name"), "verdict.json"));
-			file_remove(job_path(json_string(workflow, "name"), "queued.json"));
-			file_remove(job_path(json_string(workflow, "name"), "conversion.json"));
-		}
-	}
+	for (enum level later = LEVEL_COUNT; later-- > level;)
+		if (later == level || level_depends_on(later, level))
+			file_remove(step_path(later));
+	if (level_depends_on(LEVEL_EXECUTION, level))
+		JSON_EACH (workflow, json_get(plan(), "workflows"))
+			job_withdraw(json_string(workflow, "name"), STAGE_CONVERTED);
 }
 
 struct step *
@@ -65,7 +60,7 @@ step_begin(enum level level)
 {
 	plan();
 	step_retract(level);
-	current = (struct step){level, clock_now(), json_new_array(), json_new_object()};
+	current = (struct step){level, clock_now(), json_new_array(), json_new_object(), false};
 	msg_on_death(publish_failure);
 	return &current;
 }
@@ -76,6 +71,8 @@ print_findings(void)
 	json *counts = json_new_object();
 
 	JSON_EACH (finding, current.findings) {
+		if (current.leaves_errors_to_summary && summary_follows() && finding_is_error(finding))
+			continue;
 		const char *kind =
 		    strf("%ss [%s]", json_string(finding, "severity"), json_string(finding, "rule"));
 		json_set_number(counts, kind, json_number(counts, kind) + 1);

@@ -1,8 +1,9 @@
 # A site's index.html, from site.json with the results of each lane added. The page has no script.
 # Text goes in only through @html.
 
-def words: {fail: "Failed", error: "Error", blocked: "Not run", pass: "Passed", skipped: "Skipped"};
-def signs: {fail: "✕", error: "!", blocked: "–", pass: "✓", skipped: "–"};
+def words: {fail: "Failed", error: "Error", blocked: "Not run", "stand-ins": "Passed on stand-ins", pass: "Passed",
+  skipped: "Skipped"};
+def signs: {fail: "✕", error: "!", blocked: "–", "stand-ins": "✓", pass: "✓", skipped: "–"};
 def gravest: . as $states | first((words | keys_unsorted[]) | select(IN($states[]))) // "skipped";
 def joined: map(strings) | join(" · ");
 
@@ -12,6 +13,7 @@ def fragment:
 
 def entry_state:
   if .blocked or .status == "blocked" then "blocked"
+  elif .on_stand_ins == true then "stand-ins"
   elif .status == "fail" and .fault != "pack" then "error"
   elif .status | IN("pass", "fail", "skipped") then .status
   else "error" end;
@@ -25,6 +27,7 @@ def judged: . + (
     elif .unfinished then {state: "error", verdict: "Unfinished"}
     else {state: "error", verdict: "Not tested in full"} end)
   elif .results.provenance.levels == [] then {state: "skipped", verdict: "Nothing to check"}
+  elif .results.on_stand_ins == true then {state: "stand-ins", verdict: "Passed on stand-ins"}
   else {state: "pass", verdict: "Passed"} end);
 
 def lane_heading:
@@ -90,7 +93,8 @@ def branch:
   "<style>", $look, $tables, "</style></head><body><main>",
   "<header class=heading><span class=\"sign \($state)\" aria-hidden=true>\(signs[$state])</span>",
   @html "<div><h1>\($title)</h1><p class=\"verdict \($state)\">"
-    + "\(map(select(.state == "pass")) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+    + "\(map(select(.state | IN("pass", "stand-ins"))) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+    + (if any(.state == "stand-ins") then ", with stand-ins, which prove that the code runs and not its results" else "" end)
     + (if $problems == [] then "" else ", and not every run could be read" end),
   "</p></div></header>",
   ($problems | select(. != [])

@@ -57,7 +57,7 @@ settle(json *node, const json *twin)
 static void
 witness_leave(json *node, const json *fact, const json *course)
 {
-	static const char *const counts[] = {"calls", "returned", "declared"};
+	static const char *const counts[] = {"calls", "returned", "declared", "results"};
 	const char *result = json_string(fact, "result"), *state = "failed";
 
 	for (size_t i = 0; i < COUNT(counts); i++)

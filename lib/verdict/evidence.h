@@ -5,13 +5,15 @@
 #include "base/json.h"
 
 struct evidence {
-	json *graph;          /* prompt.json */
+	json *graph;          /* the prompt that was sent */
+	json *supply;         /* supply.json */
 	json *queued;         /* queued.json */
 	json *watched;        /* watched.json */
 	json *events;         /* the lines of events.ndjson */
 	json *witness;        /* the lines of witness.ndjson */
 	json *history;        /* this prompt's entry in history.json */
 	json *output_classes; /* the node types that /object_info calls outputs */
+	json *pack_nodes;     /* the node types that the pack registered */
 	const char *log;      /* the workflow's part of the server's log */
 	const char *pack;     /* the pack's folder name */
 	double timeout;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/job.h"
+#include "run/need.h"
 #include "verdict/course.h"
 #include "verdict/refusal.h"
 #include "verdict/traceback.h"
@@ -81,6 +82,21 @@ our_fault(struct trial *trial, const char *error)
 	return error;
 }
 
+/* Missing files come first, in our words. */
+static const char *
+explain_refusal(const struct trial *trial, const json *reply, const char *heading)
+{
+	const json *needs = json_get(trial->verdict, "needs");
+	const char *lacking = needs_sum_up(needs),
+	           *strict = json_string(trial->evidence->supply, "strict_because");
+	struct list rest = refusal_lines(reply, trial->evidence->graph, needs);
+
+	if (!lacking || !strict)
+		return strf("%s: %s", heading, refusal_describe(reply));
+	return strf("%s\nIt gets no stand-ins, as %s.%s", lacking, strict,
+	            rest.count ? strf("\n%s: %s", heading, list_join(&rest, "\n")) : "");
+}
+
 /* Each rule returns the error for a person when it holds, else NULL. */
 
 static const char *
@@ -99,7 +115,7 @@ rejected(struct trial *trial)
 		return NULL;
 	blame(trial, refusal_node(reply));
 	if (json_has(reply, "error"))
-		return strf("ComfyUI refused the workflow: %s", refusal_describe(reply));
+		return explain_refusal(trial, reply, "ComfyUI refused the workflow");
 	attach_traceback(trial, traceback_of_death(trial->evidence->log));
 	return strf("ComfyUI did not take the workflow: HTTP %.0f %s", json_number(queued, "status"),
 	            text_trim(json_string_or(queued, "reply_text", "without a prompt id")));
@@ -113,7 +129,7 @@ invalid(struct trial *trial)
 	if (!json_count(json_get(reply, "node_errors")))
 		return NULL;
 	blame(trial, refusal_node(reply));
-	return strf("ComfyUI left out an invalid part of the workflow: %s", refusal_describe(reply));
+	return explain_refusal(trial, reply, "ComfyUI left out an invalid part of the workflow");
 }
 
 /* The first of a node's links to an output that its source did not return. */

@@ -71,12 +71,14 @@ gather(const char *workflow, json *registration)
 {
 	struct buf log = {0};
 	struct evidence evidence = {
-	    .graph = json_load(job_path(workflow, "prompt.json")),
+	    .graph = json_load(job_prompt_path(workflow)),
+	    .supply = json_load(job_path(workflow, "supply.json")),
 	    .queued = json_load(job_path(workflow, "queued.json")),
 	    .watched = json_load(job_path(workflow, "watched.json")),
 	    .events = json_load_lines(job_path(workflow, "events.ndjson")),
 	    .witness = json_load_lines(job_path(workflow, "witness.ndjson")),
 	    .output_classes = json_get(registration, "output_classes"),
+	    .pack_nodes = json_get(registration, "nodes"),
 	    .pack = plan_pack("name"),
 	    .timeout = json_number(plan(), "timeout"),
 	    .attached = plan_is_attached(),
@@ -92,6 +94,22 @@ gather(const char *workflow, json *registration)
 	return evidence;
 }
 
+/* Fetched once, since a later run of the workflow may overwrite them. */
+static json *
+saved_outputs(const char *job, const struct evidence *evidence)
+{
+	json *saved = json_load(job_path(job, "outputs.json"));
+
+	if (saved)
+		return saved;
+	saved = json_new_object();
+	json *findings = json_set(saved, "findings", json_new_array());
+	json_set(saved, "outputs",
+	         outputs_save(job, json_string(evidence->queued, "url"), evidence->history, findings));
+	json_save(job_path(job, "outputs.json"), saved);
+	return saved;
+}
+
 json *
 hear_job(const char *job, struct evidence *evidence)
 {
@@ -102,9 +120,10 @@ hear_job(const char *job, struct evidence *evidence)
 	    json_get(json_load(job_path(job, "history.json")), json_string(evidence->queued, "prompt_id"));
 	json *verdict = judge_workflow(evidence);
 	json_set_string(verdict, "name", job);
-	json_set(verdict, "outputs",
-	         outputs_save(job, json_string(evidence->queued, "url"), evidence->history,
-	                      json_get(verdict, "findings")));
+	const json *saved = saved_outputs(job, evidence);
+	json_carry(verdict, saved, "outputs");
+	JSON_EACH (finding, json_get(saved, "findings"))
+		json_add(json_get(verdict, "findings"), json_share(finding));
 	return verdict;
 }
 

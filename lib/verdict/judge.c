@@ -6,6 +6,8 @@
 #include "verdict/course.h"
 #include "verdict/damage.h"
 #include "verdict/grounds.h"
+#include "verdict/missing_files.h"
+#include "verdict/stand_ins.h"
 
 static void
 warn_about_pass(struct trial *trial)
@@ -84,6 +86,34 @@ duration(const struct evidence *evidence)
 	return json_number(evidence->watched, "ended_at") - json_number(evidence->queued, "posted_at");
 }
 
+static json *
+copy_of(const json *array)
+{
+	json *copy = json_new_array();
+
+	JSON_EACH (item, array)
+		json_add(copy, json_share(item));
+	return copy;
+}
+
+static void
+note_supply(struct trial *trial)
+{
+	const struct evidence *evidence = trial->evidence;
+	json *needs = json_set(trial->verdict, "needs", copy_of(json_get(evidence->supply, "needs")));
+	json *cuts = json_set(trial->verdict, "cuts", json_new_array());
+
+	json_set(trial->verdict, "stand_ins", copy_of(json_get(evidence->supply, "stand_ins")));
+	/* ct-supply could not ask a server that has no witness. */
+	if (!json_count(needs))
+		json_set(trial->verdict, "needs",
+		         missing_files(json_get(evidence->queued, "reply"), evidence->graph, NULL));
+	JSON_EACH (fact, evidence->witness)
+		if (same(json_string(fact, "fact"), "cut") && json_string(fact, "what") &&
+		    !json_includes(cuts, json_string(fact, "what")))
+			json_add_string(cuts, json_string(fact, "what"));
+}
+
 static struct trial
 open_trial(const struct evidence *evidence)
 {
@@ -103,6 +133,7 @@ open_trial(const struct evidence *evidence)
 	json_carry(trial.verdict, evidence->watched, "resources");
 	JSON_EACH (finding, json_get(evidence->queued, "findings"))
 		json_add(trial.findings, json_share(finding));
+	note_supply(&trial);
 	judge_late_installs(evidence->witness, trial.findings);
 	if (json_string(evidence->queued, "revived"))
 		finding_add(trial.findings, SEVERITY_WARNING, "server-revived",
@@ -116,10 +147,12 @@ json *
 judge_workflow(const struct evidence *evidence)
 {
 	struct trial trial = open_trial(evidence);
-	bool failed = grounds_find(&trial);
+	bool is_posted = !queued_was_skipped(evidence->queued);
+	bool failed = is_posted && grounds_find(&trial);
 
 	json_set_string(trial.verdict, "status", failed ? "fail" : "pass");
-	if (!failed)
+	if (is_posted && !failed)
 		warn_about_pass(&trial);
+	weigh_stand_ins(&trial);
 	return trial.verdict;
 }

@@ -1,6 +1,9 @@
 #include "verdict/refusal.h"
 
 #include "base/text.h"
+#include "graph/links.h"
+#include "run/need.h"
+#include "verdict/missing_files.h"
 
 #define DETAILS_LIMIT 400
 #define MOST_LINES 20
@@ -16,14 +19,26 @@ refusal_describe_error(const json *error)
 	return strf("%s%s%s", text_shorten(message, DETAILS_LIMIT), *details ? ": " : "", details);
 }
 
-char *
-refusal_describe(const json *reply)
+static bool
+has_need(const json *needs, const char *id)
+{
+	JSON_EACH (need, needs)
+		if (same(json_string(need, "node_id"), id) && need_is_unmet(need))
+			return true;
+	return false;
+}
+
+struct list
+refusal_lines(const json *reply, const json *prompt, const json *needs)
 {
 	struct list lines = {0};
 	size_t left_out = 0;
 
 	JSON_EACH_KEY (id, node, json_get(reply, "node_errors")) {
 		JSON_EACH (error, json_get(node, "errors")) {
+			if (has_need(needs, id) &&
+			    is_missing_file(error, json_get(node, "errors"), prompt_inputs(prompt, id)))
+				continue;
 			if (lines.count == MOST_LINES)
 				left_out++;
 			else
@@ -34,6 +49,14 @@ refusal_describe(const json *reply)
 	}
 	if (left_out)
 		list_add(&lines, strf("and %zu more", left_out));
+	return lines;
+}
+
+char *
+refusal_describe(const json *reply)
+{
+	struct list lines = refusal_lines(reply, NULL, NULL);
+
 	return lines.count ? list_join(&lines, "\n") : refusal_describe_error(json_get(reply, "error"));
 }
 

@@ -10,6 +10,8 @@
 char *refusal_describe_error(const json *error);
 /* A whole reply, {error?, node_errors?}: a line for each reason. */
 char *refusal_describe(const json *reply);
+/* The lines for its nodes, but for the missing files that are among these needs. */
+struct list refusal_lines(const json *reply, const json *prompt, const json *needs);
 /* The first node that the reply blames, or NULL. */
 const char *refusal_node(const json *reply);
 /* Whether ComfyUI's own reasons, without the names that we put before them, contain these words. */

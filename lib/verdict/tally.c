@@ -10,7 +10,8 @@
 #define NAMED_FAILURES 5
 
 struct tally {
-	size_t missing, failed;
+	size_t missing, failed, passed;
+	bool on_stand_ins;
 	enum exit_code worst;
 	double seconds;
 	struct list failures, executed, unchecked;
@@ -33,7 +34,9 @@ count_verdict(struct tally *tally, const char *name, const json *verdict, const 
 			add_once(&tally->executed, json_string(node, "type"));
 	JSON_EACH (check, json_get(verdict, "unchecked"))
 		add_once(&tally->unchecked, json_as_string(check));
-	if (same(json_string(verdict, "status"), "pass"))
+	tally->passed += verdict_has_passed(verdict);
+	tally->on_stand_ins |= verdict_passed_on_stand_ins(verdict);
+	if (verdict_exit_code(verdict) == EXIT_PASSED)
 		return;
 	if (verdict_exit_code(verdict) > (int)tally->worst)
 		tally->worst = verdict_exit_code(verdict);
@@ -73,11 +76,16 @@ tally_execution_level(void)
 	list_sort(&tally.executed);
 	json_set(step->facts, "executed_nodes", json_new_strings(&tally.executed));
 	json_set(step->facts, "unchecked", json_new_strings(&tally.unchecked));
+	json_set_flag(step->facts, "on_stand_ins", tally.on_stand_ins);
 	if (plan_nothing_to_run())
 		die(EXIT_PACK, "%s", plan_nothing_to_run());
 	if (!selected.count)
 		return step_skip(json_string(plan(), "execution_skip"));
 	if (tally.failed)
 		return step_fail(tally.worst, describe_failures(&tally, selected.count));
+	/* Another shard's workflows may have run. The merged report has the last word. */
+	if (!tally.passed)
+		return json_get(plan(), "shard") ? step_skip(NO_WORKFLOW_RAN)
+		                                 : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
 	return step_finish();
 }

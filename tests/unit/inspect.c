@@ -66,9 +66,9 @@ validated(json *answer, bool selected, bool will_run)
 {
 	json *findings = json_new_array();
 
-	judge_validation(
-	    &(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected, will_run, NULL},
-	    findings);
+	judge_validation(&(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected,
+	                                      will_run, NULL, NULL},
+	                 findings);
 	return findings;
 }
 
@@ -144,8 +144,9 @@ expecting(const char *words, const char *answer)
 {
 	json *findings = json_new_array();
 
-	judge_validation(&(struct validation){parse("{'ok':true}"), parse(answer), NULL, true, true, words},
-	                 findings);
+	judge_validation(
+	    &(struct validation){parse("{'ok':true}"), parse(answer), NULL, true, true, words, NULL},
+	    findings);
 	return findings;
 }
 

@@ -1,12 +1,14 @@
 """Facts go to files, a line each and at once, so that they outlive a crash."""
 
 import contextlib
+import gc
 import json
 import os
 import re
 import time
 import traceback
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 FOLDER = Path(os.environ.pop("CT_WITNESS_DIR"))
@@ -41,6 +43,15 @@ def causes(report: traceback.TracebackException) -> list[dict[str, str]]:
             text = "".join(without_our_frames(each).format(chain=False))
             found += [*causes(each), {"relation": relation, "traceback": text}]
     return found
+
+
+def callee_files(error: BaseException) -> list[str]:
+    """Where the function is defined that a TypeError names. A call that does not fit leaves no frame of it."""
+    name, found, _ = str(error).partition("() ")
+    if not isinstance(error, TypeError) or not found:
+        return []
+    functions = (each for each in gc.get_objects() if type(each) is FunctionType)
+    return sorted({each.__code__.co_filename for each in functions if each.__qualname__ == name})
 
 
 def describe(error: BaseException) -> dict[str, str]:

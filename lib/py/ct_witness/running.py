@@ -9,7 +9,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from . import facts, packages
+from . import facts, packages, results
 
 # The private functions that we wrap, with the leading parameters that the wrappers rely on.
 HOOKS = {
@@ -23,7 +23,7 @@ REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached
 BULKY_FIELDS = ("current_inputs", "current_outputs", "executed")
 
 # Of the node in hand. A node may run a prompt of its own, whose nodes must not count as its calls.
-COUNTS: ContextVar[dict[str, int]] = ContextVar("counts")
+COUNTS: ContextVar[dict[str, Any]] = ContextVar("counts")
 
 
 class Journal:
@@ -122,6 +122,8 @@ def note_causes(result: Any) -> None:
         _, details, error = result
         if causes := facts.causes(traceback.TracebackException.from_exception(error)):
             Journal.record("causes", owner=details["node_id"], causes=causes)
+        if files := facts.callee_files(error):
+            Journal.record("callee", files=files)
 
 
 def watch_nodes(execution: Any, nodes: Any) -> None:
@@ -134,7 +136,7 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
         if Journal.is_open and Journal.graph is None:
             Journal.graph, Journal.loop = dynprompt, asyncio.get_running_loop()
         is_ours = dynprompt is Journal.graph
-        node, counts = dynprompt.get_node(current_item), dict[str, int]()
+        node, counts = dynprompt.get_node(current_item), dict[str, Any]()
         if is_ours:
             Journal.record(
                 "enter",
@@ -154,6 +156,8 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
             declared = getattr(nodes.NODE_CLASS_MAPPINGS.get(node["class_type"]), "RETURN_TYPES", None)
             if isinstance(declared, (tuple, list)):
                 counts["declared"] = len(declared)
+                kinds = zip(declared, counts.pop("results", ()), strict=False)
+                counts["results"] = [{"declared": results.type_name(t), "kind": kind} for t, kind in kinds]
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
             if outcome == "failure":
                 note_causes(result)
@@ -188,7 +192,7 @@ def watch_calls(execution: Any) -> None:
     @functools.wraps(merge_result_data)
     def merge_result_data_watched(*args: Any, **kwargs: Any) -> Any:
         outputs = merge_result_data(*args, **kwargs)
-        COUNTS.get({})["returned"] = len(outputs)
+        COUNTS.get({}).update(returned=len(outputs), results=[results.kind(items) for items in outputs])
         return outputs
 
     execution.get_output_data = get_output_data_watched

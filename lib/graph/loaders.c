@@ -1,0 +1,23 @@
+#include "graph/loaders.h"
+
+#include "base/text.h"
+
+static const struct model_kind kinds[] = {
+    {"checkpoint", "checkpoint", "checkpoints", "ckpt_name", "MODEL"},
+    {"diffusion_model", "diffusion model", "diffusion_models", "unet_name", "MODEL"},
+    {"text_encoder", "text encoder", "text_encoders", "clip_name", "CLIP"},
+    {"clip_vision", "vision encoder", "clip_vision", "clip_name", "CLIP_VISION"},
+    {"vae", "VAE", "vae", "vae_name", "VAE"},
+    {"lora", "LoRA", "loras", "lora_", "MODEL"},
+    {"controlnet", "ControlNet", "controlnet", "control_net_name", "CONTROL_NET"},
+    {"upscaler", "upscaler", "upscale_models", "model_name", "UPSCALE_MODEL"},
+};
+
+const struct model_kind *
+model_kind_of(const json *schema, const char *input)
+{
+	for (const struct model_kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
+		if (starts_with(input, kind->input) && json_includes(json_get(schema, "output"), kind->type))
+			return kind;
+	return NULL;
+}

@@ -1,0 +1,18 @@
+/* The kinds of model that ComfyUI's own loaders read. */
+#ifndef CT_LOADERS_H
+#define CT_LOADERS_H
+
+#include "base/json.h"
+
+struct model_kind {
+	const char *name;   /* as the stand-ins in the server know it */
+	const char *noun;   /* for a person */
+	const char *folder; /* in models/ */
+	const char *input;  /* how the name of the loader's input begins */
+	const char *type;   /* what the loader gives */
+};
+
+/* What this input of a node loads, going by its name and by the node's outputs; NULL for anything else. */
+const struct model_kind *model_kind_of(const json *schema, const char *input);
+
+#endif

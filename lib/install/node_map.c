@@ -1,0 +1,55 @@
+#include "install/node_map.h"
+
+#include "base/file.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "install/cache.h"
+#include "install/python.h"
+#include "run/rundir.h"
+
+#define MAP_FILE "extension-node-map.json"
+#define FETCH_SECONDS 60
+
+/* The package is unpacked for this one file. None of its code is run, or put in the environment. */
+static void
+fetch(struct cache_entry *entry, const char *requirements, const char *python)
+{
+	const char *unpacked = strf("%s/package", entry->folder);
+	const char *map = strf("%s/comfyui_manager/" MAP_FILE, unpacked);
+	struct list argv = uv_pip("install", python);
+	struct capture said = {.merge = true};
+
+	cache_reset(entry);
+	list_extend(&argv,
+	            WORDS("--no-deps", "--only-binary=:all:", "--target", unpacked, "-r", requirements));
+	proc_run(&(struct command){.argv = argv.items, .env = WORDS("UV_HTTP_RETRIES=0")}, FETCH_SECONDS,
+	         &said);
+	if (!file_exists(map)) {
+		trace("going on without ComfyUI-Manager's map of nodes: uv %s", said.ending);
+		return;
+	}
+	file_copy(map, strf("%s/" MAP_FILE, entry->folder));
+	file_remove(unpacked);
+	cache_publish(entry, json_new_object());
+}
+
+const char *
+node_map_install(const char *comfyui, const char *python)
+{
+	const char *requirements = strf("%s/manager_requirements.txt", comfyui);
+	const char *copy = strf("%s/" MAP_FILE, rundir_workspace());
+	struct buf pinned = {0};
+
+	if (!file_read(requirements, MIB, &pinned))
+		return NULL;
+	struct cache_entry entry =
+	    cache_open(cache_folder(CACHE_SOURCES, strf(MAP_FILE "\n%s", buf_text(&pinned))));
+	const char *map = strf("%s/" MAP_FILE, entry.folder);
+	if (!entry.record)
+		fetch(&entry, requirements, python);
+	bool is_there = file_exists(map);
+	if (is_there)
+		file_copy(map, copy);
+	cache_close(&entry);
+	return is_there ? copy : NULL;
+}

@@ -1,0 +1,13 @@
+/* Meeting the need for one file: with the real one from another folder, or with a stand-in. */
+#ifndef CT_FILES_H
+#define CT_FILES_H
+
+#include "supply/draft.h"
+
+/* Add to the draft's files, and point the input at the result. False, with a fitting remedy, if none can be
+ * had. */
+bool files_meet(struct supply_draft *draft, json *need);
+/* Add the address that the editor saved for a model. */
+void files_note_url(const struct supply_draft *draft, json *need);
+
+#endif
