@@ -107,6 +107,7 @@ LIBRARY += lib/plan/setting.o
 LIBRARY += lib/plan/config.o
 LIBRARY += lib/plan/embedded.o
 LIBRARY += lib/plan/workflow.o
+LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
 LIBRARY += lib/plan/contents.o

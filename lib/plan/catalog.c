@@ -9,6 +9,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "plan/search.h"
+#include "plan/workflow.h"
 #include "run/rundir.h"
 
 /* Leaves room for a suffix within a file system's 255. */
@@ -118,8 +120,8 @@ scan(struct catalog *catalog, const char *folder, struct list *scanned)
 			list_add(&catalog->files, strf("%s/%s", folder, name));
 }
 
-struct catalog
-catalog_discover(const char *pack)
+static struct catalog
+catalog_of_usual_places(const char *pack)
 {
 	struct catalog catalog = {.pack = pack, .names = json_new_object(), .taken = json_new_object()};
 	struct list scanned = {0};
@@ -128,6 +130,36 @@ catalog_discover(const char *pack)
 		scan(&catalog, folders[i], &scanned);
 		scan(&catalog, strf("%s/tests", folders[i]), &scanned);
 	}
+	list_sort(&catalog.files);
+	name_files(&catalog);
+	return catalog;
+}
+
+/* A broken file counts, so that it is not passed over for others. */
+static bool
+holds_workflow(const struct catalog *catalog)
+{
+	LIST_EACH (file, catalog->files) {
+		struct workflow_file loaded = workflow_load(strf("%s/%s", catalog->pack, file));
+		buf_free(&loaded.text);
+		if (loaded.format != WORKFLOW_OTHER)
+			return true;
+	}
+	return false;
+}
+
+struct catalog
+catalog_discover(const char *pack)
+{
+	struct catalog catalog = catalog_of_usual_places(pack);
+	struct list tops = {0};
+
+	if (holds_workflow(&catalog))
+		return catalog;
+	for (size_t i = 0; i < COUNT(folders); i++)
+		list_add(&tops, folders[i]);
+	list_add(&tops, "tests");
+	list_extend(&catalog.files, search_for_workflows(pack, &tops).items);
 	list_sort(&catalog.files);
 	name_files(&catalog);
 	return catalog;

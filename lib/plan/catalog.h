@@ -11,7 +11,10 @@ struct catalog {
 	json *taken; /* the stems of files in the run directory, in lower case */
 };
 
-/* The JSON files in the pack's workflow folders, in order of path. */
+/*
+ * The JSON files in the pack's workflow folders, in order of path. If none is a workflow, also the workflows
+ * in their subfolders and in tests/, in any letter case.
+ */
 struct catalog catalog_discover(const char *pack);
 /*
  * The files that a stem, file name, path in the pack or name in the run stands for. One that lies

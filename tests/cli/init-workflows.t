@@ -12,6 +12,48 @@ discovery() {
 }
 check "workflows are found in their folders, in order of path" discovery
 
+searched() {
+	new_pack Workflows/a.json Examples/x/y/b.JSON examples/video/a.json tests/c.json tests/deep/d.json samples/no.json
+	echo '{"nodes": [{"id": 1, "type": "Sample", "pos": [0, 0]}]}' >pack/tests/editor.json
+	selects b,a,examples_video_a,c,d,editor
+	selects d -W d
+	selects examples_video_a -W examples_video_a
+	selects b,c -W pack/tests/c.json -W x/y/b
+	configure '[test.workflows]' 'cpu = { exclude = ["a", "deep/d"] }'
+	selects b,c,editor
+	configure '[test.workflows]' 'cpu = ["c", "tests/deep/d.json", "samples/no"]'
+	selects no,c,d
+}
+check "failing those, in their subfolders and in tests, in any letter case" searched
+
+data_alone() {
+	new_pack workflows/deep/a.json
+	echo '{}' >pack/workflows/index.json
+	selects a
+	echo '{' >pack/workflows/index.json
+	selects index
+}
+check "data in the usual places does not stop the search, and a broken workflow does" data_alone
+
+search_is_quiet() {
+	new_pack tests/a.json tests/.hidden/no.json tests/node_modules/x/no.json tests/env/share/no.json \
+		tests/old/jobs/no.json tests/comfy-test-references/no.json tests/ComfyUI/blueprints/no.json other/no.json
+	: >pack/tests/env/pyvenv.cfg
+	: >pack/tests/ComfyUI/comfyui_version.py
+	echo '{"ct_version": "1", "format": 1}' >pack/tests/old/plan.json
+	echo '{"name": "x"}' >pack/tests/package.json
+	echo '{"1": {"class_type": ' >pack/tests/torn.json
+	echo '{"nodes": [{"id": 1, "type": "city"}], "links": []}' >pack/tests/map.json
+	mkfifo pack/tests/pipe.json
+	ln -s .. pack/tests/up
+	ln -s loop pack/tests/loop
+	ln -s . pack/Examples
+	selects a
+	json run/plan.json '[.workflows[].file]' '["tests/a.json"]'
+	lacks err .json
+}
+check "the search passes over other JSON and other people's folders in silence" search_is_quiet
+
 linked_folder() {
 	new_pack workflows/a.json
 	ln -s workflows pack/example_workflows

@@ -71,6 +71,18 @@ rerun() {
 }
 check "a workflow may start with #, and its rerun command works beside the watch" rerun
 
+searched_edit() {
+	after_edit mv faults/workflows faults/Examples
+	before=$(prompt_of slow)
+	mkdir deep
+	cp "$recorded/success.json" deep/new.json
+	after_edit mv deep faults/Examples
+	json run/jobs/new/verdict.json .status pass
+	equal "$(prompt_of slow)" "$before"
+	after_edit mv faults/Examples faults/workflows
+}
+check "a new workflow that only the search finds runs alone" searched_edit
+
 config_edit() {
 	cp faults/comfy-test.toml good.toml
 	after_edit sh -c 'echo "timout = 1" >>faults/comfy-test.toml'
