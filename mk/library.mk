@@ -135,6 +135,7 @@ LIBRARY += lib/inspect/construction.o
 LIBRARY += lib/inspect/drift.o
 LIBRARY += lib/inspect/estimate.o
 LIBRARY += lib/inspect/filename.o
+LIBRARY += lib/inspect/missing_pack.o
 LIBRARY += lib/inspect/validation.o
 LIBRARY += lib/base/terminal.o
 LIBRARY += lib/comfy/ticker.o

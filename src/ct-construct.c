@@ -16,7 +16,7 @@ main(int argc, char **argv)
 	          argc, argv);
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	struct step *step = step_begin(LEVEL_INSTANTIATION);
-	json *nodes = json_get(registration, "nodes");
+	json *nodes = json_get(registration, "nodes"), *object_info = json_load(run_path("object_info.json"));
 
 	if (!json_count(nodes))
 		return step_skip("the pack has no nodes");
@@ -24,8 +24,10 @@ main(int argc, char **argv)
 		return step_skip("nodes are constructed by the witness, which this server does not have");
 	JSON_EACH (node, nodes) {
 		json *account = question_witness("/ct/construct", json_text(node));
-		judge_construction(json_as_string(node), account, plan_pack("name"), step->findings);
-		if (json_string(account, "traceback"))
+		size_t first = json_count(step->findings);
+		judge_construction(json_as_string(node), account, object_info, plan_pack("name"),
+		                   step->findings);
+		if (json_has(json_at(step->findings, first), "traceback"))
 			say("%s", text_trim(json_string(account, "traceback")));
 		json_free(account);
 	}

@@ -1,11 +1,41 @@
 #include "inspect/construction.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
+#include "graph/schema.h"
+#include "inspect/missing_pack.h"
 #include "run/finding.h"
 #include "verdict/traceback.h"
 
+/* An output of any type passes on what it is given, and so makes none. */
+static bool
+is_made(const char *type, const json *object_info)
+{
+	JSON_EACH_KEY (name, schema, object_info)
+		for (size_t slot = 0; slot < json_count(json_get(schema, "output")); slot++) {
+			const char *output = schema_output_type(schema, slot);
+			if (output && !same(output, "*") && !starts_with(output, "COMFY_") &&
+			    schema_types_fit(output, type))
+				return true;
+		}
+	return false;
+}
+
+/* The type of an optional socket that no node here can feed; else NULL. */
+static const char *
+unfed_type(const char *node, const char *name, const json *object_info)
+{
+	struct inputs inputs = schema_inputs(json_get(object_info, node));
+	const struct input *input = schema_find(&inputs, name);
+	const char *type = input && !input->required && !input->widget ? input_link_type(input) : NULL;
+
+	free(inputs.items);
+	return type && !is_made(type, object_info) ? type : NULL;
+}
+
 static void
-check_method(const char *node, const json *account, json *findings)
+check_method(const char *node, const json *account, const json *object_info, json *findings)
 {
 	const char *function = json_string_or(account, "function", "");
 	const json *method = json_get(account, "method");
@@ -13,15 +43,22 @@ check_method(const char *node, const json *account, json *findings)
 	struct list optional = json_strings(json_get(account, "optional")), passed = {0};
 	struct list needs = json_strings(json_get(method, "needs"));
 	/* A decorator may add or remove arguments, whatever the signature beneath it says. */
-	enum severity severity = json_flag(method, "decorated") ? SEVERITY_WARNING : SEVERITY_ERROR;
+	bool in_doubt = json_flag(method, "decorated");
+	/* Another program replaces such a node before the workflow runs. */
+	bool never_runs = json_flag(account, "only_raises");
+	enum severity severity = in_doubt || never_runs ? SEVERITY_WARNING : SEVERITY_ERROR;
 
 	list_extend(&passed, required.items);
 	list_extend(&passed, optional.items);
-	LIST_EACH (input, passed)
-		if (!json_flag(method, "takes_any") && !json_includes(json_get(method, "takes"), input))
-			finding_add(findings, severity, "input-not-taken",
-			            "%s declares the input %s, which %s() does not take", node, input,
-			            function);
+	LIST_EACH (input, passed) {
+		if (json_flag(method, "takes_any") || json_includes(json_get(method, "takes"), input))
+			continue;
+		const char *unfed = unfed_type(node, input, object_info);
+		finding_add(findings, unfed ? SEVERITY_WARNING : severity, "input-not-taken",
+		            "%s declares the input %s, which %s() does not take%s", node, input, function,
+		            unfed ? strf("; it is optional, and no node here makes its type, %s", unfed)
+		                  : "");
+	}
 	LIST_EACH (parameter, needs) {
 		if (list_has(&required, parameter) || json_flag(account, "open_ended"))
 			continue;
@@ -37,7 +74,7 @@ check_method(const char *node, const json *account, json *findings)
 }
 
 static void
-check_function(const char *node, const json *account, json *findings)
+check_function(const char *node, const json *account, const json *object_info, json *findings)
 {
 	const char *function = json_string_or(account, "function", "");
 	struct list methods = json_strings(json_get(account, "methods"));
@@ -47,7 +84,7 @@ check_function(const char *node, const json *account, json *findings)
 	               json_string(account, "RETURN_TYPES");
 
 	if (json_get(account, "method") && can_run)
-		check_method(node, account, findings);
+		check_method(node, account, object_info, findings);
 	else if (can_run)
 		finding_add(findings, SEVERITY_ERROR, "function-missing",
 		            "%s: FUNCTION is %s, which names no method%s", node, function,
@@ -74,7 +111,8 @@ check_returns(const char *node, const json *account, json *findings)
 }
 
 void
-judge_construction(const char *node, const json *account, const char *pack, json *findings)
+judge_construction(const char *node, const json *account, const json *object_info, const char *pack,
+                   json *findings)
 {
 	const char *traceback = traceback_text(account);
 	struct place place = traceback_blame(traceback, pack);
@@ -83,11 +121,17 @@ judge_construction(const char *node, const json *account, const char *pack, json
 	if (json_string(account, "mishap")) {
 		finding_add(findings, SEVERITY_ERROR, "constructor-failed", "constructing %s %s", node,
 		            json_string(account, "mishap"));
+	} else if (blames_missing_pack(json_string(account, "exception_message"), pack, object_info)) {
+		finding_add(findings, SEVERITY_WARNING, "needs-pack",
+		            "%s needs another pack, and was not checked: %s", node,
+		            traceback_headline(account));
+		/* It would only show how the node looked for the pack. */
+		traceback = NULL;
 	} else if (!json_flag(account, "constructed")) {
 		finding_add(findings, SEVERITY_ERROR, "constructor-failed", "constructing %s raised %s", node,
 		            traceback_headline(account));
 	} else {
-		check_function(node, account, findings);
+		check_function(node, account, object_info, findings);
 		check_returns(node, account, findings);
 	}
 	if (!place.file)

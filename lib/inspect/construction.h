@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 
-void judge_construction(const char *node, const json *account, const char *pack, json *findings);
+void judge_construction(const char *node, const json *account, const json *object_info, const char *pack,
+                        json *findings);
 
 #endif

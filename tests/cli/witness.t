@@ -108,4 +108,18 @@ check 'its context, and the members of a group' relations 'context KeyError, mem
 	'raise ExceptionGroup("all", [OSError()])'
 check 'but not a context that the pack hid' relations '' 'raise OSError from None'
 
+parses_once() {
+	seq 50 | sed 's/.*/class N&: pass/' >many.py
+	CT_WITNESS_DIR=. PYTHONPATH=$root/lib/py:. exits 0 python3 - <<'END'
+import sys, many
+from ct_witness.constructing import source_place
+parses = []
+sys.addaudithook(lambda event, details: event == "compile" and parses.append(details))
+places = [source_place(getattr(many, f"N{number}")) for number in range(1, 51)]
+print(places[-1], "after", len(parses), "parse")
+END
+	has out 'many.py", line 50 after 1 parse'
+}
+check "a file is parsed once, however many nodes are placed in it" parses_once
+
 done_testing

@@ -18,12 +18,19 @@ error constructor-failed OddExits
 error constructor-failed OddHangs
 error function-missing OddMisspelt
 warning returns-disagree OddNames
+warning needs-pack OddNeedsPack
+warning parameter-not-declared OddPlaceholder
+error parameter-not-declared OddPlaceholderHeir
 error constructor-failed OddRaises
 error input-not-taken OddRenamedInput
 error parameter-not-declared OddRenamedInput
+warning input-not-taken OddUnfed
 error input-not-taken OddV3
 END
 	json run/steps/instantiation.json '.findings[] | select(.message | test("OddHangs")) | .line > 0' true
+	json run/steps/instantiation.json '.findings[] | select(.rule == "function-missing").line' \
+		"$(sed -n '/^class OddMisspelt/=' "$root/tests/packs/oddities/__init__.py")"
+	lacks out 'raise ImportError'
 	has out "exited with status 7"
 	has out "did you mean run?"
 	has out 'raise RuntimeError("no cache folder")'

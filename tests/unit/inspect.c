@@ -32,9 +32,58 @@ constructed(const char *details)
 {
 	json *findings = json_new_array();
 
-	judge_construction("N", parse(strf("{'constructed':true,'RETURN_TYPES':1,%s}", details)), "p",
-	                   findings);
+	judge_construction("N", parse(strf("{'constructed':true,'RETURN_TYPES':1,%s}", details)),
+	                   parse(SCHEMAS), "p", findings);
 	return findings;
+}
+
+static json *
+untaken(const char *group, const char *type)
+{
+	json *findings = json_new_array();
+	const char *schemas = strf("{'N':{'output':['IMAGE','*'],'input':{'%s':{'a':['%s']}}}}", group, type);
+
+	judge_construction("N",
+	                   parse(strf("{'constructed':true,'RETURN_TYPES':1,'%s':['a'],'method':{}}", group)),
+	                   parse(schemas), "p", findings);
+	return findings;
+}
+
+static json *
+raised(const char *message)
+{
+	json *findings = json_new_array(), *account = parse("{'exception_type':'ImportError'}");
+
+	json_set_string(account, "exception_message", message);
+	judge_construction("N", account, parse("{'X':{'python_module':'custom_nodes.comfyui-here'}}"),
+	                   "comfyui_own", findings);
+	return findings;
+}
+
+static void
+test_needs(void)
+{
+	const char *need = "warning:needs-pack", *failure = "error:constructor-failed";
+
+	found(untaken("optional", "RARE"), "warning:input-not-taken",
+	      "an input that nothing can feed does no harm");
+	found(untaken("required", "RARE"), "error:input-not-taken", "unless it is required");
+	found(untaken("optional", "IMAGE"), "error:input-not-taken", "one that a node can feed does");
+	found(untaken("optional", "*"), "error:input-not-taken", "as does one that takes anything");
+	found(untaken("optional", "INT"), "error:input-not-taken", "and a widget");
+	found(raised("This node requires ComfyUI-Other to be installed."), need,
+	      "a constructor needs a pack");
+	found(raised("Please install other_ComfyUI."), need, "whose name may end in ComfyUI");
+	found(raised("Needs the Other custom nodes"), need, "or lack it");
+	found(raised("No module named 'ComfyUI-Other'"), need, "and imports it by its folder");
+	found(raised("No module named 'cv2'"), failure, "a package is no pack");
+	found(raised("Run pip install comfyui-helper"), failure, "whatever its name");
+	found(raised("This node requires ComfyUI."), failure, "nor is ComfyUI");
+	found(raised("ComfyUI-Own requires a cache folder; reinstall this custom node"), failure,
+	      "nor the pack itself");
+	found(raised("This node requires ComfyUI-Here"), failure, "a pack that is installed is no excuse");
+	found(raised("/x/ComfyUI-Other/a.txt is required"), failure, "nor is a path");
+	found(raised("ComfyUI-Other changed its tables"), failure, "nor a mere mention");
 }
 
 static void
@@ -42,7 +91,7 @@ test_construction(void)
 {
 	json *findings = json_new_array();
 
-	judge_construction("N", NULL, "p", findings);
+	judge_construction("N", NULL, NULL, "p", findings);
 	found(findings, "error:constructor-failed", "no account is no pass");
 	found(constructed("'required':['a'],'method':{'takes':['a'],'needs':['a']}"), "",
 	      "a plain node passes");
@@ -55,6 +104,8 @@ test_construction(void)
 	      "warning:optional-without-default", "an optional input wants a default");
 	found(constructed("'open_ended':true,'method':{'needs':['a']}"), "",
 	      "open-ended inputs may supply anything");
+	found(constructed("'only_raises':true,'method':{'needs':['a']}"), "warning:parameter-not-declared",
+	      "a node that is not meant to run only warns");
 	found(constructed("'method':null"), "error:function-missing", "FUNCTION must name a method");
 	found(constructed("'method':null,'RETURN_TYPES':0"), "", "unless the node can never run");
 	found(constructed("'method':{},'RETURN_NAMES':'x'"), "warning:returns-disagree",
@@ -266,6 +317,7 @@ int
 main(void)
 {
 	test_construction();
+	test_needs();
 	test_validation();
 	test_missing_files();
 	test_expected_refusals();

@@ -1,22 +1,29 @@
 """Constructs one node as the worker would, and describes how ComfyUI will call it."""
 
 import asyncio
+import dis
 import inspect
 import sys
 from typing import Any
 
-from . import facts
+from . import classlines, facts
 
-# The hidden inputs that ComfyUI fills in. It ignores any other.
-SUPPLIED = ("PROMPT", "DYNPROMPT", "EXTRA_PNGINFO", "UNIQUE_ID", "AUTH_TOKEN_COMFY_ORG", "API_KEY_COMFY_ORG")
+UNDECLARED = "no such input"
 
 
 def source_place(node: Any) -> str:
     """In the form of a traceback's frame."""
     try:
-        return f'File "{inspect.getsourcefile(node)}", line {inspect.getsourcelines(node)[1]}'
-    except (OSError, TypeError):
+        file = inspect.getfile(node)
+        return f'File "{file}", line {classlines.of_file(file)[node.__qualname__]}'
+    except (OSError, TypeError, KeyError, SyntaxError, ValueError):
         return ""
+
+
+def only_raises(method: Any) -> bool:
+    code = getattr(method, "__code__", None)
+    steps = {step.opname for step in dis.get_instructions(code)} if code else set()
+    return "RAISE_VARARGS" in steps and not steps & {"RETURN_VALUE", "RETURN_CONST"}
 
 
 def describe_method(method: Any) -> dict[str, Any]:
@@ -33,16 +40,37 @@ def describe_method(method: Any) -> dict[str, Any]:
     }
 
 
-def describe_inputs(node: Any, is_v3: bool) -> dict[str, Any]:
+def passed_to(node: Any, inputs: dict[str, Any]) -> list[str]:
+    """The arguments that ComfyUI makes of these inputs, with the hidden ones that it adds."""
+    return list(sys.modules["execution"].get_input_data(inputs, node, "0")[0])
+
+
+def is_open_ended(node: Any) -> bool:
+    """Packs take inputs of any name through a group that claims to contain every key."""
+    try:
+        return UNDECLARED in passed_to(node, {UNDECLARED: 0})
+    except Exception:  # it claimed the name, and describes only those that it expects
+        return True
+
+
+def is_v3(node: Any) -> bool:
+    """The executor's own test. A V1 class may have a GET_SCHEMA, to pass through the V3 entry point."""
+    return issubclass(node, getattr(sys.modules["execution"], "_ComfyNodeInternal", ()))
+
+
+def function_name(node: Any, instance: Any) -> Any:
+    """ComfyUI calls FUNCTION, which in a V3 class is its own wrapper around execute."""
+    name = getattr(instance, "FUNCTION", None)
+    return "execute" if is_v3(node) and str(name).startswith("EXECUTE_NORMALIZED") else name
+
+
+def describe_inputs(node: Any) -> dict[str, Any]:
     groups = node.INPUT_TYPES()
-    required, optional = groups.get("required") or {}, groups.get("optional") or {}
-    hidden = {} if is_v3 else groups.get("hidden") or {}
     return {
-        "required": [*required, *(name for name, kind in hidden.items() if kind in SUPPLIED)],
-        "optional": list(optional),
-        "hidden": list(hidden),
-        # Packs take inputs of any name through a dict that claims to contain every key.
-        "open_ended": "no such input" in optional or bool(getattr(node, "ACCEPT_ALL_INPUTS", False)),
+        "required": [*(groups.get("required") or {}), *passed_to(node, {})],
+        "optional": list(groups.get("optional") or {}),
+        "hidden": [] if is_v3(node) else list(groups.get("hidden") or {}),
+        "open_ended": is_open_ended(node),
     }
 
 
@@ -58,15 +86,16 @@ def describe_outputs(node: Any) -> dict[str, Any]:
 
 
 async def construct(node: Any) -> dict[str, Any]:
-    is_v3 = hasattr(node, "GET_SCHEMA")
     account: dict[str, Any] = {"place": source_place(node)}
     try:
         with sys.modules["torch"].inference_mode():
             instance = node()
-        function = "execute" if is_v3 else getattr(instance, "FUNCTION", None)
+        function = function_name(node, instance)
         method = getattr(instance, function, None) if isinstance(function, str) else None
-        account.update(describe_inputs(node, is_v3), **describe_outputs(node), constructed=True)
+        account.update(describe_inputs(node), **describe_outputs(node), constructed=True)
         account.update(function=str(function), method=describe_method(method) if callable(method) else None)
+        # An inherited method that only raises is one that the node forgot to write.
+        account["only_raises"] = str(function) in vars(node) and only_raises(method)
         account["methods"] = [n for n in dir(node) if not n.startswith("_") and not n.isupper()]
     except BaseException as error:  # sys.exit in a constructor is the node's failure too
         account.update(facts.describe(error))

@@ -74,6 +74,55 @@ class OddNames(Odd):
     RETURN_NAMES = ("one", "two")
 
 
+class OddV1WithSchema(Odd):
+    """As packs do that send V1 classes through the V3 entry point."""
+
+    GET_SCHEMA = None
+
+
+class OddHiddenSupplied(Odd):
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {}, "hidden": {"source": "COMFY_USAGE_SOURCE", "ignored": "NO_SUCH_KIND"}}
+
+    def run(self, source):
+        return (0,)
+
+
+class AnyName(dict):
+    def __contains__(self, name):
+        return True
+
+    def __missing__(self, name):
+        return ("INT", {})
+
+
+class OddOpenEnded(Odd):
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {}, "hidden": AnyName()}
+
+
+class OddNeedsPack(Odd):
+    def __init__(self):
+        raise ImportError("This node requires ComfyUI-Absent to be installed.")
+
+
+class OddUnfed(Odd):
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"value": ("INT", {})}, "optional": {"extra": ("MADE_ELSEWHERE",)}}
+
+
+class OddPlaceholder(Odd):
+    def run(self, value, name):
+        raise NotImplementedError("another program replaces this node")
+
+
+class OddPlaceholderHeir(OddPlaceholder):
+    pass
+
+
 class OddValidatorHangs(Odd):
     @classmethod
     def VALIDATE_INPUTS(cls, value):
