@@ -85,6 +85,7 @@ LIBRARY += lib/image/thumbnail.o
 LIBRARY += lib/inspect/construction.o
 LIBRARY += lib/inspect/drift.o
 LIBRARY += lib/inspect/estimate.o
+LIBRARY += lib/inspect/missing_pack.o
 LIBRARY += lib/inspect/smoke.o
 LIBRARY += lib/inspect/validation.o
 
@@ -133,6 +134,7 @@ LIBRARY += lib/plan/pack.o
 LIBRARY += lib/plan/packfiles.o
 LIBRARY += lib/plan/planner.o
 LIBRARY += lib/plan/replan.o
+LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/setting.o
 LIBRARY += lib/plan/toml.o
 LIBRARY += lib/plan/workflow.o

@@ -46,7 +46,7 @@ def causes(report: traceback.TracebackException) -> list[dict[str, str]]:
 
 
 def callee_files(error: BaseException) -> list[str]:
-    """Where the function is defined that a TypeError names. A call that does not fit leaves no frame of it."""
+    """Where the function that a TypeError names is defined. A call that does not fit leaves no frame."""
     name, found, _ = str(error).partition("() ")
     if not isinstance(error, TypeError) or not found:
         return []
