@@ -72,7 +72,8 @@ validate(const json *workflow, struct step *step)
 	if (json_count(json_get(supply, "stand_ins")))
 		json_set_flag(step->facts, "on_stand_ins", true);
 	drift_in_editor_file(saved, registered_schemas(), json_get(registration, "nodes"), step->findings);
-	drift_in_prompt(graph, registered_schemas(), api_format, step->findings);
+	drift_in_prompt(graph, registered_schemas(), json_get(evidence.answer, "open_ended"), api_format,
+	                step->findings);
 	json_free(saved);
 	json_free(graph);
 	json_free(supply);

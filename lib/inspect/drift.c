@@ -150,20 +150,22 @@ is_declared(const json *schema, const struct inputs *inputs, const char *name)
 }
 
 void
-drift_in_prompt(const json *graph, const json *object_info, bool api_format, json *findings)
+drift_in_prompt(const json *graph, const json *object_info, const json *open_ended, bool api_format,
+                json *findings)
 {
 	JSON_EACH_KEY (id, node, graph) {
 		const char *type = json_string(node, "class_type");
 		const json *schema = json_get(object_info, type);
 		struct inputs inputs = schema_inputs(schema);
 		JSON_EACH_KEY (name, value, json_get(node, "inputs")) {
-			if (names_a_file(json_as_string(value)) && contains(json_as_string(value), "\\"))
+			if (schema && names_a_file(json_as_string(value)) &&
+			    contains(json_as_string(value), "\\"))
 				finding_add(findings, SEVERITY_WARNING, "backslash-path",
 				            "%s (node %s): %s is %s, which names a file only on Windows",
 				            type, id, name, text_shorten(json_as_string(value), 200));
 			/* The editor itself sends the values of buttons and previews. */
-			if (api_format && schema && !is_declared(schema, &inputs, name) &&
-			    !same(name, "upload"))
+			if (api_format && schema && !json_includes(open_ended, type) &&
+			    !is_declared(schema, &inputs, name) && !same(name, "upload"))
 				finding_add(findings, SEVERITY_WARNING, "undeclared-input",
 				            "%s (node %s) has no input %s%s", type, id, name,
 				            is_link(value) ? ", but ComfyUI passes the link on; the node "

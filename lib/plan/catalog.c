@@ -120,7 +120,7 @@ scan(struct catalog *catalog, const char *folder, struct list *scanned)
 			list_add(&catalog->files, strf("%s/%s", folder, name));
 }
 
-static struct catalog
+struct catalog
 catalog_of_usual_places(const char *pack)
 {
 	struct catalog catalog = {.pack = pack, .names = json_new_object(), .taken = json_new_object()};

@@ -16,6 +16,8 @@ struct catalog {
  * in their subfolders and in tests/, in any letter case.
  */
 struct catalog catalog_discover(const char *pack);
+/* The same without the search. */
+struct catalog catalog_of_usual_places(const char *pack);
 /*
  * The files that a stem, file name, path in the pack or name in the run stands for. One that lies
  * outside the workflow folders joins the catalog.

@@ -141,10 +141,30 @@ deal(struct choice *choice, struct shard shard)
 		choice->opt_out = "the other shards have all the workflows";
 }
 
+/* A config that says where each of its workflows lies is not given others by a search. */
+static struct catalog
+catalog_for(const struct request *request)
+{
+	const struct selection *selections[] = {&request->config->cpu, &request->config->cuda,
+	                                        &request->config->rocm};
+	struct catalog usual = catalog_of_usual_places(request->pack);
+	size_t listed = 0;
+
+	for (size_t i = 0; i < COUNT(selections); i++) {
+		if (selections[i]->all)
+			return catalog_discover(request->pack);
+		LIST_EACH (name, selections[i]->listed)
+			if (!catalog_find(&usual, name).count)
+				return catalog_discover(request->pack);
+		listed += selections[i]->listed.count;
+	}
+	return listed ? usual : catalog_discover(request->pack);
+}
+
 struct choice
 choice_make(const struct request *request, struct list *warnings)
 {
-	struct catalog catalog = catalog_discover(request->pack);
+	struct catalog catalog = catalog_for(request);
 	struct selections configured = lane_selections(request, &catalog, warnings);
 	struct selection selection = configured.own;
 	struct choice choice = {0};

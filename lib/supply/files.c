@@ -68,6 +68,18 @@ find_in_pack(const char *name)
 	return found;
 }
 
+/* ComfyUI calls a second upload of "a.png" "a (1).png". */
+static const char *
+without_copy_number(const char *name)
+{
+	const char *open = strrchr(name, '(');
+	size_t digits = open ? strspn(open + 1, "0123456789") : 0;
+
+	if (!digits || open == name || open[-1] != ' ' || !starts_with(open + 1 + digits, ")."))
+		return name;
+	return strf("%.*s%s", (int)(open - 1 - name), name, open + 2 + digits);
+}
+
 static void
 set_value(const struct slot *slot, const char *value)
 {
@@ -257,6 +269,8 @@ use_real_file(const struct slot *slot, const struct model_kind *model)
 	if (use_listed(slot))
 		return true;
 	const char *shipped = find_in_pack(slot->name);
+	if (!shipped)
+		shipped = find_in_pack(without_copy_number(slot->name));
 	if (!shipped || (!model && need_is(slot->need, NEED_MODEL)))
 		return false;
 	if (model) {

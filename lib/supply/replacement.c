@@ -8,7 +8,7 @@
 #include "supply/sockets.h"
 
 #define MAX_DEPTH 64
-#define MAX_RECIPE_INPUTS 4
+#define MAX_RECIPE_INPUTS 6
 /* Stand for "what the node was given, unchanged", and for the empty latent of the workflow's family. */
 #define PASS_THROUGH "pass-through"
 #define EMPTY_LATENT "empty latent"
@@ -19,10 +19,16 @@ static const struct recipe {
 	size_t slot;
 	/* Its sockets, which get the links of their type that the missing node had. */
 	const char *sockets[MAX_RECIPE_INPUTS + 1];
-	bool makes_sockets; /* or, failing that, values from nothing */
+	const char *made_socket; /* this one may also get a value from nothing */
 	const char *file_input, *extension;
+	bool samples; /* so that the pack's patches, samplers and conditioning are used */
 } recipes[] = {
-    {"LATENT", "KSampler", .sockets = {"model", "positive", "negative", "latent_image"}},
+    {"LATENT", "SamplerCustom",
+     .sockets = {"model", "positive", "negative", "sampler", "sigmas", "latent_image"},
+     .made_socket = "latent_image", .samples = true},
+    {"LATENT", "KSampler", .sockets = {"model", "positive", "negative", "latent_image"},
+     .made_socket = "latent_image", .samples = true},
+    {"IMAGE", "VAEDecode", .sockets = {"vae", "samples"}, .samples = true},
     {NULL, PASS_THROUGH, .slot = 0},
     {"IMAGE", "VAEDecode", .sockets = {"samples", "vae"}},
     {"IMAGE", "MaskToImage", .sockets = {"mask"}},
@@ -30,8 +36,8 @@ static const struct recipe {
     {"LATENT", "VAEEncode", .sockets = {"pixels", "vae"}},
     {"GUIDER", "BasicGuider", .sockets = {"model", "conditioning"}},
     {"VIDEO", "CreateVideo", .sockets = {"images"}},
-    {"CONDITIONING", "CLIPTextEncode", .sockets = {"clip"}, .makes_sockets = true},
-    {"SIGMAS", "BasicScheduler", .sockets = {"model"}, .makes_sockets = true},
+    {"CONDITIONING", "CLIPTextEncode", .sockets = {"clip"}, .made_socket = "clip"},
+    {"SIGMAS", "BasicScheduler", .sockets = {"model"}, .made_socket = "model"},
     {"MODEL", "UNETLoader", .file_input = "unet_name", .extension = "safetensors"},
     {"CLIP", "CheckpointLoaderSimple", 1, .file_input = "ckpt_name", .extension = "safetensors"},
     {"VAE", "VAELoader", .file_input = "vae_name", .extension = "safetensors"},
@@ -51,10 +57,26 @@ struct request {
 	struct supply_draft *draft;
 	const char *id; /* of the missing node */
 	const char *type, *output_name;
+	enum {
+		BY_ANY_RECIPE,
+		BY_SAMPLING,
+		FROM_NOTHING, /* by neither sampling nor passing through */
+	} way;
 	int depth;
 };
 
-static json *replace(struct request request, bool from_nothing);
+static json *replace(struct request request);
+
+/* Another value for the same missing node. */
+static json *
+derive(struct request request, const char *type, bool by_sampling)
+{
+	request.type = type;
+	request.output_name = NULL;
+	request.way = by_sampling ? BY_SAMPLING : FROM_NOTHING;
+	request.depth++;
+	return replace(request);
+}
 
 /* What the missing node was given of a type: on the socket of this name if there is one, else on the first.
  */
@@ -71,8 +93,7 @@ given(const struct request *request, const char *type, const char *name)
 	if (!link || !draft_is_foreign(draft, link_source(link)))
 		return json_share(link);
 	return replace((struct request){draft, link_source(link), type, socket_output_name(draft, link),
-	                                request->depth + 1},
-	               false);
+	                                BY_ANY_RECIPE, request->depth + 1});
 }
 
 static json *
@@ -84,11 +105,13 @@ follow_recipe(const struct request *request, const struct recipe *recipe, const 
 
 	for (const char *const *socket = recipe->sockets; *socket; socket++) {
 		const struct input *input = schema_find(&inputs, *socket);
-		json *link = input ? given(request, input->type, *socket) : NULL;
-		if (input && !link && recipe->makes_sockets)
-			link = replace(
-			    (struct request){draft, request->id, input->type, NULL, request->depth + 1},
-			    true);
+		if (!input)
+			return NULL;
+		json *link = recipe->samples && same(*socket, "samples")
+		                 ? derive(*request, input->type, true)
+		                 : given(request, input->type, *socket);
+		if (!link && same(*socket, recipe->made_socket))
+			link = derive(*request, input->type, false);
 		if (!link)
 			return NULL;
 		json_set(links, *socket, link);
@@ -118,12 +141,22 @@ note(const struct request *request, const char *how)
 	             strf("for its %s, %s", request->type, how));
 }
 
+static bool
+applies(const struct request *request, const struct recipe *recipe, const char *node)
+{
+	if (same(node, PASS_THROUGH))
+		return request->way == BY_ANY_RECIPE;
+	if (request->way != BY_ANY_RECIPE && recipe->samples != (request->way == BY_SAMPLING))
+		return false;
+	return same(recipe->type, request->type) && registered_schema(node);
+}
+
 static json *
-replace(struct request request, bool from_nothing)
+replace(struct request request)
 {
 	struct supply_draft *draft = request.draft;
-	const char *key =
-	    strf("%s/%s/%s", request.id, request.type, request.output_name ? request.output_name : "");
+	const char *key = strf("%s/%s/%s/%d", request.id, request.type,
+	                       request.output_name ? request.output_name : "", request.way);
 
 	if (request.depth > MAX_DEPTH || need_is(draft_need_of(draft, request.id), NEED_PARTNER_NODE))
 		return NULL;
@@ -134,7 +167,7 @@ replace(struct request request, bool from_nothing)
 	for (const struct recipe *recipe = recipes; recipe < recipes + COUNT(recipes); recipe++) {
 		const char *node = node_of(draft, recipe);
 		bool passes = same(node, PASS_THROUGH);
-		if (passes ? from_nothing : !same(recipe->type, request.type) || !registered_schema(node))
+		if (!applies(&request, recipe, node))
 			continue;
 		json *link = passes ? given(&request, request.type, request.output_name)
 		                    : follow_recipe(&request, recipe, node);
@@ -203,8 +236,12 @@ constant(const struct request *request, size_t slot, const struct input *input)
 json *
 replacement_for(struct supply_draft *draft, json *link, const struct input *input)
 {
-	struct request request = {draft, link_source(link), socket_output_type(draft, link),
-	                          socket_output_name(draft, link), 0};
+	struct request request = {draft,
+	                          link_source(link),
+	                          socket_output_type(draft, link),
+	                          socket_output_name(draft, link),
+	                          BY_ANY_RECIPE,
+	                          0};
 
 	if (input && input->choices && !input_is_dynamic(input))
 		request.type = "COMBO";
@@ -216,7 +253,7 @@ replacement_for(struct supply_draft *draft, json *link, const struct input *inpu
 	}
 	if (!request.type)
 		request.type = "STRING";
-	json *value = replace(request, false);
+	json *value = replace(request);
 	if (value || !is_plain(request.type) || need_is(draft_need_of(draft, request.id), NEED_PARTNER_NODE))
 		return value;
 	return constant(&request, link_slot(link), input);

@@ -26,6 +26,14 @@ searched() {
 }
 check "failing those, in their subfolders and in tests, in any letter case" searched
 
+listed_paths() {
+	new_pack tests/old/a.json tests/real/a.json
+	configure '[test.workflows]' 'cpu = ["tests/real/a.json"]'
+	selects a
+	json run/plan.json '.workflows | length' 1
+}
+check "there is no search when the config gives every path" listed_paths
+
 data_alone() {
 	new_pack workflows/deep/a.json
 	echo '{}' >pack/workflows/index.json

@@ -279,7 +279,7 @@ undeclared(const char *value)
 	json *findings = json_new_array();
 
 	drift_in_prompt(parse(strf("{'1':{'class_type':'N','inputs':{'odd':%s}}}", value)), parse(SCHEMAS),
-	                true, findings);
+	                NULL, true, findings);
 	return json_string(json_at(findings, 0), "message");
 }
 

@@ -50,7 +50,13 @@ def add(server: Any) -> None:
             result = await sys.modules["execution"].validate_prompt(str(uuid.uuid4()), prompt, None)
         except Exception as error:
             return reply({"error": {"message": "validation raised", "details": repr(error)}})
-        return reply({"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt})
+        classes = sys.modules["nodes"].NODE_CLASS_MAPPINGS
+        types = {
+            str(node.get("class_type")) for node in prompt.values() if isinstance(node, dict)
+        } & classes.keys()
+        open_ended = [name for name in types if constructing.is_open_ended(classes[name])]
+        answer = {"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt}
+        return reply({**answer, "open_ended": open_ended})
 
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)
