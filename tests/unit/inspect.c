@@ -14,6 +14,8 @@
 	"'Tint':{'input':{'optional':{'tint':['COLOR'],'size':['INT']}}},"                                   \
 	"'Dyn':{'input':{'required':{'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':"          \
 	"{'required':{'a':['INT']}}},{'key':'y'}]}],'on':['BOOLEAN']}}},"                                    \
+	"'Forced':{'input':{'required':{'text':['STRING',{'forceInput':true}],'times':['INT']}}},"           \
+	"'Style':{'input':{'required':{'style':[['oil'],{'control_after_generate':true}],'by':['FLOAT']}}}," \
 	"'Load':{'output':['IMAGE','MASK'],'input':{'required':{'file':[['a.png']]}}},"                      \
 	"'Show':{'output_node':true,'input':{'required':{'image':['IMAGE,LATENT']}}}}"
 
@@ -30,9 +32,58 @@ constructed(const char *details)
 {
 	json *findings = json_new_array();
 
-	judge_construction("N", parse(strf("{'constructed':true,'RETURN_TYPES':1,%s}", details)), "p",
-	                   findings);
+	judge_construction("N", parse(strf("{'constructed':true,'RETURN_TYPES':1,%s}", details)),
+	                   parse(SCHEMAS), "p", findings);
 	return findings;
+}
+
+static json *
+untaken(const char *group, const char *type)
+{
+	json *findings = json_new_array();
+	const char *schemas = strf("{'N':{'output':['IMAGE','*'],'input':{'%s':{'a':['%s']}}}}", group, type);
+
+	judge_construction("N",
+	                   parse(strf("{'constructed':true,'RETURN_TYPES':1,'%s':['a'],'method':{}}", group)),
+	                   parse(schemas), "p", findings);
+	return findings;
+}
+
+static json *
+raised(const char *message)
+{
+	json *findings = json_new_array(), *account = parse("{'exception_type':'ImportError'}");
+
+	json_set_string(account, "exception_message", message);
+	judge_construction("N", account, parse("{'X':{'python_module':'custom_nodes.comfyui-here'}}"),
+	                   "comfyui_own", findings);
+	return findings;
+}
+
+static void
+test_needs(void)
+{
+	const char *need = "warning:needs-pack", *failure = "error:constructor-failed";
+
+	found(untaken("optional", "RARE"), "warning:input-not-taken",
+	      "an input that nothing can feed does no harm");
+	found(untaken("required", "RARE"), "error:input-not-taken", "unless it is required");
+	found(untaken("optional", "IMAGE"), "error:input-not-taken", "one that a node can feed does");
+	found(untaken("optional", "*"), "error:input-not-taken", "as does one that takes anything");
+	found(untaken("optional", "INT"), "error:input-not-taken", "and a widget");
+	found(raised("This node requires ComfyUI-Other to be installed."), need,
+	      "a constructor needs a pack");
+	found(raised("Please install other_ComfyUI."), need, "whose name may end in ComfyUI");
+	found(raised("Needs the Other custom nodes"), need, "or lack it");
+	found(raised("No module named 'ComfyUI-Other'"), need, "and imports it by its folder");
+	found(raised("No module named 'cv2'"), failure, "a package is no pack");
+	found(raised("Run pip install comfyui-helper"), failure, "whatever its name");
+	found(raised("This node requires ComfyUI."), failure, "nor is ComfyUI");
+	found(raised("ComfyUI-Own requires a cache folder; reinstall this custom node"), failure,
+	      "nor the pack itself");
+	found(raised("This node requires ComfyUI-Here"), failure, "a pack that is installed is no excuse");
+	found(raised("/x/ComfyUI-Other/a.txt is required"), failure, "nor is a path");
+	found(raised("ComfyUI-Other changed its tables"), failure, "nor a mere mention");
 }
 
 static void
@@ -40,7 +91,7 @@ test_construction(void)
 {
 	json *findings = json_new_array();
 
-	judge_construction("N", NULL, "p", findings);
+	judge_construction("N", NULL, NULL, "p", findings);
 	found(findings, "error:constructor-failed", "no account is no pass");
 	found(constructed("'required':['a'],'method':{'takes':['a'],'needs':['a']}"), "",
 	      "a plain node passes");
@@ -53,6 +104,8 @@ test_construction(void)
 	      "warning:optional-without-default", "an optional input wants a default");
 	found(constructed("'open_ended':true,'method':{'needs':['a']}"), "",
 	      "open-ended inputs may supply anything");
+	found(constructed("'only_raises':true,'method':{'needs':['a']}"), "warning:parameter-not-declared",
+	      "a node that is not meant to run only warns");
 	found(constructed("'method':null"), "error:function-missing", "FUNCTION must name a method");
 	found(constructed("'method':null,'RETURN_TYPES':0"), "", "unless the node can never run");
 	found(constructed("'method':{},'RETURN_NAMES':'x'"), "warning:returns-disagree",
@@ -64,9 +117,9 @@ validated(json *answer, bool selected, bool will_run)
 {
 	json *findings = json_new_array();
 
-	judge_validation(
-	    &(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected, will_run, NULL},
-	    findings);
+	judge_validation(&(struct validation){parse("{'ok':true}"), answer, parse("['Show']"), selected,
+	                                      will_run, NULL, NULL},
+	                 findings);
 	return findings;
 }
 
@@ -142,8 +195,9 @@ expecting(const char *words, const char *answer)
 {
 	json *findings = json_new_array();
 
-	judge_validation(&(struct validation){parse("{'ok':true}"), parse(answer), NULL, true, true, words},
-	                 findings);
+	judge_validation(
+	    &(struct validation){parse("{'ok':true}"), parse(answer), NULL, true, true, words, NULL},
+	    findings);
 	return findings;
 }
 
@@ -187,15 +241,30 @@ test_estimate(void)
 }
 
 static json *
-saved_as(const char *type, const char *values)
+saved_with(const char *type, const char *members)
 {
 	json *findings = json_new_array();
 	const char *file =
-	    strf("{'definitions':{'subgraphs':[{'nodes':[{'id':1,'type':'%s','widgets_values':[%s]}]}]}}",
-	         type, values);
+	    strf("{'nodes':[{'id':2,'type':'sub'}],"
+	         "'definitions':{'subgraphs':[{'id':'sub','nodes':[{'id':1,'type':'%s',%s}]}]}}",
+	         type, members);
 
-	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn']"), findings);
+	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn','Forced','Style']"),
+	                     findings);
 	return findings;
+}
+
+static json *
+saved_as(const char *type, const char *values)
+{
+	return saved_with(type, strf("'widgets_values':[%s]", values));
+}
+
+static json *
+named(const char *values)
+{
+	return saved_with("Tint",
+	                  strf("'inputs':[{'name':'gone','widget':{}}],'widgets_values_named':{%s}", values));
 }
 
 static json *
@@ -210,19 +279,32 @@ undeclared(const char *value)
 	json *findings = json_new_array();
 
 	drift_in_prompt(parse(strf("{'1':{'class_type':'N','inputs':{'odd':%s}}}", value)), parse(SCHEMAS),
-	                true, findings);
+	                NULL, true, findings);
 	return json_string(json_at(findings, 0), "message");
 }
 
 static void
 test_drift(void)
 {
-	found(saved("1,'a',true"), "", "values that fit");
-	found(saved("1,'fixed','a',true,'extra'"), "", "a seed's control value, and a script's widget");
-	found(saved("1,'a'"), "warning:stale-widgets", "too few values");
-	found(saved("'a',1,true"), "warning:stale-widgets", "swapped values");
-	found(saved("9007199254740993,'a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
-	found(saved("12345678901234567000,'a',true"), "", "a seed that the editor saved itself is not");
+	found(saved("1,'fixed','a',true"), "", "values that fit");
+	found(saved("1,'fixed','a',true,'extra'"), "", "a script's widget");
+	found(saved("1,'a',true"), "warning:stale-widgets",
+	      "a seed's control takes the next value, whatever it is");
+	found(saved("1,'fixed','a'"), "warning:stale-widgets", "too few values");
+	found(saved("'a','fixed',1,true"), "warning:stale-widgets", "swapped values");
+	found(saved("9007199254740993,'fixed','a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
+	found(saved("12345678901234567000,'fixed','a',true"), "",
+	      "a seed that the editor saved itself is not");
+	found(saved_as("Forced", "'',3"), "", "an older frontend's value for a socket");
+	found(saved_as("Style", "'oil','fixed','',0.5"), "", "a list's control and its filter");
+	found(named("'tint':'#fff','note':1,'size':7"), "", "names tell a script's widget from the node's");
+	found(named("'tint':'#fff'"), "", "and that a widget was added last");
+	found(named("'size':7"), "warning:stale-widgets", "or before another");
+	found(named("'gone':1,'tint':'#fff','size':7"), "warning:stale-widgets",
+	      "or was removed from before one");
+	found(named("'tint':7,'size':7"), "warning:stale-widgets", "a named value of the wrong type");
+	found(saved_with("Tint", "'widgets_values':{'size':9007199254740993}"), "warning:rounded-seed",
+	      "of values that a script loads, only the seeds are judged");
 	found(saved_as("Tint", "77"), "warning:stale-widgets", "a colour is a widget");
 	found(saved_as("Tint", "'#ffffff',77"), "", "whose value is text");
 	found(saved_as("Dyn", "'x',1,true"), "", "a dynamic combo's widgets follow it");
@@ -236,6 +318,7 @@ int
 main(void)
 {
 	test_construction();
+	test_needs();
 	test_validation();
 	test_missing_files();
 	test_expected_refusals();
