@@ -10,8 +10,21 @@ static const struct model_kind kinds[] = {
     {"vae", "VAE", "vae", "vae_name", "VAE"},
     {"lora", "LoRA", "loras", "lora_", "MODEL"},
     {"controlnet", "ControlNet", "controlnet", "control_net_name", "CONTROL_NET"},
+    {"style_model", "style model", "style_models", "style_model_name", "STYLE_MODEL"},
     {"upscaler", "upscaler", "upscale_models", "model_name", "UPSCALE_MODEL"},
 };
+
+/* Packs also give these two names to fixed choices. */
+bool
+input_names_model(const char *input)
+{
+	if (same(input, "model_name") || (starts_with(input, "lora_") && !starts_with(input, "lora_name")))
+		return false;
+	for (const struct model_kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
+		if (starts_with(input, kind->input))
+			return true;
+	return false;
+}
 
 const struct model_kind *
 model_kind_of(const json *schema, const char *input)

@@ -12,6 +12,8 @@ struct model_kind {
 	const char *type;   /* what the loader gives */
 };
 
+/* Whether an input of this name offers installed models, even under names such as "taesd". */
+bool input_names_model(const char *input);
 /* What this input of a node loads, going by its name and by the node's outputs; NULL for anything else. */
 const struct model_kind *model_kind_of(const json *schema, const char *input);
 

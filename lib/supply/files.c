@@ -239,7 +239,8 @@ static bool
 make_model(const struct slot *slot, const struct model_kind *kind)
 {
 	const struct family_guess *guess = &slot->draft->family;
-	bool has_family = !same(kind->name, "upscaler") && !same(kind->name, "clip_vision");
+	bool has_family = !same(kind->name, "upscaler") && !same(kind->name, "clip_vision") &&
+	                  !same(kind->name, "style_model");
 	/* One workflow may have checkpoints of two families. */
 	const char *own = same(kind->name, "checkpoint")
 	                      ? family_of_file(families(), json_string(slot->need, "name"))

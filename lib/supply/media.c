@@ -127,8 +127,8 @@ media_make_video(const char *path, const char *name)
 	struct command encode = {
 	    .argv =
 	        WORDS(ffmpeg, "-loglevel", "error", "-y", "-f", "lavfi", "-i",
-	              strf("testsrc2=size=256x192:rate=16:duration=3,hue=h=%d", (int)(360 * variety)), "-f",
-	              "lavfi", "-i", strf("sine=frequency=%d:duration=3", 220 + (int)(220 * variety)), "-ac",
+	              strf("testsrc2=size=256x192:rate=8:duration=12,hue=h=%d", (int)(360 * variety)), "-f",
+	              "lavfi", "-i", strf("sine=frequency=%d:duration=12", 220 + (int)(220 * variety)), "-ac",
 	              "2", "-pix_fmt", "yuv420p", "-f", "mp4", strf("file:%s", path))};
 	if (proc_run(&encode, ENCODE_SECONDS, &said) == 0)
 		return true;

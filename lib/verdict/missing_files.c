@@ -18,6 +18,7 @@ lacks_listed_file(const json *extra, json *value)
 	    json_is_array(json_at(config, 0)) ? json_at(config, 0) : json_get(options, "options");
 
 	return (json_is_array(choices) && !json_count(choices)) || options_list_uploads(options) ||
+	       input_names_model(json_string(extra, "input_name")) ||
 	       names_a_file(json_as_string(json_is_array(value) ? json_at(value, 0) : value));
 }
 

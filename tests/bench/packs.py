@@ -43,5 +43,15 @@ def make(parent, workflow, count, level="execution_light", seconds=0):
     return pack
 
 
+def stand_ins(parent, families):
+    """The seeded pack of model patches, with only its text-to-image examples."""
+    pack = Path(tempfile.mkdtemp(dir=parent)) / "bench"
+    shutil.copytree(Path(__file__).parent.parent / "packs/stand-ins", pack)
+    for workflow in workflows(pack):
+        if workflow.stem not in families:
+            workflow.unlink()
+    return pack
+
+
 def workflows(pack):
     return sorted(pack.glob("workflows/*.json"))

@@ -14,6 +14,7 @@ import running
 SCREENSHOT = "screenshots/{}_executed.png"
 VIDEO = "videos/{}/driver.mp4"
 FRAME = "videos/{}/frame_000.jpg"  # comfy-test's video is a series of pictures
+FAMILIES = ("sd15", "sdxl", "flux", "wan", "qwen_image", "z_image")
 # SCALE=0.1 tries the benchmark itself quickly. Its figures are not comparable.
 SCALE = float(os.environ.get("SCALE") or 1)
 
@@ -158,6 +159,18 @@ def watch(scratch):
     return {"ct, s": seconds, "cold boot, s": boot}
 
 
+def stand_ins(scratch):
+    """A text-to-image example of each family, on stand-ins"""
+    pack = packs.stand_ins(scratch, FAMILIES)
+    running.ct_run(pack, "--no-shots")
+    figures = {}
+    for family in FAMILIES:
+        verdict = running.load(running.run_of(pack) / f"jobs/{family}/verdict.json")
+        figures[f"{family}, s"] = verdict["duration_seconds"]
+        figures[f"{family}, GB"] = verdict["resources"]["ram"]["peak"] * 2**30 / 1e9
+    return figures
+
+
 # A target: a figure, the figure that divides it or None, a comparison and a bound.
 TARGETS = {
     attached: [("comfy-test, s", "ct, s", ">=", 10)],
@@ -175,4 +188,5 @@ TARGETS = {
     ],
     video: [("comfy-test, s", "ct, s", ">=", 3)],
     watch: [("ct, s", "cold boot, s", "<=", 0.5)],
+    stand_ins: [(f"{f}, {unit}", None, "<", most) for f in FAMILIES for unit, most in (("s", 10), ("GB", 2))],
 }

@@ -25,7 +25,7 @@ passes() {
 	results '[.format, .success, .failed_level, .timestamp, .lane, .platform, .commit_hash, .run_url]' \
 		'[1,true,null,"2026-12-25T10:00:00Z","linux-cpu","linux","c0ffee","https://ci.example/7"]'
 	results .hardware '{"os":"Linux 6","cpu":"Abacus"}'
-	results .summary '{"total":3,"passed":2,"failed":0,"skipped":1,"blocked":0}'
+	results .summary '{"total":3,"passed":2,"on_stand_ins":0,"failed":0,"skipped":1,"blocked":0}'
 	results '[.nodes, .executed_nodes]' '[["Blur","Sharpen"],["Blur"]]'
 	results '[.levels[] | [.implicit, .duration_seconds]]' '[[true,1.5],[false,1.5],[false,1.5]]'
 	results '.workflows[1] | [.name, .status, .duration_seconds, .resources.ram.peak, .hardware.cpu]' \

@@ -1,4 +1,4 @@
-"""A small, healthy pack that needs no model: what `make demo` tests."""
+"""A small, healthy pack: what `make demo` tests. One example names a checkpoint, and runs on a stand-in."""
 
 import math
 
@@ -71,10 +71,27 @@ class DemoMeasure:
         return {"ui": {"text": [f"{width} x {height}, mean brightness {image.mean():.2f}"]}}
 
 
+class DemoSoftAttention:
+    CATEGORY = "demo"
+    FUNCTION = "patch"
+    RETURN_TYPES = ("MODEL",)
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        focus = ("FLOAT", {"default": 0.8, "min": 0.0, "max": 2.0, "step": 0.05})
+        return {"required": {"model": ("MODEL",), "focus": focus}}
+
+    def patch(self, model, focus):
+        patched = model.clone()
+        patched.set_model_attn1_patch(lambda query, key, value, options: (query * focus, key, value))
+        return (patched,)
+
+
 NODE_CLASS_MAPPINGS = {
     "DemoPlasma": DemoPlasma,
     "DemoPosterize": DemoPosterize,
     "DemoBlur": DemoBlur,
     "DemoMeasure": DemoMeasure,
+    "DemoSoftAttention": DemoSoftAttention,
 }
 WEB_DIRECTORY = "web"

@@ -42,7 +42,7 @@ everything() {
 	printf '[test]\nlevels = "all"\n' >all.toml
 	exits 0 ct-run -c all.toml "$root/tests/demo"
 	json run/results.json '[.levels[] | select(.status != "pass") | .name]' '["custom"]'
-	json run/results.json '[.summary.passed, [.levels[], .workflows[] | .findings[]]]' '[3,[]]'
+	json run/results.json '[.summary.passed, [.levels[], .workflows[] | .findings[]]]' '[4,[]]'
 }
 check 'the demo pack passes with levels = "all"' everything
 

@@ -5,6 +5,8 @@
 
 cp -R "$root/tests/demo" demo
 rm demo/example_workflows/*
+sed '/"DemoSoftAttention":/d' "$root/tests/demo/__init__.py" >model_free.py
+cp model_free.py demo/__init__.py
 printf '[test]\nlevels = ["coverage", "execution_light"]\n' >demo/comfy-test.toml
 
 smoke() {
@@ -19,7 +21,7 @@ check "the workflows that ct-smoke writes run every node" smoke
 
 release() {
 	sed -e 's/"shades": /"dither": ("BOOLEAN", {}), &/' -e 's/image, shades)/image, dither, shades)/' \
-		-e 's/image.mean():.2f}"\]}}/&[0]/' "$root/tests/demo/__init__.py" >demo/__init__.py
+		-e 's/image.mean():.2f}"\]}}/&[0]/' model_free.py >demo/__init__.py
 	exits 1 ct-run -d new --no-shots demo
 	exits 1 ct-diff --json old new
 	json out '[.breaking[] | .subject, .kind]' '["DemoPosterize","widgets-shifted","DemoPosterize","input-required"]'

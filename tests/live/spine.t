@@ -5,10 +5,10 @@
 
 demo() {
 	exits 0 ct-run "$root/tests/demo"
-	json run/results.json '[.success, .summary.passed, .nodes]' \
-		'[true,3,["DemoBlur","DemoMeasure","DemoPlasma","DemoPosterize"]]'
+	json run/results.json '[.success, .summary.passed, .summary.on_stand_ins, .executed_nodes]' \
+		'[true,4,1,["DemoBlur","DemoMeasure","DemoPlasma","DemoPosterize","DemoSoftAttention"]]'
 	json run/results.json '[.workflows[].findings[]]' '[]'
-	equal "$(find run/screenshots -name '*_executed.png' | wc -l | xargs)" 3
+	equal "$(find run/screenshots -name '*_executed.png' | wc -l | xargs)" 4
 }
 check "the demo pack passes, with a screenshot each" demo
 

@@ -6,6 +6,7 @@
 . "$root/tests/lib/watch.sh"
 
 cp -R "$root/tests/demo" demo
+rm demo/example_workflows/soft-attention.json
 printf '[test]\nlevels = ["execution_light"]\n' >demo/comfy-test.toml
 printf 'import sys\nprint("torch was imported:", "torch" in sys.modules)\n' >demo/prestartup_script.py
 start_watching demo

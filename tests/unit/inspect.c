@@ -184,8 +184,8 @@ test_missing_files(void)
 	      "a file that the check does not take is no excuse");
 	found(complaint(WORDS("width", "file"), " - width must be even"),
 	      "error:invalid-input error:invalid-input", "nor is one that it does not speak of");
-	found(complaint(WORDS("width", "file"), " - cannot open a.png"),
-	      "warning:missing-file warning:missing-file", "one that it names is");
+	found(complaint(WORDS("width", "file"), " - cannot open a.png"), "warning:missing-file",
+	      "one that it names is, and is said once");
 	found(complaint(WORDS("file"), " - Not Found"), "warning:missing-file", "or that it misses");
 	found(complaint(WORDS("file"), ""), "warning:missing-file", "or that it refuses without a word");
 }
