@@ -1,0 +1,39 @@
+#!/bin/sh
+# Each family and kind of model, without weights. The pack's nodes assert widths, depths and pictures.
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+
+of() {
+	json run/results.json ".workflows[] | select(.name == \"$1\") | $2" "$3"
+}
+
+# shows WORKFLOW WIDTH HEIGHT
+shows() {
+	of "$1" '[.status, .error, .findings]' '["pass",null,[]]'
+	picture=$(jq -r --arg name "$1" '.workflows[] | select(.name == $name) | .outputs[0].path' run/results.json)
+	size=$(od -An -tu1 -j16 -N8 "run/$picture" | awk 'NF { print $3 * 256 + $4, $7 * 256 + $8 }')
+	equal "$size" "$2 $3"
+}
+
+check "the pack passes with no model on the machine" exits 0 ct-run --no-shots "$root/tests/packs/stand-ins"
+check "SD 1.5" shows sd15 512 512
+check "SDXL" shows sdxl 1024 1024
+check "Flux" shows flux 1024 1024
+check "Wan" shows wan 832 480
+check "Qwen-Image" shows qwen_image 1328 1328
+check "Z-Image" shows z_image 1024 1024
+check "a LoRA and a ControlNet each change the picture" shows lora_controlnet 520 392
+check "a patch changes the picture, and one that does nothing does not" shows patch_effect 256 256
+check "image to image and inpainting keep the picture" shows inpaint 512 384
+check "an upscaler has the scale of its name" shows upscaler 1200 400
+check "a vision encoder has ViT-H's tokens and width" shows vision_encoder 256 256
+
+cuts() {
+	of sdxl '.cuts | sort' "$(jq -nc '[
+		"3 of 30 steps went through the network",
+		"the VAE ran on 32x32 pixels",
+		"the diffusion model ran on a latent of 24x24, not 128x128"]')"
+}
+check "what was cut is said once" cuts
+
+done_testing
