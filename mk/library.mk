@@ -2,6 +2,7 @@
 
 LIBRARY += lib/base/cli.o
 LIBRARY += lib/base/clock.o
+LIBRARY += lib/base/disk.o
 LIBRARY += lib/base/file.o
 LIBRARY += lib/base/home.o
 LIBRARY += lib/base/json.o
@@ -32,6 +33,7 @@ LIBRARY += lib/browser/stills.o
 LIBRARY += lib/browser/video.o
 
 LIBRARY += lib/comfy/census.o
+LIBRARY += lib/comfy/continuation.o
 LIBRARY += lib/comfy/follow.o
 LIBRARY += lib/comfy/http.o
 LIBRARY += lib/comfy/joblog.o
@@ -78,6 +80,7 @@ LIBRARY += lib/graph/registered.o
 LIBRARY += lib/graph/schema.o
 LIBRARY += lib/graph/widgets.o
 
+LIBRARY += lib/image/flaw.o
 LIBRARY += lib/image/picture.o
 LIBRARY += lib/image/pixels.o
 LIBRARY += lib/image/thumbnail.o
@@ -163,6 +166,7 @@ LIBRARY += lib/run/finding.o
 LIBRARY += lib/run/job.o
 LIBRARY += lib/run/keeper.o
 LIBRARY += lib/run/level.o
+LIBRARY += lib/run/logged.o
 LIBRARY += lib/run/mailbox.o
 LIBRARY += lib/run/need.o
 LIBRARY += lib/run/placed_files.o
@@ -170,6 +174,7 @@ LIBRARY += lib/run/plan.o
 LIBRARY += lib/run/rule.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/step.o
+LIBRARY += lib/run/strict_filter.o
 
 LIBRARY += lib/site/agreement.o
 LIBRARY += lib/site/assembly.o
@@ -194,8 +199,10 @@ LIBRARY += lib/verdict/damage.o
 LIBRARY += lib/verdict/evidence.o
 LIBRARY += lib/verdict/grounds.o
 LIBRARY += lib/verdict/hearing.o
+LIBRARY += lib/verdict/hooks.o
 LIBRARY += lib/verdict/judge.o
 LIBRARY += lib/verdict/missing_files.o
+LIBRARY += lib/verdict/parts.o
 LIBRARY += lib/verdict/recall.o
 LIBRARY += lib/verdict/refusal.o
 LIBRARY += lib/verdict/registration.o

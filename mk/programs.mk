@@ -55,7 +55,7 @@ bin/ct-lint: src/ct-lint.o libct.a
 
 PROGRAMS += bin/ct-record
 bin/ct-record: src/ct-record.o libct.a
-	$(LINK) src/ct-record.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl
+	$(LINK) src/ct-record.o libct.a $(JSON) $(CURL) $(PNG) $(WEBSOCKETS) -ldl
 PROGRAMS += bin/ct-construct
 bin/ct-construct: src/ct-construct.o libct.a
 	$(LINK) src/ct-construct.o libct.a $(JSON) $(CURL)
@@ -86,4 +86,4 @@ bin/ct-supply: src/ct-supply.o libct.a
 
 PROGRAMS += bin/ct-repeat
 bin/ct-repeat: src/ct-repeat.o libct.a
-	$(LINK) src/ct-repeat.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl
+	$(LINK) src/ct-repeat.o libct.a $(JSON) $(CURL) $(PNG) $(WEBSOCKETS) -ldl

@@ -17,13 +17,14 @@ main(int argc, char **argv)
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	struct step *step = step_begin(LEVEL_INSTANTIATION);
 	json *nodes = json_get(registration, "nodes"), *object_info = json_load(run_path("object_info.json"));
+	struct patience patience = {json_number(plan(), "constructor_timeout"), "[test] constructor_timeout"};
 
 	if (!json_count(nodes))
 		return step_skip("the pack has no nodes");
 	if (!json_flag(registration, "witness"))
 		return step_skip("nodes are constructed by the witness, which this server does not have");
 	JSON_EACH (node, nodes) {
-		json *account = question_witness("/ct/construct", json_text(node));
+		json *account = question_witness("/ct/construct", json_text(node), patience);
 		size_t first = json_count(step->findings);
 		judge_construction(json_as_string(node), account, object_info, plan_pack("name"),
 		                   step->findings);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "browser/recording.h"
 #include "browser/video.h"
+#include "comfy/continuation.h"
 #include "comfy/follow.h"
 #include "comfy/submit.h"
 #include "run/job.h"
@@ -35,7 +36,7 @@ record(const char *workflow)
 	if (!json_has(queued, "unsent"))
 		recording_post();
 	submit_publish(workflow, queued);
-	const char *outcome = follow_to_end(queued);
+	const char *outcome = follow_to_end(workflow, queued);
 	/* A workflow that never started has nothing to show. */
 	if (queued_was_accepted(queued) || queued_was_unanswered(queued)) {
 		json *verdict = hear_forecast(workflow, &history_entry);

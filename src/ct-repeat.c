@@ -1,6 +1,7 @@
 /* ct-repeat: queue a workflow that succeeded twice more, and keep the evidence for ct-history. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "comfy/continuation.h"
 #include "comfy/follow.h"
 #include "comfy/submit.h"
 #include "run/job.h"
@@ -37,7 +38,7 @@ run_job(const char *job, json *queued)
 	follow_listen();
 	submit_post(job, queued);
 	submit_publish(job, queued);
-	follow_to_end(queued);
+	follow_to_end(job, queued);
 	return has_passed(job);
 }
 

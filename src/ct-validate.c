@@ -67,8 +67,7 @@ validate(const json *workflow, struct step *step)
 	if (!has_nothing_left)
 		judge_validation(&evidence, step->findings);
 	if (json_flag(supply, "allowed") && needs_sum_up(json_get(supply, "needs")))
-		json_add_string(json_get(step->facts, "unchecked"),
-		                strf("the part of %s that depends on what this machine lacks", name));
+		json_set_flag(step->facts, "partial", true);
 	if (json_count(json_get(supply, "stand_ins")))
 		json_set_flag(step->facts, "on_stand_ins", true);
 	drift_in_editor_file(saved, registered_schemas(), json_get(registration, "nodes"), step->findings);
@@ -119,6 +118,8 @@ main(int argc, char **argv)
 		json_add_string(unchecked,
 		                "ComfyUI's own validation, which needs the witness: workflows were only held "
 		                "to /object_info");
+	if (json_flag(step->facts, "partial"))
+		json_add_string(unchecked, "the parts of workflows that depend on what this machine lacks");
 	step->leaves_errors_to_summary = true;
 	if (!validated_any && !findings_sum_up(step->findings))
 		return step_skip("every workflow needs what this machine lacks");

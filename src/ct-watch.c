@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "comfy/continuation.h"
 #include "comfy/follow.h"
 #include "run/job.h"
 #include "run/mailbox.h"
@@ -96,7 +97,7 @@ main(int argc, char **argv)
 	if (!same(json_string(watched, "prompt_id"), json_string(queued, "prompt_id"))) {
 		if (queued)
 			begin(queued);
-		outcome = follow_to_end(queued ? queued : await_queuing(next));
+		outcome = follow_to_end(workflow, queued ? queued : await_queuing(next));
 	}
 	say("%s", outcome);
 	return watch_exit_code(outcome);

@@ -189,12 +189,6 @@ write_all(int fd, const void *bytes, size_t length)
 	return true;
 }
 
-bool
-blames_full_disk(const char *message)
-{
-	return contains(message, "No space left on device") || contains(message, "Disk quota exceeded");
-}
-
 void
 folder_make(const char *path)
 {

@@ -34,8 +34,6 @@ void file_copy(const char *from, const char *to);
 int file_open_log(const char *path);
 /* Retries short writes. False with errno set. */
 bool write_all(int fd, const void *bytes, size_t length);
-/* Whether another program's message puts a failure down to a full disk. Takes NULL. */
-bool blames_full_disk(const char *message);
 
 /* With its parents. */
 void folder_make(const char *path);

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <errno.h>
 #include <json-c/json_visit.h>
 #include <math.h>
 #include <stdlib.h>
@@ -35,7 +36,11 @@ json_parse(const char *text, size_t length, char **error)
 	}
 	struct json_tokener *tokener = json_tokener_new_ex(JSON_MAX_DEPTH + 1);
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	errno = 0;
 	json *value = json_tokener_parse_ex(tokener, length ? text : "", (int)length);
+	/* json-c has no error for this, and may blame the text or leave a part out. */
+	if (errno == ENOMEM)
+		die(EXIT_TOOL, "out of memory while reading %zu bytes of JSON", length);
 	size_t end = json_tokener_get_parse_end(tokener);
 	/* Only a terminator tells the tokener that a bare number, or the input, is over. */
 	if (json_tokener_get_error(tokener) == json_tokener_continue)

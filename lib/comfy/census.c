@@ -65,10 +65,15 @@ fetch_object_info(const char *url, struct registration *evidence)
 
 	if (plan_is_attached() && reply.outcome != HTTP_ANSWERED)
 		die(EXIT_TOOL, "cannot reach the server at %s: %s", url, reply.error);
+	char *error = NULL;
 	evidence->refusal = reply.status == 200 ? "something that is not JSON" : http_describe(&reply);
-	if (reply.status == 200)
+	if (reply.status == 200) {
 		file_write(run_path("object_info.json"), reply.body.data, reply.body.length);
-	evidence->object_info = http_json(reply);
+		evidence->object_info = json_parse(reply.body.data, reply.body.length, &error);
+	}
+	buf_free(&reply.body);
+	if (reply.too_large || contains(error, "nested deeper"))
+		die(EXIT_TOOL, "/object_info is past a limit of ct: %s", error ? error : reply.error);
 	if (plan_is_attached() && !evidence->object_info)
 		die(EXIT_TOOL,
 		    "/object_info at %s gave %s, and any pack there may be the cause; test without "

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/disk.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -16,6 +17,7 @@
 #include "comfy/usage.h"
 #include "comfy/witness.h"
 #include "run/job.h"
+#include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -40,8 +42,8 @@ static struct {
 	bool wants_socket, heard_throughout, heard_end;
 	const char *journal;
 	off_t journal_read;
-	bool witnessed_end, witnessed_death;
-	double next_connect, next_question, failing_since;
+	bool witnessed_end, witnessed_death, has_refused_results;
+	double result_bytes, next_connect, next_question, failing_since;
 } job;
 
 static const char *
@@ -62,12 +64,24 @@ without_bulk(json *data)
 	return slim;
 }
 
+static void
+note_successor(const char *prompt_id)
+{
+	json *successors = json_get(job.watched, "successors");
+
+	if (prompt_id && !same(prompt_id, queued_field("prompt_id")) && !json_includes(successors, prompt_id))
+		json_add_string(successors, prompt_id);
+}
+
 void
 follow_event(json *event)
 {
 	const char *type = json_string(event, "type");
 	json *data = json_get(event, "data");
 
+	/* Only the prompts of our own client announce their start to us. */
+	if (same(type, "execution_start"))
+		note_successor(json_string(data, "prompt_id"));
 	if (!same(json_string(data, "prompt_id"), queued_field("prompt_id")) || same(type, "progress_state"))
 		return;
 	job.heard_end |= same(type, "executing") && json_has(data, "node") && !json_get(data, "node");
@@ -93,10 +107,14 @@ abandon_events(enum exit_code code, const char *cause)
 void
 follow_begin(const char *workflow, json *queued)
 {
+	void (*relay)(double deadline) = job.relay;
+
 	memset(&job, 0, sizeof(job));
+	job.relay = relay;
 	job.workflow = workflow;
 	job.queued = queued;
 	job.watched = json_new_object();
+	json_set(job.watched, "successors", json_new_array());
 	job.events = draft_open(job_path(workflow, "events.ndjson"));
 	struct server server = queued_field("url") ? server_look() : (struct server){0};
 	job.usage = usage_start(server.keeper, server.standby, json_flag(plan(), "cuda"));
@@ -148,6 +166,10 @@ read_journal(void)
 	JSON_EACH (fact, facts) {
 		job.witnessed_end |= same(json_string(fact, "fact"), "end");
 		job.witnessed_death |= same(json_string(fact, "fact"), "worker_dead");
+		if (same(json_string(fact, "fact"), "queued"))
+			note_successor(json_string(fact, "prompt_id"));
+		if (same(json_string(fact, "fact"), "large_result"))
+			job.result_bytes += json_number(fact, "bytes");
 	}
 	json_free(facts);
 	buf_free(&news);
@@ -158,6 +180,14 @@ because(const char *outcome, const char *detail)
 {
 	json_set_string(job.watched, "detail", detail);
 	return outcome;
+}
+
+/* Our own server is then halted, since it would go on to send them. */
+static const char *
+refuse_results(void)
+{
+	job.has_refused_results = true;
+	return because(WATCH_LOST, RESULTS_TOO_LARGE);
 }
 
 /* What the keeper and the witness say. They are files, so a frozen server cannot hold them up. */
@@ -174,6 +204,8 @@ look_for_death(void)
 		outcome = because(WATCH_CRASHED, server.ending);
 	else if (job.witnessed_death)
 		outcome = WATCH_WORKER_DEAD;
+	else if (job.result_bytes > JSON_MAX_BYTES)
+		outcome = refuse_results();
 	else if (server.state != SERVER_READY)
 		outcome = because(WATCH_LOST, "the server was halted");
 	server_forget(&server);
@@ -193,6 +225,8 @@ ask_history(double patience)
 	job.next_question = clock_now() + (job.heard_throughout ? 2 : 2 * TICK_SECONDS);
 	if (written)
 		return WATCH_FINISHED;
+	if (history.too_large)
+		return refuse_results();
 	if (!failing || job.failing_since == 0)
 		job.failing_since = failing ? clock_now() : 0;
 	if (!failing || clock_now() - job.failing_since < DYING_SECONDS)
@@ -302,9 +336,10 @@ watch_prompt(void)
 		let_events_catch_up();
 	else if (same(outcome, WATCH_TIMEOUT))
 		outcome = cancel_overdue();
+	read_journal();
 	/* Also when a new socket, or the history, has told of the end since. */
-	if (socket_overflowed())
-		return because(WATCH_LOST, "the server sent an event larger than the limit of 256 MiB");
+	if (socket_overflowed() || job.result_bytes > JSON_MAX_BYTES)
+		return refuse_results();
 	return outcome;
 }
 
@@ -323,11 +358,16 @@ publish_evidence(const char *outcome)
 	         usage_finish(&job.usage, job_log_path(job.workflow, "_resources.csv")));
 	json_set_string(job.watched, "prompt_id", queued_field("prompt_id"));
 	json_set_string(job.watched, "outcome", outcome);
-	json_save(job_path(job.workflow, "watched.json"), job.watched);
+	json_set_flag(job.watched, "disk_full", disk_is_nearly_full(rundir_workspace()));
+	logged_exceptions_take(json_set(job.watched, "findings", json_new_array()));
+	if (same(outcome, WATCH_FINISHED) && !job.witnessed_end)
+		JSON_EACH (id, prompt_ids_of_client(queued_field("url"), queued_field("client_id"),
+		                                    clock_now() + QUESTION_SECONDS))
+			note_successor(json_as_string(id));
 }
 
-const char *
-follow_to_end(json *queued)
+json *
+follow_one(json *queued)
 {
 	job.queued = queued;
 	job.journal = witness_journal(queued_field("prompt_id"));
@@ -335,7 +375,7 @@ follow_to_end(json *queued)
 	json_set_number(job.watched, "ended_at", clock_wall());
 	publish_evidence(outcome);
 	if (same(outcome, WATCH_CRASHED) || same(outcome, WATCH_WORKER_DEAD) ||
-	    json_flag(job.watched, "deaf"))
+	    json_flag(job.watched, "deaf") || job.has_refused_results)
 		server_halt();
-	return outcome;
+	return job.watched;
 }

@@ -14,10 +14,7 @@ void follow_by(void (*relay)(double deadline), bool is_connected);
 void follow_event(json *event);
 /* Record what happens until the deadline, or until something does. */
 void follow_pass_time(double deadline);
-/*
- * Wait for the end of the prompt that queued.json describes, cancel it at its timeout, and halt a
- * server that is beyond use. Publishes the evidence, and returns how the watching ended.
- */
-const char *follow_to_end(json *queued);
+/* Follow this one prompt to its end, and publish its events, log and facts. Returns its watched.json. */
+json *follow_one(json *queued);
 
 #endif

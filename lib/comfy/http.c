@@ -87,8 +87,8 @@ perform(CURL *request, FILE *stream, double deadline)
 		reply.outcome = HTTP_REFUSED;
 	else
 		reply.outcome = result == CURLE_OPERATION_TIMEDOUT ? HTTP_TIMED_OUT : HTTP_BROKEN;
-	bool too_large = result == CURLE_WRITE_ERROR && !stream;
-	reply.error = too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
+	reply.too_large = result == CURLE_WRITE_ERROR && !stream;
+	reply.error = reply.too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
 	curl_easy_cleanup(request);
 	return reply;
 }

@@ -17,6 +17,7 @@ struct reply {
 	enum http_outcome outcome;
 	long status;       /* 0 unless answered */
 	const char *error; /* static */
+	bool too_large;    /* the body was past JSON_MAX_BYTES */
 	struct buf body;   /* at most JSON_MAX_BYTES */
 };
 

@@ -74,6 +74,19 @@ prompt_find(const char *server, const char *prompt_id, double deadline)
 	return place;
 }
 
+json *
+prompt_ids_of_client(const char *server, const char *client_id, double deadline)
+{
+	json *queue = http_json(http_get(server, "/queue", deadline)), *ids = json_new_array();
+
+	for (const char *const *list = WORDS("queue_running", "queue_pending"); *list; list++)
+		JSON_EACH (item, json_get(queue, *list))
+			if (same(json_string(json_at(item, 3), "client_id"), client_id))
+				json_add(ids, json_share(json_at(item, 1)));
+	json_free(queue);
+	return ids;
+}
+
 static char *
 deletion(const char *prompt_id)
 {

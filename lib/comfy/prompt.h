@@ -21,6 +21,8 @@ struct reply prompt_history(const char *server, const char *prompt_id, double de
 /* History is "{}" until a prompt has finished. */
 bool prompt_history_is_written(const struct reply *history);
 enum prompt_place prompt_find(const char *server, const char *prompt_id, double deadline);
+/* An array of the ids of those that run or wait under this client id. */
+json *prompt_ids_of_client(const char *server, const char *client_id, double deadline);
 /* Interrupt this prompt or take it out of the queue, and touch no other. Returns where it was. */
 enum prompt_place prompt_cancel(const char *server, const char *prompt_id, double deadline);
 /* Remove a prompt of ours from the server's history. */

@@ -10,7 +10,7 @@
 #include "verdict/traceback.h"
 
 static const char *
-explain_silence(const struct reply *reply, bool overdue)
+explain_silence(const struct reply *reply, bool overdue, struct patience patience)
 {
 	if (reply->outcome == HTTP_ANSWERED)
 		return strf("made the server answer %s", http_describe(reply));
@@ -19,15 +19,15 @@ explain_silence(const struct reply *reply, bool overdue)
 		return strf("crashed the server: it %s", server.ending);
 	if (!overdue)
 		die(EXIT_TOOL, "lost the server: %s", reply->error);
-	return strf("did not return within %g s ([test.workflows] timeout)", json_number(plan(), "timeout"));
+	return strf("did not return within %g s (%s)", patience.seconds, patience.setting);
 }
 
 json *
-question_witness(const char *route, const char *json_body)
+question_witness(const char *route, const char *json_body, struct patience patience)
 {
 	const char *url = server_revive();
 	json *mark = joblog_mark(url);
-	double deadline = clock_now() + json_number(plan(), "timeout");
+	double deadline = clock_now() + patience.seconds;
 
 	http_give_up_when(server_is_down);
 	struct reply reply = http_post(url, route, json_body, deadline);
@@ -36,7 +36,7 @@ question_witness(const char *route, const char *json_body)
 		return answer;
 	answer = json_new_object();
 	bool overdue = clock_now() >= deadline;
-	json_set_string(answer, "mishap", explain_silence(&reply, overdue));
+	json_set_string(answer, "mishap", explain_silence(&reply, overdue, patience));
 	const char *stack = overdue ? traceback_of_hang(stacks_take(url), plan_pack("name")) : NULL;
 	json_set_string(answer, "traceback", stack ? stack : traceback_of_death(joblog_since(url, mark)));
 	server_halt();

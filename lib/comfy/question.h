@@ -4,10 +4,15 @@
 
 #include "base/json.h"
 
+struct patience {
+	double seconds;
+	const char *setting; /* the config's key for it */
+};
+
 /*
- * The witness's answer, from a server that is revived first if need be. When there is none within the
- * workflows' timeout, the server is halted and the result is {mishap: "crashed the server: ...", traceback}.
+ * The witness's answer, from a server that is revived first if need be. When there is none in
+ * time, the server is halted and the result is {mishap: "crashed the server: ...", traceback}.
  */
-json *question_witness(const char *route, const char *json_body);
+json *question_witness(const char *route, const char *json_body, struct patience patience);
 
 #endif

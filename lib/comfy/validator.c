@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "comfy/question.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 
 json *
@@ -14,7 +15,9 @@ validator_ask(const char *job, const char *prompt_text)
 	file_read(job_path(job, "extra_data.json"), JSON_MAX_BYTES, &extra_data);
 	char *body =
 	    strf("{\"extra_data\":%s,\"prompt\":%s}", extra_data.data ? extra_data.data : "{}", prompt_text);
-	json *answer = question_witness("/ct/validate", body);
+	json *answer =
+	    question_witness("/ct/validate", body,
+	                     (struct patience){json_number(plan(), "timeout"), "[test.workflows] timeout"});
 	free(body);
 	buf_free(&extra_data);
 	return answer;

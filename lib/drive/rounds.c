@@ -1,5 +1,6 @@
 #include "drive/rounds.h"
 
+#include "base/clock.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -12,7 +13,10 @@
 #include "run/plan.h"
 #include "run/step.h"
 
+#define REPORT_PATIENCE_SECONDS 10
+
 static int stop_signal;
+static bool is_climbing;
 
 int
 rounds_stop_signal(void)
@@ -44,12 +48,30 @@ stop_everything(void)
 	proc_kill_descendants();
 }
 
+/* timeout(1) signals twice, so only a signal that comes a while later cuts the reports short. */
+static int
+report(void)
+{
+	crew_publish_notes();
+	struct hand reporter = crew_start(WORDS("ct-report"), CREW_SUMS_UP);
+	double deadline = clock_now() + REPORT_PATIENCE_SECONDS;
+
+	while (clock_now() < deadline && !proc_wait(&reporter.proc, deadline)) {
+		stop_signal = rounds_stop_signal();
+		wake_forget_stop_signal();
+	}
+	return crew_wait(&reporter);
+}
+
 static void
 stop_before_dying(enum exit_code code, const char *cause)
 {
 	(void)code;
-	(void)cause;
 	stop_everything();
+	if (!is_climbing)
+		return;
+	crew_note_stop(strf("ct-run gave up: %s", cause));
+	report();
 }
 
 void
@@ -65,16 +87,16 @@ rounds_take_charge(void)
 static int
 climb_and_report(bool keep_warm)
 {
+	is_climbing = true;
 	ladder_climb();
+	is_climbing = false;
 	stop_signal = wake_stop_signal();
 	if (stop_signal)
 		crew_note_stop(strf("interrupted by %s", signal_name(stop_signal)));
-	/* Only a further signal cuts the report short. */
 	wake_forget_stop_signal();
 	if (stop_signal || !keep_warm)
 		stop_everything();
-	crew_publish_notes();
-	return crew_run(WORDS("ct-report"), CREW_SUMS_UP);
+	return report();
 }
 
 int

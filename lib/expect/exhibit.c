@@ -7,20 +7,20 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "image/pixels.h"
+#include "run/job.h"
 #include "run/rundir.h"
 
 /* Through strict JSON, as references are, so that NaN and broken text equal their stored selves. */
 static json *
 shown_outputs(const char *job, const json *verdict)
 {
-	json *history = json_load(job_path(job, "history.json"));
-	json *outputs = json_get(json_get(history, json_string(verdict, "prompt_id")), "outputs");
+	json *outputs = job_shown(job, verdict);
 
-	if (!outputs && json_count(json_get(verdict, "outputs")))
+	if (!json_count(outputs) && json_count(json_get(verdict, "outputs")))
 		die(EXIT_USAGE, "%s is missing or damaged; run the test again",
 		    job_path(job, "history.json"));
-	const char *text = outputs ? json_text(outputs) : "{}";
-	json_free(history);
+	const char *text = json_text(outputs);
+	json_free(outputs);
 	return json_parse(text, strlen(text), NULL);
 }
 
@@ -39,9 +39,7 @@ add_exhibit(json *exhibits, const char *node, const char *key, size_t index, con
 json *
 exhibits_of_files(const json *verdict)
 {
-	json *exhibits = json_new_array();
-	const json *last = NULL;
-	size_t index = 0;
+	json *exhibits = json_new_array(), *counts = json_new_object();
 
 	JSON_EACH (output, json_get(verdict, "outputs")) {
 		const char *filename = json_string(output, "filename"), *node = json_string(output, "node"),
@@ -49,10 +47,9 @@ exhibits_of_files(const json *verdict)
 		if (!filename)
 			continue;
 		const char *extension = strrchr(filename, '.');
-		index = same(json_string(last, "node"), node) && same(json_string(last, "key"), key)
-		            ? index + 1
-		            : 0;
-		last = output;
+		const char *place = strf("%s/%s", node, key);
+		size_t index = (size_t)json_number(counts, place);
+		json_set_number(counts, place, (double)index + 1);
 		json *exhibit = add_exhibit(exhibits, node, key, index,
 		                            extension && !strcasecmp(extension, ".png") ? "image" : "file");
 		json_carry(exhibit, output, "filename");

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/disk.h"
 #include "base/file.h"
+#include "base/home.h"
 #include "base/text.h"
 #include "base/wake.h"
 #include "run/plan.h"
@@ -111,7 +113,7 @@ blame(struct task task, const struct capture *capture, const char *output)
 	char *end = text_last_lines(output, SHOWN_LINES);
 	const char *program = path_base(task.command.argv[0]);
 
-	if (blames_full_disk(end)) {
+	if (disk_error_is_genuine(end) || (disk_is_blamed(end) && disk_is_nearly_full(home_cache("")))) {
 		task.fault = EXIT_TOOL;
 		task.remedy = "the disk is full; free some space, for example with ct-install --clear-cache";
 	} else if (mentions(end, network_trouble)) {

@@ -10,6 +10,7 @@
 #define LANE_FIELD(name) offsetof(struct lane_config, name)
 /* Stands for the table of any lane. Its keys' fields are in struct lane_config. */
 #define ANY_LANE "test.LANE"
+#define CONSTRUCTOR_SECONDS 60
 #define NO_EFFECT "has no effect; remove it"
 #define NOW_CPU "is an old spelling, read only when there is no cpu, cuda or rocm; write cpu"
 
@@ -31,6 +32,7 @@ static const struct key {
     {"test", "custom", setting_text, FIELD(custom), NULL},
     {"test", "boot_timeout", setting_seconds, FIELD(boot_timeout), NULL},
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},
+    {"test", "constructor_timeout", setting_seconds, FIELD(constructor_timeout), NULL},
     {"test", "expect", setting_expectations, FIELD(expectations), NULL},
     {"test.workflows", "repeat", setting_flag, FIELD(repeat), NULL},
     {"test.workflows", "stand_ins", setting_claim, FIELD(stand_ins), NULL},
@@ -248,6 +250,9 @@ settle(struct config *config)
 		}
 	}
 	config->claimed &= ~config->disclaimed;
+	if (config->constructor_timeout == 0)
+		config->constructor_timeout =
+		    config->timeout < CONSTRUCTOR_SECONDS ? config->timeout : CONSTRUCTOR_SECONDS;
 }
 
 struct config

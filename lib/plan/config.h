@@ -29,7 +29,7 @@ struct config {
 	const char *comfyui_version, *torch_version, *custom;
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
 	struct list lint_ignore, lint_error, lint_warning;
-	double res, timeout, boot_timeout, install_timeout;
+	double res, timeout, boot_timeout, install_timeout, constructor_timeout;
 	struct selection cpu, cuda, rocm;
 	struct selection old_cpu, old_cuda; /* already folded into the above */
 	lane_set claimed, disclaimed;

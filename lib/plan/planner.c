@@ -224,6 +224,7 @@ plan_settings(const struct planner *planner)
 	json_set_number(plan, "timeout", config->timeout);
 	json_set_number(plan, "boot_timeout", config->boot_timeout);
 	json_set_number(plan, "install_timeout", config->install_timeout);
+	json_set_number(plan, "constructor_timeout", config->constructor_timeout);
 	json_set(plan, "expected_nodes", json_new_strings(&config->expected_nodes));
 	json_set(plan, "lint_ignore", json_new_strings(&config->lint_ignore));
 	json_set(plan, "lint_error", json_new_strings(&config->lint_error));

@@ -50,6 +50,28 @@ count_warnings(const json *entries)
 	return count;
 }
 
+static void
+note_unchecked(struct list *checks, const json *entries)
+{
+	JSON_EACH (entry, entries)
+		JSON_EACH (check, json_get(entry, "unchecked"))
+			if (!same(json_as_string(check), STAND_INS_LEAVE_OPEN) &&
+			    !list_has(checks, json_as_string(check)))
+				list_add(checks, json_as_string(check));
+}
+
+static void
+print_unchecked(const json *results)
+{
+	struct list checks = {0};
+
+	note_unchecked(&checks, json_get(results, "levels"));
+	note_unchecked(&checks, json_get(results, "workflows"));
+	struct list lines = first_lines(list_join(&checks, "\n"));
+	LIST_EACH (line, lines)
+		say("%-10s %s", "Unchecked:", line);
+}
+
 void
 closing_print(const json *results)
 {
@@ -68,5 +90,6 @@ closing_print(const json *results)
 	       describe_result(results));
 	if (has_stand_ins(results))
 		say("%-10s %s", "Unproved:", STAND_INS_LEAVE_OPEN);
+	print_unchecked(results);
 	say("%-10s %s", "Report:", run_path("index.html"));
 }

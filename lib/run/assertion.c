@@ -5,6 +5,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "run/strict_filter.h"
 
 #define JQ_SECONDS 10
 #define JQ_COMPILE_ERROR 3
@@ -19,8 +20,7 @@ run_jq(const char *filter, struct capture *capture)
 	home_read("jq/assertion.jq", &program);
 	buf_printf(&program, "(%s\n)", filter);
 	struct command jq = {
-	    .argv = WORDS(need_program("jq"), "-c", "--argjson", "names_null",
-	                  contains(filter, "null") ? "true" : "false", program.data),
+	    .argv = WORDS(need_program("jq"), "-c", program.data),
 	    .env = WORDS("HOME=/dev/null"), /* ~/.jq could redefine anything */
 	};
 
@@ -71,7 +71,7 @@ struct assertion_result
 assertion_run(const char *filter, const char *input)
 {
 	struct capture capture = {.input = input, .input_length = strlen(input)};
-	int code = run_jq(filter, &capture);
+	int code = run_jq(strict_filter(filter), &capture);
 	struct assertion_result result = {.timed_out = capture.timed_out};
 
 	if (capture.timed_out)

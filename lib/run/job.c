@@ -30,6 +30,7 @@ static const struct job_file {
     {STAGE_QUEUED, "jobs/", "/outputs.json"},
     {STAGE_QUEUED, "jobs/", "/outputs"},
     {STAGE_QUEUED, "jobs/", "/" JOB_COMPARED},
+    {STAGE_QUEUED, "jobs/", "/" JOB_PARTS},
     {STAGE_QUEUED, "jobs/", "/" JOB_SECOND},
     {STAGE_QUEUED, "jobs/", "/" JOB_CACHED},
     {STAGE_QUEUED, "videos/", ""},
@@ -80,6 +81,36 @@ job_prompt_path(const char *job)
 	char *supplied = job_path(job, "supplied_prompt.json");
 
 	return file_exists(supplied) ? supplied : job_path(job, "prompt.json");
+}
+
+static void
+add_shown(json *shown, const char *job, const char *prompt_id)
+{
+	json *history = json_load(job_path(job, "history.json"));
+
+	JSON_EACH_KEY (id, output, json_get(json_get(history, prompt_id), "outputs")) {
+		json *known = json_get(shown, id);
+		JSON_EACH_KEY (key, values, known ? output : NULL) {
+			if (!json_is_array(json_get(known, key)))
+				json_set(known, key, json_new_array());
+			JSON_EACH (value, values)
+				json_add(json_get(known, key), json_share(value));
+		}
+		if (!known)
+			json_set(shown, id, json_share(output));
+	}
+	json_free(history);
+}
+
+json *
+job_shown(const char *job, const json *verdict)
+{
+	json *shown = json_new_object();
+
+	add_shown(shown, job, json_string(verdict, "prompt_id"));
+	JSON_EACH (part, json_get(verdict, "parts"))
+		add_shown(shown, json_string_or(part, "name", ""), json_string(part, "prompt_id"));
+	return shown;
 }
 
 json *

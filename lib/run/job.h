@@ -11,6 +11,8 @@
 #define JOB_COMPARED "compared"
 #define JOB_SECOND "second"
 #define JOB_CACHED "cached"
+/* And the jobs of the prompts that it queued by itself, numbered from 2. */
+#define JOB_PARTS "parts"
 /* The folder in a pack that holds its accepted outputs. */
 #define REFERENCES "comfy-test-references"
 #define REASON_UNEXPECTED "unexpected"
@@ -29,6 +31,7 @@
 #define WATCH_TIMEOUT "timeout"
 /* Through no fault of the pack; "detail" says what happened. */
 #define WATCH_LOST "lost"
+#define RESULTS_TOO_LARGE "its results are larger than the limit of 256 MiB"
 
 /* What happens to a workflow, in order. Each stage's files are stale once an earlier stage is redone. */
 enum job_stage {
@@ -46,6 +49,8 @@ void job_copy_prompt(const char *job, const char *to);
 /* The prompt to send: with its stand-ins, if ct-supply changed it. */
 char *job_prompt_path(const char *job);
 
+/* What the nodes showed, by id and key, as in ComfyUI's history: of the prompt and of its later parts. */
+json *job_shown(const char *job, const json *verdict);
 /* Run another of our programs on this workflow, unless the job has the file that it leaves; and load that. */
 json *job_obtain(const char *workflow, const char *file, const char *program);
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/job.h"
+#include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -88,8 +89,11 @@ print_findings(void)
 int
 step_finish(void)
 {
-	const char *error = findings_sum_up(current.findings);
+	const struct level_info *level = &levels[current.level];
 
+	if (level->needs != RESOURCE_NONE)
+		logged_exceptions_take(current.findings);
+	const char *error = findings_sum_up(current.findings);
 	print_findings();
 	if (error)
 		return step_fail(EXIT_PACK, error);

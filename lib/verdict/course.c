@@ -49,6 +49,7 @@ settle(json *node, const json *twin)
 		json_carry(node, twin, "calls");
 		json_carry(node, twin, "blocked");
 		json_carry(node, twin, "returned");
+		json_carry(node, twin, "container");
 	}
 	return "reused";
 }
@@ -57,7 +58,7 @@ settle(json *node, const json *twin)
 static void
 witness_leave(json *node, const json *fact, const json *course)
 {
-	static const char *const counts[] = {"calls", "returned", "declared", "results"};
+	static const char *const counts[] = {"calls", "returned", "declared", "results", "container"};
 	const char *result = json_string(fact, "result"), *state = "failed";
 
 	for (size_t i = 0; i < COUNT(counts); i++)
@@ -79,12 +80,14 @@ follow_witness(const struct evidence *evidence, double moment, json *course)
 		double when = json_number(fact, "t");
 		if (!id || when > moment)
 			continue;
-		if (same(kind, "enter"))
-			json_carry(
-			    enter(course, id, json_string(fact, "owner"), json_string(fact, "type"), when),
-			    fact, "links");
-		else if (same(kind, "leave") && json_has(course, id))
+		if (same(kind, "enter")) {
+			json *node =
+			    enter(course, id, json_string(fact, "owner"), json_string(fact, "type"), when);
+			json_carry(node, fact, "links");
+			json_carry(node, fact, "parent");
+		} else if (same(kind, "leave") && json_has(course, id)) {
 			witness_leave(json_get(course, id), fact, course);
+		}
 	}
 }
 
@@ -145,4 +148,14 @@ bool
 course_was_blocked(const json *node)
 {
 	return json_number(node, "blocked") > 0 && json_number(node, "blocked") >= json_number(node, "calls");
+}
+
+/* An array with a member for each of several outputs does what a tuple would. */
+bool
+course_returned_bare(const json *node)
+{
+	double declared = json_number(node, "declared");
+
+	return json_string(node, "container") && declared > 0 &&
+	       (declared == 1 || json_number(node, "returned") != declared);
 }

@@ -15,5 +15,7 @@ json *course_whole(const struct evidence *evidence);
 json *course_running(const json *course);
 /* Whether a node was blocked, or reused the result of a twin that was. */
 bool course_was_blocked(const json *node);
+/* Whether it returned a bare value in place of a tuple. "container" then has that value's type. */
+bool course_returned_bare(const json *node);
 
 #endif

@@ -12,6 +12,7 @@ struct evidence {
 	json *events;         /* the lines of events.ndjson */
 	json *witness;        /* the lines of witness.ndjson */
 	json *history;        /* this prompt's entry in history.json */
+	json *outputs;        /* those in outputs.json */
 	json *output_classes; /* the node types that /object_info calls outputs */
 	json *pack_nodes;     /* the node types that the pack registered */
 	const char *log;      /* the workflow's part of the server's log */

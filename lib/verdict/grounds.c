@@ -1,6 +1,6 @@
 #include "verdict/grounds.h"
 
-#include "base/file.h"
+#include "base/disk.h"
 #include "base/text.h"
 #include "run/job.h"
 #include "run/need.h"
@@ -30,7 +30,7 @@ blame(struct trial *trial, const char *id)
 	if (!id)
 		return "a node";
 	json_set_string(trial->verdict, "node_id", id);
-	json_set_string(trial->verdict, "node_type", evidence_node_type(trial->evidence, id));
+	json_set_string(trial->verdict, "node_type", trial_type(trial, id));
 	return trial_label(trial, id);
 }
 
@@ -188,6 +188,39 @@ missing_output_that_raised(struct trial *trial)
 }
 
 static const char *
+blame_bare_result(struct trial *trial, const json *consumer)
+{
+	JSON_EACH (link, json_get(consumer, "links")) {
+		const json *source = json_get(trial->course, json_as_string(json_at(link, 0)));
+		if (course_returned_bare(source))
+			return strf(
+			    "%s returned a %s and not a tuple, so ComfyUI gave %s only a part of it; write "
+			    "return (value,)",
+			    blame(trial, json_string(source, "owner")), json_string(source, "container"),
+			    trial_label(trial, json_string(consumer, "id")));
+	}
+	return NULL;
+}
+
+/* It is the cause of whatever the node that it fed then raised, and of no other exception. */
+static const char *
+bad_result(struct trial *trial)
+{
+	bool any;
+	const json *failure = first_event(trial, "execution_error", &any);
+
+	JSON_EACH_KEY (id, node, trial->course) {
+		if (any && !same(json_string(node, "owner"), json_string(failure, "node_id")))
+			continue;
+		const char *error = blame_bare_result(trial, node);
+		if (error)
+			return any ? strf("%s. That raised %s", error, attach_exception(trial, failure))
+			           : error;
+	}
+	return NULL;
+}
+
+static const char *
 node_error(struct trial *trial)
 {
 	bool any;
@@ -311,9 +344,19 @@ blocked(struct trial *trial)
 {
 	struct list outputs = trial_blocked_outputs(trial);
 
-	if (!outputs.count || outputs.count < json_count(trial_outputs(trial)))
+	if (!outputs.count || outputs.count < trial_final_outputs(trial).count)
 		return NULL;
 	return strf("no output node ran: an ExecutionBlocker stopped %s", blame(trial, outputs.items[0]));
+}
+
+static const char *
+broken_output(struct trial *trial)
+{
+	JSON_EACH (output, trial->evidence->outputs)
+		if (json_string(output, "flaw"))
+			return strf("%s saved %s, but %s", blame(trial, json_string(output, "node")),
+			            json_string(output, "filename"), json_string(output, "flaw"));
+	return NULL;
 }
 
 static const char *
@@ -345,6 +388,7 @@ static const struct {
 } rules[] = {
     {"rejected", rejected},
     {"invalid", invalid},
+    {"bad_result", bad_result},
     {"missing_output", missing_output_that_raised},
     {"node_error", node_error},
     {"interrupted", interrupted},
@@ -356,7 +400,17 @@ static const struct {
     {"blocked", blocked},
     {"missing_output", missing_output},
     {"no_evidence", no_evidence},
+    {"broken_output", broken_output},
 };
+
+static bool
+met_full_disk(const struct trial *trial, const char *error)
+{
+	const char *traceback = json_string_or(trial->verdict, "traceback", "");
+
+	return disk_is_blamed(error) && (json_flag(trial->evidence->watched, "disk_full") ||
+	                                 disk_error_is_genuine(strf("%s\n%s", traceback, error)));
+}
 
 bool
 grounds_find(struct trial *trial)
@@ -368,7 +422,8 @@ grounds_find(struct trial *trial)
 		json_set_string(trial->verdict, "reason", rules[i].reason);
 		json_set_string(trial->verdict, "error", error);
 		if (!json_get(trial->verdict, "fault"))
-			json_set_string(trial->verdict, "fault", blames_full_disk(error) ? "tool" : "pack");
+			json_set_string(trial->verdict, "fault",
+			                met_full_disk(trial, error) ? "tool" : "pack");
 		return true;
 	}
 	return false;

@@ -6,11 +6,14 @@
 #include "comfy/outputs.h"
 #include "comfy/prompt.h"
 #include "comfy/server.h"
+#include "graph/filename.h"
+#include "image/flaw.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "verdict/judge.h"
+#include "verdict/parts.h"
 
 #define HISTORY_SECONDS 60
 
@@ -61,6 +64,8 @@ fetch_history(const char *workflow, struct evidence *evidence)
 	                                    clock_now() + HISTORY_SECONDS);
 	if (prompt_history_is_written(&reply))
 		file_write(job_path(workflow, "history.json"), reply.body.data, reply.body.length);
+	else if (reply.too_large)
+		amend_outcome(evidence, WATCH_LOST, RESULTS_TOO_LARGE);
 	else if (reply.outcome != HTTP_ANSWERED)
 		account_for_silence(evidence, reply.error);
 	buf_free(&reply.body);
@@ -94,6 +99,20 @@ gather(const char *workflow, json *registration)
 	return evidence;
 }
 
+static void
+note_flaws(const json *outputs)
+{
+	JSON_EACH (output, outputs) {
+		enum file_kind kind = file_kind_of(json_string(output, "filename"));
+		if (!json_string(output, "path") ||
+		    (kind != FILE_PICTURE && kind != FILE_VIDEO && kind != FILE_SOUND))
+			continue;
+		const char *flaw = picture_flaw(run_path("%s", json_string(output, "path")));
+		if (flaw)
+			json_set_string(output, "flaw", flaw);
+	}
+}
+
 /* Fetched once, since a later run of the workflow may overwrite them. */
 static json *
 saved_outputs(const char *job, const struct evidence *evidence)
@@ -104,26 +123,55 @@ saved_outputs(const char *job, const struct evidence *evidence)
 		return saved;
 	saved = json_new_object();
 	json *findings = json_set(saved, "findings", json_new_array());
-	json_set(saved, "outputs",
-	         outputs_save(job, json_string(evidence->queued, "url"), evidence->history, findings));
+	note_flaws(
+	    json_set(saved, "outputs",
+	             outputs_save(job, json_string(evidence->queued, "url"), evidence->history, findings)));
 	json_save(job_path(job, "outputs.json"), saved);
 	return saved;
+}
+
+/* ComfyUI wrote it as JSON, so if we cannot read it, that is a limit of ours. */
+static void
+load_history(const char *job, struct evidence *evidence)
+{
+	struct buf text = {0};
+	char *error = NULL;
+
+	if (!file_read(job_path(job, "history.json"), JSON_MAX_BYTES, &text))
+		return;
+	evidence->history =
+	    json_get(json_parse(text.data, text.length, &error), json_string(evidence->queued, "prompt_id"));
+	if (error)
+		amend_outcome(evidence, WATCH_LOST, strf("ct cannot read its results (%s)", error));
+	buf_free(&text);
+}
+
+static json *
+hear_prompt(const char *job, struct evidence *evidence)
+{
+	*evidence = gather(job, step_need(LEVEL_REGISTRATION));
+	if (!file_exists(job_path(job, "history.json")))
+		fetch_history(job, evidence);
+	load_history(job, evidence);
+	const json *saved = saved_outputs(job, evidence);
+	evidence->outputs = json_get(saved, "outputs");
+	json *verdict = judge_workflow(evidence);
+	json_set_string(verdict, "name", job);
+	json_carry(verdict, saved, "outputs");
+	JSON_EACH (finding, json_get(saved, "findings"))
+		json_add(json_get(verdict, "findings"), json_share(finding));
+	return verdict;
 }
 
 json *
 hear_job(const char *job, struct evidence *evidence)
 {
-	*evidence = gather(job, step_need(LEVEL_REGISTRATION));
-	if (!file_exists(job_path(job, "history.json")))
-		fetch_history(job, evidence);
-	evidence->history =
-	    json_get(json_load(job_path(job, "history.json")), json_string(evidence->queued, "prompt_id"));
-	json *verdict = judge_workflow(evidence);
-	json_set_string(verdict, "name", job);
-	const json *saved = saved_outputs(job, evidence);
-	json_carry(verdict, saved, "outputs");
-	JSON_EACH (finding, json_get(saved, "findings"))
-		json_add(json_get(verdict, "findings"), json_share(finding));
+	json *verdict = hear_prompt(job, evidence), *parts = json_new_array();
+	struct evidence of_part;
+
+	JSON_EACH (part, json_get(evidence->watched, "parts"))
+		json_add(parts, hear_prompt(json_as_string(part), &of_part));
+	judge_parts(verdict, parts);
 	return verdict;
 }
 

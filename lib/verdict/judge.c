@@ -6,6 +6,7 @@
 #include "verdict/course.h"
 #include "verdict/damage.h"
 #include "verdict/grounds.h"
+#include "verdict/hooks.h"
 #include "verdict/missing_files.h"
 #include "verdict/stand_ins.h"
 
@@ -19,15 +20,27 @@ warn_about_pass(struct trial *trial)
 		            "the output %s did not run: an ExecutionBlocker stopped it",
 		            trial_label(trial, id));
 	JSON_EACH_KEY (id, node, trial->course)
-		if (same(json_string(node, "state"), "ran") &&
-		    json_number(node, "returned") < json_number(node, "declared"))
+		if (course_returned_bare(node))
+			finding_add(
+			    trial->findings, SEVERITY_WARNING, "bare-result",
+			    "%s returned a %s and not a tuple, so a node that is linked to it would get "
+			    "only a part; write return (value,)",
+			    trial_label(trial, id), json_string(node, "container"));
+		else if (same(json_string(node, "state"), "ran") && json_has(node, "returned") &&
+		         json_number(node, "returned") < json_number(node, "declared"))
 			finding_add(trial->findings, SEVERITY_WARNING, "short-return",
 			            "%s returned %.0f of its %.0f outputs", trial_label(trial, id),
 			            json_number(node, "returned"), json_number(node, "declared"));
-	if (evidence_is_witnessed(trial->evidence))
+	const json *unfit = json_get(evidence_fact(trial->evidence, "begin"), "unfit");
+	if (evidence_is_witnessed(trial->evidence) && !hooks_miss_blocks(unfit))
 		return;
-	json_add_string(json_get(trial->verdict, "unchecked"),
-	                "blocked outputs, short returns and a dead worker, which only the witness can see");
+	JSON_EACH (hook, unfit)
+		json_add_string(json_get(trial->verdict, "unchecked"),
+		                hook_describe_loss(json_as_string(hook)));
+	if (!hooks_miss_blocks(unfit))
+		json_add_string(
+		    json_get(trial->verdict, "unchecked"),
+		    "blocked outputs, short returns and a dead worker, which only the witness can see");
 	LIST_EACH (id, outputs)
 		if (!json_has(json_get(trial->evidence->history, "outputs"), id))
 			finding_add(trial->findings, SEVERITY_WARNING, "unwitnessed-output",
@@ -132,6 +145,8 @@ open_trial(const struct evidence *evidence)
 	json_set(trial.verdict, "nodes", list_nodes(&trial));
 	json_carry(trial.verdict, evidence->watched, "resources");
 	JSON_EACH (finding, json_get(evidence->queued, "findings"))
+		json_add(trial.findings, json_share(finding));
+	JSON_EACH (finding, json_get(evidence->watched, "findings"))
 		json_add(trial.findings, json_share(finding));
 	note_supply(&trial);
 	judge_late_installs(evidence->witness, trial.findings);

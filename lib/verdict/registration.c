@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/disk.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "comfy/witness.h"
 #include "run/finding.h"
 #include "verdict/damage.h"
+#include "verdict/hooks.h"
 #include "verdict/traceback.h"
 
 struct inquiry {
@@ -283,10 +285,8 @@ state_facts(struct inquiry *inquiry)
 	if (unseen)
 		json_add_string(unchecked, strf("patches to ComfyUI: looking for them raised %s",
 		                                traceback_headline(unseen)));
-	if (unfit.count)
-		json_add_string(unchecked,
-		                strf("what nodes do as they run: the witness does not fit this ComfyUI's %s",
-		                     list_join(&unfit, ", ")));
+	LIST_EACH (hook, unfit)
+		json_add_string(unchecked, hook_describe_loss(hook));
 }
 
 const char *
@@ -315,7 +315,7 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 	judge_late_installs(evidence->witness, findings);
 	state_facts(&inquiry);
 	JSON_EACH (finding, findings)
-		if (finding_is_error(finding) && blames_full_disk(json_string(finding, "message")))
+		if (finding_is_error(finding) && disk_error_is_genuine(json_string(finding, "message")))
 			our_failure = strf("the disk is full: %s", json_string(finding, "message"));
 	return our_failure;
 }

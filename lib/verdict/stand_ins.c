@@ -150,7 +150,8 @@ weigh_failure(struct trial *trial)
 	/* A ui result that is no JSON ends the server whatever the data. */
 	else if (same(reason, "crashed")
 	             ? !contains(json_string(trial->verdict, "error"), "not JSON serializable")
-	             : same(reason, "timeout") || same(reason, "blocked") || same(reason, "interrupted"))
+	             : same(reason, "timeout") || same(reason, "broken_output") || same(reason, "blocked") ||
+	                   same(reason, "interrupted"))
 		call_inconclusive(trial);
 }
 
@@ -159,6 +160,9 @@ nodes_that_did_not_run(const struct trial *trial)
 {
 	struct list idle = {0};
 
+	/* A later part finds most of its nodes in the cache. */
+	if (json_flag(trial->evidence->queued, "cache_kept"))
+		return idle;
 	JSON_EACH (id, json_get(trial->evidence->supply, "pack_nodes")) {
 		const char *state = json_string(json_get(trial->course, json_as_string(id)), "state");
 		if (!same(state, "ran") && !same(state, "reused"))

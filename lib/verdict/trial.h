@@ -11,7 +11,11 @@ struct trial {
 
 /* The ids of the output nodes that ComfyUI chose to run. */
 json *trial_outputs(const struct trial *trial);
+/* Those and the ones that expansions made, without any that only made others. */
+struct list trial_final_outputs(const struct trial *trial);
 struct list trial_blocked_outputs(const struct trial *trial);
+/* Of a node in the prompt, or of one that was made as it ran; or NULL. */
+const char *trial_type(const struct trial *trial, const char *id);
 /* A node's name for a message. */
 char *trial_label(const struct trial *trial, const char *id);
 

@@ -101,11 +101,13 @@ about_nothing() {
 	configure <<'END'
 [test.expect.success]
 assert = ['.outputs["9"].text[0] != "x"', '.images[0].width < 9', '.images[0].width <= 9', '9 > .a', '9 >= .a',
-  '.outputs["8"] == .outputs["9"]', '.images | all(.width == 1)', 'all(.images[]; true)', '.images | all']
+  '.outputs["8"] == .outputs["9"]', '.images | all(.width == 1)', 'all(.images[]; true)', '.images | all',
+  '(.a == 1) | not', '.outputs["9"] | not', '.["9"].text[0] != "annulled"', '.texts != null and .a != 1',
+  '.outputs."9" | length == 0', '(.images | first) != 1', '.outputs as $o | $o["9"] != 1', '"\(.a)" != ""', '.a? != 1']
 END
 	exits 1 ct-run --no-shots faults
-	json run/results.json '[.workflows[0].expectations[].met] | [length, any]' '[9,false]'
-	has out "it compares a missing value"
+	json run/results.json '[.workflows[0].expectations[].met] | [length, any]' '[18,false]'
+	has out "it reads a value that is not there"
 	has out "all has nothing to check"
 }
 check "an assertion about a missing output fails, whatever its operator" about_nothing
@@ -114,14 +116,17 @@ about_something() {
 	faults_pack 30 success
 	configure <<'END'
 [test.expect.success]
-assert = ['.texts[0] != "x"', '.outputs["9"] == null', '.texts != null', '.images == []', '(.a == 1) | not',
+assert = ['.texts[0] != "x"', '.outputs["9"] == null', '.texts != null', '.images == []', 'null == .a',
+  '(.a // 1) == 1', 'has("a") | not', '.a or .texts', '[.outputs[], {} | select(.text[0] == "28242")] | length == 1',
+  'any({}, .outputs[]; .text[0] == "28242")', '{first: .texts[0], n: 1.5} | {first} | .first[1:] == "8242" # .a',
+  'reduce .texts[] as $t (0; . + 1) == 1', '.a = 1 | .a', 'def last: 1; if .a then false else last end', '".a" == ".a"',
   '.texts | all(. > "1") and (all(. > "3") | not)', 'all(.texts[]; length == 5)', '[true] | all',
   '[(1, 2, 3) as $n | [$n < 2, $n <= 2, $n == 2, $n != 2, $n >= 2, $n > 2] | map(if . then "y" else "n" end) | add] == ["yynynn", "nyynyn", "nnnyyy"]']
 END
 	exits 0 ct-run --no-shots faults
-	json run/results.json '[.workflows[0].expectations[].met] | [length, all]' '[9,true]'
+	json run/results.json '[.workflows[0].expectations[].met] | [length, all]' '[19,true]'
 }
-check "the operators are jq's for values that are there, or where null is spelt out" about_something
+check "the operators are jq's for values that are there, and a filter may ask whether one is" about_something
 
 errors() {
 	faults_pack 30 all_invalid blocker_message die_os_exit exception partial_invalid success

@@ -38,6 +38,18 @@ signalled() {
 check "SIGINT ends a run within 2 s, and the results say so" signalled INT 130
 check "so does SIGTERM" signalled TERM 143
 
+# As timeout(1) signals both its child and the whole group; here, until the reports are being written.
+signalled_again() {
+	start_stuck_run
+	while kill -s TERM "$runner" 2>/dev/null && [ ! -f run/badge.svg ]; do
+		ps -o stat= -p "$runner" | grep -qv Z || break
+	done
+	await_runner 143
+	json run/results.json .stopped 'interrupted by SIGTERM'
+	test -f run/badge.svg
+}
+check "a signal that comes again does not cost the reports" signalled_again
+
 # descendant PATTERN: the first process under ct-run whose command line matches.
 descendant() {
 	ps -A -ww -o pid= -o ppid= -o args= | awk -v top="$runner" -v pattern="$1" '
@@ -94,8 +106,9 @@ own_failure() {
 	await_runner 3
 	no_processes
 	has err excerpt.json
+	json run/results.json '[.fault, (.stopped | startswith("ct-run gave up"))]' '["tool",true]'
 }
-check "ct-run stops the server before it gives up over a failure of its own" own_failure
+check "ct-run stops the server and writes the reports when it gives up over a failure of its own" own_failure
 
 daemon() {
 	faults_pack 30 success

@@ -82,6 +82,14 @@ nothing_ran() {
 }
 check 'with every workflow skipped the run exits 2, unless the pack failed elsewhere' nothing_ran
 
+unchecked() {
+	passed_run a,b
+	for name in a b; do verdict_file $name '.unchecked = ["blocked outputs"]'; done
+	exits 0 ct-report
+	equal "$(grep -c 'Unchecked: blocked outputs' out)" 1
+}
+check 'the closing summary says once what was not checked' unchecked
+
 strict_skip() {
 	passed_run a,b
 	skipped_verdict_file b

@@ -122,4 +122,19 @@ END
 }
 check "a file is parsed once, however many nodes are placed in it" parses_once
 
+fitting() {
+	cat >changed.py <<'END'
+import runpy, sys, types
+def execute(app, dynprompt, caches, current_item): pass
+def get_output_data(prompt_id, on_block): pass
+def get_output_from_returns(return_values): pass
+def merge_result_data(node, results): pass
+class PromptExecutor:
+    def execute(self, graph, prompt_id): pass
+print(runpy.run_path(sys.argv[1])["Hooks"](types.SimpleNamespace(**globals())).unfit())
+END
+	equal "$(python3 changed.py "$root/lib/py/ct_witness/fitting.py")" "['execution.get_output_data']"
+}
+check "a hook is lost only when a parameter that it reads is gone" fitting
+
 done_testing

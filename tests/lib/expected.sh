@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Holding each workflow of one run to a table, so that many cases share a boot.
 
-# has_verdict WORKFLOW VERDICT WORD: the verdict is pass, stand-ins, warn, fail, or the reason of a skip.
+# has_verdict WORKFLOW VERDICT WORD: the verdict is pass, stand-ins, warn, fail, tool, or the reason of a skip.
 has_verdict() {
 	jq -c --arg name "$1" '.workflows[] | select(.name == $name)' run/results.json >workflow.json
 	json workflow.json 'if .on_stand_ins then "stand-ins"

@@ -32,6 +32,7 @@ END
 		"$(sed -n '/^class OddMisspelt/=' "$root/tests/packs/oddities/__init__.py")"
 	lacks out 'raise ImportError'
 	has out "exited with status 7"
+	has out "([test] constructor_timeout)"
 	has out "did you mean run?"
 	has out 'raise RuntimeError("no cache folder")'
 }

@@ -4,6 +4,7 @@ REPLAY lists faults to inject, separated by commas; see their uses here and in p
 """
 
 import argparse
+import base64
 import json
 import os
 import signal
@@ -25,10 +26,15 @@ NODES = json.loads((HERE / "object_info.json").read_text())
 SYSTEM = {"argv": sys.argv, "comfyui_version": "0.27.0", "python_version": "3.11.2", "os": "linux"}
 
 
+BLANK_PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+)
+
+
 def output_file(name):
     """The test's own picture, if it has put one out."""
     picture = Path(os.environ["REPLAY_MARKS"], "view.png")
-    return picture.read_bytes() if picture.exists() else f"contents of {name}".encode()
+    return picture.read_bytes() if picture.exists() else BLANK_PNG + f"contents of {name}".encode()
 
 
 class Handler(BaseHTTPRequestHandler):

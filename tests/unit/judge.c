@@ -115,6 +115,21 @@ test_some_outputs_blocked(void)
 }
 
 static void
+test_unfit_hook(void)
+{
+	struct evidence evidence = load("too_few_outputs_used");
+	json *unfit = json_set(evidence_fact(&evidence, "begin"), "unfit", json_new_array());
+
+	json_add_string(unfit, "execution.get_output_data");
+	is(reason(&evidence), "missing_output", "a hook that does not fit leaves the other checks");
+	evidence = load("success_no_ui");
+	json_set(evidence_fact(&evidence, "begin"), "unfit", unfit);
+	is(json_as_string(json_at(json_get(judge_workflow(&evidence), "unchecked"), 0)),
+	   "blocked outputs: the witness does not fit this ComfyUI's execution.get_output_data",
+	   "and its own is named as lost");
+}
+
+static void
 test_short_return_outranks_its_error(void)
 {
 	struct evidence evidence = load("too_few_outputs_used");
@@ -137,6 +152,11 @@ test_full_disk(void)
 	JSON_EACH (error, evidence_events(&evidence, "execution_error"))
 		json_set_string(error, "exception_message", "[Errno 28] No space left on device");
 	is(json_string(judge_workflow(&evidence), "fault"), "tool", "unless the disk is full");
+	JSON_EACH (error, evidence_events(&evidence, "execution_error"))
+		json_set_string(error, "exception_message", "No space left on device 0 for another tile");
+	is(json_string(judge_workflow(&evidence), "fault"), "pack", "the words alone do not show that");
+	json_set_flag(evidence.watched, "disk_full", true);
+	is(json_string(judge_workflow(&evidence), "fault"), "tool", "but they do where there is no room");
 }
 
 #define FRAME(file, line) "  File \"/ComfyUI/" file "\", line " #line ", in f\n    source\n"
@@ -197,6 +217,7 @@ main(void)
 	is(states("blocker_silent"), "1:ran 2:ran 3:blocked", "nor is a blocked node");
 	test_some_outputs_blocked();
 	test_full_disk();
+	test_unfit_hook();
 	test_causes();
 	test_hang();
 	test_short_return_outranks_its_error();

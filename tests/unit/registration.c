@@ -74,8 +74,12 @@ test_log(void)
 	expect(evidence, "A | error:import-failed", "its own fails it, although a node is listed");
 	evidence.log = " 0.0 seconds (PRESTARTUP FAILED): /c/custom_nodes/p\n";
 	expect(evidence, "A | error:prestartup-failed", "so does its prestartup script");
-	expect(healthy("[{'fact':'imported','pack':'p','exception_message':'No space left on device'}]"),
-	       "ours", "an import that meets a full disk is not the pack's failure");
+	expect(
+	    healthy(
+	        "[{'fact':'imported','pack':'p','exception_message':'[Errno 28] No space left on device'}]"),
+	    "ours", "an import that meets a full disk is not the pack's failure");
+	expect(healthy("[{'fact':'imported','pack':'p','exception_message':'No space left on device 0'}]"),
+	       "| error:import-failed", "one that only says so is");
 }
 
 static void

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from . import facts, loading, routes, running, stacks
+from . import facts, loading, logged, routes, running, stacks
+from .fitting import Hooks
 from .stand_ins import hooks
 
 
@@ -31,7 +32,8 @@ def hook_nodes(nodes: Any) -> None:
         server = sys.modules["server"].PromptServer.instance
         execution = sys.modules["execution"]
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
-        unfit = running.unfit_hooks(execution)
+        fitting = Hooks(execution)
+        logged.watch()
         facts.record("libraries", "imported", modules=third_party_modules())
         hooks.install()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
@@ -39,10 +41,9 @@ def hook_nodes(nodes: Any) -> None:
         gc.freeze()
         result = await load_packs(*args, **kwargs)
         imports.core = None  # it keeps alive whatever core held
-        if not unfit:
-            running.watch(execution, server, nodes)
+        running.watch(execution, server, nodes, fitting)
         routes.add(server)
-        facts.record("boot", "loaded", unfit=unfit, **imports.outcome())
+        facts.record("boot", "loaded", unfit=fitting.unfit(), **imports.outcome())
         return result
 
     nodes.init_external_custom_nodes = load_packs_watched

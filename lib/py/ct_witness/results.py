@@ -23,3 +23,20 @@ def kind(items: list[Any]) -> str:
         return "dict"
     known = (list, tuple, str, int, float, sys.modules["numpy"].ndarray)
     return next((each.__name__ for each in known if is_a(value, each)), "object")
+
+
+def odd_container(returns: list[Any]) -> str | None:
+    """The type of what a node returned in place of a tuple. ComfyUI takes it apart as if it were one."""
+    return next((type(each).__name__ for each in returns if not is_a(each, tuple, list)), None)
+
+
+def text_size(shown: Any) -> int:
+    """At least how many bytes a node's ui result has as JSON."""
+    size, due, seen = 0, [shown], set()
+    while due:
+        value = due.pop()
+        size += len(value) if is_a(value, str) else 1
+        if is_a(value, dict, list, tuple) and id(value) not in seen:
+            seen.add(id(value))
+            due += value.values() if is_a(value, dict) else value
+    return size

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from . import constructing, facts, running, stacks
+from .journal import Journal
 
 
 def add(server: Any) -> None:
@@ -22,7 +23,7 @@ def add(server: Any) -> None:
         return reply({"journals": str(facts.FOLDER), "worker_alive": alive, "models_loaded": len(models)})
 
     async def where(request: Any) -> Any:
-        return reply(stacks.current(running.Journal.loop))
+        return reply(stacks.current(Journal.loop))
 
     async def explain(request: Any) -> Any:
         """Why ComfyUI cannot describe these nodes, by asking its own handler."""

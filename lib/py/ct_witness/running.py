@@ -10,50 +10,15 @@ from contextvars import ContextVar
 from typing import Any
 
 from . import facts, packages, results
+from .fitting import NEEDED, Hooks
+from .journal import Journal
 
-# The private functions that we wrap, with the leading parameters that the wrappers rely on.
-HOOKS = {
-    "execute": ["server", "dynprompt", "caches", "current_item"],
-    "get_output_data": ["prompt_id", "unique_id", "obj", "input_data_all", "execution_block_cb"],
-    "get_output_from_returns": ["return_values"],
-    "merge_result_data": ["results"],
-    "PromptExecutor.execute": ["self", "prompt", "prompt_id"],
-}
 REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached")
+LARGE_RESULT_BYTES = 2**20
 BULKY_FIELDS = ("current_inputs", "current_outputs", "executed")
 
 # Of the node in hand. A node may run a prompt of its own, whose nodes must not count as its calls.
 COUNTS: ContextVar[dict[str, Any]] = ContextVar("counts")
-
-
-class Journal:
-    """The prompt that the worker is on. It takes one node at a time, async nodes included."""
-
-    prompt_id = ""
-    written = 0
-    is_open = False
-    graph: Any = None
-    makers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
-    worker: threading.Thread | None = None
-    loop: asyncio.AbstractEventLoop | None = None
-
-    @classmethod
-    def record(cls, fact: str, **details: Any) -> None:
-        cls.written += 1
-        facts.record(cls.prompt_id, fact, **details)
-
-
-def unfit_hooks(execution: Any) -> list[str]:
-    unfit = []
-    for path, expected in HOOKS.items():
-        try:
-            function: Any = functools.reduce(getattr, path.split("."), execution)
-            fits = list(inspect.signature(function).parameters)[: len(expected)] == expected
-        except AttributeError:
-            fits = False
-        if not fits:
-            unfit.append(f"execution.{path}")
-    return unfit
 
 
 def worker_is_alive() -> bool:
@@ -70,22 +35,22 @@ def note_packages(during: str) -> None:
         Journal.record("packages", during=during, **changes)
 
 
-def watch_prompts(executor: Any, nodes: Any) -> None:
-    execute = executor.execute
+def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
+    execute, named = executor.execute, hooks.reader("PromptExecutor.execute")
 
     @functools.wraps(execute)
-    def execute_watched(self: Any, prompt: Any, prompt_id: Any, *args: Any, **kwargs: Any) -> Any:
+    def execute_watched(*args: Any, **kwargs: Any) -> Any:
         if Journal.is_open:  # a node's own prompt
-            return execute(self, prompt, prompt_id, *args, **kwargs)
+            return execute(*args, **kwargs)
         if Journal.worker is None:
             Journal.worker = threading.current_thread()
             threading.Thread(target=await_death, args=(Journal.worker,), daemon=True).start()
-        Journal.prompt_id, Journal.written = str(prompt_id), 0
+        Journal.prompt_id, Journal.written = str(named(args, kwargs)["prompt_id"]), 0
         Journal.is_open, Journal.makers = True, {}
-        Journal.record("begin")
+        Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
         try:
-            result = execute(self, prompt, prompt_id, *args, **kwargs)
+            result = execute(*args, **kwargs)
         except BaseException as error:
             # A misspelt FUNCTION raises before its node starts; only the exception knows the class.
             owner = getattr(error, "obj", None)
@@ -126,13 +91,12 @@ def note_causes(result: Any) -> None:
             Journal.record("callee", files=files)
 
 
-def watch_nodes(execution: Any, nodes: Any) -> None:
-    execute = execution.execute
+def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
+    execute, named = execution.execute, hooks.reader("execute")
 
     @functools.wraps(execute)
-    async def execute_watched(
-        server: Any, dynprompt: Any, caches: Any, current_item: Any, *args: Any, **kwargs: Any
-    ) -> Any:
+    async def execute_watched(*args: Any, **kwargs: Any) -> Any:
+        dynprompt, caches, current_item = map(named(args, kwargs).__getitem__, NEEDED["execute"])
         if Journal.is_open and Journal.graph is None:
             Journal.graph, Journal.loop = dynprompt, asyncio.get_running_loop()
         is_ours = dynprompt is Journal.graph
@@ -142,16 +106,19 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
                 "enter",
                 node=current_item,
                 owner=dynprompt.get_real_node_id(current_item),
+                parent=dynprompt.get_parent_node_id(current_item),
                 type=node["class_type"],
                 links=[value for value in node.get("inputs", {}).values() if is_link(value)],
             )
         outer_counts = COUNTS.set(counts)
         try:
-            result = await execute(server, dynprompt, caches, current_item, *args, **kwargs)
+            result = await execute(*args, **kwargs)
         finally:
             COUNTS.reset(outer_counts)
         if is_ours:
             outcome = result[0].name.lower()
+            if outcome == "success" and not hooks.fit("get_output_from_returns"):
+                counts["calls"] = counts.get("blocked", 1)
             twin = await find_twin(caches, current_item, bool(counts)) if outcome == "success" else None
             declared = getattr(nodes.NODE_CLASS_MAPPINGS.get(node["class_type"]), "RETURN_TYPES", None)
             if isinstance(declared, (tuple, list)):
@@ -166,11 +133,9 @@ def watch_nodes(execution: Any, nodes: Any) -> None:
     execution.execute = execute_watched
 
 
-def watch_calls(execution: Any) -> None:
-    """A node is called once per list item. Count the calls, the blocked ones and the outputs."""
+def watch_blocks(execution: Any) -> None:
+    """A node is called once per list item. Count the calls that are blocked."""
     get_output_data = execution.get_output_data
-    get_output_from_returns = execution.get_output_from_returns
-    merge_result_data = execution.merge_result_data
 
     @functools.wraps(get_output_data)
     async def get_output_data_watched(*args: Any, **kwargs: Any) -> Any:
@@ -184,19 +149,37 @@ def watch_calls(execution: Any) -> None:
             kwargs["execution_block_cb"] = count_block
         return await get_output_data(*args, **kwargs)
 
+    execution.get_output_data = get_output_data_watched
+
+
+def watch_calls(execution: Any, hooks: Hooks) -> None:
+    get_output_from_returns, named = (
+        execution.get_output_from_returns,
+        hooks.reader("get_output_from_returns"),
+    )
+
     @functools.wraps(get_output_from_returns)
-    def get_output_from_returns_watched(return_values: Any, *args: Any, **kwargs: Any) -> Any:
-        COUNTS.get({}).update(calls=len(return_values), returned=0)
-        return get_output_from_returns(return_values, *args, **kwargs)
+    def get_output_from_returns_watched(*args: Any, **kwargs: Any) -> Any:
+        COUNTS.get({})["calls"] = len(named(args, kwargs)["return_values"])
+        # With no result at all, nothing is merged.
+        if hooks.fit("merge_result_data"):
+            COUNTS.get({})["returned"] = 0
+        return get_output_from_returns(*args, **kwargs)
+
+    execution.get_output_from_returns = get_output_from_returns_watched
+
+
+def watch_results(execution: Any, hooks: Hooks) -> None:
+    merge_result_data, named = execution.merge_result_data, hooks.reader("merge_result_data")
 
     @functools.wraps(merge_result_data)
     def merge_result_data_watched(*args: Any, **kwargs: Any) -> Any:
+        if container := results.odd_container(named(args, kwargs)["results"]):
+            COUNTS.get({})["container"] = container
         outputs = merge_result_data(*args, **kwargs)
         COUNTS.get({}).update(returned=len(outputs), results=[results.kind(items) for items in outputs])
         return outputs
 
-    execution.get_output_data = get_output_data_watched
-    execution.get_output_from_returns = get_output_from_returns_watched
     execution.merge_result_data = merge_result_data_watched
 
 
@@ -206,15 +189,42 @@ def watch_events(server: Any) -> None:
 
     @functools.wraps(send)
     def send_watched(event: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
-        if event in REPEATED_EVENTS and isinstance(data, dict) and data.get("prompt_id") == Journal.prompt_id:
-            Journal.record("event", type=event, data={k: v for k, v in data.items() if k not in BULKY_FIELDS})
+        if isinstance(data, dict) and data.get("prompt_id") == Journal.prompt_id:
+            if event in REPEATED_EVENTS:
+                slim = {key: value for key, value in data.items() if key not in BULKY_FIELDS}
+                Journal.record("event", type=event, data=slim)
+            elif event == "executed" and (size := results.text_size(data.get("output"))) > LARGE_RESULT_BYTES:
+                Journal.record("large_result", node=data.get("node"), bytes=size)
         return send(event, data, *args, **kwargs)
 
     server.send_sync = send_watched
 
 
-def watch(execution: Any, server: Any, nodes: Any) -> None:
-    watch_prompts(execution.PromptExecutor, nodes)
-    watch_nodes(execution, nodes)
-    watch_calls(execution)
+def watch_queue(queue: Any) -> None:
+    """A workflow may queue its own continuation."""
+    put = queue.put
+
+    @functools.wraps(put)
+    def put_watched(item: Any, *args: Any, **kwargs: Any) -> Any:
+        if Journal.is_open:
+            with contextlib.suppress(LookupError, TypeError):
+                Journal.record("queued", prompt_id=str(item[1]))
+        return put(item, *args, **kwargs)
+
+    queue.put = put_watched
+
+
+def watch(execution: Any, server: Any, nodes: Any, hooks: Hooks) -> None:
+    """Each hook that fits is set, so that a change in ComfyUI costs only the checks that rest on it."""
+    if hooks.fit("PromptExecutor.execute"):
+        watch_prompts(execution.PromptExecutor, nodes, hooks)
+    if hooks.fit("execute"):
+        watch_nodes(execution, nodes, hooks)
+    if hooks.fit("get_output_data"):
+        watch_blocks(execution)
+    if hooks.fit("get_output_from_returns"):
+        watch_calls(execution, hooks)
+    if hooks.fit("merge_result_data"):
+        watch_results(execution, hooks)
     watch_events(server)
+    watch_queue(server.prompt_queue)

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ..running import Journal
+from ..journal import Journal
 
 Size = tuple[int, int]  # height and width
 

@@ -1,0 +1,39 @@
+"""Which of ComfyUI's private functions still have the parameters that our wrappers read."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+NEEDED = {
+    "PromptExecutor.execute": ["prompt_id"],
+    "execute": ["dynprompt", "caches", "current_item"],
+    "get_output_data": ["execution_block_cb"],
+    "get_output_from_returns": ["return_values"],
+    "merge_result_data": ["results"],
+}
+
+
+class Hooks:
+    """Made before packs can patch these functions."""
+
+    def __init__(self, execution: Any) -> None:
+        self.parameters: dict[str, list[str]] = {}
+        for path, needed in NEEDED.items():
+            try:
+                function: Any = functools.reduce(getattr, path.split("."), execution)
+                names = list(inspect.signature(function).parameters)
+            except (AttributeError, TypeError):
+                continue
+            if set(needed) <= set(names):
+                self.parameters[path] = names
+
+    def fit(self, path: str) -> bool:
+        return path in self.parameters
+
+    def unfit(self) -> list[str]:
+        return [f"execution.{path}" for path in NEEDED if not self.fit(path)]
+
+    def reader(self, path: str) -> Callable[[tuple[Any, ...], dict[str, Any]], dict[str, Any]]:
+        """Gives the arguments of a call by name."""
+        return lambda args, kwargs: {**dict(zip(self.parameters[path], args, strict=False)), **kwargs}

@@ -1,0 +1,49 @@
+"""Exceptions in packs' code that nobody is told of but the log: in threads, tasks, routes and handlers."""
+
+import logging
+import sys
+import threading
+import traceback
+from typing import Any
+
+from . import facts, origins
+
+# These functions of ComfyUI log what reaches ct in another way too.
+REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info")
+
+
+class Seen:
+    places: set[tuple[origins.Place, type]] = set()
+
+
+def note(error: BaseException | None, where: str) -> None:
+    if not isinstance(error, Exception):
+        return
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]
+    place = next((p for p in reversed(places) if p.pack != __package__), None)
+    if place and (place, type(error)) not in Seen.places:
+        Seen.places.add((place, type(error)))
+        facts.record("logged", "exception", where=where, **place._asdict(), **facts.describe(error))
+
+
+class Listener(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # A pack or a library that logs an exception has handled it.
+        if record.name in ("asyncio", "aiohttp.server"):
+            note(record.exc_info[1] if record.exc_info else None, "a task or route")
+        elif record.funcName not in REPORTED_ELSEWHERE and record.filename in ("server.py", "execution.py"):
+            is_comfyui = not any(origins.in_pack(record.pathname, 0)) and "-packages" not in record.pathname
+            note(sys.exc_info()[1] if is_comfyui else None, "a handler")
+
+
+def watch() -> None:
+    report_thread = threading.excepthook
+
+    def on_thread_exception(details: Any) -> None:
+        if not details.thread or "prompt_worker" not in details.thread.name:
+            note(details.exc_value, "a thread")
+        report_thread(details)
+
+    threading.excepthook = on_thread_exception
+    logging.getLogger().addHandler(Listener(logging.WARNING))

@@ -1,0 +1,35 @@
+#include "run/logged.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/finding.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+#define MESSAGE_BYTES 400
+#define TRACEBACK_BYTES (16 * KIB)
+
+void
+logged_exceptions_take(json *findings)
+{
+	const char *journal = live_path("witness/logged.ndjson");
+	const char *taken = live_path("witness/logged-taken.ndjson");
+
+	/* The witness opens it anew for each line. */
+	if (rename(journal, taken) < 0)
+		return;
+	JSON_EACH (fact, json_load_lines(taken)) {
+		if (!same(json_string(fact, "pack"), plan_pack("name")))
+			continue;
+		json *finding = finding_add(
+		    findings, SEVERITY_WARNING, "logged-exception",
+		    "%s of the pack raised %s: %s; ComfyUI only logged it",
+		    json_string_or(fact, "where", "code"),
+		    json_string_or(fact, "exception_type", "an exception"),
+		    text_trim(text_shorten(json_string_or(fact, "exception_message", ""), MESSAGE_BYTES)));
+		finding_locate(finding, json_string(fact, "file"), (long)json_number(fact, "line"));
+		json_set_string(finding, "traceback",
+		                text_shorten(json_string_or(fact, "traceback", ""), TRACEBACK_BYTES));
+	}
+	file_remove(taken);
+}
