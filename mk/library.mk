@@ -41,6 +41,7 @@ LIBRARY += lib/comfy/launch.o
 LIBRARY += lib/comfy/outputs.o
 LIBRARY += lib/comfy/prompt.o
 LIBRARY += lib/comfy/question.o
+LIBRARY += lib/comfy/results.o
 LIBRARY += lib/comfy/server.o
 LIBRARY += lib/comfy/socket.o
 LIBRARY += lib/comfy/stacks.o

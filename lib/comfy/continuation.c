@@ -8,6 +8,7 @@
 #include "comfy/follow.h"
 #include "comfy/joblog.h"
 #include "comfy/prompt.h"
+#include "comfy/results.h"
 #include "comfy/server.h"
 #include "run/job.h"
 #include "run/plan.h"
@@ -30,6 +31,21 @@ went_through_queue(const char *url, const char *prompt_id)
 	bool is_written = prompt_history_is_written(&history) || history.too_large;
 	buf_free(&history.body);
 	return is_written;
+}
+
+/* A later part may end the server. */
+static void
+save_results(const char *job)
+{
+	json *queued = json_load(job_path(job, "queued.json"));
+
+	results_save_history(job, queued);
+	json *history = json_load(job_path(job, "history.json"));
+	if (history)
+		json_free(
+		    results_save_outputs(job, queued, json_get(history, json_string(queued, "prompt_id"))));
+	json_free(history);
+	json_free(queued);
 }
 
 /* It shares the first prompt's deadline, and may use its results. */
@@ -84,6 +100,7 @@ follow_to_end(const char *job, json *queued)
 	for (size_t i = 0; i < due.count && same(outcome, WATCH_FINISHED); i++) {
 		if (!went_through_queue(json_string(queued, "url"), due.items[i]))
 			continue;
+		save_results(json_count(parts) ? json_as_string(json_at(parts, json_count(parts) - 1)) : job);
 		const char *part = strf("%s/" JOB_PARTS "/%zu", job, json_count(parts) + 2);
 		json *of_part = follow_part(job, part, queued, due.items[i]);
 		JSON_EACH (id, json_get(of_part, "successors"))

@@ -25,9 +25,12 @@ static void
 print_failures(const json *results)
 {
 	struct failures failures = failures_of_run(results);
+	const json *last_workflows = NULL;
 
 	JSON_EACH (skip, skips_of_run(results)) {
-		say_as(TONE_DOUBTFUL, "SKIP", "%s", one_line(skip_names(skip)));
+		if (!json_object_equal((json *)last_workflows, json_get(skip, "workflows")))
+			say_as(TONE_DOUBTFUL, "SKIP", "%s", one_line(skip_names(skip)));
+		last_workflows = json_get(skip, "workflows");
 		say("  | %s", one_line(json_string(skip, "cause")));
 	}
 	for (size_t i = 0; i < failures.count; i++)

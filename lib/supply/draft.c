@@ -9,6 +9,9 @@
 
 /* The editor can hold such ids, and no saved workflow gets near them. */
 #define FIRST_NEW_ID 900000001
+#define USUAL_SIDE 512
+#define SMALLEST_SIDE 16
+#define LARGEST_AREA (2048 * 2048)
 
 static json *
 default_value(const struct input *input)
@@ -74,6 +77,22 @@ draft_widget_values(const struct supply_draft *draft, const char *id)
 		if (!link_source(value))
 			json_add(values, json_share(value));
 	return values;
+}
+
+struct picture_size
+draft_picture_size(const struct supply_draft *draft)
+{
+	struct picture_size largest = {0};
+
+	JSON_EACH_KEY (id, node, draft->prompt) {
+		double width = json_number(json_get(node, "inputs"), "width");
+		double height = json_number(json_get(node, "inputs"), "height");
+		if (starts_with(json_string(node, "class_type"), "Empty") && !json_has(draft->added, id) &&
+		    width >= SMALLEST_SIDE && height >= SMALLEST_SIDE && width * height <= LARGEST_AREA &&
+		    width * height > largest.width * largest.height)
+			largest = (struct picture_size){(unsigned)width, (unsigned)height};
+	}
+	return largest.width ? largest : (struct picture_size){USUAL_SIDE, USUAL_SIDE};
 }
 
 json *

@@ -3,6 +3,7 @@
 #define CT_DRAFT_H
 
 #include "supply/family.h"
+#include "supply/media.h"
 
 struct supply_draft {
 	const char *name;
@@ -30,6 +31,9 @@ bool draft_is_foreign(const struct supply_draft *draft, const char *id);
 json *draft_need_of(struct supply_draft *draft, const char *id);
 /* The values of a node's widgets, as an array, whichever way they were saved. */
 json *draft_widget_values(const struct supply_draft *draft, const char *id);
+/* For made-up pictures: that of the workflow's largest empty picture or latent, which they often have to fit.
+ */
+struct picture_size draft_picture_size(const struct supply_draft *draft);
 /* A new set of the output nodes. */
 json *draft_outputs(const struct supply_draft *draft);
 

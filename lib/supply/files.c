@@ -173,7 +173,8 @@ make_folder(const struct slot *slot)
 
 	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++) {
 		const char *name = strf("%s/%d.png", folder, number);
-		media_make_picture(run_path("%s", job_file(slot, name)), name, false);
+		media_make_picture(run_path("%s", job_file(slot, name)), name,
+		                   draft_picture_size(slot->draft), false);
 		add_file(slot, job_file(slot, name), strf("input/%s", name));
 	}
 	point_at_input(slot, folder);
@@ -193,7 +194,7 @@ make_medium(const struct slot *slot)
 	const char *path = run_path("%s", job_file(slot, name));
 
 	if (is_picture)
-		media_make_picture(path, slot->name, with_mask);
+		media_make_picture(path, slot->name, draft_picture_size(slot->draft), with_mask);
 	else if (is_sound)
 		media_make_sound(path, slot->name);
 	else if (!need_is(slot->need, NEED_VIDEO))

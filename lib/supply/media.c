@@ -51,16 +51,17 @@ paint(unsigned char *pixel, double x, double y, double variety)
 }
 
 void
-media_make_picture(const char *path, const char *name, bool with_mask)
+media_make_picture(const char *path, const char *name, struct picture_size size, bool with_mask)
 {
-	const size_t side = MEDIA_PICTURE_SIDE;
-	struct picture picture = {side, side, allocate(side * side * sizeof(*picture.pixels))};
+	const size_t width = size.width, height = size.height;
+	struct picture picture = {size.width, size.height,
+	                          allocate(width * height * sizeof(*picture.pixels))};
 	double variety = fraction_for(name);
 
-	for (size_t row = 0; row < side; row++) {
-		for (size_t column = 0; column < side; column++) {
-			unsigned char *pixel = (unsigned char *)&picture.pixels[row * side + column];
-			double x = (double)column / (double)side, y = (double)row / (double)side;
+	for (size_t row = 0; row < height; row++) {
+		for (size_t column = 0; column < width; column++) {
+			unsigned char *pixel = (unsigned char *)&picture.pixels[row * width + column];
+			double x = (double)column / (double)width, y = (double)row / (double)height;
 			paint(pixel, x, y, variety);
 			pixel[3] = with_mask && hypot(x - 0.4, (y - 0.55) / 1.4) < 0.2 ? 0 : 255;
 		}

@@ -4,10 +4,12 @@
 
 #include <stdbool.h>
 
-#define MEDIA_PICTURE_SIDE 512
+struct picture_size {
+	unsigned width, height;
+};
 
 /* A PNG of a landscape, with no symmetry. With a mask, a part of it is transparent. */
-void media_make_picture(const char *path, const char *name, bool with_mask);
+void media_make_picture(const char *path, const char *name, struct picture_size size, bool with_mask);
 /* A WAV of a few seconds, with a different tune in each of two channels. */
 void media_make_sound(const char *path, const char *name);
 /* An MP4 with sound, long enough for examples that skip its start. False when there is no ffmpeg that can. */

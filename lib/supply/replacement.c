@@ -4,7 +4,6 @@
 #include "graph/links.h"
 #include "graph/registered.h"
 #include "run/need.h"
-#include "supply/media.h"
 #include "supply/sockets.h"
 
 #define MAX_DEPTH 64
@@ -215,8 +214,10 @@ constant(const struct request *request, size_t slot, const struct input *input)
 		JSON_EACH (value, widgets)
 			json_add(candidates, json_share(value));
 	}
-	if (same(request->output_name, "width") || same(request->output_name, "height"))
-		json_add(candidates, json_object_new_int(MEDIA_PICTURE_SIDE));
+	if (same(request->output_name, "width"))
+		json_add(candidates, json_object_new_int64(draft_picture_size(request->draft).width));
+	if (same(request->output_name, "height"))
+		json_add(candidates, json_object_new_int64(draft_picture_size(request->draft).height));
 	json_add(candidates, json_share(json_get(options, "default")));
 	json_add(candidates, json_share(json_at(input ? input->choices : NULL, 0)));
 	json_add(candidates, json_object_new_int(1));

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "comfy/outputs.h"
 #include "comfy/prompt.h"
+#include "comfy/results.h"
 #include "comfy/server.h"
 #include "graph/filename.h"
 #include "image/flaw.h"
@@ -60,15 +60,11 @@ fetch_history(const char *workflow, struct evidence *evidence)
 		amend_outcome(evidence, WATCH_LOST, "its server was stopped before ct-history ran");
 		return;
 	}
-	struct reply reply = prompt_history(server.url, json_string(evidence->queued, "prompt_id"),
-	                                    clock_now() + HISTORY_SECONDS);
-	if (prompt_history_is_written(&reply))
-		file_write(job_path(workflow, "history.json"), reply.body.data, reply.body.length);
-	else if (reply.too_large)
+	struct reply reply = results_save_history(workflow, evidence->queued);
+	if (reply.too_large)
 		amend_outcome(evidence, WATCH_LOST, RESULTS_TOO_LARGE);
 	else if (reply.outcome != HTTP_ANSWERED)
 		account_for_silence(evidence, reply.error);
-	buf_free(&reply.body);
 }
 
 static struct evidence
@@ -113,23 +109,6 @@ note_flaws(const json *outputs)
 	}
 }
 
-/* Fetched once, since a later run of the workflow may overwrite them. */
-static json *
-saved_outputs(const char *job, const struct evidence *evidence)
-{
-	json *saved = json_load(job_path(job, "outputs.json"));
-
-	if (saved)
-		return saved;
-	saved = json_new_object();
-	json *findings = json_set(saved, "findings", json_new_array());
-	note_flaws(
-	    json_set(saved, "outputs",
-	             outputs_save(job, json_string(evidence->queued, "url"), evidence->history, findings)));
-	json_save(job_path(job, "outputs.json"), saved);
-	return saved;
-}
-
 /* ComfyUI wrote it as JSON, so if we cannot read it, that is a limit of ours. */
 static void
 load_history(const char *job, struct evidence *evidence)
@@ -153,8 +132,9 @@ hear_prompt(const char *job, struct evidence *evidence)
 	if (!file_exists(job_path(job, "history.json")))
 		fetch_history(job, evidence);
 	load_history(job, evidence);
-	const json *saved = saved_outputs(job, evidence);
+	const json *saved = results_save_outputs(job, evidence->queued, evidence->history);
 	evidence->outputs = json_get(saved, "outputs");
+	note_flaws(evidence->outputs);
 	json *verdict = judge_workflow(evidence);
 	json_set_string(verdict, "name", job);
 	json_carry(verdict, saved, "outputs");

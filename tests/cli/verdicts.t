@@ -60,7 +60,7 @@ check "without the witness, a silent output passes" with_fault no_witness 0 bloc
 check "but with a warning" workflow blocker_silent '[.findings[].rule]' '["unwitnessed-output"]'
 check "a file name from the server is only a name" with_fault climbing_name 0 success:pass success
 check "so its file lies among the outputs" \
-	equal "$(find "$scratch" -name '*escaped.png' | sed 's|/[^/]*$||')" "$scratch/run/jobs/success/outputs"
+	equal "$(find "$scratch" -name thumbnails -prune -o -name '*escaped.png' -print | sed 's|/[^/]*$||')" "$scratch/run/jobs/success/outputs"
 
 hung_post() {
 	faults_pack 1 success

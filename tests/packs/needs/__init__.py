@@ -62,6 +62,13 @@ def channel_gain(model):
     return (patched,)
 
 
+@node("SuiteRegion", ("MODEL",), model="MODEL")
+def region(model):
+    patched, mask = model.clone(), torch.ones(32, 32).tril()
+    patched.set_model_input_block_patch(lambda h, extra: h * mask if extra["block"][1] == 1 else h)
+    return (patched,)
+
+
 @node("SuiteOldPatch", ("MODEL",), model="MODEL")
 def old_patch(model):
     patched = model.clone()

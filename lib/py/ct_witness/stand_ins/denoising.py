@@ -1,5 +1,6 @@
 """One call of a stand-in diffusion model. Its caller sees the full size, and the network a small one."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +11,7 @@ from . import cuts, prediction, steps
 from .cuts import Size
 
 EFFECT = 0.04  # how far a real step moves the latent
+LARGEST_RETRY = 32  # times the usual area
 PATCH = 2  # the side of a transformer's token, in a latent
 
 
@@ -68,8 +70,9 @@ def small_mask(mask: Any, tokens: int, count: int, full: Size, small: Size) -> A
     return mask[..., kept, :][..., kept]
 
 
-def apply_model(
+def run_network(
     limits: dict[str, int],
+    small: Size,
     real: Callable[..., Any],
     x: Any,
     t: Any,
@@ -79,16 +82,9 @@ def apply_model(
     *args: Any,
     **conditions: Any,
 ) -> Any:
+    """The network's own part of the prediction, at that size."""
     model: Any = real.__self__  # type: ignore[attr-defined]
-    guess, sampling = prediction.denoised(model.model_sampling, x, t), steps.CURRENT.get()
-    if sampling:
-        sampling.reach(t)
-        if not sampling.is_real:
-            return guess
-
-    full, small = cuts.size_of(x), network_size(x, limits)
-    if small != full:
-        cuts.record(f"the diffusion model ran on a latent of {small[1]}x{small[0]}, not {full[1]}x{full[0]}")
+    full, sampling = cuts.size_of(x), steps.CURRENT.get()
     x, c_concat = cuts.resized(x, small), small_condition(c_concat, full, small, limits)
     context, mask = small_text(c_crossattn, limits), conditions.pop("attention_mask", None)
     conditions = {name: small_condition(each, full, small, limits) for name, each in conditions.items()}
@@ -102,7 +98,37 @@ def apply_model(
         control = {part: [small_control(each, full, small) for each in control[part]] for part in control}
 
     result = real(x, t, c_concat, context, control, *args, **conditions)
-    output = cuts.normalized(result - model.model_sampling.calculate_denoised(t, torch.zeros_like(x), x))
+    if small != full:
+        cuts.record(f"the diffusion model ran on a latent of {small[1]}x{small[0]}, not {full[1]}x{full[0]}")
+    return cuts.normalized(result - model.model_sampling.calculate_denoised(t, torch.zeros_like(x), x))
+
+
+def run_as_small_as_possible(
+    limits: dict[str, int], real: Callable[..., Any], x: Any, *args: Any, **kwargs: Any
+) -> Any:
+    """A patch that holds a full-size mask refuses a small latent. It gets the full one, if affordable."""
+    full, small, sampling = cuts.size_of(x), network_size(x, limits), steps.CURRENT.get()
+    is_affordable = math.prod(x.shape[2:]) <= limits["latent_area"] * LARGEST_RETRY
+    if small == full or not is_affordable or not sampling or sampling.has_small_control:
+        return run_network(limits, small, real, x, *args, **kwargs)
+    if not sampling.needs_full_size:
+        with contextlib.suppress(RuntimeError, ValueError, AssertionError, IndexError):
+            return run_network(limits, small, real, x, *args, **kwargs)
+        sampling.needs_full_size = True
+    return run_network(limits, full, real, x, *args, **kwargs)
+
+
+def apply_model(
+    limits: dict[str, int], real: Callable[..., Any], x: Any, t: Any, *args: Any, **kwargs: Any
+) -> Any:
+    model: Any = real.__self__  # type: ignore[attr-defined]
+    guess, sampling = prediction.denoised(model.model_sampling, x, t), steps.CURRENT.get()
+    if sampling:
+        sampling.reach(t)
+        if not sampling.is_real:
+            return guess
+
+    output = run_as_small_as_possible(limits, real, x, t, *args, **kwargs)
     # A short step takes in little of a prediction, and a patch that acts only there should still show.
     strength = EFFECT / max(sampling.progress(), 0.4) if sampling else EFFECT
-    return guess.add_(cuts.resized(output, full, "bicubic"), alpha=strength)
+    return guess.add_(cuts.resized(output, cuts.size_of(x), "bicubic"), alpha=strength)

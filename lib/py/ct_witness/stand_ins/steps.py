@@ -19,6 +19,7 @@ class Sampling:
         self.is_real = True
         self.step = 0
         self.has_small_control = False
+        self.needs_full_size = False
 
     def reach(self, timestep: Any) -> None:
         """Goes by the nearest sigma, since samplers also ask between their steps, or shift them."""
