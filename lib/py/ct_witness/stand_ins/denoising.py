@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from comfy.patcher_extension import copy_nested_dicts
 
 from . import cuts, prediction, steps
 from .cuts import Size
@@ -112,9 +113,11 @@ def run_as_small_as_possible(
     if small == full or not is_affordable or not sampling or sampling.has_small_control:
         return run_network(limits, small, real, x, *args, **kwargs)
     if not sampling.needs_full_size:
+        # A patch that raises half way may leave the options changed.
+        untouched = tuple(copy_nested_dicts(each) if isinstance(each, dict) else each for each in args)
         with contextlib.suppress(RuntimeError, ValueError, AssertionError, IndexError):
             return run_network(limits, small, real, x, *args, **kwargs)
-        sampling.needs_full_size = True
+        sampling.needs_full_size, args = True, untouched
     return run_network(limits, full, real, x, *args, **kwargs)
 
 
