@@ -1,10 +1,12 @@
 /* ct-hook: run the pack's own check against the server. */
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
+#include "base/scrub.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "comfy/server.h"
@@ -111,6 +113,31 @@ run_hook(const char *hook, struct capture *capture)
 }
 
 static void
+scrub_tree(const char *path)
+{
+	struct stat status;
+
+	if (lstat(path, &status) < 0)
+		return;
+	if (S_ISREG(status.st_mode) && status.st_nlink == 1 && !scrub_file(path, false))
+		warn("cannot check %s for secrets:", path);
+	struct list names = S_ISDIR(status.st_mode) ? folder_names(path) : (struct list){0};
+	LIST_EACH (name, names)
+		scrub_tree(strf("%s/%s", path, name));
+}
+
+/* A hook is invited to leave files in the run directory. */
+static void
+scrub_foreign_files(void)
+{
+	struct list names = folder_names(rundir());
+
+	LIST_EACH (name, names)
+		if (!rundir_records(name) && *name != '.')
+			scrub_tree(run_path("%s", name));
+}
+
+static void
 note_failure(json *findings, const struct capture *capture, const char *output)
 {
 	const char *last_line = text_shorten(text_last_lines(output, 1), KIB);
@@ -127,7 +154,7 @@ int
 main(int argc, char **argv)
 {
 	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
-	struct capture capture = {.merge = true, .progress = keep_the_end};
+	struct capture capture = {.merge = true, .mask = true, .progress = keep_the_end};
 
 	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check against the server.", 0, 0, options},
 	          argc, argv);
@@ -139,6 +166,7 @@ main(int argc, char **argv)
 
 	placed_files_set(NULL);
 	int code = run_hook(locate(json_string(plan(), "custom")), &capture);
+	scrub_foreign_files();
 	const char *output = text_printable(capture.out.data, capture.out.length);
 	file_write(run_path("hook.log"), output, strlen(output));
 	if (*output)

@@ -8,7 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/scrub.h"
 #include "base/text.h"
+
+static const char *scrubbed_folder;
 
 bool
 file_exists(const char *path)
@@ -113,11 +116,25 @@ draft_open(const char *path)
 }
 
 void
+draft_scrub_within(const char *folder)
+{
+	scrubbed_folder = folder;
+}
+
+static bool
+scrub_draft(const struct draft *draft)
+{
+	return !scrubbed_folder || !path_within(draft->path, scrubbed_folder) ||
+	       scrub_file(draft->temporary, draft->is_output);
+}
+
+void
 draft_publish(struct draft *draft)
 {
 	bool failed = ferror(draft->stream);
 
-	if (fclose(draft->stream) != 0 || failed || rename(draft->temporary, draft->path) < 0) {
+	if (fclose(draft->stream) != 0 || failed || !scrub_draft(draft) ||
+	    rename(draft->temporary, draft->path) < 0) {
 		int error = errno;
 		unlink(draft->temporary);
 		errno = error;
@@ -170,6 +187,22 @@ int
 file_open_log(const char *path)
 {
 	return create(path, O_APPEND);
+}
+
+int
+file_open_nameless(const char *folder)
+{
+	char *path = strf("%s/.nameless-XXXXXX", folder);
+
+	folder_make(folder);
+	int fd = mkstemp(path);
+	if (fd < 0)
+		die(EXIT_TOOL, "cannot write in %s:", folder);
+	unlink(path);
+	free(path);
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+	fcntl(fd, F_SETFL, O_APPEND);
+	return fd;
 }
 
 bool

@@ -21,8 +21,11 @@ void file_read_from(const char *path, off_t start, size_t limit, struct buf *int
 struct draft {
 	FILE *stream;
 	char *path, *temporary;
+	bool is_output; /* of a node, which may have put anything into it */
 };
 
+/* From now on, take the secrets out of every draft that is published in this folder. */
+void draft_scrub_within(const char *folder);
 struct draft draft_open(const char *path);
 void draft_publish(struct draft *draft);
 void draft_discard(struct draft *draft);
@@ -32,6 +35,8 @@ void file_write(const char *path, const void *bytes, size_t length);
 void file_copy(const char *from, const char *to);
 /* A descriptor that appends to the file, closed on exec. */
 int file_open_log(const char *path);
+/* The same for a new file that has no name, and can be read too. */
+int file_open_nameless(const char *folder);
 /* Retries short writes. False with errno set. */
 bool write_all(int fd, const void *bytes, size_t length);
 /* Whether another program's message puts a failure down to a full disk. Takes NULL. */

@@ -84,12 +84,22 @@ home_read(const char *name, struct buf *into)
 		die(EXIT_TOOL, "cannot read %s:", path);
 }
 
+static const char *const roots[][2] = {{"CT_CACHE", ""}, {"XDG_CACHE_HOME", "/ct"}, {"HOME", "/.cache/ct"}};
+
+bool
+home_has_cache(void)
+{
+	for (size_t i = 0; i < COUNT(roots); i++) {
+		const char *root = getenv(roots[i][0]);
+		if (root && *root)
+			return true;
+	}
+	return false;
+}
+
 char *
 home_cache(const char *name)
 {
-	static const char *const roots[][2] = {
-	    {"CT_CACHE", ""}, {"XDG_CACHE_HOME", "/ct"}, {"HOME", "/.cache/ct"}};
-
 	for (size_t i = 0; i < COUNT(roots); i++) {
 		const char *root = getenv(roots[i][0]);
 		if (root && *root)

@@ -14,6 +14,8 @@ char *home_data(const char *name);
 void home_read(const char *name, struct buf *into);
 /* A path in the cache: CT_CACHE, else ct under XDG_CACHE_HOME or ~/.cache. Nothing is created. */
 char *home_cache(const char *name);
+/* Whether home_cache has a place to offer. */
+bool home_has_cache(void);
 /* The absolute path of a program: one named by path, on PATH, or fetched by `make setup`. NULL if none. */
 char *find_program(const char *name);
 /* As find_program, but its absence ends the program with a remedy. */

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/mask.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -74,11 +75,8 @@ arrange_descriptors(const int wanted[PROC_MAX_FDS])
 static void
 arrange_environment(const struct command *command)
 {
-	if (!command->keep_tokens) {
-		unsetenv("NODE_PAT");
-		unsetenv("GH_TOKEN");
-		unsetenv("GITHUB_TOKEN");
-	}
+	for (const char *const *name = git_token_variables; *name && !command->keep_tokens; name++)
+		unsetenv(*name);
 	for (const char *const *setting = command->env; setting && *setting; setting++) {
 		if (strchr(*setting, '='))
 			putenv((char *)*setting);
@@ -198,7 +196,7 @@ proc_describe_end(const struct proc *proc)
 
 /* True when it read something. At the end of the stream the descriptor is closed and set to -1. */
 static bool
-collect(int *fd, struct buf *into)
+collect(int *fd, struct buf *into, struct buf *held)
 {
 	char chunk[64 * KIB];
 	ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, sizeof(chunk));
@@ -211,7 +209,10 @@ collect(int *fd, struct buf *into)
 		return false;
 	if (into->length > CAPTURE_LIMIT)
 		buf_consume(into, into->length / 2);
-	buf_add(into, chunk, (size_t)got);
+	if (held)
+		mask_stream(held, chunk, (size_t)got, into);
+	else
+		buf_add(into, chunk, (size_t)got);
 	return true;
 }
 
@@ -258,6 +259,7 @@ proc_run(const struct command *command, double timeout_seconds, struct capture *
 {
 	double deadline = clock_now() + timeout_seconds;
 	struct pollfd streams[3];
+	struct buf unfinished = {0}, *held = capture->mask ? &unfinished : NULL;
 	size_t fed = 0;
 
 	signal(SIGPIPE, SIG_IGN);
@@ -268,16 +270,18 @@ proc_run(const struct command *command, double timeout_seconds, struct capture *
 	while (!has_ended(&proc) && !wake_stop_signal() && clock_now() < deadline) {
 		wake_poll(streams, 3, deadline < clock_now() + 1 ? deadline : clock_now() + 1);
 		feed(&streams[0].fd, capture, &fed);
-		collect(&streams[1].fd, &capture->out);
-		collect(&streams[2].fd, &capture->err);
+		collect(&streams[1].fd, &capture->out, held);
+		collect(&streams[2].fd, &capture->err, NULL);
 		if (capture->progress)
 			capture->progress(capture);
 	}
 	capture->timed_out = !proc.ended && !wake_stop_signal();
 	proc_stop(&proc, 1);
 	for (deadline = clock_now() + 1; clock_now() < deadline;)
-		if (!collect(&streams[1].fd, &capture->out) && !collect(&streams[2].fd, &capture->err))
+		if (!collect(&streams[1].fd, &capture->out, held) &&
+		    !collect(&streams[2].fd, &capture->err, NULL))
 			break;
+	mask_stream_end(&unfinished, &capture->out);
 	if (capture->progress)
 		capture->progress(capture);
 	for (int stream = 0; stream < 3; stream++)

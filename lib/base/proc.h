@@ -44,6 +44,7 @@ struct capture {
 	const char *input;
 	size_t input_length;
 	bool merge; /* stderr goes to out too */
+	bool mask;  /* out is for people to read, so secrets in it are masked as it comes */
 	/* If set, called on new output and at least every second. It may consume out and err. */
 	void (*progress)(struct capture *capture);
 	void *context;

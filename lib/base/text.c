@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/mask.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -80,9 +81,15 @@ text_shorten(const char *string, size_t limit)
 {
 	if (strnlen(string, limit + 1) <= limit)
 		return copy_string(string);
-	while (limit && is_continuation(string[limit]))
+	/* Half a secret would no longer be recognised. */
+	char *masked = mask_string(string);
+	if (strlen(masked) <= limit)
+		return masked;
+	while (limit && is_continuation(masked[limit]))
 		limit--;
-	return strf("%.*s [...]", (int)limit, string);
+	char *shortened = strf("%.*s [...]", (int)limit, masked);
+	free(masked);
+	return shortened;
 }
 
 /* The length of the character at bytes, or 0 if it is ill-formed. */
@@ -151,6 +158,7 @@ text_printable(const char *bytes, size_t length)
 		}
 	}
 	free(valid);
+	mask_text(&clean);
 	return clean.data;
 }
 

@@ -20,7 +20,7 @@ char *text_last_lines(const char *string, int count);
 char *text_shorten(const char *string, size_t limit);
 /* A copy in which whatever is not UTF-8 has become U+FFFD. */
 char *text_valid_utf8(const char *bytes, size_t length);
-/* Valid UTF-8 without colour sequences, and with no control character but newline and tab. */
+/* Valid UTF-8 without colour sequences or secrets, and with no control character but newline and tab. */
 char *text_printable(const char *bytes, size_t length);
 /* With a space put into whatever a CI runner would obey: "::" at the start of a line, "##[" and "##vso[". */
 char *text_without_ci_commands(const char *string);

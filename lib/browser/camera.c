@@ -7,12 +7,15 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "browser/browser.h"
 #include "browser/console.h"
 #include "browser/editor.h"
 #include "browser/intercept.h"
 #include "browser/video.h"
+#include "run/plan.h"
+#include "run/private.h"
 
 #define FRAME_SECONDS (1.0 / VIDEO_FPS)
 #define JPEG "\"format\":\"jpeg\",\"quality\":85"
@@ -139,7 +142,11 @@ camera_queue(const json *request)
 {
 	if (!take.request)
 		return lost_page();
-	return reply_for(page_run("queue", json_get(request, "input"), clock_now() + browser_work_seconds()));
+	json *input = json_get(request, "input");
+	char *body = private_reveal(json_string_or(input, "body", ""), spelling_json, plan_is_attached());
+	json_set_string(input, "body", body);
+	free(body);
+	return reply_for(page_run("queue", input, clock_now() + browser_work_seconds()));
 }
 
 json *

@@ -5,9 +5,12 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "browser/devtools.h"
+#include "browser/page.h"
 #include "run/plan.h"
+#include "run/private.h"
 #include "run/rundir.h"
 
 /* Chromium takes messages of up to 100 MiB, and base64 adds a third. Larger files come from the server. */
@@ -94,6 +97,11 @@ intercept_answer(const char *session, const json *paused)
 		fulfil(session, params,
 		       ends_with(path, ".svg") ? "image/svg+xml" : "application/octet-stream", &body);
 	} else if (same(method, "GET") || same(method, "HEAD") || contains(url, "/view?")) {
+		/* The page knows a file with a secret in its name only by the mask. */
+		char *revealed = private_reveal(url, spelling_url, plan_is_attached());
+		if (!same(revealed, url) && page_url() && starts_with(url, strf("%s/", page_url())))
+			json_set_string(params, "url", revealed);
+		free(revealed);
 		devtools_send(session, "Fetch.continueRequest", params);
 	} else {
 		buf_printf(&body, "{}");

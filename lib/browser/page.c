@@ -7,16 +7,17 @@
 #include "base/text.h"
 #include "browser/console.h"
 #include "browser/intercept.h"
+#include "browser/masks.h"
 #include "run/plan.h"
 
 #define COMPLY_SECONDS 5
 #define DEFAULT_HEIGHT 1080
 
 /* They share one scope, in this order. */
-static const char *const scripts[] = {"js/console.js", "js/requests.js", "js/ready.js",   "js/media.js",
-                                      "js/graph.js",   "js/layout.js",   "js/convert.js", "js/show.js",
-                                      "js/record.js",  "js/remote.js",   "js/audit.js",   "js/adding.js",
-                                      "js/tasks.js"};
+static const char *const scripts[] = {"js/masks.js",  "js/console.js", "js/requests.js", "js/ready.js",
+                                      "js/media.js",  "js/graph.js",   "js/layout.js",   "js/convert.js",
+                                      "js/show.js",   "js/record.js",  "js/remote.js",   "js/audit.js",
+                                      "js/adding.js", "js/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
@@ -104,10 +105,10 @@ our_scripts(bool with_pack_scripts)
 		json_add_string(hidden, plan_pack("name"));
 		json_add_string(hidden, plan_pack("project_name"));
 	}
-	buf_printf(&source, "if (window === top) (hiddenPacks => {\n\"use strict\";\n");
+	buf_printf(&source, "if (window === top) ((hiddenPacks, secretHashes) => {\n\"use strict\";\n");
 	for (size_t i = 0; i < COUNT(scripts); i++)
 		home_read(scripts[i], &source);
-	buf_printf(&source, "})(%s);", json_text(hidden));
+	buf_printf(&source, "})(%s, %s);", json_text(hidden), json_text(masks_for_page()));
 	json *params = devtools_param("source", source.data);
 	buf_free(&source);
 	json_free(hidden);

@@ -6,6 +6,10 @@
 
 #include "base/cli.h"
 #include "base/clock.h"
+#include "base/mask.h"
+#include "base/spelling.h"
+#include "run/plan.h"
+#include "run/private.h"
 
 static bool (*is_hopeless)(void);
 
@@ -87,6 +91,9 @@ perform(CURL *request, FILE *stream, double deadline)
 		reply.outcome = HTTP_REFUSED;
 	else
 		reply.outcome = result == CURLE_OPERATION_TIMEDOUT ? HTTP_TIMED_OUT : HTTP_BROKEN;
+	private_note_sightings(true);
+	mask_document(&reply.body);
+	private_note_sightings(false);
 	bool too_large = result == CURLE_WRITE_ERROR && !stream;
 	reply.error = too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
 	curl_easy_cleanup(request);
@@ -110,13 +117,15 @@ http_post(const char *server, const char *path, const char *json_body, double de
 {
 	struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
 	CURL *request = new_request(server, path);
+	char *body = private_reveal(json_body, spelling_json, plan_is_attached());
 
 	curl_easy_setopt(request, CURLOPT_HTTPHEADER, curl_slist_append(headers, "Expect:"));
-	curl_easy_setopt(request, CURLOPT_POSTFIELDS, json_body);
+	curl_easy_setopt(request, CURLOPT_POSTFIELDS, body);
 	/* libcurl repeats a request whose reused connection dies, which would queue a prompt twice. */
 	curl_easy_setopt(request, CURLOPT_FRESH_CONNECT, 1L);
 	struct reply reply = perform(request, NULL, deadline);
 	curl_slist_free_all(headers);
+	free(body);
 	return reply;
 }
 

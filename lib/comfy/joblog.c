@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "comfy/http.h"
+#include "comfy/server.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -21,6 +22,7 @@ remote_entries(const char *server)
 json *
 joblog_mark(const char *server)
 {
+	server_sync_log();
 	if (!plan_is_attached())
 		return json_object_new_int64(file_size(run_path("server.log")));
 	json *entries = remote_entries(server);
@@ -61,6 +63,7 @@ joblog_since(const char *server, json *mark)
 {
 	struct buf log = {0};
 
+	server_sync_log();
 	if (json_is_number(mark))
 		read_local((off_t)json_object_get_int64(mark), &log);
 	else if (json_as_string(mark))

@@ -2,19 +2,24 @@
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/proc.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "comfy/http.h"
 #include "comfy/server.h"
+#include "comfy/serverlog.h"
 #include "comfy/stacks.h"
 #include "comfy/standby.h"
 #include "comfy/witness.h"
 #include "run/plan.h"
+#include "run/private.h"
 #include "run/rundir.h"
 #include "run/step.h"
 
@@ -70,14 +75,37 @@ server_arguments(const json *install)
 	return argv;
 }
 
+/* For the witness, which writes into the run directory by itself. 0 when there is nothing to mask. */
+static int
+open_masks(void)
+{
+	struct secrets secrets = secrets_known();
+	json *masks = json_new_object();
+
+	for (size_t i = 0; i < secrets.count; i++)
+		LIST_EACH (spelling, secrets.items[i].spellings)
+			if (!secrets.items[i].withheld)
+				json_set_string(masks, spelling, secrets.items[i].mask);
+	if (!json_count(masks))
+		return 0;
+	const char *text = json_text(masks);
+	int fd = file_open_nameless(rundir_workspace());
+	if (!write_all(fd, text, strlen(text)))
+		die(EXIT_TOOL, "cannot write in %s:", rundir_workspace());
+	return fd;
+}
+
 static void
 spawn(const json *install)
 {
-	static int boots, log;
+	static int boots, masks;
+	int log = serverlog_open();
 	struct list argv = server_arguments(install), env = server_environment(install);
 
-	if (!log)
-		log = file_open_log(run_path("server.log"));
+	if (!boots)
+		masks = open_masks();
+	if (masks)
+		list_add(&env, "CT_WITNESS_MASKS=3");
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
 	server = (struct server){
 	    .state = SERVER_BOOTING,
@@ -85,12 +113,13 @@ spawn(const json *install)
 	    .boot = strf("%ld.%d", (long)getpid(), ++boots),
 	    .keeper = getpid(),
 	    .log_offset = file_size(run_path("server.log")),
+	    .log_lags = serverlog_is_filtered(),
 	};
 	trace("starting %s", list_join(&argv, " "));
 	command = (struct command){.argv = argv.items,
 	                           .folder = json_string(install, "comfyui_dir"),
 	                           .env = env.items,
-	                           .fds = {0, log, log}};
+	                           .fds = {0, log, log, masks}};
 	if (!standby_take_over(&command, &process))
 		process = proc_start(&command);
 	server_publish(&server);
@@ -101,6 +130,7 @@ end_server(enum server_state state, const char *ending)
 {
 	proc_stop(&process, STOP_GRACE_SECONDS);
 	proc_kill_descendants();
+	serverlog_finish();
 	server.state = state;
 	if (ending) {
 		server.ending = ending;
@@ -112,6 +142,7 @@ end_server(enum server_state state, const char *ending)
 static void
 notice_exit(void)
 {
+	serverlog_catch_up();
 	proc_reap_strays(&process);
 	if (process.group && proc_wait(&process, 0))
 		end_server(SERVER_EXITED, proc_describe_end(&process));
@@ -120,6 +151,7 @@ notice_exit(void)
 static bool
 waiting_is_pointless(void)
 {
+	serverlog_catch_up();
 	return keeper_must_stop(keeper) || (process.group && proc_wait(&process, 0));
 }
 
@@ -240,15 +272,49 @@ serve_request(void)
 		stacks_dump(process.pid);
 	if (same(json_string(request, "command"), "start") && server.state != SERVER_READY)
 		boot();
+	/* This is all that "sync" asks for. */
+	serverlog_catch_up();
 	mailbox_answer(&keeper->mailbox, json_new_object());
 	json_free(request);
 	return true;
+}
+
+static void
+withdraw_secrets(void)
+{
+	private_save(PRIVATE_SERVER, NULL);
+}
+
+/* By hand, the programs that use this server may be run from a shell that lacks our variables. */
+static void
+share_secrets(void)
+{
+	struct secrets secrets = secrets_known();
+	json *shared = json_new_array();
+
+	for (size_t i = 0; i < secrets.count; i++) {
+		if (secrets.items[i].withheld)
+			continue;
+		json *secret = json_add(shared, json_new_object());
+		json_set_string(secret, "name", secrets.items[i].name);
+		json_set_string(secret, "value", secrets.items[i].value);
+	}
+	private_save(PRIVATE_SERVER, json_count(shared) ? shared : NULL);
+	atexit(withdraw_secrets);
+}
+
+static double
+seconds_between_looks(void)
+{
+	return serverlog_is_filtered() && process.group ? SERVERLOG_LAG_SECONDS : IDLE_CHECK_SECONDS;
 }
 
 void
 keep_server(struct keeper *self)
 {
 	keeper = self;
+	if (keeper->leash < 0)
+		share_secrets();
 	msg_on_death(answer_with_failure);
 	http_give_up_when(waiting_is_pointless);
 	while (!keeper_must_stop(keeper)) {
@@ -257,8 +323,9 @@ keep_server(struct keeper *self)
 		if (has_idled_out(served))
 			break;
 		if (!served)
-			keeper_poll(keeper, NULL, 0, clock_now() + IDLE_CHECK_SECONDS);
+			keeper_poll(keeper, NULL, 0, clock_now() + seconds_between_looks());
 	}
 	standby_dismiss();
 	proc_stop(&process, STOP_GRACE_SECONDS);
+	serverlog_finish();
 }

@@ -4,9 +4,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "comfy/http.h"
 #include "run/finding.h"
+#include "run/plan.h"
+#include "run/private.h"
 #include "run/rundir.h"
 
 #define DOWNLOAD_SECONDS 600
@@ -48,8 +51,10 @@ save_file(struct saving *saving, json *output, const json *file)
 	char *query = strf("/view?filename=%s&subfolder=%s&type=%s", http_escape(filename),
 	                   http_escape(subfolder), http_escape(type));
 	struct draft draft = draft_open(run_path("%s", path));
+	draft.is_output = true;
 	struct reply reply =
-	    http_download(saving->server, query, draft.stream, clock_now() + DOWNLOAD_SECONDS);
+	    http_download(saving->server, private_reveal(query, spelling_url, plan_is_attached()),
+	                  draft.stream, clock_now() + DOWNLOAD_SECONDS);
 
 	json_set_string(output, "filename", filename);
 	json_set_string(output, "subfolder", subfolder);

@@ -7,12 +7,14 @@
 #include "base/text.h"
 #include "run/keeper.h"
 #include "run/plan.h"
+#include "run/private.h"
 #include "run/rundir.h"
 
 /* ct-serve keeps the boot's deadline. This only outlasts it. */
 #define START_MARGIN_SECONDS 60
 /* Unloading torch takes a dying server seconds. */
 #define EXIT_SECONDS 15
+#define SYNC_SECONDS 10
 
 static const char *const state_names[] = {
     [SERVER_ABSENT] = "absent", [SERVER_BOOTING] = "booting", [SERVER_READY] = "ready",
@@ -51,6 +53,7 @@ server_look(void)
 	server.ending = json_string(server.record, "ending");
 	server.standby = (pid_t)json_number(server.record, "standby");
 	server.log_offset = (off_t)json_number(server.record, "log_offset");
+	server.log_lags = json_flag(server.record, "log_lags");
 	return server;
 }
 
@@ -93,6 +96,7 @@ server_publish(const struct server *server)
 	json_set_number(record, "keeper", server->keeper);
 	json_set_number(record, "standby", server->standby);
 	json_set_number(record, "log_offset", (double)server->log_offset);
+	json_set_flag(record, "log_lags", server->log_lags);
 	json_save(record_path(), record);
 	json_free(record);
 }
@@ -161,7 +165,25 @@ server_environment(const json *install)
 	                        "PYTHONIOENCODING=utf-8:backslashreplace"));
 	JSON_EACH_KEY (name, value, json_get(install, "server_env"))
 		list_add(&env, strf("%s=%s", name, json_object_get_string(value)));
+	const json *values = private_load(PRIVATE_ENV_VARS);
+	JSON_EACH (name, json_get(install, "env_vars")) {
+		const char *value = json_string(values, json_as_string(name));
+		if (!value)
+			die(EXIT_USAGE,
+			    "the cache no longer has the pack's [env_vars]; run ct-install again");
+		list_add(&env, strf("%s=%s", json_as_string(name), value));
+	}
 	return env;
+}
+
+void
+server_sync_log(void)
+{
+	struct server server = server_look();
+
+	if (server.log_lags && server.state == SERVER_READY)
+		json_free(mailbox_ask(KEEPER_SERVER, mailbox_request("sync"), clock_now() + SYNC_SECONDS));
+	server_forget(&server);
 }
 
 char *

@@ -22,6 +22,7 @@ struct server {
 	pid_t keeper;
 	pid_t standby;    /* a child of the keeper that is no part of this server; or 0 */
 	off_t log_offset; /* where this boot's part of server.log begins */
+	bool log_lags;    /* see server_sync_log */
 	json *record;     /* owns the strings */
 };
 
@@ -47,6 +48,8 @@ void server_halt(void);
 
 /* The NAME=value settings for Python that runs in the pack's environment, from the install step's facts. */
 struct list server_environment(const json *install);
+/* Wait until server.log has all that the server wrote. The keeper may have to mask it first. */
+void server_sync_log(void);
 /* The last lines that the server logged from an offset on, made printable. */
 char *server_log_tail(off_t offset, int lines);
 

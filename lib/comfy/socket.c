@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/mask.h"
 #include "base/text.h"
 
 static struct lws_context *context;
@@ -25,6 +26,7 @@ receive(struct lws *connection, const void *piece, size_t length)
 	buf_add(&frame, piece, length);
 	if (!lws_is_final_fragment(connection))
 		return 0;
+	mask_document(&frame);
 	json *event = json_parse(frame.data, frame.length, NULL);
 	buf_free(&frame);
 	state = SOCKET_LISTENING;

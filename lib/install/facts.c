@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "install/python.h"
+#include "run/private.h"
 
 void
 facts_of_tree(json *facts, const struct comfyui *comfyui, const struct packs *packs)
@@ -52,8 +53,10 @@ set_server_env(json *facts, const struct list *settings, const struct packs *pac
 		size_t name_length = strcspn(setting, "=");
 		json_set_string(variables, copy_bytes(setting, name_length), setting + name_length + 1);
 	}
+	json *names = json_set(facts, "env_vars", json_new_array());
 	JSON_EACH_KEY (name, value, packs->env_vars)
-		json_set(variables, name, json_share(value));
+		json_add_string(names, name);
+	private_save(PRIVATE_ENV_VARS, json_count(names) ? packs->env_vars : NULL);
 }
 
 /* For --watch: which edits make the environment stale. A folder is given as the start of its files' paths. */

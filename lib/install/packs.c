@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "install/source.h"
 #include "install/tree.h"
@@ -57,6 +58,7 @@ note_settings(const struct tree_entry *entry, void *context)
 			    shown_name(pack, SETTINGS_FILE), name);
 		json_set_string(pack->all->env_vars, name,
 		                json_as_string(value) ? json_as_string(value) : json_text(value));
+		secret_add_variable(name, json_string(pack->all->env_vars, name));
 	}
 }
 

@@ -6,10 +6,12 @@
 #include "base/cli.h"
 #include "base/file.h"
 #include "base/home.h"
+#include "base/mask.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "install/task.h"
 #include "run/plan.h"
+#include "run/private.h"
 
 #define SUPPORTED_PYTHONS ">=3.10,<3.14"
 #define DESCRIBE_SECONDS 60
@@ -101,8 +103,20 @@ torch_backend(void)
 	return same(sys_platform(), "linux") ? "cpu" : NULL;
 }
 
+static const json *
+indices_with_credentials(void)
+{
+	if (!json_flag(plan(), "index_credentials"))
+		return json_get(plan(), "extra_pip_indices");
+	const json *indices = private_load(PRIVATE_INDICES);
+	if (!indices)
+		die(EXIT_USAGE,
+		    "the cache no longer has the credentials of extra_pip_indices; run ct-init again");
+	return indices;
+}
+
 static struct list
-index_arguments(void)
+index_arguments(const json *indices)
 {
 	struct list arguments = {0};
 
@@ -110,7 +124,7 @@ index_arguments(void)
 	list_add(&arguments, "--index-strategy=unsafe-best-match");
 	if (torch_backend())
 		list_add(&arguments, strf("--torch-backend=%s", torch_backend()));
-	JSON_EACH (index, json_get(plan(), "extra_pip_indices"))
+	JSON_EACH (index, indices)
 		list_add(&arguments, strf("--extra-index-url=%s", json_as_string(index)));
 	return arguments;
 }
@@ -124,7 +138,7 @@ uv_pip(const char *verb, const char *python)
 	            WORDS(need_program("uv"), "pip", verb, "--color=never", strf("--python=%s", python)));
 	/* pip ignores a pack's [tool.uv] and uv.toml. Unlike --no-config, this keeps the user's settings. */
 	list_extend(&argv, WORDS("--project=/", "--no-sources"));
-	list_extend(&argv, index_arguments().items);
+	list_extend(&argv, index_arguments(indices_with_credentials()).items);
 	return argv;
 }
 
@@ -132,7 +146,7 @@ char *
 uv_circumstances(void)
 {
 	const char *config = environment("XDG_CONFIG_HOME"), *home = environment("HOME");
-	struct list settings = index_arguments();
+	struct list settings = index_arguments(json_get(plan(), "extra_pip_indices"));
 	struct buf config_text = {0};
 
 	for (char **setting = environ; *setting; setting++)
@@ -141,5 +155,7 @@ uv_circumstances(void)
 	list_sort(&settings);
 	file_read(strf("%s/uv/uv.toml", config ? config : strf("%s/.config", home ? home : "")), MIB,
 	          &config_text);
-	return strf("%s\n%s", list_join(&settings, "\n"), buf_text(&config_text));
+	/* A digest of this is published, against which a password could be guessed. */
+	secret_add_urls("uv_toml", buf_text(&config_text));
+	return mask_string(strf("%s\n%s", list_join(&settings, "\n"), buf_text(&config_text)));
 }

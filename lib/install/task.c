@@ -133,7 +133,7 @@ const char *
 task_run(struct task task)
 {
 	struct progress progress = {task.doing, clock_now(), .last_said = clock_now()};
-	struct capture capture = {.merge = true, .progress = follow, .context = &progress};
+	struct capture capture = {.merge = true, .mask = true, .progress = follow, .context = &progress};
 
 	task_heed_signals();
 	trace("%s", task.doing);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/home.h"
+#include "base/secret.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "plan/contents.h"
@@ -14,6 +15,7 @@
 #include "plan/git.h"
 #include "plan/toml.h"
 #include "run/job.h"
+#include "run/private.h"
 #include "run/rundir.h"
 
 #define DEFAULT_COMFYUI "https://github.com/Comfy-Org/ComfyUI"
@@ -27,6 +29,7 @@ struct planner {
 	enum lane lane;
 	struct list warnings;
 	json *plan;
+	json *private_indices;
 };
 
 static void
@@ -132,6 +135,20 @@ existing_python(const char *named)
 }
 
 static void
+plan_indices(struct planner *planner)
+{
+	json *public = json_set(planner->plan, "extra_pip_indices", json_new_array());
+
+	LIST_EACH (index, planner->config.extra_pip_indices) {
+		json_add_string(public, git_public(index));
+		secret_add_urls(PRIVATE_INDICES_NAME, index);
+		if (!same(index, git_public(index)))
+			planner->private_indices = json_new_strings(&planner->config.extra_pip_indices);
+	}
+	json_set_flag(planner->plan, "index_credentials", planner->private_indices != NULL);
+}
+
+static void
 plan_environment(struct planner *planner)
 {
 	const struct run_options *options = planner->options;
@@ -154,7 +171,7 @@ plan_environment(struct planner *planner)
 	                        "latest|" RELEASE "(/" RELEASE "/" RELEASE ")?",
 	                        "X.Y.Z, latest, or the versions of torch/torchvision/torchaudio"));
 	json_set_string(torch, "backend", options->torch_backend);
-	json_set(planner->plan, "extra_pip_indices", json_new_strings(&config->extra_pip_indices));
+	plan_indices(planner);
 }
 
 /* As typed, or as copied from a browser's address bar. */
@@ -377,6 +394,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 {
 	struct planner planner = {.options = options, .pack = pack, .plan = json_new_object()};
 
+	secret_exempt(pack->dir);
 	json_set_number(planner.plan, "format", RUN_FORMAT);
 	json_set_string(planner.plan, "ct_version", CT_VERSION);
 	json_set_string(planner.plan, "timestamp", clock_timestamp());
@@ -393,17 +411,20 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_stand_ins(&planner, &choice);
 	plan_contents(&planner);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
-	return (struct planned){planner.plan, choice};
+	return (struct planned){planner.plan, choice, planner.private_indices};
 }
 
 void
 planner_publish(const struct planned *planned)
 {
+	private_save(PRIVATE_INDICES, planned->private_indices);
+	private_note_sightings(true);
 	for (size_t i = 0; i < planned->choice.count; i++) {
 		const struct workflow *workflow = &planned->choice.workflows[i];
 		if (workflow->file.text.length)
 			file_write(job_path(workflow->name, "workflow.json"), workflow->file.text.data,
 			           workflow->file.text.length);
 	}
+	private_note_sightings(false);
 	json_save(run_path("plan.json"), planned->plan);
 }

@@ -11,6 +11,7 @@
 struct planned {
 	json *plan;
 	struct choice choice;
+	json *private_indices; /* with the credentials that the plan leaves out; or NULL */
 };
 
 /* Writes nothing. Any mistake ends the program; one in the config with "CONFIG: ", and "line N" if known. */

@@ -4,6 +4,7 @@
 
 #include "base/cli.h"
 #include "base/file.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "run/rundir.h"
 
@@ -52,6 +53,7 @@ plan(void)
 	if (!current) {
 		json *excerpt = take_excerpt();
 		current = excerpt ? excerpt : plan_of(rundir_name);
+		secret_exempt(json_string(json_get(current, "pack"), "dir"));
 		msg_log_to(run_path("session.log"));
 	}
 	return current;

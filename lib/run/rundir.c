@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/lock.h"
 #include "base/text.h"
+#include "run/private.h"
 
 /* Marks a run directory that has no plan yet, and carries the claim. */
 #define MARKER ".ct-run"
@@ -28,8 +29,10 @@ rundir(void)
 {
 	static const char *absolute;
 
-	if (!absolute)
+	if (!absolute) {
 		absolute = path_absolute(rundir_name);
+		private_protect_run();
+	}
 	return absolute;
 }
 
@@ -141,6 +144,7 @@ rundir_clear(void)
 	struct list names = folder_names(rundir());
 
 	rundir_retract_reports();
+	private_clear();
 	for (size_t i = 0; i < COUNT(other_contents); i++)
 		file_remove(run_path("%s", other_contents[i]));
 	LIST_EACH (name, names)

@@ -96,7 +96,7 @@ dependencies() {
 	put pack/comfy-env-root.toml '[node_reqs]' "middle = \"file://$scratch/Middle\""
 	put pack/comfy-env.toml '[env_vars]' 'GREETING = "a b"' 'THREADS = 2'
 	installs 0
-	step '.facts | [.dependencies, .server_env.GREETING, .server_env.THREADS]' '[["Leaf","Middle"],"a b","2"]'
+	step '.facts | [.dependencies, .env_vars]' '[["Leaf","Middle"],["GREETING","THREADS"]]'
 	equal "$(ls -A "$(fact custom_nodes_dir)/Leaf")" comfy-env-root.toml
 	put pack/comfy-env-root.toml '[node_reqs]' 'middle = 3'
 	installs 2

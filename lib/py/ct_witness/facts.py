@@ -11,6 +11,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from . import masking
+
 FOLDER = Path(os.environ.pop("CT_WITNESS_DIR"))
 OWN_FOLDER = str(Path(__file__).parent)
 
@@ -22,7 +24,7 @@ def record(journal: str, fact: str, **details: Any) -> None:
     line = json.dumps({"fact": fact, "t": time.time(), **details}, default=str, skipkeys=True)
     # A full disk must not raise inside the pack. The reader notices what is missing.
     with contextlib.suppress(OSError), open(FOLDER / f"{journal}.ndjson", "a", encoding="ascii") as file:
-        file.write(line + "\n")
+        file.write(masking.masked_json(line) + "\n")
 
 
 def without_our_frames(report: traceback.TracebackException) -> traceback.TracebackException:

@@ -1,0 +1,10 @@
+/* Our side of js/masks.js. */
+#ifndef CT_MASKS_H
+#define CT_MASKS_H
+
+#include "base/json.h"
+
+/* What the page needs to recognise each spelling of a secret, without being told it. */
+json *masks_for_page(void);
+
+#endif
