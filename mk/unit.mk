@@ -47,3 +47,7 @@ tests/unit/release.test: tests/unit/release.o libct.a
 UNIT_TESTS += tests/unit/keeper.test
 tests/unit/keeper.test: tests/unit/keeper.o libct.a
 	$(LINK) tests/unit/keeper.o libct.a $(JSON) -pthread
+
+UNIT_TESTS += tests/unit/secret.test
+tests/unit/secret.test: tests/unit/secret.o libct.a
+	$(LINK) tests/unit/secret.o libct.a $(JSON)

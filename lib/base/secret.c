@@ -29,6 +29,7 @@ const char *const git_token_variables[] = {"NODE_PAT", "GH_TOKEN", "GITHUB_TOKEN
 static struct secret *items;
 static struct secrets known;
 static struct list exempt;
+static bool has_read_environment;
 
 static bool
 is_one_of(const char *word, const char *const *words)
@@ -243,10 +244,17 @@ secret_exempt(const char *text)
 	known.count = kept;
 }
 
+void
+secrets_reset(void)
+{
+	has_read_environment = false;
+	known.count = 0;
+	known.revision++;
+}
+
 struct secrets
 secrets_known(void)
 {
-	static bool has_read_environment;
 	struct list settings = {0};
 
 	if (has_read_environment)

@@ -27,6 +27,8 @@ void secret_add_variable(const char *name, const char *value);
 void secret_add_urls(const char *name, const char *text);
 /* Add a value that another of our programs took for secret. */
 void secret_add(const char *name, const char *value);
+/* Forget all that was added to those of the environment. */
+void secrets_reset(void);
 /* No part of this text is secret. For the paths and names that our own records depend on. */
 void secret_exempt(const char *text);
 

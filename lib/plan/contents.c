@@ -10,7 +10,6 @@
 #include "base/mask.h"
 #include "base/text.h"
 #include "plan/packfiles.h"
-#include "plan/toml.h"
 
 /* A file past its limit is known by its size and its two ends, so that models cost nothing. */
 #define TEXT_LIMIT (16 * MIB)
@@ -71,18 +70,6 @@ read_ends(const char *path, off_t size, struct buf *sample)
 	file_read_from(path, size - (off_t)END_BYTES, END_BYTES, sample);
 }
 
-/* Otherwise a password in the pack's settings could be guessed against their digest. */
-static void
-mask_settings(const char *path, struct buf *text)
-{
-	char *error = NULL;
-
-	if (same(path_base(path), "comfy-env.toml") && contains(text->data, "env_vars"))
-		JSON_EACH_KEY (name, value, json_get(toml_load(path, &error), "env_vars"))
-			secret_add_variable(name, value ? json_object_get_string(value) : "");
-	mask_text(text);
-}
-
 /* A link counts as the file that it leads to, since its own text may name a place on this machine. */
 static void
 add_file(struct buf *account, const char *folder, const char *file)
@@ -97,8 +84,9 @@ add_file(struct buf *account, const char *folder, const char *file)
 			read_ends(path, status.st_size, &sample);
 		else
 			file_read(path, TEXT_LIMIT, &sample);
+		/* Otherwise a password in the pack's settings could be guessed against their digest. */
 		if (ends_with(file, ".toml")) {
-			mask_settings(path, &sample);
+			mask_text(&sample);
 			status.st_size = (off_t)sample.length;
 		}
 		char *digest = text_digest(sample.data, sample.length);

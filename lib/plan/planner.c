@@ -29,7 +29,7 @@ struct planner {
 	enum lane lane;
 	struct list warnings;
 	json *plan;
-	json *private_indices;
+	json *private_indices, *pack_vars;
 };
 
 static void
@@ -148,6 +148,19 @@ plan_indices(struct planner *planner)
 	json_set_flag(planner->plan, "index_credentials", planner->private_indices != NULL);
 }
 
+/* A workflow or a finding may quote one before the install, which reports the file's mistakes. */
+static void
+learn_pack_vars(struct planner *planner)
+{
+	const char *path = strf("%s/comfy-env.toml", planner->pack->dir);
+	struct buf text = {0};
+	char *error = NULL;
+
+	if (file_read(path, MIB, &text) && contains(text.data, "env_vars"))
+		planner->pack_vars = json_get(toml_load(path, &error), "env_vars");
+	private_learn_variables(planner->pack_vars);
+}
+
 static void
 plan_environment(struct planner *planner)
 {
@@ -172,6 +185,7 @@ plan_environment(struct planner *planner)
 	                        "X.Y.Z, latest, or the versions of torch/torchvision/torchaudio"));
 	json_set_string(torch, "backend", options->torch_backend);
 	plan_indices(planner);
+	learn_pack_vars(planner);
 }
 
 /* As typed, or as copied from a browser's address bar. */
@@ -394,6 +408,8 @@ planner_make(const struct run_options *options, const struct pack *pack)
 {
 	struct planner planner = {.options = options, .pack = pack, .plan = json_new_object()};
 
+	/* Those of an earlier run would change the names of this one's masks. */
+	secrets_reset();
 	secret_exempt(pack->dir);
 	json_set_number(planner.plan, "format", RUN_FORMAT);
 	json_set_string(planner.plan, "ct_version", CT_VERSION);
@@ -411,13 +427,14 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_stand_ins(&planner, &choice);
 	plan_contents(&planner);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
-	return (struct planned){planner.plan, choice, planner.private_indices};
+	return (struct planned){planner.plan, choice, planner.private_indices, planner.pack_vars};
 }
 
 void
 planner_publish(const struct planned *planned)
 {
 	private_save(PRIVATE_INDICES, planned->private_indices);
+	private_save(PRIVATE_PACK_VARS, planned->pack_vars);
 	private_note_sightings(true);
 	for (size_t i = 0; i < planned->choice.count; i++) {
 		const struct workflow *workflow = &planned->choice.workflows[i];

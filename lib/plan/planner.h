@@ -12,6 +12,7 @@ struct planned {
 	json *plan;
 	struct choice choice;
 	json *private_indices; /* with the credentials that the plan leaves out; or NULL */
+	json *pack_vars;       /* [env_vars] of its comfy-env.toml; or NULL */
 };
 
 /* Writes nothing. Any mistake ends the program; one in the config with "CONFIG: ", and "line N" if known. */

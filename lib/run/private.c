@@ -12,6 +12,7 @@
 
 static const char *const record_names[] = {
     [PRIVATE_INDICES] = "indices.json",
+    [PRIVATE_PACK_VARS] = "pack_vars.json",
     [PRIVATE_ENV_VARS] = "env_vars.json",
     [PRIVATE_SERVER] = "server.json",
 };
@@ -90,14 +91,22 @@ private_note_sightings(bool noting)
 }
 
 void
+private_learn_variables(const json *variables)
+{
+	JSON_EACH_KEY (name, value, variables)
+		if (value)
+			secret_add_variable(name, json_object_get_string(value));
+}
+
+void
 private_protect_run(void)
 {
 	secret_exempt(rundir());
 	secret_exempt(folder());
 	JSON_EACH (index, private_load(PRIVATE_INDICES))
 		secret_add_urls(PRIVATE_INDICES_NAME, json_object_get_string(index));
-	JSON_EACH_KEY (name, value, private_load(PRIVATE_ENV_VARS))
-		secret_add_variable(name, json_object_get_string(value));
+	private_learn_variables(private_load(PRIVATE_PACK_VARS));
+	private_learn_variables(private_load(PRIVATE_ENV_VARS));
 	JSON_EACH (secret, private_load(PRIVATE_SERVER))
 		secret_add(json_string_or(secret, "name", ""), json_string_or(secret, "value", ""));
 	draft_scrub_within(rundir());

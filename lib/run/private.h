@@ -8,9 +8,10 @@
 #define PRIVATE_INDICES_NAME "extra_pip_indices"
 
 enum private_record {
-	PRIVATE_INDICES,  /* extra_pip_indices, as an array, if any has credentials */
-	PRIVATE_ENV_VARS, /* [env_vars], by name */
-	PRIVATE_SERVER,   /* the secrets of a server that was started by hand, while it runs */
+	PRIVATE_INDICES,   /* extra_pip_indices, as an array, if any has credentials */
+	PRIVATE_PACK_VARS, /* the pack's own [env_vars], by name, to be masked from the start */
+	PRIVATE_ENV_VARS,  /* those for the server, which include its dependencies' */
+	PRIVATE_SERVER,    /* the secrets of a server that was started by hand, while it runs */
 };
 
 /* NULL removes the record. */
@@ -18,6 +19,8 @@ void private_save(enum private_record record, json *value);
 /* NULL when there is none. */
 json *private_load(enum private_record record);
 
+/* Add the secrets among an object's members. */
+void private_learn_variables(const json *variables);
 /* Learn the run's secrets, and keep them out of the run directory. rundir does this. */
 void private_protect_run(void);
 /* Forget what an earlier run in this directory left. */

@@ -34,7 +34,6 @@ page() {
 check "the page, and so its pictures, has only the masks" page
 
 nowhere() {
-	ct-report
 	exits 0 ct-smoke -o smoke
 	grep -rF '[hidden-HF_TOKEN]' smoke
 	refute grep -ra madeup run smoke terminal summary
