@@ -48,6 +48,10 @@ UNIT_TESTS += tests/unit/keeper.test
 tests/unit/keeper.test: tests/unit/keeper.o libct.a
 	$(LINK) tests/unit/keeper.o libct.a $(JSON) -pthread
 
+UNIT_TESTS += tests/unit/supply.test
+tests/unit/supply.test: tests/unit/supply.o libct.a
+	$(LINK) tests/unit/supply.o libct.a $(JSON)
+
 UNIT_TESTS += tests/unit/secret.test
 tests/unit/secret.test: tests/unit/secret.o libct.a
 	$(LINK) tests/unit/secret.o libct.a $(JSON)
