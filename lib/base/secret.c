@@ -221,7 +221,7 @@ secret_add_variable(const char *name, const char *value)
 	enum suspicion suspicion = suspicion_of_name(name);
 	char *trimmed = text_trim(value);
 
-	if (suspicion != UNSUSPECTED && !is_ordinary(trimmed, suspicion)) {
+	if (suspicion != UNSUSPECTED && !is_ordinary(trimmed, suspicion) && !contains(name, trimmed)) {
 		secret_add(name, trimmed);
 		add_lines(name, trimmed);
 	}

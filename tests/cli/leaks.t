@@ -36,10 +36,9 @@ whole_run() {
 echo "hook $HF_TOKEN $SHOP_PASSWORD $GREETING" | tee "$CT_DIR/notes"
 END
 	chmod +x faults/hook.sh
-	jq '.[keys[0]]._meta.title = "madeup-of-the-pack"' "$root/tests/packs/faults/workflows/die_segfault.json" \
-		>faults/workflows/die_segfault.json
+	jq '.[keys[0]]._meta.title = "madeup-of-the-pack"' faults/workflows/save_image.json >faults/workflows/unrecorded.json
 	HF_TOKEN=$TOKEN exits 1 ct-run -v --no-shots faults
-	equal "$(verdicts)" 'die_segfault:crashed save_image:pass'
+	equal "$(verdicts)" 'die_segfault:crashed save_image:pass unrecorded:rejected'
 	HF_TOKEN=$TOKEN ct-hook >>out
 	has run/server.log 'slowly [hidden-HF_TOKEN] [hidden-SHOP_PASSWORD] good day'
 	has run/hook.log 'hook [hidden-HF_TOKEN] [hidden-SHOP_PASSWORD] good day'
@@ -82,6 +81,37 @@ by_hand() {
 	nowhere cache
 }
 check "by hand, it is enough that the server was started with the variable" by_hand
+
+# saves FILE: the server's output is this file, and ours is left in $saved.
+saves() {
+	faults_pack 30 save_image
+	cp "$1" "$REPLAY_MARKS/view.png"
+	HF_TOKEN=$TOKEN exits 0 ct-run --no-shots faults
+	saved=$(echo run/jobs/save_image/outputs/1-*)
+	nowhere
+}
+
+media() {
+	ffmpeg -loglevel error -f lavfi -i sine=d=0.2 -c:a flac -metadata "prompt=$TOKEN" sound.ogg
+	has sound.ogg "$TOKEN"
+	saves sound.ogg
+	exits 0 ffmpeg -loglevel error -f ogg -i "$saved" -f null -
+	equal "$(cat err)" ''
+	ffmpeg -loglevel error -f lavfi -i color=s=8x8 -frames:v 1 plain.png
+	python3 - "$TOKEN" <<'END'
+import sys, zlib
+plain, chunk = open("plain.png", "rb").read(), b"zTXtprompt\0\0" + zlib.compress(sys.argv[1].encode() * 9)
+chunk = (len(chunk) - 4).to_bytes(4, "big") + chunk + zlib.crc32(chunk).to_bytes(4, "big")
+open("noted.png", "wb").write(plain[:33] + chunk + plain[33:])
+END
+	saves noted.png
+	cmp "$saved" plain.png
+}
+if command -v ffmpeg >/dev/null; then
+	check "a sound keeps its checksums, and a picture loses only its compressed text" media
+else
+	skip "sounds and pictures" "no ffmpeg"
+fi
 
 # A workflow that asks for three secrets by their masks. The server has no recording of it.
 asking_pack() {

@@ -34,9 +34,11 @@ page() {
 check "the page, and so its pictures, has only the masks" page
 
 nowhere() {
+	exits 0 ct-expect --accept tells
+	grep -rF '[hidden-HF_TOKEN]' leaky --exclude-dir=workflows
 	exits 0 ct-smoke -o smoke
 	grep -rF '[hidden-HF_TOKEN]' smoke
-	refute grep -ra madeup run smoke terminal summary
+	refute grep -ra --exclude=comfy-env.toml madeup run smoke leaky terminal summary
 	equal "$(find run -name '*madeup*')" ''
 }
 check "no file and no message has a secret" nowhere

@@ -27,6 +27,7 @@ test_choice(void)
 	static const char *const ordinary[][2] = {
 	    {"TOKENIZERS_PARALLELISM", "false"},
 	    {"KEY", "1"},
+	    {"MY_API_KEY", "MY_API_KEY"},
 	    {"USE_AUTH", "disabled"},
 	    {"SSH_AUTH_SOCK", "@agent.1234567"},
 	    {"GOOGLE_APPLICATION_CREDENTIALS", "/dev/account-7.json"},
