@@ -19,7 +19,8 @@ function findSecrets(bytes) {
     for (let i = 0; i < length && length <= bytes.length; i++) shift = Math.imul(shift, ROLLING_BASE);
     for (let start = 0, end = length; end <= bytes.length; start++, end++)
       if (((prefixes[end] - Math.imul(prefixes[start], shift)) | 0) === (rolling | 0))
-        if (hashOf(bytes.subarray(start, end), CHECKING_BASE) === (checking | 0)) found.push({ start, end, mask });
+        if (hashOf(bytes.subarray(start, end), CHECKING_BASE) === (checking | 0))
+          found.push({ start, end, mask });
   }
   return found.sort((a, b) => a.start - b.start || b.end - a.end);
 }
