@@ -1,4 +1,4 @@
-/* Which values are secret: those of our environment's variables, and whatever is added. See adr/0010. */
+/* Which values are secret: those of our environment's variables, and whatever is added. See adr/0011. */
 #ifndef CT_SECRET_H
 #define CT_SECRET_H
 

@@ -94,8 +94,8 @@ perform(CURL *request, FILE *stream, double deadline)
 	private_note_sightings(true);
 	mask_document(&reply.body);
 	private_note_sightings(false);
-	bool too_large = result == CURLE_WRITE_ERROR && !stream;
-	reply.error = too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
+	reply.too_large = result == CURLE_WRITE_ERROR && !stream;
+	reply.error = reply.too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
 	curl_easy_cleanup(request);
 	return reply;
 }
