@@ -21,6 +21,8 @@ Handler.take_prompt = keep_prompt
 main()
 END
 sed '$d' "$root/tests/replay/main.py" | cat - leaky.py >"$CT_COMFYUI/main.py"
+# Its output is of any format here, and must not be judged as a picture.
+sed 's/_\.png/_.out/g' "$root/tests/replay/recordings/save_image.json" >"$CT_COMFYUI/recordings/save_image.json"
 
 nowhere() {
 	refute grep -ra madeup run out err "$@"
