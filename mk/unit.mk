@@ -51,3 +51,7 @@ tests/unit/keeper.test: tests/unit/keeper.o libct.a
 UNIT_TESTS += tests/unit/supply.test
 tests/unit/supply.test: tests/unit/supply.o libct.a
 	$(LINK) tests/unit/supply.o libct.a $(JSON)
+
+UNIT_TESTS += tests/unit/secret.test
+tests/unit/secret.test: tests/unit/secret.o libct.a
+	$(LINK) tests/unit/secret.o libct.a $(JSON)

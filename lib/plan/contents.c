@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/mask.h"
 #include "base/text.h"
 #include "plan/packfiles.h"
 
@@ -83,6 +84,11 @@ add_file(struct buf *account, const char *folder, const char *file)
 			read_ends(path, status.st_size, &sample);
 		else
 			file_read(path, TEXT_LIMIT, &sample);
+		/* Otherwise a password in the pack's settings could be guessed against their digest. */
+		if (ends_with(file, ".toml")) {
+			mask_text(&sample);
+			status.st_size = (off_t)sample.length;
+		}
 		char *digest = text_digest(sample.data, sample.length);
 		buf_printf(account, "%s %lld %s\n", file, (long long)status.st_size, digest);
 		free(digest);
