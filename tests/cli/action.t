@@ -44,8 +44,11 @@ check "setup builds once, outside the checkout, under a key that follows the sou
 job() {
 	export INPUT_PACK=faults INPUT_SHARD="$2" INPUT_OPTIONS="${INPUT_OPTIONS:---no-shots}"
 	exits 0 sh "$actions/test/test.sh" plan
+	PLANNED_KEY=$(output key)
+	export PLANNED_KEY
 	exits "$1" sh "$actions/test/test.sh" run
 	mkdir -p "$RUNNER_TEMP/ct-runs"
+	rm -rf "$RUNNER_TEMP/ct-runs/ct-run-${2%/*}"
 	cp -R "$(output run)" "$RUNNER_TEMP/ct-runs/ct-run-${2%/*}"
 }
 
@@ -57,14 +60,17 @@ tests_shards() {
 	INPUT_OPTIONS=$(printf ' --no-shots\r\n\n-c\n%s\n' "$odd")
 	job 1 1/2
 	key=$(output key)
-	equal "$(output installed)" true
 	job 0 2/2
 	equal "$(output key)" "$key"
+	mkdir -p "$RUNNER_TEMP/ct-cache/bases/newer"
+	echo '{}' >"$RUNNER_TEMP/ct-cache/bases/newer/entry.json"
+	job 0 2/2
+	[ "$(output key)" != "$key" ]
 	json "$(output run)/plan.json" '[.shots, .run_url]' '[false,"https://example.invalid/owner/pack/actions/runs/7"]'
 	json "$(output run)/plan.json" .config_file "$PWD/$odd"
 	refute test -e ran
 	INPUT_OPTIONS=--comfyui-version=v1 sh "$actions/test/test.sh" plan
-	[ "$(output key)" != "$key" ]
+	[ "$(output key)" != "$PLANNED_KEY" ]
 }
 check "test runs a shard with its options as text, and keeps ct-run's exit status" tests_shards
 

@@ -13,7 +13,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/download-artifact@v4
+    - uses: actions/download-artifact@v8
       with:
         pattern: ct-run-*
         path: ${{ runner.temp }}/ct-runs
@@ -22,7 +22,7 @@ runs:
       env:
         INPUT_BRANCH: ${{ inputs.branch }}
     - if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ct-site
         path: ${{ runner.temp }}/ct-site

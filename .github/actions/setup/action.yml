@@ -7,14 +7,14 @@ runs:
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/setup.sh" key
     - id: cached
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/ct
         key: ${{ steps.build.outputs.key }}
     - shell: bash
       run: sh "$GITHUB_ACTION_PATH/setup.sh" install
     - if: steps.cached.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/ct
         key: ${{ steps.build.outputs.key }}

@@ -34,12 +34,13 @@ runs:
         INPUT_NAME: ${{ inputs.name }}
         MATRIX_INDEX: ${{ strategy.job-index }}
     - id: cached
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: |
           ${{ runner.temp }}/ct-cache/*
           !${{ runner.temp }}/ct-cache/runs
         key: ${{ steps.plan.outputs.key }}
+        restore-keys: ${{ steps.plan.outputs.key }}-
     - id: test
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/test.sh" run
@@ -47,15 +48,16 @@ runs:
         INPUT_PACK: ${{ inputs.pack }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_OPTIONS: ${{ inputs.options }}
-    - if: ${{ !cancelled() && steps.test.outputs.installed == 'true' && steps.cached.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+        PLANNED_KEY: ${{ steps.plan.outputs.key }}
+    - if: ${{ !cancelled() && steps.test.outputs.key && steps.test.outputs.key != steps.cached.outputs.cache-matched-key }}
+      uses: actions/cache/save@v6
       with:
         path: |
           ${{ runner.temp }}/ct-cache/*
           !${{ runner.temp }}/ct-cache/runs
-        key: ${{ steps.plan.outputs.key }}
+        key: ${{ steps.test.outputs.key }}
     - if: ${{ always() && steps.plan.outcome == 'success' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ steps.plan.outputs.artifact }}
         path: ${{ steps.plan.outputs.run }}

@@ -26,7 +26,7 @@ plan)
 	job=$(printf '%s\n' "${GITHUB_JOB-}" "${MATRIX_INDEX-}" "$@" | git hash-object --stdin | cut -c 1-12)
 	echo "artifact=ct-run-${INPUT_NAME:-results}-$(jq -r .lane "$CT_DIR/plan.json")-$job" >>"$GITHUB_OUTPUT"
 	# ct itself decides what in a cache still fits. The key only says when another is worth keeping.
-	wishes=$(jq -c '[.ct_version, .lane, .comfyui, .python, .torch, .extra_pip_indices]' "$CT_DIR/plan.json")
+	wishes=$(jq -c '[.ct_version, .lane, .comfyui, .frontend, .python, .torch, .extra_pip_indices]' "$CT_DIR/plan.json")
 	digest=$(echo "$wishes" | git hash-object --stdin)
 	echo "key=ct-envs-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest-$(date -u +%G-%V)" >>"$GITHUB_OUTPUT"
 	echo "run=$CT_DIR" >>"$GITHUB_OUTPUT"
@@ -35,7 +35,9 @@ run)
 	status=0
 	ct-run "$@" || status=$?
 	if [ "$(jq -r .status "$CT_DIR/steps/install.json" 2>/dev/null)" = pass ]; then
-		echo installed=true >>"$GITHUB_OUTPUT"
+		# A key is saved only once, so it ends in what was built: a new torch or requirement gives a new one.
+		built=$(for record in "$CT_CACHE"/bases/*/entry.json; do echo "$record"; done | git hash-object --stdin)
+		echo "key=${PLANNED_KEY-}-$built" >>"$GITHUB_OUTPUT"
 	fi
 	exit "$status"
 	;;
