@@ -7,7 +7,8 @@ CFLAGS = -O2 -g
 PREFIX = /usr/local
 
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-LIBRARY_CFLAGS = `pkg-config --cflags json-c libcurl libwebsockets libpng`
+# libwebsockets.h may include OpenSSL's headers, whose folder its pkg-config file leaves out.
+LIBRARY_CFLAGS = `pkg-config --cflags json-c libcurl libwebsockets libpng; pkg-config --silence-errors --cflags openssl`
 OUR_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ilib $(WARNINGS) $(LIBRARY_CFLAGS)
 
 # Each program links only the libraries that it uses: libcurl alone adds 7 ms to a start.

@@ -1,6 +1,7 @@
 /* ct-init: turn a pack and its config into the plan of a run. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,5 +1,6 @@
 /* Sources, credentials and the files of a pack. Nothing here uses the network. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
