@@ -12,6 +12,8 @@ PATH=$PATH:$tools/bin
 scope=${1:-test}
 debian='' homebrew=''
 
+# lib/install/uv.c has the same number.
+OLDEST_UV=0.9.8
 AST_GREP=ast-grep-cli==0.51.0
 FRONTEND=comfyui-frontend-package==1.45.20
 RUFF=ruff==0.17.8
@@ -40,9 +42,19 @@ have_font() {
 	[ "$(uname)" = Darwin ] || find /usr/share/fonts /usr/local/share/fonts -name '*.[ot]t[fc]' | grep -q .
 }
 
+# Sets $uv to one that is new enough.
+have_uv() {
+	for uv in uv "$tools/bin/uv"; do
+		version=$("$uv" --version 2>/dev/null | cut -d ' ' -f 2)
+		oldest=$(printf '%s\n' "$version" "$OLDEST_UV" | sort -t . -k 1,1n -k 2,2n -k 3,3n | head -n 1)
+		if [ "$oldest" = "$OLDEST_UV" ]; then return; fi
+	done
+	return 1
+}
+
 # Debian splits ensurepip from Python. It is how uv gets here.
 have_python() {
-	have python3 && { have uv || python3 -c 'import ensurepip'; }
+	have python3 && { have_uv || python3 -c 'import ensurepip'; }
 }
 
 have_compiler() {
@@ -121,9 +133,10 @@ link_tool() {
 
 install_uv() {
 	echo "setup: installing uv into .tools"
-	{ python3 -m venv --clear "$tools/uv" && "$tools/uv/bin/python" -m pip install -q uv; } ||
+	{ python3 -m venv --clear "$tools/uv" && "$tools/uv/bin/python" -m pip install -q "uv>=$OLDEST_UV"; } ||
 		stop "could not install uv; is the network up?"
 	link_tool "$tools/uv/bin/uv"
+	uv=$tools/bin/uv
 }
 
 # at_hand PROGRAM PACKAGE==VERSION
@@ -139,7 +152,7 @@ pinned() {
 	if at_hand "$@"; then return; fi
 	echo "setup: installing $2 into .tools"
 	rm -rf "${tools:?}/$1"
-	{ uv venv -q --no-project "$tools/$1" && uv pip install -q --python "$tools/$1" "$2"; } ||
+	{ "$uv" venv -q --no-project "$tools/$1" && "$uv" pip install -q --python "$tools/$1" "$2"; } ||
 		stop "could not install $2; is the network up?"
 	link_tool "$tools/$1/bin/$1"
 }
@@ -161,7 +174,7 @@ install_frontend() {
 	if [ -f "$tools/frontend/index.html" ] && [ -d "$tools/$unpacked" ]; then return; fi
 	echo "setup: installing $FRONTEND into .tools"
 	rm -rf "$tools/frontend" "${tools:?}/$unpacked"
-	uv pip install -q --python python3 --no-deps --target "$tools/$unpacked" "$FRONTEND" ||
+	"$uv" pip install -q --python python3 --no-deps --target "$tools/$unpacked" "$FRONTEND" ||
 		stop "could not install $FRONTEND; is the network up?"
 	ln -s "$unpacked/comfyui_frontend_package/static" "$tools/frontend"
 }
@@ -176,7 +189,7 @@ want_for_running
 [ "$scope" != lint ] || want_for_lint
 [ -z "$debian" ] || install_system_packages
 
-have uv || install_uv
+have_uv || install_uv
 pinned ast-grep "$AST_GREP"
 [ "$scope" = run ] || install_frontend
 if [ "$scope" = lint ]; then

@@ -4,6 +4,7 @@
 #include "expect/exhibit.h"
 #include "expect/reference.h"
 #include "expect/review.h"
+#include "plan/expectation.h"
 #include "plan/pack.h"
 #include "run/finding.h"
 #include "run/job.h"
@@ -112,8 +113,7 @@ accept_outputs(const char *workflow)
 		return EXIT_PASSED;
 	}
 	json *exhibits = objection ? NULL : exhibits_heeded(exhibits_of(workflow, verdict), expect);
-	if (!objection && !json_count(exhibits) &&
-	    !file_exists(strf("%s/" REFERENCES "/%s", pack, workflow))) {
+	if (!objection && !json_count(exhibits) && !file_exists(expectations_references(pack, workflow))) {
 		say_as(TONE_DOUBTFUL, "skip", "%s: it has no outputs", workflow);
 		return EXIT_PASSED;
 	}
@@ -124,7 +124,7 @@ accept_outputs(const char *workflow)
 		return EXIT_PACK;
 	}
 	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in " REFERENCES "/%s", workflow, json_count(exhibits),
-	       plural(json_count(exhibits)), workflow);
+	       plural(json_count(exhibits)), path_base(expectations_references(pack, workflow)));
 	return EXIT_PASSED;
 }
 

@@ -12,6 +12,7 @@
 #include "comfy/server.h"
 #include "run/placed_files.h"
 #include "run/plan.h"
+#include "run/protection.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "verdict/traceback.h"
@@ -105,6 +106,7 @@ run_hook(const char *hook, struct capture *capture)
 		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it",
 		    path_base(hook));
 	}
+	protection_join(server_look().keeper, &env);
 	sys_adopt_orphans();
 	int code = proc_run(&(struct command){.argv = argv.items, .folder = pack_folder(), .env = env.items},
 	                    json_number(plan(), "timeout"), capture);

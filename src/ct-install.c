@@ -7,6 +7,8 @@
 #include "install/assets.h"
 #include "install/cache.h"
 #include "install/facts.h"
+#include "install/frontend.h"
+#include "install/models.h"
 #include "install/node_map.h"
 #include "install/task.h"
 #include "install/update.h"
@@ -52,6 +54,7 @@ attach(struct step *step)
 		die(EXIT_TOOL, "%s/system_stats is not answered as ComfyUI would (%s); mend --server-url",
 		    url, answer);
 	facts_of_attached_server(step->facts, stats);
+	json_set_string(step->facts, "frontend_version", frontend_of_server(json_get(stats, "system")));
 }
 
 /* The lock is ours until we exit. After that, the record tells whose run directory to ask. */
@@ -86,6 +89,7 @@ install(struct step *step)
 	sys_adopt_orphans();
 	keeper_stop_all();
 	claim_workspace();
+	protection_clear();
 	struct comfyui comfyui = comfyui_lay_out(strf("%s/ComfyUI", rundir_workspace()));
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
 	facts_of_tree(step->facts, &comfyui, &packs);
@@ -100,8 +104,11 @@ install(struct step *step)
 		json_set_string(step->facts, "node_map",
 		                node_map_install(comfyui.folder, json_string(step->facts, "python")));
 	}
+	frontend_install(step->facts);
 	assets_copy_inputs(comfyui.folder);
-	assets_link_models(comfyui.folder);
+	struct protection protection = models_link(comfyui.folder);
+	protection.venv = !existing;
+	protection_save(&protection);
 	cache_tidy(hurry);
 	task_heed_signals();
 }

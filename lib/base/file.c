@@ -326,13 +326,26 @@ path_within(const char *path, const char *folder)
 	return !*rest || ends_with(folder, "/") ? rest : NULL;
 }
 
-char *
-path_safe_name(const char *name)
+static char *
+name_without(const char *name, const char *unwanted)
 {
 	char *safe = text_valid_utf8(*name ? name : "_", *name ? strlen(name) : 1);
 
 	for (char *at = safe; *at; at++)
-		if (*at == '/' || *at == '\\' || (unsigned char)*at < ' ' || (at == safe && *at == '.'))
+		if (strchr(unwanted, *at) || (unsigned char)*at < ' ' || (at == safe && *at == '.'))
 			*at = '_';
 	return safe;
+}
+
+char *
+path_safe_name(const char *name)
+{
+	/* GitHub refuses a whole artifact for one path that Windows could not have. */
+	return name_without(name, "/\\\":<>|*?");
+}
+
+bool
+path_is_plain_name(const char *name)
+{
+	return same(name, name_without(name, "/\\"));
 }

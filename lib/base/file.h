@@ -56,7 +56,9 @@ char *path_absolute(const char *path);
 bool path_climbs(const char *path);
 /* What follows "folder/" in path ("" for the folder itself), or NULL when it lies elsewhere. */
 const char *path_within(const char *path, const char *folder);
-/* A single safe component: separators, control characters and a leading dot become '_'. */
+/* A single safe component: separators, control characters, ":<>|*? and a leading dot become '_'. */
 char *path_safe_name(const char *name);
+/* Whether it is a single component that is safe here, if not for Windows or an upload. */
+bool path_is_plain_name(const char *name);
 
 #endif

@@ -18,6 +18,27 @@ executable(const char *path)
 	return strf("%s/%s", path_absolute(path_parent(path)), path_base(path));
 }
 
+static char *
+find_among(const struct list *folders, const char *name)
+{
+	LIST_EACH (folder, *folders) {
+		char *found = executable(strf("%s/%s", folder, name));
+		if (found)
+			return found;
+	}
+	return NULL;
+}
+
+char *
+find_fetched_program(const char *name)
+{
+	struct list folders = {0};
+
+	list_add(&folders, strf("%s/../.tools/bin", programs_folder));
+	list_add(&folders, strf("%s/../share/ct/bin", programs_folder));
+	return find_among(&folders, name);
+}
+
 char *
 find_program(const char *name)
 {
@@ -26,14 +47,8 @@ find_program(const char *name)
 	if (strchr(name, '/'))
 		return executable(name);
 	struct list folders = text_split(path ? path : "/usr/bin:/bin", ":");
-	list_add(&folders, strf("%s/../.tools/bin", programs_folder));
-	list_add(&folders, strf("%s/../share/ct/bin", programs_folder));
-	LIST_EACH (folder, folders) {
-		char *found = executable(strf("%s/%s", folder, name));
-		if (found)
-			return found;
-	}
-	return NULL;
+	char *found = find_among(&folders, name);
+	return found ? found : find_fetched_program(name);
 }
 
 char *

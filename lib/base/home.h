@@ -18,6 +18,8 @@ char *home_cache(const char *name);
 bool home_has_cache(void);
 /* The absolute path of a program: one named by path, on PATH, or fetched by `make setup`. NULL if none. */
 char *find_program(const char *name);
+/* Only the one that `make setup` fetched. */
+char *find_fetched_program(const char *name);
 /* As find_program, but its absence ends the program with a remedy. */
 char *need_program(const char *name);
 

@@ -98,7 +98,8 @@ become(const struct command *command, pid_t group, int failure_pipe)
 	signal(SIGTTIN, SIG_IGN);
 	arrange_descriptors(command->fds);
 	arrange_environment(command);
-	if (setpgid(0, group) == 0 && (!command->folder || chdir(command->folder) == 0))
+	if (setpgid(0, group) == 0 && (!command->prepare || command->prepare()) &&
+	    (!command->folder || chdir(command->folder) == 0))
 		execvp(command->argv[0], (char *const *)command->argv);
 	int error = errno;
 	write_all(failure_pipe, &error, sizeof(error));

@@ -18,6 +18,8 @@ struct command {
 	/* Our descriptors that become the child's 0 to 4. Zero means /dev/null for 0 to 2, else nothing. */
 	int fds[PROC_MAX_FDS];
 	bool keep_tokens; /* NODE_PAT, GH_TOKEN and GITHUB_TOKEN are withheld unless this is set */
+	/* If set, the child calls it just before it executes. False, with errno set, stops that. */
+	bool (*prepare)(void);
 };
 
 struct proc {

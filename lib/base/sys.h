@@ -1,4 +1,4 @@
-/* What POSIX does not say. Every difference between Linux and macOS is in sys.c. */
+/* What POSIX does not say. Every difference between Linux and macOS is in sys.c and sys_files.c. */
 #ifndef CT_SYS_H
 #define CT_SYS_H
 

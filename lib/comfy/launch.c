@@ -20,7 +20,9 @@
 #include "comfy/witness.h"
 #include "run/plan.h"
 #include "run/private.h"
+#include "run/protection.h"
 #include "run/rundir.h"
+#include "run/server_flags.h"
 #include "run/step.h"
 
 #define STOP_GRACE_SECONDS 0.4
@@ -62,15 +64,9 @@ server_arguments(const json *install)
 {
 	struct list argv = {0}, extra = json_strings(json_get(install, "server_args"));
 
-	list_extend(&argv,
-	            WORDS(json_string(install, "python"), entry_script(install), "--listen", "127.0.0.1",
-	                  "--port", strf("%d", port), "--disable-auto-launch", "--disable-api-nodes"));
-	/* The classic cache keeps one prompt's results, so a throwaway prompt empties it. */
-	list_extend(&argv, WORDS("--cache-classic", "--database-url", "sqlite:///:memory:"));
-	if (!json_flag(plan(), "cuda"))
-		list_add(&argv, "--cpu");
-	else if (json_flag(plan(), "novram"))
-		list_add(&argv, "--novram");
+	list_extend(&argv, WORDS(json_string(install, "python"), entry_script(install), "--listen",
+	                         "127.0.0.1", "--port", strf("%d", port)));
+	list_extend(&argv, server_flags(json_string(install, "comfyui_dir")).items);
 	list_extend(&argv, extra.items);
 	return argv;
 }
@@ -107,6 +103,7 @@ spawn(const json *install)
 	if (masks)
 		list_add(&env, "CT_WITNESS_MASKS=3");
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
+	protection_enter(&env);
 	server = (struct server){
 	    .state = SERVER_BOOTING,
 	    .url = strf("http://127.0.0.1:%d", port),

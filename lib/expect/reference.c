@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,18 +10,13 @@
 #include "base/text.h"
 #include "expect/exhibit.h"
 #include "image/pixels.h"
+#include "plan/expectation.h"
 #include "run/job.h"
 #include "run/rundir.h"
 
 #define FORMAT 1
 #define MANIFEST "references.json"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static char *
-folder_of(const char *pack, const char *workflow)
-{
-	return strf("%s/" REFERENCES "/%s", pack, workflow);
-}
 
 static bool
 is_well_formed(const json *exhibit)
@@ -31,7 +27,7 @@ is_well_formed(const json *exhibit)
 	    !json_is_number(json_get(exhibit, "index")))
 		return false;
 	if (exhibit_is(exhibit, "image"))
-		return path && same(path, path_safe_name(path));
+		return path && path_is_plain_name(path);
 	return exhibit_is(exhibit, "text") ? json_is_array(json_get(exhibit, "values"))
 	                                   : exhibit_is(exhibit, "file");
 }
@@ -82,18 +78,18 @@ unreadable(const char *workflow, const char *file, const char *flaw)
 struct references
 references_load(const char *pack, const char *workflow)
 {
-	struct references references = {.folder = folder_of(pack, workflow)};
+	struct references references = {.folder = expectations_references(pack, workflow)};
 
 	if (!file_exists(references.folder))
 		return references;
 	const char *flaw = read_manifest(strf("%s/" MANIFEST, references.folder), &references.exhibits);
 	if (flaw)
-		return unreadable(workflow, MANIFEST, flaw);
+		return unreadable(path_base(references.folder), MANIFEST, flaw);
 	JSON_EACH (exhibit, references.exhibits) {
 		const char *file = json_string(exhibit, "path");
 		if (exhibit_is(exhibit, "image") &&
 		    (flaw = image_flaw(strf("%s/%s", references.folder, file))))
-			return unreadable(workflow, file, flaw);
+			return unreadable(path_base(references.folder), file, flaw);
 	}
 	return references;
 }
@@ -142,15 +138,34 @@ find_unusable(const json *exhibits)
 	return NULL;
 }
 
+/* It has a name as image_name makes them, and either the old manifest or its own digest vouches for it. */
+static bool
+is_our_image(const char *folder, const char *name, const json *old_exhibits)
+{
+	struct buf png = {0};
+
+	if (fnmatch("node-*-*-[0-9]*.????????.png", name, 0) != 0)
+		return false;
+	JSON_EACH (exhibit, old_exhibits)
+		if (same(json_string(exhibit, "path"), name))
+			return true;
+	bool ours = file_read(strf("%s/%s", folder, name), JSON_MAX_BYTES, &png) &&
+	            ends_with(name, strf(".%.8s.png", text_digest(png.data, png.length))) &&
+	            strchr(name, '.') == name + strlen(name) - strlen(".12345678.png");
+	buf_free(&png);
+	return ours;
+}
+
 const char *
 references_store(const char *pack, const char *workflow, const json *exhibits)
 {
-	const char *folder = folder_of(pack, workflow), *unusable = find_unusable(exhibits);
+	const char *folder = expectations_references(pack, workflow), *unusable = find_unusable(exhibits);
 	struct list before = folder_names(folder), images = {0};
 
 	if (unusable)
 		return unusable;
-	json *manifest = json_new_object();
+	json *manifest = json_new_object(), *old_exhibits = NULL;
+	read_manifest(strf("%s/" MANIFEST, folder), &old_exhibits);
 	json_set_number(manifest, "format", FORMAT);
 	json *outputs = json_set(manifest, "outputs", json_new_array());
 	JSON_EACH (exhibit, exhibits) {
@@ -164,7 +179,7 @@ references_store(const char *pack, const char *workflow, const json *exhibits)
 	}
 	json_save(strf("%s/" MANIFEST, folder), manifest);
 	LIST_EACH (name, before)
-		if (starts_with(name, "node-") && ends_with(name, ".png") && !list_has(&images, name))
+		if (!list_has(&images, name) && is_our_image(folder, name, old_exhibits))
 			file_remove(strf("%s/%s", folder, name));
 	return NULL;
 }

@@ -1,7 +1,5 @@
 #include "install/assets.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -73,41 +71,4 @@ assets_copy_inputs(const char *comfyui)
 		else
 			file_copy(input, strf("%s/input/%s", comfyui, path_base(input)));
 	}
-}
-
-/* Packs rewrite the small files beside the weights, and a write would follow a link. */
-static bool
-is_editable(const struct tree_entry *entry)
-{
-	const char *const *suffix = WORDS(".json", ".yaml", ".yml", ".txt", ".py");
-
-	while (*suffix && !ends_with(entry->name, *suffix))
-		suffix++;
-	return *suffix && S_ISREG(entry->status.st_mode);
-}
-
-static void
-link_model(const struct tree_entry *entry, void *models)
-{
-	char *to = strf("%s/%s", (const char *)models, entry->relative);
-
-	if (S_ISDIR(entry->status.st_mode))
-		folder_make(to);
-	else if (is_editable(entry) && !file_exists(to))
-		file_copy(entry->path, to);
-	else if (symlink(entry->path, to) < 0 && errno != EEXIST)
-		die(EXIT_TOOL, "cannot write %s:", to);
-	free(to);
-}
-
-void
-assets_link_models(const char *comfyui)
-{
-	const char *models = json_string(plan(), "models");
-
-	if (!models)
-		return;
-	if (access(models, R_OK | X_OK) != 0)
-		die(EXIT_USAGE, "cannot read %s, which --models names:", models);
-	tree_walk(assets_in(models), link_model, strf("%s/models", comfyui));
 }

@@ -10,7 +10,5 @@ struct tree assets_in(const char *folder);
 void assets_copy_inputs(const char *comfyui);
 /* The name in input/ of something that was copied last time and would not be now, or NULL. */
 const char *assets_lost_input(void);
-/* Link each of the plan's models into the tree's models/. The folders are ours, so downloads stay here. */
-void assets_link_models(const char *comfyui);
 
 #endif

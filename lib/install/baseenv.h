@@ -4,11 +4,12 @@
 
 #include "install/cache.h"
 #include "install/comfyui.h"
+#include "install/torch.h"
 
 struct baseenv {
 	struct cache_entry entry; /* open */
 	const char *venv;         /* may be copied anywhere */
-	struct list torch;        /* its requirements */
+	struct torch torch;
 	const char *fingerprint;
 	json *description; /* from python_describe */
 	bool built_now;

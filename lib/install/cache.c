@@ -26,7 +26,7 @@ struct stock {
 	const char *folder;
 	const char *rundir; /* of a workspace */
 	bool whole;
-	double used;
+	double used, cloned_bytes;
 };
 
 static struct list opened;
@@ -113,6 +113,15 @@ cache_close(struct cache_entry *entry)
 	entry->lock = -1;
 }
 
+void
+cache_note_clones(const char *folder, double bytes)
+{
+	json *record = json_load(record_path(folder));
+
+	json_set_number(record, "cloned_bytes", bytes);
+	json_save(record_path(folder), record);
+}
+
 static double
 modified(const char *path)
 {
@@ -130,7 +139,8 @@ look_at(const char *folder)
 	json *record = json_load(record_path(folder));
 
 	return (struct stock){folder, json_string(record, "rundir"), record != NULL,
-	                      modified(record ? record_path(folder) : folder)};
+	                      modified(record ? record_path(folder) : folder),
+	                      json_number(record, "cloned_bytes")};
 }
 
 static int
@@ -233,8 +243,10 @@ keep_within(double limit)
 	struct scales scales = {.counted = json_new_object()};
 
 	for (const struct stock *stock = take_stock(); stock->folder; stock++) {
-		if (scales.bytes <= limit)
+		if (scales.bytes <= limit) {
 			tree_walk((struct tree){.root = stock->folder}, weigh, &scales);
+			scales.bytes -= stock->cloned_bytes;
+		}
 		if (scales.bytes > limit)
 			evict(stock);
 	}

@@ -25,6 +25,8 @@ struct cache_entry cache_open(const char *folder);
 void cache_reset(struct cache_entry *entry);
 void cache_publish(struct cache_entry *entry, json *record);
 void cache_close(struct cache_entry *entry);
+/* So many bytes in this open entry are clones of the user's files, and take no space. */
+void cache_note_clones(const char *folder, double bytes);
 
 /*
  * Remove the workspaces of run directories that are gone, then the least recently used entries past

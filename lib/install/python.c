@@ -10,10 +10,13 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "install/task.h"
+#include "install/uv.h"
 #include "run/plan.h"
 #include "run/private.h"
+#include "run/rundir.h"
 
 #define SUPPORTED_PYTHONS ">=3.10,<3.14"
+#define NEWEST_SUPPORTED "3.13"
 #define DESCRIBE_SECONDS 60
 #define FILE_URL "file://"
 
@@ -81,6 +84,8 @@ python_settings(const char *venv)
 	list_extend(&settings, WORDS(strf("VIRTUAL_ENV=%s", venv),
 	                             strf("PATH=%s/bin:%s", venv, path ? path : "/usr/bin:/bin"),
 	                             "PYTHONPATH=", "PYTHONHOME="));
+	/* Copies, so that patching a package cannot reach uv's cache. */
+	list_add(&settings, "UV_LINK_MODE=copy");
 	return settings;
 }
 
@@ -88,6 +93,12 @@ const char *
 python_request(void)
 {
 	return json_string_or(json_get(plan(), "python"), "version", SUPPORTED_PYTHONS);
+}
+
+const char *
+python_newest_tested(void)
+{
+	return json_string_or(json_get(plan(), "python"), "version", NEWEST_SUPPORTED);
 }
 
 /* NULL takes torch from the default index. */
@@ -134,12 +145,34 @@ uv_pip(const char *verb, const char *python)
 {
 	struct list argv = {0};
 
-	list_extend(&argv,
-	            WORDS(need_program("uv"), "pip", verb, "--color=never", strf("--python=%s", python)));
+	list_extend(&argv, WORDS(uv_program(), "pip", verb, "--color=never", strf("--python=%s", python)));
 	/* pip ignores a pack's [tool.uv] and uv.toml. Unlike --no-config, this keeps the user's settings. */
 	list_extend(&argv, WORDS("--project=/", "--no-sources"));
 	list_extend(&argv, index_arguments(indices_with_credentials()).items);
 	return argv;
+}
+
+const char *
+uv_newest(const char *const *packages, const char *python, const char *remedy)
+{
+	const char *wishes = strf("%s/newest.in", rundir_workspace()), *pin = strf("%s==", *packages);
+	struct list argv = uv_pip("compile", python), names = {0};
+
+	list_extend(&names, packages);
+	const char *text = list_join(&names, "\n");
+	file_write(wishes, text, strlen(text));
+	list_extend(&argv, WORDS("--no-header", "--no-annotate", wishes));
+	const char *output = task_run((struct task){
+	    .doing = strf("looking for the newest %s", *packages),
+	    .command = {.argv = argv.items, .folder = "/"},
+	    .fault = EXIT_USAGE,
+	    .remedy = remedy,
+	});
+	struct list lines = text_split(output, "\n");
+	LIST_EACH (line, lines)
+		if (starts_with(line, pin))
+			return copy_bytes(line + strlen(pin), strcspn(line + strlen(pin), "+ "));
+	die(EXIT_TOOL, "uv named no version of %s; name one under [test]", *packages);
 }
 
 char *

@@ -10,17 +10,18 @@
 #include "install/task.h"
 #include "install/tree.h"
 #include "run/plan.h"
+#include "run/protection.h"
 #include "run/rundir.h"
 
 #define REQUIREMENTS "requirements.txt"
 #define SCRIPT "install.py"
 
 /* In the workspace: the environment, the tree as installing left it, and the record that vouches for both. */
-#define VENV "env"
+#define VENV WORKSPACE_VENV
 #define SNAPSHOT "installed"
 #define RECORD "installed.json"
 /* Raise it when the same requirements come to install something else. */
-#define RECIPE_VERSION "2"
+#define RECIPE_VERSION "3"
 
 struct recipe {
 	const char *key;
@@ -96,33 +97,47 @@ still_holds(const json *record, struct recipe recipe)
 	return false;
 }
 
+/* Even uv may write over a file in place, where two packages both have it. */
 static void
-install_requirements(const char *folder, const struct packs *packs, const struct list *settings)
+run_installer(const char *doing, struct command command)
+{
+	if (protection_can_mount())
+		command.prepare = protection_mount_venv;
+	say("%s", doing);
+	task_run((struct task){doing, command, .fault = EXIT_PACK});
+	protection_apply_changes();
+}
+
+/* Returns its path from custom_nodes/PACK, since uv splits such paths at spaces. */
+static char *
+write_list(const char *name, const char *lines)
+{
+	file_write(in_workspace(name), lines, strlen(lines));
+	return strf("../../../%s", name);
+}
+
+static void
+install_requirements(const char *folder, const struct baseenv *base, const struct packs *packs,
+                     const struct list *settings)
 {
 	struct list argv = uv_pip("install", python_of(in_workspace(VENV)));
 	const char *doing = strf("installing %s/" REQUIREMENTS, path_base(folder));
 
 	list_extend(&argv, WORDS("--compile-bytecode", "-r", REQUIREMENTS));
-	if (packs->cuda_packages.count && !json_flag(plan(), "cuda")) {
-		const char *names = list_join(&packs->cuda_packages, "\n");
-		file_write(in_workspace("cuda-only.txt"), names, strlen(names));
-		/* From custom_nodes/PACK, since uv splits this path at spaces. */
-		list_add(&argv, "--excludes=../../../cuda-only.txt");
-	}
-	say("%s", doing);
-	task_run((struct task){doing, {argv.items, folder, .env = settings->items}, .fault = EXIT_PACK});
+	if (packs->cuda_packages.count && !json_flag(plan(), "cuda"))
+		list_add(&argv, strf("--excludes=%s",
+		                     write_list("cuda-only.txt", list_join(&packs->cuda_packages, "\n"))));
+	if (!base->torch.has_audio)
+		list_add(&argv, strf("--constraint=%s", write_list("torchaudio.txt", base->torch.audio)));
+	run_installer(doing, (struct command){argv.items, folder, .env = settings->items});
 }
 
 static void
 run_script(const char *folder, const struct list *settings)
 {
-	const char *doing = strf("running %s/" SCRIPT, path_base(folder));
-
-	say("%s", doing);
-	task_run((struct task){
-	    doing,
-	    {WORDS(python_of(in_workspace(VENV)), "-u", SCRIPT), folder, .env = settings->items},
-	    .fault = EXIT_PACK});
+	run_installer(strf("running %s/" SCRIPT, path_base(folder)),
+	              (struct command){WORDS(python_of(in_workspace(VENV)), "-u", SCRIPT), folder,
+	                               .env = settings->items});
 }
 
 /* Returns the ledger's account. */
@@ -132,15 +147,13 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 	struct ledger ledger = {.base = base, .venv = in_workspace(VENV), .comfyui = comfyui->folder};
 	struct list settings = python_settings(in_workspace(VENV));
 
-	/* Copies, so that patching a package cannot reach uv's cache. */
-	list_add(&settings, "UV_LINK_MODE=copy");
 	/* What install.py finds under comfy-test, and under ComfyUI-Manager. */
 	list_extend(&settings, WORDS("COMFY_ENV_CUDA_VERSION=12.8", strf("COMFYUI_PATH=%s", comfyui->folder),
 	                             strf("COMFYUI_FOLDERS_BASE_PATH=%s", comfyui->folder)));
 	LIST_EACH (folder, packs->folders) {
 		if (file_size(strf("%s/" REQUIREMENTS, folder))) {
 			ledger_open(&ledger);
-			install_requirements(folder, packs, &settings);
+			install_requirements(folder, base, packs, &settings);
 			ledger_enter(&ledger, folder, REQUIREMENTS);
 		}
 		if (file_exists(strf("%s/" SCRIPT, folder))) {
@@ -159,18 +172,19 @@ start_over(const struct baseenv *base, struct recipe recipe)
 	file_remove(in_workspace(SNAPSHOT));
 	file_remove(in_workspace(VENV));
 	tree_copy((struct tree){.root = base->venv}, in_workspace(VENV),
-	          recipe.runs_pack_code ? SHARE_LARGE : SHARE_ALL);
+	          recipe.runs_pack_code && !protection_can_mount() ? SHARE_NONE : SHARE_ALL);
 }
 
 static json *
-remember(const struct comfyui *comfyui, struct recipe recipe, json *damage)
+remember(const struct baseenv *base, const struct comfyui *comfyui, struct recipe recipe, json *damage)
 {
 	json *record = json_new_object();
 
 	if (recipe.runs_pack_code)
 		tree_copy((struct tree){.root = comfyui->folder}, in_workspace(SNAPSHOT), SHARE_ALL);
 	json_set_string(record, "key", recipe.key);
-	json_set_string(record, VENV, fingerprint(VENV));
+	/* With no account, nothing has run since the base was copied. */
+	json_set_string(record, VENV, damage ? fingerprint(VENV) : base->fingerprint);
 	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
 	json_set(record, "damage", damage);
 	json_save(in_workspace(RECORD), record);
@@ -195,7 +209,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!env.reused) {
-		record = remember(comfyui, recipe, install_packs(&base, comfyui, packs));
+		record = remember(&base, comfyui, recipe, install_packs(&base, comfyui, packs));
 	} else if (recipe.runs_pack_code) {
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);

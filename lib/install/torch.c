@@ -2,36 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "install/python.h"
-#include "install/task.h"
 #include "run/plan.h"
-#include "run/rundir.h"
-
-/* The newest torch that has a torchvision, without a suffix such as +cpu. */
-static const char *
-newest_torch(void)
-{
-	static const char pair[] = "torch\ntorchvision\n", pin[] = "torch==";
-	const char *wishes = strf("%s/torch.in", rundir_workspace());
-	struct list argv = uv_pip("compile", python_request());
-
-	file_write(wishes, pair, strlen(pair));
-	list_extend(&argv, WORDS("--no-header", "--no-annotate", wishes));
-	const char *output = task_run((struct task){
-	    .doing = "looking for the newest torch",
-	    .command = {.argv = argv.items, .folder = "/"},
-	    .fault = EXIT_USAGE,
-	    .remedy = "choose another python_version or --torch-backend",
-	});
-	struct list lines = text_split(output, "\n");
-	LIST_EACH (line, lines)
-		if (starts_with(line, pin))
-			return copy_bytes(line + strlen(pin), strcspn(line + strlen(pin), "+ "));
-	die(EXIT_TOOL, "uv named no version of torch; set torch_version under [test]");
-}
 
 static bool
 is_before(const char *version, long major, long minor)
@@ -55,21 +30,43 @@ fitting_torchaudio(const char *torch)
 	return strf("torchaudio==%s", torch);
 }
 
-struct list
-torch_requirements(void)
+static bool
+requires_torchaudio(const char *requirements)
+{
+	struct list lines = text_split(requirements, "\r\n");
+
+	LIST_EACH (line, lines) {
+		struct list words = text_split(line, " \t<>=!~;[@#");
+		if (*text_trim(line) != '#' && words.count && strcasecmp(words.items[0], "torchaudio") == 0)
+			return true;
+	}
+	return false;
+}
+
+struct torch
+torch_choose(const char *comfyui_requirements)
 {
 	const char *wish = json_string_or(json_get(plan(), "torch"), "version", "latest");
-	struct list given = text_split(same(wish, "latest") ? newest_torch() : wish, "/ "), all = {0};
 
+	if (same(wish, "latest"))
+		wish = uv_newest(WORDS("torch", "torchvision"), python_request(),
+		                 "choose another python_version or --torch-backend");
+	struct list given = text_split(wish, "/ ");
 	if (given.count != 1 && given.count != 3)
 		die(EXIT_USAGE,
 		    "torch_version is \"%s\"; write X.Y.Z, latest, or torch/torchvision/torchaudio", wish);
-	const char *torch = given.items[0];
-	list_add(&all, strf("torch==%s", torch));
-	list_add(&all, given.count == 3 ? strf("torchvision==%s", given.items[1]) : "torchvision");
-	list_add(&all, given.count == 3 ? strf("torchaudio==%s", given.items[2]) : fitting_torchaudio(torch));
+	const char *version = given.items[0];
+	struct torch torch = {
+	    .audio = given.count == 3 ? strf("torchaudio==%s", given.items[2]) : fitting_torchaudio(version),
+	    .has_audio = requires_torchaudio(comfyui_requirements),
+	};
+	list_add(&torch.requirements, strf("torch==%s", version));
+	list_add(&torch.requirements,
+	         given.count == 3 ? strf("torchvision==%s", given.items[1]) : "torchvision");
+	if (torch.has_audio)
+		list_add(&torch.requirements, torch.audio);
 	/* Built against NumPy 1, without saying so. */
-	if (is_before(torch, 2, 3))
-		list_add(&all, "numpy<2");
-	return all;
+	if (is_before(version, 2, 3))
+		list_add(&torch.requirements, "numpy<2");
+	return torch;
 }

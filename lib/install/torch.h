@@ -4,7 +4,13 @@
 
 #include "base/mem.h"
 
-/* The requirements for the plan's torch. Where it names no version, the index is asked for the newest. */
-struct list torch_requirements(void);
+struct torch {
+	struct list requirements;
+	const char *audio; /* the requirement for a torchaudio that fits */
+	bool has_audio;    /* it is among them, since ComfyUI requires it */
+};
+
+/* The plan's torch, given the text of ComfyUI's requirements. For "latest" the index is asked. */
+struct torch torch_choose(const char *comfyui_requirements);
 
 #endif

@@ -9,11 +9,10 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/sys.h"
+#include "base/sys_files.h"
 #include "base/text.h"
 #include "install/task.h"
 #include "run/rundir.h"
-
-#define LARGE_BYTES ((off_t)(2 * MIB))
 
 struct walk {
 	struct tree tree;
@@ -53,7 +52,8 @@ walk_folder(const struct walk *walk, const struct tree_entry *folder)
 		task_heed_signals();
 	LIST_EACH (name, names) {
 		char *path = strf("%s/%s", folder->path, name);
-		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder};
+		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder,
+		                           .folder = here};
 		bool found = !(walk->skips_traces && is_trace(&entry)) &&
 		             fstatat(here, name, &entry.status, following) == 0;
 		if (found && !is_own_ancestor(&entry) && (!walk->tree.wanted || walk->tree.wanted(&entry))) {
@@ -96,31 +96,51 @@ link_target(const char *path)
 struct copy {
 	const char *into;
 	enum sharing sharing;
+	bool clones;     /* until that fails */
+	char *open_path; /* of the folder in the copy that was last linked into */
+	int open_folder;
 };
 
+/* From folder to folder, which spares the kernel two long paths for each of many files. */
+static bool
+link_file(const struct tree_entry *entry, const char *to, struct copy *copy)
+{
+	char *parent = path_parent(to);
+
+	if (!same(parent, copy->open_path)) {
+		if (copy->open_folder >= 0)
+			close(copy->open_folder);
+		copy->open_folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	}
+	free(copy->open_path);
+	copy->open_path = parent;
+	return linkat(entry->folder, entry->name, copy->open_folder, entry->name, 0) == 0;
+}
+
 static void
-copy_file(const struct tree_entry *entry, const char *to, enum sharing sharing)
+copy_file(const struct tree_entry *entry, const char *to, struct copy *copy)
 {
 	struct timespec modified = sys_modified(&entry->status);
-	bool shared =
-	    sharing == SHARE_ALL || (sharing == SHARE_LARGE && entry->status.st_size >= LARGE_BYTES);
 
-	if (shared && link(entry->path, to) == 0)
+	if (copy->sharing == SHARE_ALL && link_file(entry, to, copy))
 		return;
-	file_copy(entry->path, to);
+	copy->clones = copy->clones && sys_clone_file(entry->path, to);
+	if (!copy->clones)
+		file_copy(entry->path, to);
 	utimensat(AT_FDCWD, to, (struct timespec[]){modified, modified}, 0);
 }
 
 static void
 copy_entry(const struct tree_entry *entry, void *context)
 {
-	const struct copy *copy = context;
+	struct copy *copy = context;
 	char *to = strf("%s/%s", copy->into, entry->relative);
 
 	if (S_ISDIR(entry->status.st_mode)) {
-		folder_make(to);
+		if (mkdir(to, 0777) < 0)
+			folder_make(to);
 	} else if (S_ISREG(entry->status.st_mode)) {
-		copy_file(entry, to, copy->sharing);
+		copy_file(entry, to, copy);
 	} else if (S_ISLNK(entry->status.st_mode)) {
 		file_remove(to);
 		if (symlink(link_target(entry->path), to) < 0)
@@ -132,8 +152,13 @@ copy_entry(const struct tree_entry *entry, void *context)
 void
 tree_copy(struct tree tree, const char *into, enum sharing sharing)
 {
+	struct copy copy = {into, sharing, .clones = true, .open_folder = -1};
+
 	folder_make(into);
-	tree_walk(tree, copy_entry, &(struct copy){into, sharing});
+	tree_walk(tree, copy_entry, &copy);
+	if (copy.open_folder >= 0)
+		close(copy.open_folder);
+	free(copy.open_path);
 }
 
 struct listing {

@@ -10,6 +10,7 @@ struct tree_entry {
 	const char *path, *relative, *name;
 	struct stat status;
 	const struct tree_entry *parent;
+	int folder; /* the parent, open */
 };
 
 struct tree {
@@ -22,10 +23,9 @@ struct tree {
 /* Visit each wanted entry below the root, in order of name, a folder before its contents. */
 void tree_walk(struct tree tree, void (*visit)(const struct tree_entry *entry, void *context), void *context);
 
-/* Which files a copy shares with the original, as hard links. A write in place reaches both. */
+/* Whether a copy shares its files with the original, as hard links. A write in place reaches both. */
 enum sharing {
 	SHARE_NONE,
-	SHARE_LARGE, /* libraries and weights, but nothing that a script would patch */
 	SHARE_ALL,
 };
 

@@ -90,6 +90,7 @@ facts_of("install") as $install
     python_version: $install.python_version,
     torch_version: ($install.torch_triple | object | .torch),
     torch_triple: ($install.torch_triple | object | {torch, torchvision, torchaudio}),
+    frontend_version: $install.frontend_version,
     install_mode: $install.mode,
     warm_start: (.plan.watch == true),
     levels: [$levels[] | select(.status == "pass" or .status == "fail") | .name]

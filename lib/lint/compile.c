@@ -55,11 +55,12 @@ compile_start(const struct list *files)
 		python = installed_python(">=3.8");
 	if (!python)
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
+	const char *meant_for = compilation.substitute ? python_newest_tested() : NULL;
 	int names = open_names(files, compilation.answer), answer = file_open_log(compilation.answer);
-	compilation.proc =
-	    proc_start(&(struct command){.argv = WORDS(python, "-ISB", home_data("py/compile_files.py")),
-	                                 .folder = plan_pack("dir"),
-	                                 .fds = {names, answer, answer}});
+	compilation.proc = proc_start(
+	    &(struct command){.argv = WORDS(python, "-ISB", home_data("py/compile_files.py"), meant_for),
+	                      .folder = plan_pack("dir"),
+	                      .fds = {names, answer, answer}});
 	close(names);
 	close(answer);
 	return compilation;
@@ -85,7 +86,7 @@ await_answer(struct compilation *compilation)
 json *
 compile_finish(struct compilation *compilation, struct lint *lint)
 {
-	const json *answer = await_answer(compilation);
+	json *answer = await_answer(compilation);
 	const char *version = json_string(answer, "version");
 
 	json_set_string(lint->step->facts, "python_version", version);
@@ -96,10 +97,13 @@ compile_finish(struct compilation *compilation, struct lint *lint)
 		        "Python %s is not installed, so %s compiled the files, and what it refuses is only a "
 		        "warning; run `uv python install %s`",
 		        python_request(), version, text_shell_quote(python_request())));
-	JSON_EACH (error, json_get(answer, "errors"))
-		lint_report(lint, compilation->substitute ? "python-unavailable" : "compile",
+	JSON_EACH (error, json_get(answer, "errors")) {
+		bool too_new = json_flag(error, "too_new");
+		lint_report(lint, compilation->substitute && !too_new ? "python-unavailable" : "compile",
 		            json_string(error, "file"), (long)json_number(error, "line"),
-		            strf("Python %s cannot compile %s: %s", version, json_string(error, "file"),
+		            strf("Python %s cannot compile %s: %s",
+		                 too_new ? python_newest_tested() : version, json_string(error, "file"),
 		                 json_string(error, "message")));
-	return json_get(answer, "decoded");
+	}
+	return answer;
 }

@@ -13,7 +13,7 @@ struct compilation {
 
 /* It goes on while we do other work. */
 struct compilation compile_start(const struct list *files);
-/* Report what does not compile. Returns {file: text} for the files that are not in UTF-8. */
+/* Report what does not compile. Returns the answer of lib/py/compile_files.py. */
 json *compile_finish(struct compilation *compilation, struct lint *lint);
 
 #endif

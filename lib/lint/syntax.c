@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "lint/callers.h"
 #include "lint/compile.h"
+#include "lint/encoding.h"
 #include "lint/requirements.h"
 #include "lint/scan.h"
 #include "plan/toml.h"
@@ -74,7 +75,7 @@ syntax_check(struct lint *lint)
 	struct compilation compilation = compile_start(&files);
 	struct list packages = cuda_packages(lint);
 	struct source source = source_scan(lint, NULL);
-	const json *decoded = compile_finish(&compilation, lint);
+	const json *compiled = compile_finish(&compilation, lint), *decoded = json_get(compiled, "decoded");
 	if (json_count(decoded))
 		source = source_scan(lint, decoded);
 	if (!list_has(&lint->files, "pyproject.toml") && !list_has(&lint->files, "requirements.txt"))
@@ -82,5 +83,6 @@ syntax_check(struct lint *lint)
 		            "the pack has neither pyproject.toml nor requirements.txt; add one that names "
 		            "what it needs");
 	report_matches(lint, &source, &packages);
+	encoding_check(lint, &source, json_get(compiled, "text_reads"));
 	return step_finish();
 }

@@ -186,6 +186,7 @@ function provenanceView() {
   const rows = [
     ["Pack", joined(pack.source === "." ? pack.name : pack.source, pack.branch, commit(results.commit_hash))],
     ["ComfyUI", joined(results.comfyui_version, commit(results.comfyui_commit))],
+    ["Frontend", provenance.frontend_version],
     ["Python", provenance.python_version],
     ["PyTorch", joined(...torch)],
     ["Environment", provenance.install_mode],

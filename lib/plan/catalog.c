@@ -6,6 +6,9 @@
 #include <strings.h>
 #include <wchar.h>
 #include <wctype.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "base/file.h"
 #include "base/text.h"
@@ -87,6 +90,10 @@ try_name(struct catalog *catalog, const char *file, const char *name)
 static void
 name_files(struct catalog *catalog)
 {
+	/* a_b keeps its name, and so its references, beside a:b. */
+	LIST_EACH (file, catalog->files)
+		if (!catalog_name(catalog, file) && same(path_base(file), path_safe_name(path_base(file))))
+			try_name(catalog, file, safe_name(without_extension(path_base(file))));
 	LIST_EACH (file, catalog->files)
 		if (!catalog_name(catalog, file))
 			try_name(catalog, file, safe_name(without_extension(path_base(file))));

@@ -24,6 +24,7 @@ static const struct key {
 } keys[] = {
     {"test", "levels", setting_levels, FIELD(levels), NULL},
     {"test", "comfyui_version", setting_text, FIELD(comfyui_version), NULL},
+    {"test", "frontend_version", setting_text, FIELD(frontend_version), NULL},
     {"test", "python_version", setting_texts, FIELD(python_versions), NULL},
     {"test", "torch_version", setting_text, FIELD(torch_version), NULL},
     {"test", "extra_pip_indices", setting_texts, FIELD(extra_pip_indices), NULL},

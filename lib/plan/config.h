@@ -26,7 +26,7 @@ struct lane_config {
 
 struct config {
 	level_set levels;
-	const char *comfyui_version, *torch_version, *custom;
+	const char *comfyui_version, *frontend_version, *torch_version, *custom;
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
 	struct list lint_ignore, lint_error, lint_warning;
 	double res, timeout, boot_timeout, install_timeout, constructor_timeout;

@@ -110,6 +110,9 @@ find_workflow(const json *workflows, const char *name)
 		if (same(file, name) || same(path_base(file), name))
 			return workflow;
 	}
+	JSON_EACH (workflow, workflows)
+		if (path_is_plain_name(name) && same(json_string(workflow, "name"), path_safe_name(name)))
+			return workflow;
 	return NULL;
 }
 
@@ -140,13 +143,30 @@ expectations_plan(const json *tables, json *workflows)
 	return NULL;
 }
 
+const char *
+expectations_references(const char *pack, const char *workflow)
+{
+	const char *all = strf("%s/" REFERENCES, pack);
+	struct list folders = folder_names(all);
+
+	/* An earlier ct kept characters such as ':' in a workflow's name. */
+	LIST_EACH (folder, folders)
+		if (!list_has(&folders, workflow) && path_is_plain_name(folder) &&
+		    same(path_safe_name(folder), workflow))
+			return strf("%s/%s", all, folder);
+	return strf("%s/%s", all, workflow);
+}
+
 void
 expectations_find_strays(const char *pack, const json *workflows, struct list *warnings)
 {
-	struct list folders = folder_names(strf("%s/" REFERENCES, pack)), names = names_of(workflows);
+	struct list folders = folder_names(strf("%s/" REFERENCES, pack)), names = names_of(workflows),
+	            used = {0};
 
+	LIST_EACH (name, names)
+		list_add(&used, path_base(expectations_references(pack, name)));
 	LIST_EACH (folder, folders)
-		if (!list_has(&names, folder) && is_folder(strf("%s/" REFERENCES "/%s", pack, folder)))
+		if (!list_has(&used, folder) && is_folder(strf("%s/" REFERENCES "/%s", pack, folder)))
 			list_add(warnings,
 			         strf(REFERENCES "/%s belongs to no workflow, so nothing is compared "
 			                         "with it; rename or remove it",

@@ -13,5 +13,7 @@ setting_reader setting_expectations;
 const char *expectations_plan(const json *tables, json *workflows);
 /* Warn of references in the pack that belong to none of the plan's workflows. */
 void expectations_find_strays(const char *pack, const json *workflows, struct list *warnings);
+/* The folder for a workflow's references, which need not exist. */
+const char *expectations_references(const char *pack, const char *workflow);
 
 #endif

@@ -21,6 +21,8 @@ static const struct cli_option table[] = {
     {0, "comfyui", "SRC", "ComfyUI's git URL, or a local repository or tree", .value = &given.comfyui,
      .environment = "CT_COMFYUI"},
     {0, "comfyui-version", "REV", "latest, a tag, a branch or a commit", .value = &given.comfyui_version},
+    {0, "frontend-version", "VERSION", "X.Y.Z or latest, in place of the one that ComfyUI requires",
+     .value = &given.frontend_version},
     {0, "torch-version", "VERSION", "X.Y.Z, latest, or torch/torchvision/torchaudio",
      .value = &given.torch_version, .environment = "COMFY_TEST_TORCH_VERSION"},
     {0, "torch-backend", "BACKEND", "uv's torch backend; \"default\" for the default index",
@@ -109,6 +111,7 @@ run_options_parse(const char *program, const char *summary, int argc, char **arg
 	if (given.server_url) {
 		drop_for_attach(&given.python, "--python", "CT_PYTHON");
 		drop_for_attach(&given.models, "--models", NULL);
+		drop_for_attach(&given.frontend_version, "--frontend-version", NULL);
 	}
 	return given;
 }

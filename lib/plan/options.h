@@ -9,7 +9,7 @@ struct run_options {
 	const char *pack; /* "." by default */
 	const char *branch, *config;
 	struct list workflows;
-	const char *comfyui, *comfyui_version;
+	const char *comfyui, *comfyui_version, *frontend_version;
 	const char *torch_version, *torch_backend;
 	const char *python, *server_url; /* never both */
 	const char *models;

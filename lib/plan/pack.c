@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "comfy/witness.h"
 #include "plan/git.h"
+#include "plan/packfiles.h"
 #include "plan/toml.h"
 
 #define CLONE_TIMEOUT_SECONDS 1800
@@ -102,7 +103,14 @@ json *
 pack_describe(const struct pack *pack, struct list *warnings)
 {
 	json *description = json_new_object();
+	struct list empty = pack_empty_submodules(pack->dir);
 
+	LIST_EACH (submodule, empty)
+		list_add(
+		    warnings,
+		    strf("the submodule %s is empty, so the pack is tested without it; run `git submodule "
+		         "update --init --recursive`, or give actions/checkout \"submodules: recursive\"",
+		         submodule));
 	json_set_string(description, "name", path_safe_name(path_base(pack->dir)));
 	json_set_string(description, "dir", pack->dir);
 	json_set_string(description, "source", pack->source);

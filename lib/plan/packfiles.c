@@ -29,18 +29,59 @@ empty_repository(void)
 	return repository;
 }
 
+static bool
+holds(const char *folder, const char *name)
+{
+	char *path = strf("%s/%s", folder, name);
+	bool found = file_exists(path);
+
+	free(path);
+	return found;
+}
+
+static bool
+is_environment(const char *folder)
+{
+	return holds(folder, "pyvenv.cfg") || holds(folder, "conda-meta");
+}
+
+/* git is spared the walk of those at the top, which --watch would repeat at every look. */
+static struct list
+listing_arguments(const char *folder)
+{
+	struct list arguments = {0}, names = folder_names(folder);
+
+	list_extend(&arguments, WORDS(LIST_FILES));
+	LIST_EACH (name, names) {
+		char *path = strf("%s/%s", folder, name);
+		if (!strpbrk(name, "*?[\\") && is_environment(path))
+			list_add(&arguments, strf("--exclude=/%s", name));
+		free(path);
+		free((char *)name);
+	}
+	free(names.items);
+	/* `python -m venv .` makes the folder itself one. */
+	if (is_environment(folder))
+		list_extend(&arguments, WORDS("--exclude=/pyvenv.cfg", "--exclude=/lib/python*/",
+		                              "--exclude=/lib64", "--exclude=/bin/python*",
+		                              "--exclude=/bin/pip*", "--exclude=/bin/[Aa]ctivate*"));
+	return arguments;
+}
+
 /* Paths, each followed by a NUL. A submodule or a nested repository is a single entry. */
 static struct buf
 ask_git(const char *folder)
 {
 	struct capture own = {0}, borrowed = {0};
+	struct list listing = listing_arguments(folder), borrowing = {0};
 
 	/* A repository says nothing of a folder that it ignores, and "./" of a submodule's. */
-	if (git_run(folder, NULL, WORDS(LIST_FILES), TIMEOUT_SECONDS, &own) == 0 && own.out.length &&
+	if (git_run(folder, NULL, listing.items, TIMEOUT_SECONDS, &own) == 0 && own.out.length &&
 	    !same(own.out.data, "./"))
 		return own.out;
-	if (git_run(folder, NULL, WORDS("--git-dir", empty_repository(), "--work-tree=.", LIST_FILES),
-	            TIMEOUT_SECONDS, &borrowed) != 0)
+	list_extend(&borrowing, WORDS("--git-dir", empty_repository(), "--work-tree=."));
+	list_extend(&borrowing, listing.items);
+	if (git_run(folder, NULL, borrowing.items, TIMEOUT_SECONDS, &borrowed) != 0)
 		die(EXIT_TOOL, "cannot list the files of %s: git %s: %s", folder, borrowed.ending,
 		    text_last_lines(borrowed.err.data, 1));
 	return borrowed.out;
@@ -48,7 +89,7 @@ ask_git(const char *folder)
 
 /* The folders that path shares with the last one found to be outside are not looked at again. */
 static bool
-lies_in_rundir(char *path, const char *last_outside)
+lies_in_foreign_folder(char *path, const char *last_outside)
 {
 	bool inside = false;
 
@@ -56,7 +97,7 @@ lies_in_rundir(char *path, const char *last_outside)
 		if (strncmp(path, last_outside, (size_t)(slash - path) + 1) == 0)
 			continue;
 		*slash = '\0';
-		inside = is_rundir(path);
+		inside = is_rundir(path) || is_environment(path);
 		*slash = '/';
 	}
 	return inside;
@@ -76,7 +117,8 @@ collect(const char *pack, const char *folder, struct list *files)
 		struct stat status;
 		/* During a merge, git names a conflicted file once for each side. */
 		if (same(path, last_outside) || lstat(path, &status) < 0 ||
-		    lies_in_rundir(path, last_outside)) {
+		    lies_in_foreign_folder(path, last_outside) ||
+		    (!S_ISREG(status.st_mode) && is_environment(path))) {
 			free(path);
 			continue;
 		}
@@ -97,6 +139,27 @@ pack_files(const char *folder)
 	collect(folder, folder, &files);
 	list_sort(&files);
 	return files;
+}
+
+struct list
+pack_empty_submodules(const char *folder)
+{
+	struct list empty = {0};
+	struct capture said = {0};
+
+	if (!holds(folder, ".gitmodules") || !find_program("git"))
+		return empty;
+	/* Each answer is a key, a newline, the path and a NUL. */
+	git_run(folder, NULL,
+	        WORDS("config", "-z", "--file", ".gitmodules", "--get-regexp", "^submodule\\..*\\.path$"),
+	        TIMEOUT_SECONDS, &said);
+	for (size_t at = 0; at < said.out.length; at += strlen(said.out.data + at) + 1) {
+		const char *newline = strchr(said.out.data + at, '\n');
+		const char *path = newline ? strf("%s/%s", folder, newline + 1) : NULL;
+		if (path && is_folder(path) && !folder_names(path).count)
+			list_add(&empty, newline + 1);
+	}
+	return empty;
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "plan/planner.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -32,6 +33,45 @@ struct planner {
 	json *private_indices, *pack_vars;
 };
 
+/* Another case or punctuation, a slip of the finger, or another ending. */
+static bool
+is_nearly_config_name(const char *name)
+{
+	struct buf letters = {0};
+	struct list right = {0};
+
+	for (const char *at = name; *at; at++)
+		if (isalnum((unsigned char)*at))
+			buf_printf(&letters, "%c", tolower((unsigned char)*at));
+	const char *plain = buf_text(&letters);
+	if (starts_with(plain, "comfytest"))
+		for (const char *const *rest =
+		         WORDS("", "tomltxt", "tomltoml", "yaml", "yml", "json", "ini", "cfg");
+		     *rest; rest++)
+			if (same(plain + strlen("comfytest"), *rest))
+				return true;
+	if (*plain != 'c' || !ends_with(plain, "ml"))
+		return false;
+	/* The names of other files compete, so that those are not taken for slips. */
+	list_extend(&right, WORDS("comfytoml", "comfyuitoml", "comfyenvtoml", "comfyenvroottoml",
+	                          "configtoml", "comfytesttoml"));
+	return (ends_with(plain, "toml") || starts_with(plain, "comfytest")) &&
+	       strlen(plain) <= strlen("comfyuiteststoml") &&
+	       same(text_nearest(plain, &right), "comfytesttoml");
+}
+
+static void
+warn_of_misnamed_config(struct planner *planner)
+{
+	struct list names = folder_names(planner->pack->dir);
+
+	LIST_EACH (name, names)
+		if (is_nearly_config_name(name) && !is_folder(strf("%s/%s", planner->pack->dir, name)))
+			list_add(
+			    &planner->warnings,
+			    strf("%s is not read, so the defaults apply; rename it to " CONFIG_FILE, name));
+}
+
 static void
 read_config(struct planner *planner)
 {
@@ -45,6 +85,8 @@ read_config(struct planner *planner)
 		die(EXIT_USAGE, "-c: there is no file %s; name a TOML file, or drop -c", path);
 	if (file_exists(path))
 		document = toml_load(path, &error);
+	else
+		warn_of_misnamed_config(planner);
 	if (error)
 		die(EXIT_USAGE, "%s: %s; correct the file, see comfy-test.toml(5)", planner->config_name,
 		    error);
@@ -174,6 +216,9 @@ plan_environment(struct planner *planner)
 	json_set_string(comfyui, "version",
 	                version(planner, "comfyui_version", options->comfyui_version, config->comfyui_version,
 	                        "[^-[:space:]][^[:space:]]*", "latest, a tag, a branch or a commit"));
+	json_set_string(json_set(planner->plan, "frontend", json_new_object()), "version",
+	                version(planner, "frontend_version", options->frontend_version,
+	                        config->frontend_version, "latest|" RELEASE, "X.Y.Z or latest"));
 	json_set_string(python, "version",
 	                version(planner, "python_version", environment("COMFY_TEST_PYTHON_VERSION"),
 	                        config->python_versions.count ? config->python_versions.items[0] : NULL,
@@ -354,7 +399,7 @@ why_no_stand_ins(const struct planner *planner, const struct workflow *workflow,
 		return "[test.workflows] stand_ins is false";
 	if (json_has(entry, "expect"))
 		return "[test.expect] has a table for it";
-	if (is_folder(strf("%s/" REFERENCES "/%s", planner->pack->dir, workflow->name)))
+	if (is_folder(expectations_references(planner->pack->dir, workflow->name)))
 		return "it has references";
 	if (workflow->selected_by && planner->config.stand_ins != CLAIM_YES)
 		return strf("%s selects it; stand_ins = true in that table allows them",

@@ -7,6 +7,7 @@ const struct rule rules[] = {
     {"python-unavailable", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"no-manifest", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"non-cp1252", LEVEL_SYNTAX, SEVERITY_WARNING},
+    {"default-encoding", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"cuda-device", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"autocast", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"raw-layer", LEVEL_SYNTAX, SEVERITY_WARNING},

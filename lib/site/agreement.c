@@ -18,6 +18,7 @@ static const struct term planned_terms[] = {
     {"pack.name", "the pack's name"},
     {"ct_version", "the version of ct"},
     {"comfyui.version", "the ComfyUI asked for"},
+    {"frontend.version", "the frontend asked for"},
     {"python.version", "the Python asked for"},
     {"torch.version", "the torch asked for"},
     {"levels", "their levels"},
@@ -29,6 +30,7 @@ static const struct term planned_terms[] = {
 static const struct term installed_terms[] = {
     {"facts.comfyui_commit", "ComfyUI's commit"},
     {"facts.comfyui_version", "ComfyUI's version"},
+    {"facts.frontend_version", "the frontend's version"},
     {"facts.torch_triple.torch", "the version of torch"},
 };
 

@@ -76,7 +76,7 @@ check_plan(struct share *share)
 	JSON_EACH (workflow, json_get(share->plan, "workflows")) {
 		const char *name = json_string(workflow, "name");
 		double owner = json_number(workflow, "shard");
-		if (!name || !same(name, path_safe_name(name)) ||
+		if (!name || !path_is_plain_name(name) ||
 		    (share->count > 1 && (owner < 1 || owner > (double)share->count)))
 			refuse(share, "plan.json", "has a workflow with an impossible name or shard");
 	}

@@ -174,11 +174,13 @@ pixels_differ() {
 	serve 5 100 100
 	judged 1 save_image
 	has out "is 5 by 1 pixels, not 4 by 1"
+	echo mine | tee $references/save_image/node-3-notes.png >$references/save_image/node-3-images-0.original.png
 	exits 0 ct-expect --accept save_image
 	exits 0 ct-expect save_image
+	rm $references/save_image/node-3-notes.png $references/save_image/node-3-images-0.original.png
 	equal "$(find $references/save_image -type f | wc -l | tr -d ' ')" 3
 }
-check "other pixels or another size fail until they are accepted" pixels_differ
+check "other pixels or another size fail until they are accepted, which removes only our own images" pixels_differ
 
 edited() {
 	file=$references/success/references.json

@@ -147,4 +147,38 @@ hung_up() {
 }
 check "no network is our fault, not a usage error" hung_up
 
+misnamed_config() {
+	for name in comfy_test.toml comfytest.toml .comfy-test.toml comfy-tests.toml comfyui-test.toml comfy-tset.toml \
+		comfy-test.yml comfy-test.tml comfy-test.toml.txt; do
+		new_pack "$name"
+		exits 0 ct-init pack
+		json run/plan.json '.warnings[0]' "$name is not read, so the defaults apply; rename it to comfy-test.toml"
+	done
+	new_pack comfy-env.toml comfy-env-root.toml config.toml comfy.toml ruff.toml comfy-test.md comfy-test.toml.example \
+		pytest.toml comfy_test.py
+	exits 0 ct-init pack
+	json run/plan.json '[.warnings[] | select(contains("is not read"))]' '[]'
+}
+check "a config whose name is nearly right gets a warning, and other files do not" misnamed_config
+
+empty_submodule() {
+	new_pack full/file
+	mkdir pack/vendor
+	printf '[submodule "%s"]\npath = %s\n' 'a b' vendor full full >pack/.gitmodules
+	exits 0 ct-init pack
+	json run/plan.json '[.warnings[] | select(contains("submodule")) | .[:29]]' '["the submodule vendor is empty"]'
+}
+check "a submodule that was not checked out gets a warning" empty_submodule
+
+unportable_names() {
+	new_pack 'workflows/why?.json' 'workflows/a:b.json' workflows/a_b.json
+	mkdir -p 'pack/comfy-test-references/why?'
+	configure '[test.expect."a:b.json"]' "assert = 'true'"
+	selects 'workflows_a_b,a_b,why_'
+	json run/plan.json '[.workflows[2].strict_because, .warnings]' '["it has references",[]]'
+	configure '[test.expect."why?"]' "assert = 'true'"
+	selects why_ -W 'why?'
+}
+check "a name that an upload would refuse is changed, and its references and table are still found" unportable_names
+
 done_testing

@@ -35,6 +35,84 @@ broken_comfyui() {
 }
 check "a ComfyUI that cannot start on its own is not the pack's fault" broken_comfyui
 
+without_torchaudio() {
+	cp -R ComfyUI silent
+	put silent/requirements.txt torch torchvision '# torchaudio' yarl
+	new_pack
+	installs 0 --comfyui silent
+	refute imports torchaudio
+	put pack/requirements.txt torchaudio
+	installs 0 --comfyui silent
+	triple 2.9.1/0.24.1/2.9.1
+}
+check 'torchaudio comes only when it is required, and then fits' without_torchaudio
+
+flags() {
+	cp -R ComfyUI flagged
+	put flagged/comfy/cli_args.py '"--cpu", "--cache-classic", "--disable-api-nodes"'
+	echo "open('$scratch/flags', 'w').write(' '.join(sys.argv[2:]))" >>flagged/main.py
+	new_pack
+	installs 0 --comfyui flagged --fresh
+	equal "$(cat flags)" '--disable-api-nodes --cache-classic --cpu'
+	echo '"--offline"' >>flagged/comfy/cli_args.py
+	installs 0 --comfyui flagged --fresh --cuda
+	equal "$(cat flags)" '--offline --cache-classic'
+}
+check "the start without the pack has the server's flags, as far as the tree knows them" flags
+
+no_gpu() {
+	new_pack
+	export NO_GPU=1
+	installs 3 --cuda
+	has err 'torch 2.9.1 has no CUDA'
+	installs 3 --cuda --fresh
+	installs 0
+}
+check 'a CUDA lane refuses a torch without CUDA, cached or new' no_gpu
+
+old_uv() {
+	put old/uv '#!/bin/sh' 'echo uv 0.6.10'
+	chmod +x old/uv
+	mkdir -p copy/bin copy/.tools/bin
+	cp "$root/bin/ct-install" copy/bin
+	ln -s "$root/lib" copy/lib
+	new_pack
+	exits 0 ct-init --fresh pack
+	exits 3 env PATH="$scratch/old:$PATH" copy/bin/ct-install
+	has err 'is uv 0.6.10, and ct needs 0.9.8'
+	ln -s "$(command -v uv)" copy/.tools/bin
+	exits 0 env PATH="$scratch/old:$PATH" copy/bin/ct-install
+}
+check 'a uv that is too old gives way to the fetched one, or is named' old_uv
+
+frontend() {
+	publish 'comfyui_frontend_package 1.9.0' 'comfyui_frontend_package 1.10.0' 'comfyui_frontend_package 1.8.0'
+	cp -R ComfyUI pinning
+	echo comfyui-frontend-package==1.9.0 >>pinning/requirements.txt
+	export CT_COMFYUI="$scratch/pinning"
+	new_pack
+	installs 0
+	step '.facts | [.frontend_version, .server_args]' '["1.9.0",[]]'
+	echo 'frontend_version = "1.8"' >>pack/comfy-test.toml
+	installs 0
+	step '.facts | [.frontend_version, .mode, .pack_changed_environment, .server_args[0]]' \
+		'["1.8.0","cached",false,"--front-end-root"]'
+	echo patched >>"$(fact 'server_args[1]')/index.html"
+	exits 0 ct-run --frontend-version 1.8 pack
+	equal "$(cat "$(fact 'server_args[1]')/index.html")" 1.8.0
+	json run/results.json .provenance.frontend_version 1.8.0
+	installs 2 --frontend-version 7.7.7
+	has err 'choose a frontend_version'
+	exits 2 ct-init --frontend-version '1.9 --pre' pack
+	exits 0 ct-run -d one --shard 1/2 --frontend-version latest pack
+	json one/results.json .provenance.frontend_version 1.10.0
+	publish 'comfyui_frontend_package 1.11.0'
+	exits 0 ct-run -d two --shard 2/2 --frontend-version latest pack
+	ct-report --merge -o site one two >said 2>&1 && fail 'they were merged'
+	has said "differ in the frontend's version"
+}
+check 'another frontend leaves the environment alone, is recorded, and shards must agree on it' frontend
+
 requirements() {
 	new_pack
 	printf '\357\273\277qrcode<8\r\n# a comment\r\nflash_attn>=2\r\n' >pack/requirements.txt

@@ -27,6 +27,22 @@ bare_tree() {
 }
 check '--python takes a bare tree and Python, and says what it did not try' bare_tree
 
+environments() {
+	new_pack
+	for file in env311/pyvenv.cfg env311/lib/old.py tools/conda/conda-meta/history tools/conda/lib/old.py \
+		tools/kept.py env/kept.py; do
+		put "pack/$file" x
+	done
+	ln -s env311 pack/.venv
+	for _ in folder repository; do
+		installs 0
+		equal "$(cd "$(fact pack_dir)" && find . ! -type d | LC_ALL=C sort | xargs)" \
+			'./__init__.py ./comfy-test.toml ./env/kept.py ./tools/kept.py'
+		commit pack || :
+	done
+}
+check "a Python environment in the pack's folder is not copied, even if git tracks it" environments
+
 owners_things() {
 	new_pack
 	cp -R ComfyUI used
@@ -120,7 +136,6 @@ assets() {
 	tree=$(fact comfyui_dir)
 	has "$tree/input/sub/é.png" photo
 	has "$tree/input/one.png" one
-	test -L "$tree/models/checkpoints/big.ckpt"
 	has "$tree/models/checkpoints/big.ckpt" weights
 	put "$tree/models/checkpoints/download.ckpt" new
 	put "$tree/models/llm/config.json" '{"patched": true}'
@@ -135,6 +150,7 @@ attach() {
 	unset CT_PYTHON
 	new_pack
 	put site/system_stats '{"system": {"comfyui_version": "0.3.64", "python_version": "3.12.1 (main)",' \
+		'"comfy_package_versions": [{"name": "comfyui-frontend-package", "installed": "1.2.3"}],' \
 		'"pytorch_version": "2.9.1+cpu"}}'
 	(cd site && exec "$python" -u -m http.server --bind 127.0.0.1 0) >serving 2>/dev/null &
 	# shellcheck disable=SC2064 # this process, not a later one
@@ -144,6 +160,10 @@ attach() {
 	installs 0 --server-url "$url"
 	step '.facts | [.mode, .comfyui_version, .python_version, .torch_triple.torch, .comfyui_dir]' \
 		'["attach","0.3.64","3.12.1","2.9.1+cpu",null]'
+	step .facts.frontend_version 1.2.3
+	put site/system_stats '{"system": {"argv": ["main.py", "--front-end-version", "a/b@v1.5.0"]}}'
+	installs 0 --server-url "$url"
+	step .facts.frontend_version 1.5.0
 	rm site/system_stats
 	exits 3 ct-install
 	has err 'HTTP 404'

@@ -45,6 +45,18 @@ is_installed() {
 	test -e "$(fact pack_dir)/$1" && json run/results.json .success true
 }
 
+environment_inside() {
+	new_pack
+	put pack/env311/pyvenv.cfg 1
+	watch_pack
+	put pack/env311/lib/added.py 1
+	after_edit write pack/nodes.py 1
+	is_installed nodes.py
+	refute test -e "$(fact pack_dir)/env311"
+	lacks watch.out env311
+}
+check "a virtual environment in the pack's folder is not watched" environment_inside
+
 files() {
 	new_pack
 	echo 'inputs = ["assets"]' >>pack/comfy-test.toml

@@ -66,6 +66,24 @@ absent_python() {
 }
 check "without the Python under test, another's complaints are warnings; --python is used" absent_python
 
+newer_python() {
+	new_pack 'match 1:' '    case _: pass'
+	configure '[test]' 'python_version = "3.7.99"'
+	lint 1 syntax
+	has out 'Python 3.7.99 cannot compile __init__.py'
+}
+check "a newer Python that stands in does not let newer syntax pass" newer_python
+
+environment_inside() {
+	new_pack ''
+	mkdir -p pack/env311/lib
+	: >pack/env311/pyvenv.cfg
+	echo 'print "old"' >pack/env311/lib/old.py
+	lint 0 syntax
+	json run/steps/syntax.json .facts.files 1
+}
+check "a virtual environment in the pack's folder is not checked" environment_inside
+
 lanes() {
 	new_pack 'x.cuda()' 'print("✓")'
 	lint 0 syntax

@@ -18,7 +18,7 @@ def record_line(path, lines):
 
 
 def publish(index, name, version, *requirements):
-    project = index / name
+    project = index / name.replace("_", "-")
     project.mkdir(parents=True, exist_ok=True)
     info = f"{name}-{version}.dist-info"
     metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
@@ -27,6 +27,16 @@ def publish(index, name, version, *requirements):
         f"{info}/METADATA": metadata + [f"Requires-Dist: {each}" for each in requirements],
         f"{info}/WHEEL": ["Wheel-Version: 1.0", "Root-Is-Purelib: true", "Tag: py3-none-any"],
     }
+    if name == "torch":
+        files["torch/__init__.py"] += [
+            "import os",
+            "class version: cuda = None",
+            "class cuda: is_available = lambda: 'NO_GPU' not in os.environ",
+        ]
+    if name == "comfyui_frontend_package":
+        files[f"{name}/static/index.html"] = [version]
+    if name == "heavy":
+        files["heavy/library.so"] = ["x" * 3_000_000]
     if name == "pip":  # ct-install reads requirements with pip's parser
         files["pip/__init__.py"].append(
             f"__path__ += {importlib.util.find_spec('pip').submodule_search_locations!r}"

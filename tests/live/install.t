@@ -43,7 +43,7 @@ again() {
 check 'the second time it all comes from the cache' again
 
 warm_boot() {
-	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --quick-test-for-ci) 2>boot
+	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --disable-api-nodes --quick-test-for-ci) 2>boot
 	has boot 'nodes.cpython'
 	equal "$(grep "^# created '" boot | grep -F -e "$(fact server_env.VIRTUAL_ENV)" -e "$(fact comfyui_dir)" |
 		grep -v /custom_nodes/ | head -n 5)" ''
@@ -51,6 +51,21 @@ warm_boot() {
 	lacks out install.py
 }
 check 'the boot compiles nothing but the pack, and does not spoil the cache' warm_boot
+
+# What a machine without mounts depends on: these two write with no audit event.
+native_writers() {
+	mkdir -p store/checkpoints
+	head -c 5000000 /dev/zero >original
+	cp original store/checkpoints/a.pt
+	cp original store/checkpoints/b.safetensors
+	installs --models store
+	PYTHONPATH=$(fact comfyui_dir)/../protection/startup "$(fact python)" -c 'import sys, torch, safetensors.torch
+torch.save(torch.ones(1), sys.argv[1] + "/a.pt")
+safetensors.torch.save_file({"a": torch.ones(1)}, sys.argv[1] + "/b.safetensors")' "$(fact comfyui_dir)/models/checkpoints"
+	cmp original store/checkpoints/a.pt
+	cmp original store/checkpoints/b.safetensors
+}
+check 'torch.save and safetensors write a copy of a linked model' native_writers
 
 older() {
 	rm pack/requirements.txt pack/install.py

@@ -40,6 +40,9 @@ static void
 test_paths(void)
 {
 	is(path_safe_name("../../x"), "_._.._x", "a name cannot climb");
+	is(path_safe_name("a\":<>|*?b"), "a_______b", "nor hold what an upload refuses");
+	ok(path_is_plain_name("why?") && !path_is_plain_name("a/b") && !path_is_plain_name(".."),
+	   "an earlier run's name may hold that, and still cannot climb");
 	ok(path_climbs("..") && path_climbs("a/../b") && path_climbs("a/..") && !path_climbs("a../..b"),
 	   "only a whole component climbs");
 	is(path_within("/a/bc", "/a/b"), NULL, "a sibling with a common prefix is outside");

@@ -116,3 +116,6 @@ if __name__ == "__main__":
     from .vendor import train
 
     model.cuda()  # spares cuda-device
+
+
+from . import reading

@@ -1,0 +1,46 @@
+#include "run/server_flags.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/plan.h"
+
+static bool
+defines(const struct buf *source, const char *flag)
+{
+	return contains(buf_text(source), strf("\"%s\"", flag)) ||
+	       contains(buf_text(source), strf("'%s'", flag));
+}
+
+/* A tree that defines its flags elsewhere is taken to have the usual ones. */
+static bool
+knows(const struct buf *source, const char *flag)
+{
+	return !defines(source, "--cpu") || defines(source, flag);
+}
+
+struct list
+server_flags(const char *comfyui)
+{
+	struct buf source = {0};
+	struct list flags = {0};
+
+	file_read(strf("%s/comfy/cli_args.py", comfyui), MIB, &source);
+	if (knows(&source, "--disable-auto-launch"))
+		list_add(&flags, "--disable-auto-launch");
+	/* Where both exist, the second is the deprecated name of the first. */
+	if (defines(&source, "--offline"))
+		list_add(&flags, "--offline");
+	else if (knows(&source, "--disable-api-nodes"))
+		list_add(&flags, "--disable-api-nodes");
+	/* The classic cache keeps one prompt's results, so a throwaway prompt empties it. */
+	if (knows(&source, "--cache-classic"))
+		list_add(&flags, "--cache-classic");
+	if (knows(&source, "--database-url"))
+		list_extend(&flags, WORDS("--database-url", "sqlite:///:memory:"));
+	if (!json_flag(plan(), "cuda"))
+		list_add(&flags, "--cpu");
+	else if (json_flag(plan(), "novram"))
+		list_add(&flags, "--novram");
+	buf_free(&source);
+	return flags;
+}

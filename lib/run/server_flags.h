@@ -1,0 +1,10 @@
+/* The flags that ct starts ComfyUI with, apart from its address. */
+#ifndef CT_SERVER_FLAGS_H
+#define CT_SERVER_FLAGS_H
+
+#include "base/mem.h"
+
+/* For the plan's lane, and as far as the ComfyUI in this folder knows them. */
+struct list server_flags(const char *comfyui);
+
+#endif
