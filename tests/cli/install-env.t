@@ -166,8 +166,13 @@ check 'a failing install.py fails the pack, each time' \
 	script_fails 1 pack 'no luck' 'print("no luck", end=""); raise SystemExit(4)'
 check 'so does one that crashes' script_fails 1 pack SIGKILL 'import os; os.kill(os.getpid(), 9)'
 check 'and one that prompts' script_fails 1 pack EOFError 'input("Go on?")'
-check 'a full disk is ours' \
-	script_fails 3 tool 'the disk is full' 'import errno, os; raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))'
+check 'so does one that only claims a full disk' \
+	script_fails 1 pack 'No space' 'import errno, os; raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))'
+if [ -w /dev/full ]; then
+	check 'a full disk is ours' script_fails 3 tool 'the disk is full' 'open("/dev/full", "wb", 0).write(b"x")'
+else
+	skip 'a full disk is ours' 'there is no /dev/full'
+fi
 
 no_network() {
 	refuse_connections
