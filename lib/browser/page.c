@@ -15,8 +15,8 @@
 /* They share one scope, in this order. */
 static const char *const scripts[] = {"js/console.js", "js/requests.js", "js/ready.js",   "js/media.js",
                                       "js/graph.js",   "js/layout.js",   "js/convert.js", "js/show.js",
-                                      "js/record.js",  "js/remote.js",   "js/audit.js",   "js/adding.js",
-                                      "js/tasks.js"};
+                                      "js/flaws.js",   "js/record.js",   "js/remote.js",  "js/audit.js",
+                                      "js/adding.js",  "js/tasks.js"};
 
 static struct {
 	char *context, *session, *url;

@@ -85,7 +85,7 @@ photograph(json *shot, const json *workflow, json *verdict, const char *screensh
 	                                             : publish(workflow, capture, screenshot);
 	if (error)
 		json_set_string(shot, "fault", json_string_or(reply, "fault", "tool"));
-	JSON_EACH (flaw, json_get(reply, "flaws"))
+	JSON_EACH (flaw, error ? NULL : json_get(reply, "flaws"))
 		add_warning(shot, workflow, "screenshot-incomplete", json_as_string(flaw));
 	file_remove(capture);
 	free(capture);

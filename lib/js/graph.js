@@ -4,6 +4,9 @@ const MUTED = 2;
 const BYPASSED = 4;
 
 const rootGraph = () => app.rootGraph ?? app.graph;
+// One of the frontend's Pinia stores, if this version has it.
+const frontendStore = (name) =>
+  document.getElementById("vue-app")?.__vue_app__?.config.globalProperties.$pinia?._s.get(name);
 const isLink = (value) => Array.isArray(value) && value.length === 2 && Number.isInteger(value[1]);
 const typeOf = (node) => String(node.last_serialization?.type ?? node.type);
 const isUnknown = (node) => !node.subgraph && !(node.type in LiteGraph.registered_node_types);
@@ -46,8 +49,15 @@ const newTabName = () => `workflow ${++loads}`;
 // Frames that nobody looks at cost a quarter of the time. No node can depend on them: one off the screen gets none.
 const drawByItself = (draws) => (app.canvas.pause_rendering = !draws);
 
+// Widgets' values are kept by graph and node id. Those of a graph without an id, as an API workflow is,
+// are never cleared, so the next such graph would show them.
+function forgetWidgetValues() {
+  frontendStore("widgetValue")?.clearGraph?.("00000000-0000-0000-0000-000000000000");
+}
+
 async function loadEditorFormat(workflow) {
   drawByItself(false);
+  forgetWidgetValues();
   const graph = rootGraph();
   const configure = graph.configure;
   const hadOwn = Object.hasOwn(graph, "configure");
@@ -117,6 +127,7 @@ async function loadApiFormat(prompt) {
   const unknown = [...types].filter((type) => !(type in LiteGraph.registered_node_types));
   app.canvas.setGraph(rootGraph());
   app.clean();
+  forgetWidgetValues();
   for (const type of unknown) LiteGraph.registerNodeType(type, standIn(type, nodes));
   try {
     await app.loadApiJson(nodes, newTabName());

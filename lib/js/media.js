@@ -1,6 +1,7 @@
-// Which pictures, videos and files the page is still loading, and which it could not load.
+// Which pictures, videos and files the page is still loading, has loaded, and could not load.
 
 const loading = new Set();
+const loaded = new Set();
 const unloadable = new Set();
 
 function whileLoading(promise) {
@@ -10,7 +11,8 @@ function whileLoading(promise) {
 
 // A fetch, noted if it is for an output.
 function track(route, response) {
-  if (route.startsWith("/view")) whileLoading(response.then((answer) => answer.clone().blob()));
+  const read = (answer) => answer.clone().blob().then(() => answer.ok && loaded.add(answer.url));
+  if (route.startsWith("/view")) whileLoading(response.then(read));
   return response;
 }
 
@@ -23,7 +25,7 @@ function watchSource(prototype, loadedEvent) {
       if (!/\/view\w*\?/.test(address) || this.loading === "lazy" || this.preload === "none") return;
       whileLoading(
         new Promise((resolve) => {
-          this.addEventListener(loadedEvent, resolve, { once: true });
+          this.addEventListener(loadedEvent, () => resolve(loaded.add(String(address))), { once: true });
           this.addEventListener("error", () => resolve(unloadable.add(String(address))), { once: true });
         }),
       );
@@ -36,5 +38,6 @@ watchSource(HTMLMediaElement.prototype, "loadeddata");
 
 function forgetMedia() {
   loading.clear();
+  loaded.clear();
   unloadable.clear();
 }

@@ -48,7 +48,10 @@ function overhear(socket, event) {
   event.stopImmediatePropagation();
   if (take.format === "api") translate(message.data, take.editorId);
   const data = take.format === "api" ? JSON.stringify(message) : event.data;
-  const deliver = () => socket.dispatchEvent(new MessageEvent("message", { data }));
+  const deliver = () => {
+    if (message.type === "execution_start") claimJob(message.data.prompt_id);
+    socket.dispatchEvent(new MessageEvent("message", { data }));
+  };
   if (take.answered) deliver();
   else take.held?.push(deliver);
 }
@@ -68,14 +71,22 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-// A new socket at once, under the prompt's client id. The frontend would wait before it reconnects.
-function listenAs(clientId) {
-  const listening = new Promise((resolve) => (take.onListening = resolve));
+function retireSocket() {
   const old = app.api.socket;
   if (old) retired.add(old);
   old?.close();
-  window.name = clientId;
   app.api.socket = null;
+}
+
+// Freezing closes the socket. The frontend would take that for a restart of the server, and fetch every node again.
+document.addEventListener("freeze", () => window.app && retireSocket());
+document.addEventListener("resume", () => window.app?.api.init());
+
+// A new socket at once, under the prompt's client id. The frontend would wait before it reconnects.
+function listenAs(clientId) {
+  const listening = new Promise((resolve) => (take.onListening = resolve));
+  retireSocket();
+  window.name = clientId;
   app.api.init();
   return Promise.race([listening, pause(SOCKET_WAIT_MS)]);
 }
@@ -93,6 +104,7 @@ async function stage(scene) {
   clearStage();
   try {
     take.editorId = await loadScene(scene);
+    take.loaded = true;
   } catch (error) {
     // Its prompt is the server's to judge.
     flaws.push(`the video does not show the workflow: ComfyUI's editor threw ${describeError(error)}`);
@@ -140,8 +152,8 @@ async function wrap(scene) {
     if (scene.failure) app.api.dispatchCustomEvent("execution_interrupted", { prompt_id: scene.prompt_id });
     const reserved = markEnding(scene, editorId);
     await settle(() => placeNodes(reserved));
+    return { flaws: take.loaded ? listFlaws(scene, editorId) : [] };
   } finally {
     take = null;
   }
-  return {};
 }

@@ -4,7 +4,9 @@ const MEDIA_WAIT_MS = 5000;
 const MAX_ROUNDS = 20;
 
 const STYLE = `
-  .p-toast, .p-dialog-mask, .p-blockui-mask, .p-tooltip, .comfy-modal, [data-testid=error-overlay],
+  .p-toast, [data-testid=toast-viewport], [data-toast-dock],
+  .p-dialog-mask, .p-blockui-mask, .comfy-modal, dialog, [role=dialog], [role=alertdialog],
+  [data-testid=dialog-overlay], [data-slot=dialog-portal], [data-testid=error-overlay], .p-tooltip,
   .no-drag:has(> .window-actions-spacer), .comfy-menu-hamburger { display: none !important; }
   * { transition: none !important; caret-color: transparent !important; }
   #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
@@ -41,11 +43,36 @@ async function loadScene({ format, workflow, extra_data }) {
 }
 
 // display_node is wrong for nodes that share a cache entry, so it serves only for those made while running.
-function replayOutputs({ outputs, meta }, editorId) {
-  for (const [id, output] of Object.entries(outputs ?? {})) {
-    const node = editorId(id) ?? editorId(meta?.[id]?.display_node);
-    if (node) app.api.dispatchCustomEvent("executed", { node, display_node: node, output, prompt_id: "" });
+const showingNodeId = (id, meta, editorId) => editorId(id) ?? editorId(meta?.[id]?.display_node);
+
+// Newer frontends show a job's progress and outputs only in the tab that queued it.
+function claimJob(id) {
+  frontendStore("execution")?.registerJobOwner?.(id, app.extensionManager.workflow.activeWorkflow);
+}
+
+let replays = 0;
+
+// They also want the job to be running. An execution_start would do that, and make some nodes clear themselves.
+function whileJobRuns(action) {
+  const jobs = frontendStore("execution");
+  if (!jobs?.registerJobOwner) return action("");
+  const [id, running] = [`replay-${++replays}`, jobs.activeJobId];
+  claimJob(id);
+  jobs.activeJobId = id;
+  try {
+    action(id);
+  } finally {
+    jobs.activeJobId = running;
   }
+}
+
+function replayOutputs({ outputs, meta }, editorId) {
+  whileJobRuns((prompt_id) => {
+    for (const [id, output] of Object.entries(outputs ?? {})) {
+      const node = showingNodeId(id, meta, editorId);
+      if (node) app.api.dispatchCustomEvent("executed", { node, display_node: node, output, prompt_id });
+    }
+  });
 }
 
 function paintFailed(node) {
@@ -103,17 +130,6 @@ async function drawUntilStill(place) {
 
 const settle = (place) => drawUntilStill(place).finally(() => drawByItself(true));
 
-function listFlaws({ outputs }) {
-  const produced = JSON.stringify(outputs ?? {});
-  const fileOf = (address) => new URL(address, document.baseURI).searchParams.get("filename");
-  const names = [...unloadable].map(fileOf);
-  const lost = [...new Set(names)].filter((name) => name && produced.includes(JSON.stringify(name)));
-  const flaws = lost.map((name) => `the page could not show the output ${name}`);
-  if (loading.size)
-    flaws.push(`the screenshot lacks media that were still loading after ${MEDIA_WAIT_MS / 1000} s`);
-  return flaws;
-}
-
 async function show(scene) {
   clearStage();
   const editorId = await loadScene(scene);
@@ -125,5 +141,5 @@ async function show(scene) {
     if (scene.format === "api") arrange(rootGraph().nodes);
     fit(reserved);
   });
-  return { flaws: listFlaws(scene) };
+  return { flaws: listFlaws(scene, editorId) };
 }

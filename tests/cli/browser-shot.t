@@ -6,7 +6,8 @@
 . "$root/tests/lib/picture.sh"
 
 GREEN=10e020
-tricks hide
+tricks hide dialog popup no_preview
+echo '{"1": {"class_type": "PreviewAny", "inputs": {}}}' | tee frontend/workflows/said.json >frontend/workflows/silent.json
 variant renamed '(.nodes[] | select(.id == 11) | .type) = "Gone"'
 sed 's/ImageInvert/Gone/' frontend/workflows/api.json >frontend/workflows/api_renamed.json
 echo '{"nodes": [' >frontend/workflows/torn.json
@@ -95,6 +96,45 @@ nothing_carries_over() {
 	done
 }
 check 'nothing of an earlier screenshot shows in the next' nothing_carries_over
+
+# looks WORKFLOW: a checksum of the screenshot's pixels.
+looks() {
+	ffmpeg -loglevel error -i "run/screenshots/$1_executed.png" -f md5 - | grep MD5
+}
+
+no_stale_text() {
+	mkdir -p run/jobs/said run/jobs/silent
+	jq -n '{status: "pass", prompt_id: "id"}' | tee run/jobs/said/verdict.json >run/jobs/silent/verdict.json
+	jq -n '{id: {outputs: {"1": {text: ["said earlier"]}}}}' >run/jobs/said/history.json
+	exits 0 ct-shot silent
+	empty=$(looks silent)
+	exits 0 ct-shot said silent
+	json run/jobs/said/shot.json .findings '[]'
+	full=$(looks said)
+	[ "$full" != "$empty" ]
+	equal "$(looks silent)" "$empty"
+}
+check "a preview that never ran does not show the text of an earlier workflow's" no_stale_text
+
+no_dialog() {
+	passed ok 8
+	passed dialog 8
+	exits 0 ct-shot ok
+	clear=$(looks ok)
+	exits 0 ct-shot dialog ok
+	equal "$(looks dialog) $(looks ok)" "$clear $clear"
+}
+check "dialogs and toasts show in no screenshot" no_dialog
+
+unseen() {
+	passed popup 8
+	passed no_preview 8
+	exits 0 ct-shot popup no_preview
+	unseen='the page does not show the output of node 8 (PreviewImage)'
+	json run/jobs/popup/shot.json '.findings[].message' "$unseen: something covers the node"
+	json run/jobs/no_preview/shot.json '.findings[].message' "$unseen: no picture was drawn"
+}
+check 'an output that is covered or not drawn is a warning' unseen
 
 warnings() {
 	passed hide 8

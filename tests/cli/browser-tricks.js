@@ -1,4 +1,5 @@
 // A pack's script that misbehaves as a workflow's extra.trick says. It reports through the server's log.
+import { api } from "../../scripts/api.js";
 import { app } from "../../scripts/app.js";
 
 function post(path) {
@@ -31,6 +32,14 @@ const TRICKS = {
     post("/api/userdata/more.json");
     post("/mark/stored");
   },
+  popup() {
+    const style = "position: fixed; inset: 5%; z-index: 9999; background: #000";
+    document.body.append(Object.assign(document.createElement("div"), { id: "curtain", style }));
+  },
+  dialog() {
+    app.extensionManager.dialog.prompt({ title: "A question", message: "Never answered" });
+    app.extensionManager.toast.add({ severity: "error", summary: "A toast", detail: "It stays" });
+  },
   hide() {
     const style = "position: fixed; inset: 0; z-index: 2147483647; background: #000";
     document.body.append(Object.assign(document.createElement("div"), { id: "curtain", style }));
@@ -38,6 +47,8 @@ const TRICKS = {
 };
 
 let trick;
+
+api.addEventListener("reconnected", () => post("/mark/reconnected"));
 
 app.registerExtension({
   name: "tricks",
@@ -47,6 +58,7 @@ app.registerExtension({
     await TRICKS[trick]?.();
   },
   nodeCreated(node) {
+    if (trick === "no_preview") node.onDrawBackground = () => {};
     if (trick === "throw_on_load")
       node.onConfigure = () => {
         throw new RangeError("thrown on load");

@@ -1,11 +1,12 @@
 # shellcheck shell=sh
 # Looking into PNG files.
 
-# pixels FILE RRGGBB: how many have exactly this colour.
+# pixels FILE RRGGBB: how many have exactly this colour. Without a picture it prints no number.
 pixels() {
 	ffmpeg -loglevel error -i "$1" -f rawvideo -pix_fmt rgba - | python3 -c '
 import array, sys
-print(array.array("I", sys.stdin.buffer.read()).count(int.from_bytes(bytes.fromhex(sys.argv[1] + "ff"), sys.byteorder)))' "$2"
+data = sys.stdin.buffer.read() or sys.exit("there is no picture")
+print(array.array("I", data).count(int.from_bytes(bytes.fromhex(sys.argv[1] + "ff"), sys.byteorder)))' "$2"
 }
 
 # shows FILE RRGGBB: more than a few pixels do.
@@ -30,6 +31,7 @@ embedded() {
 # frame VIDEO first|last: that frame, as frame.png.
 frame() {
 	[ "$2" = first ] && frames=1 || frames=100000
+	rm -f frame.png
 	ffmpeg -loglevel error -y -i "$1" -frames:v "$frames" -update 1 frame.png
 }
 
@@ -37,7 +39,8 @@ frame() {
 like() {
 	ffmpeg -loglevel error -i "$1" -f rawvideo -pix_fmt rgb24 - | python3 -c '
 import sys
-data, (r, g, b) = sys.stdin.buffer.read(), bytes.fromhex(sys.argv[1])
+data = sys.stdin.buffer.read() or sys.exit("there is no picture")
+r, g, b = bytes.fromhex(sys.argv[1])
 print(sum(abs(x - r) + abs(y - g) + abs(z - b) < 20 for x, y, z in zip(data[::3], data[1::3], data[2::3])))' "$2"
 }
 
