@@ -38,6 +38,7 @@ LIBRARY += lib/comfy/joblog.o
 LIBRARY += lib/comfy/launch.o
 LIBRARY += lib/comfy/outputs.o
 LIBRARY += lib/comfy/prompt.o
+LIBRARY += lib/comfy/proxy.o
 LIBRARY += lib/comfy/question.o
 LIBRARY += lib/comfy/server.o
 LIBRARY += lib/comfy/socket.o

@@ -40,7 +40,7 @@ bin/ct-watch: src/ct-watch.o libct.a
 	$(LINK) src/ct-watch.o libct.a $(JSON) $(CURL) $(WEBSOCKETS) -ldl
 PROGRAMS += bin/ct-browser
 bin/ct-browser: src/ct-browser.o libct.a
-	$(LINK) src/ct-browser.o libct.a $(JSON) $(WEBSOCKETS)
+	$(LINK) src/ct-browser.o libct.a $(JSON) $(CURL) $(WEBSOCKETS)
 
 PROGRAMS += bin/ct-shot
 bin/ct-shot: src/ct-shot.o libct.a

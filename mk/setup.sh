@@ -31,9 +31,12 @@ have() {
 	return 1
 }
 
+# Being on PATH is not enough: Ubuntu's chromium-browser only launches a snap, which may be missing.
 have_browser() {
-	[ -n "${CT_BROWSER-}" ] || have chromium chromium-browser google-chrome google-chrome-stable ||
-		[ -d /Applications/Chromium.app ] || [ -d '/Applications/Google Chrome.app' ]
+	for browser in chromium chromium-browser google-chrome google-chrome-stable; do
+		if "$browser" --version >/dev/null 2>&1; then return; fi
+	done
+	[ -n "${CT_BROWSER-}" ] || [ -d /Applications/Chromium.app ] || [ -d '/Applications/Google Chrome.app' ]
 }
 
 have_font() {
@@ -175,6 +178,10 @@ want_for_running
 [ "$scope" = run ] || want_for_tests
 [ "$scope" != lint ] || want_for_lint
 [ -z "$debian" ] || install_system_packages
+case $debian in *chromium*)
+	have_browser || stop "this system's chromium does not run; install Google Chrome, or name a browser in CT_BROWSER"
+	;;
+esac
 
 have uv || install_uv
 pinned ast-grep "$AST_GREP"

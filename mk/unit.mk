@@ -26,7 +26,7 @@ tests/unit/picture.test: tests/unit/picture.o libct.a
 
 UNIT_TESTS += tests/unit/browser.test
 tests/unit/browser.test: tests/unit/browser.o libct.a
-	$(LINK) tests/unit/browser.o libct.a $(JSON) $(WEBSOCKETS)
+	$(LINK) tests/unit/browser.o libct.a $(JSON) $(CURL) $(WEBSOCKETS)
 
 UNIT_TESTS += tests/unit/judge.test
 tests/unit/judge.test: tests/unit/judge.o libct.a

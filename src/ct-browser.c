@@ -52,7 +52,7 @@ main(int argc, char **argv)
 	const char *command = cli_parse(&cli, argc, argv).items[0];
 
 	if (same(command, "check"))
-		say("%s", chromium_need());
+		say("%s", chromium_need().items[0]);
 	else if (same(command, "start"))
 		start();
 	else if (same(command, "stop"))

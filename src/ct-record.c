@@ -37,7 +37,7 @@ record(const char *workflow)
 	submit_publish(workflow, queued);
 	const char *outcome = follow_to_end(queued);
 	/* A workflow that never started has nothing to show. */
-	if (queued_was_accepted(queued) || queued_was_unanswered(queued)) {
+	if (!recording_is_lost() && (queued_was_accepted(queued) || queued_was_unanswered(queued))) {
 		json *verdict = hear_forecast(workflow, &history_entry);
 		recording_finish(verdict, history_entry);
 	} else {
@@ -59,5 +59,5 @@ main(int argc, char **argv)
 		die(EXIT_USAGE, "name the workflow to record; see ct-record --help");
 	const char *outcome = record(plan_selected_or(&operands).items[0]);
 	say("%s", outcome);
-	return watch_exit_code(outcome);
+	return recording_is_lost() ? EXIT_TOOL : watch_exit_code(outcome);
 }

@@ -46,6 +46,15 @@ browser_failure(const char *fault, const char *format, ...)
 }
 
 json *
+browser_lasting_failure(const char *error)
+{
+	json *reply = browser_failure("tool", "%s", error);
+
+	json_set_flag(reply, "lasting", true);
+	return reply;
+}
+
+json *
 browser_send(json *request)
 {
 	double deadline =
@@ -122,7 +131,7 @@ browser_ask(const char *workflow, json *request)
 		refusal = browser_start();
 	if (refusal) {
 		json_free(request);
-		return browser_failure("tool", "%s", refusal);
+		return browser_lasting_failure(refusal);
 	}
 	json *reply = browser_send(request);
 	if (json_flag(reply, "lasting"))

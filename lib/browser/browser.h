@@ -14,6 +14,7 @@ double browser_work_seconds(void);
 
 /* A reply that holds an error. */
 json *browser_failure(const char *fault, const char *format, ...) PRINTF(2, 3);
+json *browser_lasting_failure(const char *error);
 /* Send a request, which is taken over, to a keeper that runs. There is always a reply. */
 json *browser_send(json *request);
 

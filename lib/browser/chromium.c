@@ -1,7 +1,8 @@
 #include "browser/chromium.h"
 
+#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/cli.h"
@@ -12,6 +13,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "browser/devtools.h"
+#include "comfy/proxy.h"
 
 #define START_SECONDS 60
 
@@ -47,45 +49,66 @@ static const char *const flags[] = {
     "--js-flags=--no-memory-reducer",
     /* Even headless, it would load the pages of its address bar. */
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
-    /* A proxy, or WebRTC, would go round the resolver's rules. */
-    "--no-proxy-server",
+    /* WebRTC would go round the resolver's rules. */
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     NULL,
 };
 
 static struct proc browser;
 static char *profile;
-static int janitor = -1;
+/* The shell of start_remover, and the pipe that it waits on. */
+static struct proc remover;
+static int remover_pipe = -1;
 
-char *
+/* Ubuntu's chromium-browser is a script that runs a snap, if that is installed. */
+static bool
+launches_snap(const char *program)
+{
+	struct buf start = {0};
+
+	file_read_from(program, 0, 16 * KIB, &start);
+	bool launches = starts_with(program, "/snap/") ||
+	                (starts_with(start.data, "#!") && contains(start.data, "/snap/bin/"));
+	buf_free(&start);
+	return launches;
+}
+
+/* A snap is the last resort: it is confined, and has a /tmp of its own. */
+static struct list
+installed_browsers(void)
+{
+	struct list programs = {0}, snaps = {0};
+
+	for (size_t i = 0; i < COUNT(usual_names); i++) {
+		char *program = find_program(usual_names[i]);
+		if (program)
+			list_add(launches_snap(program) ? &snaps : &programs, program);
+	}
+	LIST_EACH (snap, snaps)
+		if (programs.count || proc_output(WORDS(snap, "--version")))
+			list_add(&programs, snap);
+	return programs;
+}
+
+struct list
 chromium_need(void)
 {
 	const char *chosen = environment("CT_BROWSER");
-	char *found = chosen ? find_program(chosen) : NULL;
+	struct list programs = {0};
 
-	if (chosen && !found)
+	if (!chosen)
+		programs = installed_browsers();
+	else if (find_program(chosen))
+		list_add(&programs, find_program(chosen));
+	else
 		die(EXIT_TOOL,
 		    "CT_BROWSER names %s, which is not a program; name Chromium or Chrome, or unset it",
 		    chosen);
-	for (size_t i = 0; !found && i < COUNT(usual_names); i++)
-		found = find_program(usual_names[i]);
-	if (!found)
+	if (!programs.count)
 		die(EXIT_TOOL,
 		    "cannot find Chromium; install it (`make setup` in ct's source does), or name it in "
 		    "CT_BROWSER. API-format workflows with --no-shots need none");
-	return found;
-}
-
-char *
-chromium_host_of(const char *url)
-{
-	const char *scheme_end = strstr(url, "://"), *host = scheme_end ? scheme_end + 3 : url;
-
-	if (host[strcspn(host, "@/")] == '@')
-		host = strchr(host, '@') + 1;
-	if (*host == '[')
-		return copy_bytes(host + 1, strcspn(host + 1, "]"));
-	return copy_bytes(host, strcspn(host, ":/"));
+	return programs;
 }
 
 /*
@@ -93,12 +116,13 @@ chromium_host_of(const char *url)
  * the returned descriptor. It has no guard, since it must outlive us.
  */
 static int
-start_janitor(void)
+start_remover(void)
 {
 	int ends[2];
 
 	make_pipe(ends);
-	if (fork() == 0) {
+	remover.group = fork();
+	if (remover.group == 0) {
 		setsid();
 		dup2(ends[0], STDIN_FILENO);
 		execl("/bin/sh", "sh", "-c", "while read -r _; do :; done; command -p rm -rf -- \"$0\"",
@@ -107,6 +131,31 @@ start_janitor(void)
 	}
 	close(ends[0]);
 	return ends[1];
+}
+
+/* Every other name fails to resolve. A proxy resolves names itself, so it gets only the server's requests. */
+static void
+allow_only(struct list *argv, const char *server_url)
+{
+	struct address server = address_parse(server_url), proxy = proxy_for(server_url);
+	struct buf script = {0};
+
+	list_add(argv, strf("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE %s",
+	                    proxy.url ? proxy.host : server.host));
+	if (!proxy.url) {
+		list_add(argv, "--no-proxy-server");
+		return;
+	}
+	const char *kind = starts_with(proxy.scheme, "socks4")  ? "SOCKS"
+	                   : starts_with(proxy.scheme, "socks") ? "SOCKS5"
+	                   : same(proxy.scheme, "https")        ? "HTTPS"
+	                                                        : "PROXY";
+	buf_printf(
+	    &script,
+	    "function FindProxyForURL(url, host) { return host == '%s'.toLowerCase() ? '%s %s' : 'DIRECT'; }",
+	    server.host, kind, address_authority(&proxy));
+	list_add(argv, strf("--proxy-pac-url=data:application/x-ns-proxy-autoconfig;base64,%s",
+	                    devtools_encode(&script)));
 }
 
 static void
@@ -118,11 +167,10 @@ spawn(const char *program, const char *server_url, bool sandboxed)
 	list_add(&argv, program);
 	list_extend(&argv, flags);
 	list_add(&argv, strf("--user-data-dir=%s/data", profile));
-	list_add(&argv,
-	         strf("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE %s", chromium_host_of(server_url)));
+	allow_only(&argv, server_url);
 	if (!sandboxed)
 		list_add(&argv, "--no-sandbox");
-	janitor = start_janitor();
+	remover_pipe = start_remover();
 	int log = file_open_log(strf("%s/stderr", profile));
 	make_pipe(commands);
 	make_pipe(answers);
@@ -131,7 +179,7 @@ spawn(const char *program, const char *server_url, bool sandboxed)
 	    .argv = argv.items,
 	    .folder = profile,
 	    .env = WORDS("TMPDIR=.", strf("XDG_CONFIG_HOME=%s", profile), strf("XDG_CACHE_HOME=%s", profile)),
-	    .fds = {0, janitor, log, commands[0], answers[1]},
+	    .fds = {0, remover_pipe, log, commands[0], answers[1]},
 	});
 	close(log);
 	close(commands[0]);
@@ -161,15 +209,12 @@ launch(const char *program, const char *server_url, bool sandboxed, struct buf *
 	            chromium_bury(), *said ? ": " : "", text_shorten(said, 300));
 }
 
-char *
-chromium_start(const char *program, const char *server_url)
+static char *
+start(const char *program, const char *server_url)
 {
 	bool sandboxed = geteuid() != 0;
 	struct buf complaints = {0};
 
-	if (devtools_descriptor() >= 0)
-		return NULL;
-	chromium_stop();
 	char *error = launch(program, server_url, sandboxed, &complaints);
 	/* Containers and CI machines often forbid the namespaces that its sandbox is made of. */
 	if (error && sandboxed &&
@@ -182,6 +227,26 @@ chromium_start(const char *program, const char *server_url)
 	return error;
 }
 
+char *
+chromium_start(const char *server_url)
+{
+	char *first_error = NULL;
+
+	if (devtools_descriptor() >= 0)
+		return NULL;
+	chromium_stop();
+	struct list programs = chromium_need();
+	LIST_EACH (program, programs) {
+		char *error = start(program, server_url);
+		if (!error)
+			return NULL;
+		trace("%s", error);
+		if (!first_error)
+			first_error = error;
+	}
+	return first_error;
+}
+
 void
 chromium_stop(void)
 {
@@ -192,9 +257,14 @@ chromium_stop(void)
 	profile = NULL;
 	proc_stop(&browser, 0);
 	devtools_disconnect();
+	/* The remover goes last, in case we are killed before the profile has gone. */
+	proc_spare(&remover);
 	proc_kill_descendants();
 	file_remove(folder);
-	close(janitor);
+	proc_spare(NULL);
+	if (remover.group > 0 && kill(remover.group, SIGKILL) == 0)
+		waitpid(remover.group, NULL, 0);
+	close(remover_pipe);
 	free(folder);
 }
 

@@ -50,9 +50,8 @@ editor_launch(void)
 		chromium_stop();
 		page_close();
 	}
-	char *error =
-	    chromium_start(chromium_need(), json_string_or(plan(), "server_url", "http://127.0.0.1"));
-	return error ? browser_failure("tool", "%s", error) : json_new_object();
+	char *error = chromium_start(json_string_or(plan(), "server_url", "http://127.0.0.1"));
+	return error ? browser_lasting_failure(error) : json_new_object();
 }
 
 static json *
@@ -69,11 +68,9 @@ never_loaded(const char *url, const struct page_answer *answer)
 	const char *cause = answer->outcome == DEVTOOLS_SILENT
 	                        ? strf("it was not ready within %g s", browser_load_seconds())
 	                        : json_string_or(answer->value, "error", "it crashed");
-	json *reply =
-	    browser_failure("tool", "ComfyUI's page at %s did not load: %s; see server.log", url, cause);
 
-	json_set_flag(reply, "lasting", true);
-	return reply;
+	return browser_lasting_failure(
+	    strf("ComfyUI's page at %s did not load: %s; see server.log", url, cause));
 }
 
 /* A second try without the pack's scripts tells whether they are the cause. */

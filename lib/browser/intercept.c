@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "browser/devtools.h"
+#include "comfy/proxy.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -14,6 +15,12 @@
 #define MAX_SERVED_BYTES (64 * MIB)
 
 static const json *saved_outputs;
+
+static struct address
+server_proxy(void)
+{
+	return plan_is_attached() ? proxy_for(json_string(plan(), "server_url")) : (struct address){0};
+}
 
 json *
 intercept_patterns(void)
@@ -26,7 +33,27 @@ intercept_patterns(void)
 		json_add(patterns, devtools_param("urlPattern", "*/settings*"));
 		json_add(patterns, devtools_param("urlPattern", "*/userdata*"));
 	}
+	/* Chromium asks for a password only for a request that is intercepted, and then remembers it. */
+	if (server_proxy().user) {
+		json_add(patterns, devtools_param("resourceType", "Document"));
+		json_set_flag(params, "handleAuthRequests", true);
+	}
 	return params;
+}
+
+void
+intercept_authenticate(const char *session, const json *challenge)
+{
+	json *params = devtools_param("requestId", json_string(challenge, "requestId"));
+	json *answer = json_set(params, "authChallengeResponse", devtools_param("response", "Default"));
+	struct address proxy = server_proxy();
+
+	if (proxy.user && same(json_string(json_get(challenge, "authChallenge"), "source"), "Proxy")) {
+		json_set_string(answer, "response", "ProvideCredentials");
+		json_set_string(answer, "username", proxy.user);
+		json_set_string(answer, "password", proxy.password ? proxy.password : "");
+	}
+	devtools_send(session, "Fetch.continueWithAuth", params);
 }
 
 void
@@ -93,7 +120,8 @@ intercept_answer(const char *session, const json *paused)
 		/* The browser tells every other kind of picture, sound and video by its content. */
 		fulfil(session, params,
 		       ends_with(path, ".svg") ? "image/svg+xml" : "application/octet-stream", &body);
-	} else if (same(method, "GET") || same(method, "HEAD") || contains(url, "/view?")) {
+	} else if (same(method, "GET") || same(method, "HEAD") ||
+	           !(contains(url, "/settings") || contains(url, "/userdata")) || contains(url, "/view?")) {
 		devtools_send(session, "Fetch.continueRequest", params);
 	} else {
 		buf_printf(&body, "{}");

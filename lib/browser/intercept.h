@@ -12,5 +12,7 @@ void intercept_serve(const json *outputs);
 const char *intercept_saved_path(const char *url);
 /* Answer a Fetch.requestPaused event. */
 void intercept_answer(const char *session, const json *paused);
+/* Answer Fetch.authRequired, with the password in the URL of the proxy. */
+void intercept_authenticate(const char *session, const json *challenge);
 
 #endif

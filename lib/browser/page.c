@@ -49,6 +49,8 @@ hear(const char *session, const char *method, json *params)
 		overhearer(method, params);
 	if (same(method, "Fetch.requestPaused")) {
 		intercept_answer(session, params);
+	} else if (same(method, "Fetch.authRequired")) {
+		intercept_authenticate(session, params);
 	} else if (same(method, "Page.javascriptDialogOpening")) {
 		devtools_send(session, "Page.handleJavaScriptDialog", devtools_params("{\"accept\":true}"));
 	} else if (same(method, "Inspector.targetCrashed") || same(method, "Inspector.detached")) {

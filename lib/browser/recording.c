@@ -34,6 +34,7 @@ static struct {
 	char *feed, *picture;
 	off_t feed_read;
 	double posted, length;
+	bool lost; /* the page, or the browser */
 } take;
 
 static void
@@ -43,16 +44,38 @@ remove_live_files(void)
 	unlink(take.picture);
 }
 
-/* What a workflow did without its page proves nothing, so it is left with no result. */
-static _Noreturn void
-abandon(const char *cause)
+static void
+cancel_prompt(void)
 {
-	file_remove(job_path(take.workflow, "watched.json"));
 	if (take.posted > 0 &&
 	    prompt_cancel(json_string(take.queued, "url"), json_string(take.queued, "prompt_id"),
 	                  clock_now() + CANCEL_SECONDS) != PROMPT_ABSENT)
 		server_halt();
+}
+
+/* For a failure that the next workflow would meet too. This one is left with no result. */
+static _Noreturn void
+abandon(const char *cause)
+{
+	file_remove(job_path(take.workflow, "watched.json"));
+	cancel_prompt();
 	die(EXIT_TOOL, "cannot record %s: %s", take.workflow, cause);
+}
+
+/* What a workflow does without its page proves nothing, so it ends as our failure. The next gets a new page.
+ */
+static void
+lose_page(const char *cause)
+{
+	if (take.lost)
+		return;
+	take.lost = true;
+	warn("cannot record %s: %s", take.workflow, cause);
+	cancel_prompt();
+	if (json_has(take.queued, "status"))
+		follow_give_up(copy_string(cause));
+	else
+		json_set(take.queued, "unsent", browser_failure("tool", "%s", cause));
 }
 
 static void
@@ -62,15 +85,23 @@ add_warning(const char *message)
 	               json_string(plan_workflow(take.workflow), "file"), 0);
 }
 
+static void
+add_flaws(const json *reply)
+{
+	JSON_EACH (flaw, json_get(reply, "flaws"))
+		add_warning(json_as_string(flaw));
+}
+
 /* The error in a reply of the keeper, if it is the pack's. */
 static const char *
 pack_error(const json *reply)
 {
-	if (same(json_string(reply, "fault"), "tool"))
+	if (json_flag(reply, "lasting"))
 		abandon(json_string(reply, "error"));
-	JSON_EACH (flaw, json_get(reply, "flaws"))
-		add_warning(json_as_string(flaw));
-	return json_string(reply, "error");
+	if (same(json_string(reply, "fault"), "tool"))
+		lose_page(json_string(reply, "error"));
+	add_flaws(reply);
+	return take.lost ? NULL : json_string(reply, "error");
 }
 
 static void
@@ -83,6 +114,8 @@ note_reply(const json *answer)
 	buf_add(&reply.body, body, strlen(body));
 	submit_note_reply(take.queued, &reply);
 }
+
+static void pass_time(double deadline);
 
 static void
 read_feed(void)
@@ -99,13 +132,15 @@ read_feed(void)
 			follow_event(json_get(line, "event"));
 		else if (json_has(line, "reply") && !json_has(take.queued, "status"))
 			note_reply(json_get(line, "reply"));
+		else if (json_has(line, "disconnected"))
+			follow_by(pass_time, 0);
 		else
 			pack_error(line);
 	}
 	json_free(lines);
 	buf_free(&news);
 	if (!mailbox_owner(KEEPER_BROWSER))
-		abandon("the browser's keeper was stopped or killed while it worked; run again");
+		lose_page("the browser's keeper was stopped or killed while it worked; run again");
 }
 
 static struct buf
@@ -137,10 +172,10 @@ await_first_picture(void)
 {
 	double deadline = clock_now() + browser_work_seconds();
 
-	for (; !file_exists(take.picture); clock_pause(SHORTEST_LOOK_SECONDS)) {
+	for (; !take.lost && !file_exists(take.picture); clock_pause(SHORTEST_LOOK_SECONDS)) {
 		read_feed();
 		if (clock_now() > deadline)
-			abandon("Chromium sent no picture of the page");
+			lose_page("Chromium sent no picture of the page");
 	}
 	video_show(latest_picture());
 	take.length = LEAD_IN_SECONDS;
@@ -190,15 +225,22 @@ recording_post(void)
 	take.posted = clock_now();
 	json *reply = browser_send(request);
 	const char *error = pack_error(reply);
-	if (error) {
+	if (error)
 		refuse(error);
+	if (error || take.lost)
 		return;
-	}
-	follow_by(pass_time, json_flag(reply, "connected"));
-	while (!json_has(take.queued, "status") && clock_now() < deadline && !server_is_down())
+	/* A busy page is late with its events, and some failures are told by an event alone. */
+	follow_by(pass_time, json_flag(reply, "connected") ? browser_work_seconds() : 0);
+	while (!take.lost && !json_has(take.queued, "status") && clock_now() < deadline && !server_is_down())
 		follow_pass_time(deadline);
-	if (!json_has(take.queued, "status"))
+	if (!take.lost && !json_has(take.queued, "status"))
 		submit_note_reply(take.queued, &(struct reply){.error = "there was no answer"});
+}
+
+bool
+recording_is_lost(void)
+{
+	return take.lost;
 }
 
 static void
@@ -214,7 +256,7 @@ publish(const char *workflow, const char *video, json *findings)
 void
 recording_discard(const char *workflow)
 {
-	if (take.posted > 0 && !json_has(take.queued, "unsent"))
+	if (take.posted > 0 && !take.lost && !json_has(take.queued, "unsent"))
 		browser_log_console(workflow, browser_send(mailbox_request("discard")));
 	publish(workflow, NULL, json_new_array());
 }
@@ -230,9 +272,9 @@ recording_finish(json *verdict, json *history_entry)
 	scene_add_ending(ending, verdict, history_entry);
 	json *reply = browser_send(request);
 	browser_log_console(take.workflow, reply);
-	const char *error = pack_error(reply);
-	if (error)
-		add_warning(strf("the video may not show the end: %s", error));
+	add_flaws(reply);
+	if (json_has(reply, "error"))
+		add_warning(strf("the video may not show the end: %s", json_string(reply, "error")));
 	const char *failure = video_close(take.length, latest_picture(), run_path("%s", name));
 	if (failure)
 		abandon(failure);

@@ -16,14 +16,15 @@ severity_of_failure(const json *workflow)
 	           : SEVERITY_WARNING;
 }
 
-static void
+/* NULL, or a failure of ours. */
+static char *
 capture(struct step *step, const json *workflow)
 {
 	json *shot = shot_take(workflow, NULL);
 	const char *file = json_string(workflow, "file"), *error = json_string(shot, "error");
 
 	if (same(json_string(shot, "fault"), "tool"))
-		die(EXIT_TOOL, "no screenshot of %s: %s", file, error);
+		return strf("no screenshot of %s: %s", file, error);
 	if (error) {
 		finding_locate(finding_add(step->findings, severity_of_failure(workflow), "screenshot-failed",
 		                           "no screenshot: %s", error),
@@ -35,6 +36,7 @@ capture(struct step *step, const json *workflow)
 			json_add(step->findings, json_share(finding));
 	}
 	json_free(shot);
+	return NULL;
 }
 
 static bool
@@ -60,8 +62,15 @@ stills_capture(void)
 		return step_skip("--no-shots was given");
 	if (!names.count)
 		return step_skip("the pack has no readable workflow");
-	LIST_EACH (name, names)
-		capture(step, plan_workflow(name));
+	/* After a browser has died, the remaining workflows get a new one. */
+	const char *first_failure = NULL;
+	LIST_EACH (name, names) {
+		const char *failure = capture(step, plan_workflow(name));
+		if (!first_failure)
+			first_failure = failure;
+	}
+	if (first_failure)
+		die(EXIT_TOOL, "%s", first_failure);
 	if (!json_count(taken) && !has_error(step->findings))
 		return step_skip(strf("the page could show no workflow: %s",
 		                      finding_describe(json_at(step->findings, 0))));

@@ -49,7 +49,8 @@ clean_up(void)
 	unlink(video.log);
 }
 
-/* yuv420p needs even sides, and browsers expect the limited range. */
+/* yuv420p needs even sides, and browsers expect the limited range. Newer ffmpegs take colour tags only from
+ * the frames. */
 static char *
 picture_filter(int width, int height)
 {
@@ -57,7 +58,9 @@ picture_filter(int width, int height)
 		width = width * MAX_HEIGHT / height;
 		height = MAX_HEIGHT;
 	}
-	return strf("scale=%d:%d:out_range=tv,setsar=1,format=yuv420p", width / 2 * 2, height / 2 * 2);
+	return strf("scale=%d:%d:out_range=tv,setsar=1,format=yuv420p,"
+	            "setparams=color_primaries=bt709:color_trc=iec61966-2-1",
+	            width / 2 * 2, height / 2 * 2);
 }
 
 void
@@ -73,8 +76,7 @@ video_open(int width, int height)
 	            WORDS("-loglevel", "error", "-probesize", "32", "-f", "image2pipe", "-c:v", "mjpeg"));
 	list_extend(&argv, WORDS("-framerate", strf("%d", VIDEO_FPS), "-i", "-"));
 	list_extend(&argv, WORDS("-vf", picture_filter(width, height), "-color_range", "tv"));
-	list_extend(&argv, WORDS("-colorspace", "bt470bg", "-color_primaries", "bt709"));
-	list_extend(&argv, WORDS("-color_trc", "iec61966-2-1", "-c:v", "libx264", "-preset", "ultrafast"));
+	list_extend(&argv, WORDS("-colorspace", "bt470bg", "-c:v", "libx264", "-preset", "ultrafast"));
 	/* More threads would take memory and time from the workflow. */
 	list_extend(&argv, WORDS("-threads", "1", "-movflags", "+faststart", "-y", video.file));
 	int log = file_open_log(video.log);

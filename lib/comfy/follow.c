@@ -37,6 +37,8 @@ static struct {
 	struct draft events;
 	struct usage usage;
 	void (*relay)(double deadline);
+	double relay_lag;
+	const char *given_up;
 	bool wants_socket, heard_throughout, heard_end;
 	const char *journal;
 	off_t journal_read;
@@ -117,10 +119,18 @@ follow_pass_time(double deadline)
 }
 
 void
-follow_by(void (*relay)(double deadline), bool is_connected)
+follow_by(void (*relay)(double deadline), double lag)
 {
 	job.relay = relay;
-	job.heard_throughout = is_connected;
+	job.relay_lag = lag;
+	job.heard_throughout = lag > 0;
+}
+
+void
+follow_give_up(const char *reason)
+{
+	job.given_up = reason;
+	job.heard_throughout = false;
 }
 
 void
@@ -244,7 +254,7 @@ await_end(double deadline)
 		if (clock_now() < next_look)
 			continue;
 		next_look = clock_now() + TICK_SECONDS;
-		if (socket_overflowed())
+		if (socket_overflowed() || job.given_up)
 			return WATCH_LOST;
 		const char *outcome = look_for_death();
 		if (!outcome && (is_overdue(deadline) || clock_now() >= job.next_question))
@@ -282,7 +292,7 @@ cancel_overdue(void)
 static void
 let_events_catch_up(void)
 {
-	double deadline = clock_now() + LAG_SECONDS;
+	double deadline = clock_now() + (job.relay ? job.relay_lag : LAG_SECONDS);
 
 	while (job.heard_throughout && !job.heard_end && clock_now() < deadline)
 		follow_pass_time(deadline);
@@ -302,6 +312,8 @@ watch_prompt(void)
 		let_events_catch_up();
 	else if (same(outcome, WATCH_TIMEOUT))
 		outcome = cancel_overdue();
+	if (job.given_up)
+		return because(WATCH_LOST, job.given_up);
 	/* Also when a new socket, or the history, has told of the end since. */
 	if (socket_overflowed())
 		return because(WATCH_LOST, "the server sent an event larger than the limit of 256 MiB");

@@ -2,10 +2,11 @@
 
 #include <curl/curl.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/cli.h"
 #include "base/clock.h"
+#include "base/text.h"
+#include "comfy/proxy.h"
 
 static bool (*is_hopeless)(void);
 
@@ -54,21 +55,32 @@ transfer(CURL *request, double deadline)
 	return result;
 }
 
+/* "" for none. A server is asked many times a second. */
+static const char *
+proxy_url(const char *server)
+{
+	static char *last_server, *url;
+
+	if (!same(server, last_server)) {
+		last_server = copy_string(server);
+		url = proxy_for(server).url;
+	}
+	return url ? url : "";
+}
+
 static CURL *
 new_request(const char *server, const char *path)
 {
-	const char *unproxied = environment("no_proxy") ? environment("no_proxy") : environment("NO_PROXY");
 	char *url = strf("%s%s", server, path);
-	char *direct = strf("localhost,127.0.0.1,::1,%s", unproxied ? unproxied : "");
 	CURL *request = curl_easy_init();
 
 	if (!request)
 		die(EXIT_TOOL, "cannot start libcurl");
 	curl_easy_setopt(request, CURLOPT_URL, url);
-	curl_easy_setopt(request, CURLOPT_NOPROXY, unproxied && strcmp(unproxied, "*") == 0 ? "*" : direct);
+	curl_easy_setopt(request, CURLOPT_PROXY, server ? proxy_url(server) : "");
+	curl_easy_setopt(request, CURLOPT_NOPROXY, "");
 	curl_easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
 	free(url);
-	free(direct);
 	return request;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "comfy/proxy.h"
 
 static struct lws_context *context;
 static enum socket_state state;
@@ -48,8 +49,21 @@ on_activity(struct lws *connection, enum lws_callback_reasons reason, void *user
 	return 0;
 }
 
+/* libwebsockets can use a plain HTTP proxy only. Without a socket, a workflow is followed by its history. */
+static const char *
+proxy_address(const char *server)
+{
+	struct address proxy = proxy_for(server);
+
+	if (!same(proxy.scheme, "http"))
+		return "";
+	if (!proxy.user)
+		return address_authority(&proxy);
+	return strf("%s:%s@%s", proxy.user, proxy.password ? proxy.password : "", address_authority(&proxy));
+}
+
 static void
-create_context(bool tls)
+create_context(const char *server, bool tls)
 {
 	static const struct lws_protocols protocols[] = {
 	    {.name = "comfyui", .callback = on_activity, .rx_buffer_size = 64 * KIB}, {0}};
@@ -59,8 +73,8 @@ create_context(bool tls)
 	    .gid = -1,
 	    .uid = -1,
 	    .options = tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
-	    /* Otherwise even loopback goes to http_proxy. */
-	    .http_proxy_address = "",
+	    /* If this is not set, even loopback goes to http_proxy. */
+	    .http_proxy_address = proxy_address(server),
 	    /* Otherwise its tables grow with ulimit -n, to gigabytes in some containers. */
 	    .fd_limit_per_thread = 16,
 	};
@@ -93,7 +107,7 @@ socket_open(const char *server, const char *client_id, void (*on_event)(json *ev
 		curl_url_set(url, CURLUPART_URL, strf("%s/ws", server), 0);
 		const char *host = url_part(url, CURLUPART_HOST), *port = url_part(url, CURLUPART_PORT);
 		bool tls = same(url_part(url, CURLUPART_SCHEME), "https");
-		create_context(tls);
+		create_context(server, tls);
 		target = (struct lws_client_connect_info){
 		    .context = context,
 		    .address = text_split(host, "[]").items[0],

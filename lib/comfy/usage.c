@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "comfy/vram.h"
+#include "run/step.h"
 
 #define GIB (1024.0 * MIB)
 /* Listing processes costs far more than measuring them. */
@@ -47,11 +48,22 @@ sample(struct usage *usage)
 	usage->samples++;
 }
 
+/* As the server has it: a pack's [env_vars] win over our own. */
+static const char *
+visible_devices(void)
+{
+	json *install = step_load(LEVEL_INSTALL);
+
+	return json_string_or(json_get(json_get(install, "facts"), "server_env"), "CUDA_VISIBLE_DEVICES",
+	                      getenv("CUDA_VISIBLE_DEVICES"));
+}
+
 struct usage
 usage_start(pid_t keeper, pid_t standby, bool cuda)
 {
-	struct usage usage = {
-	    .keeper = keeper, .standby = standby, .gpu = keeper && cuda ? vram_open() : NULL};
+	struct usage usage = {.keeper = keeper,
+	                      .standby = standby,
+	                      .gpu = keeper && cuda ? vram_open(visible_devices()) : NULL};
 
 	usage.started = usage.sampled = clock_now();
 	buf_printf(&usage.timeline, "# total_ram_gb=%.1f\nt,ram_gb,vram_gb\n",

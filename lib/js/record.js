@@ -67,7 +67,11 @@ window.WebSocket = class extends WebSocket {
     const listen = (type, listener) =>
       this.addEventListener(type, (event) => (retired.has(this) ? event.stopImmediatePropagation() : listener(event)));
     listen("message", (event) => overhear(this, event));
-    for (const type of ["error", "close"]) listen(type, () => take?.onListening());
+    listen("close", () => {
+      take?.onListening();
+      if (take?.held) report({ disconnected: true });
+    });
+    listen("error", () => {});
   }
 };
 
@@ -88,7 +92,7 @@ function listenAs(clientId) {
   retireSocket();
   window.name = clientId;
   app.api.init();
-  return Promise.race([listening, pause(SOCKET_WAIT_MS)]);
+  return listening;
 }
 
 function placeNodes(reserved) {
@@ -111,7 +115,8 @@ async function stage(scene) {
     app.clean();
   }
   await settle(() => placeNodes(0));
-  await Promise.all([listening, nextFrame()]);
+  // The wait begins only now, since the page could hear nothing while it was drawing.
+  await Promise.all([Promise.race([listening, pause(SOCKET_WAIT_MS)]), nextFrame()]);
   return { flaws };
 }
 

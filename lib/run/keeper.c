@@ -20,6 +20,8 @@
 #define HIGHEST_INHERITED_FD 1024
 /* Longer than a keeper gives its child, and short enough to end a run within 2 s. */
 #define STOP_SECONDS 1.0
+/* The browser's waits for no child, but on a busy machine it takes seconds to clear Chromium away. */
+#define BROWSER_STOP_SECONDS 20.0
 
 static struct keeper self;
 static int startup_pipe = -1;
@@ -171,7 +173,7 @@ signal_keeper(const char *name, int signal_number)
 static void
 finish_off(const char *name)
 {
-	if (gone_within(name, STOP_SECONDS))
+	if (gone_within(name, strcmp(name, KEEPER_BROWSER) == 0 ? BROWSER_STOP_SECONDS : STOP_SECONDS))
 		return;
 	signal_keeper(name, SIGKILL);
 	if (!gone_within(name, 5))

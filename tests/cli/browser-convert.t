@@ -11,6 +11,7 @@ variant 'für 猫 "x"' '(.nodes[] | select(.id == 12) | .widgets_values[0]) = "�
 sed 's/"scale":1/"scale":NaN/' frontend/workflows/ok.json >frontend/workflows/nan.json
 sed 's/ImageInvert/ImageInvrt/' frontend/workflows/api.json >frontend/workflows/api_renamed.json
 echo '{"nodes": [' >frontend/workflows/torn.json
+printf '[test.workflows]\nstand_ins = false\n' >>frontend/comfy-test.toml
 
 needs_registration() {
 	ct-init frontend
@@ -108,8 +109,9 @@ frozen() {
 	within 2 is_still
 	exits 0 ct-convert ok
 	within 5 has_ticked_since "$before"
+	equal "$(marks reconnected)" 0
 }
-check 'the page is frozen while nobody uses it, and thawed for the next' frozen
+check 'the page is frozen while nobody uses it, and thawed for the next with no reconnection' frozen
 
 attached() {
 	ct-serve stop

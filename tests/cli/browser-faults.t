@@ -27,6 +27,36 @@ wont_start() {
 }
 check 'a browser that does not start is reported with its last words' wont_start
 
+next_browser() {
+	real=$(ct-browser check)
+	unset CT_BROWSER
+	mkdir path
+	printf '#!/bin/sh\necho "there is no /snap/bin/chromium" >&2\nexit 1\n' >path/chromium-browser
+	chmod +x path/chromium-browser
+	exits 3 env PATH="$scratch/path" "$root/bin/ct-browser" check
+	has err 'cannot find Chromium'
+	ln -s "$real" path/google-chrome
+	exits 0 env PATH="$scratch/path" "$root/bin/ct-browser" check
+	has out google-chrome
+	cp broken path/chromium
+	PATH=$scratch/path:$PATH exits 0 ct-browser --no-page start
+	test -n "$(chromium)"
+}
+check "a launcher without its snap is no browser, and one that does not start gives way to the next" next_browser
+
+# Stopped processes stand for a machine that is too busy to run them.
+slow_stop() {
+	slow="$(keeper) $(process_with 'rm -rf')"
+	# shellcheck disable=SC2086 # two ids
+	kill -s STOP $slow
+	# shellcheck disable=SC2064 # the ids are known
+	trap "kill -s CONT $slow || :" EXIT
+	(sleep 2 && kill -s CONT "${slow% *}") &
+	exits 0 ct-browser stop
+	no_browser
+}
+check 'stop waits until a slow keeper has removed the profile' slow_stop
+
 hung_page() {
 	exits 1 ct-convert loop ok
 	has err "workflows/loop.json: ComfyUI's page hung for 10 s"
@@ -77,7 +107,7 @@ check 'one that is killed while idle costs nothing, and leaves no profile' kille
 # ct-browser stop would resort to SIGKILL.
 terminate_keeper() {
 	kill -s TERM "$(keeper)"
-	within 1 no_browser
+	within 3 no_browser
 }
 check 'the keeper leaves at once on SIGTERM, in the middle of a call' while_hung terminate_keeper
 

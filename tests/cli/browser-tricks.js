@@ -48,7 +48,7 @@ const TRICKS = {
 
 let trick;
 
-api.addEventListener("reconnected", () => post("/mark/reconnected"));
+for (const type of ["reconnecting", "reconnected"]) api.addEventListener(type, () => post("/mark/reconnected"));
 
 app.registerExtension({
   name: "tricks",

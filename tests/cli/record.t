@@ -23,20 +23,23 @@ whole_run() {
 		while IFS=: read -r name reason; do
 			[ ! -f "faults/workflows/$name.json" ] || echo "$name:$reason"
 		done | xargs)"
-	json run/results.json '[.workflows[] | .video == "videos/\(.name)/driver.mp4"] | unique' '[true]'
+	json run/results.json '[.workflows[] | select(.video != "videos/\(.name)/driver.mp4") | .name, .video]' \
+		'["all_invalid",null]'
 	json run/results.json '[.workflows[].findings[].rule]' '[]'
 	json run/jobs/slow/verdict.json .evidence '["socket","history","witness"]'
 	has run/server.log 18446744073709551615
 	has run/logs/slow_console.log 'the pack heard the start'
 	no_processes
 }
-check 'the verdicts are those of execution_light, and each workflow has a video' whole_run
+check 'the verdicts are those of execution_light, and each workflow that started has a video' whole_run
 
 format() {
 	video=run/videos/sleep_polling/driver.mp4
 	probe_picture $video stream=codec_name,pix_fmt,r_frame_rate,width,height,duration >probe.json
 	json probe.json '.streams[] | [.codec_name, .pix_fmt, .r_frame_rate, .width, .height]' '["h264","yuv420p","5/1",640,360]'
 	json probe.json '.streams[].duration | tonumber > 4' true
+	probe_picture $video stream=color_primaries,color_transfer >probe.json
+	json probe.json '.streams[] | [.color_primaries, .color_transfer]' '["bt709","iec61966-2-1"]'
 	head -c 64 $video | grep -aq moov
 }
 check 'a video is H.264 at 5 frames a second, as long as its workflow, with its index first' format
@@ -50,7 +53,7 @@ plays() {
 check 'Chromium decodes it' plays
 
 endings() {
-	for name in all_invalid die_segfault exception sleep_polling; do
+	for name in die_segfault exception sleep_polling; do
 		frame "run/videos/$name/driver.mp4" last
 		[ "$(like frame.png $BANNER)" -gt 5000 ] || fail "$name ends without a banner"
 	done
@@ -63,12 +66,39 @@ check 'a failure ends its own video, and shows in no other' endings
 
 attached() {
 	recorded_pack 30 blocker_message success
+	# As on a busy machine, the page passes on the first workflow's events long after it has ended.
+	mkdir -p comfyui/custom_nodes/busy/web
+	cat >comfyui/custom_nodes/busy/web/busy.js <<-'EOF'
+		import { api } from "../../scripts/api.js";
+		const work = () => { for (const end = Date.now() + 9000; Date.now() < end; ); };
+		api.addEventListener("execution_start", work, { once: true });
+	EOF
 	outside_server
 	exits 1 ct-run --no-shots --server-url "$url" faults
 	equal "$(verdicts)" 'blocker_message:node_error success:pass'
 	json run/jobs/success/verdict.json .evidence '["socket","history"]'
 }
-check "attached, the page's events are evidence" attached
+check "attached, the page's events are evidence, however late" attached
+rm -r comfyui/custom_nodes
+
+# Only the proxy knows the server by this name.
+proxied() {
+	recorded_pack 30 success
+	outside_server
+	"$CT_PYTHON" comfyui/proxy.py "${url##*:}" >proxy.log &
+	proxy=$!
+	trap 'kill "$outside" "$proxy"' EXIT
+	within 30 grep -q 'listening on' proxy.log
+	http_proxy=http://me:secret@$(sed -n 's/listening on //p' proxy.log)
+	export http_proxy no_proxy='' NO_PROXY=''
+	for level in execution execution_light; do
+		printf '[test]\nlevels = ["%s"]\nres = 360\n' $level >faults/comfy-test.toml
+		exits 0 ct-run --no-shots --server-url http://comfy.invalid:8188 faults
+		json run/jobs/success/verdict.json .evidence '["socket","history"]'
+	done
+	equal "$(awk '/HTTP/ { sub("http://", "", $2); sub("/.*", "", $2); print $2 }' proxy.log | sort -u)" comfy.invalid:8188
+}
+check "the page and the socket reach a server behind a proxy, and send it nothing else" proxied
 
 hanging_script() {
 	recorded_pack 10 success
@@ -87,7 +117,7 @@ renderers() {
 	ps -A -ww -o pid= -o args= | awk 'index($0, ENVIRON["TMPDIR"] "/") && /--type=renderer/ { print $1 }'
 }
 
-# killed VICTIM WORDS: it dies while a workflow runs.
+# killed VICTIM WORDS STATUS: it dies while a workflow runs, and ct-history then exits so.
 killed() {
 	if [ ! -d run/.live ]; then
 		recorded_pack 120 sleep_polling
@@ -97,14 +127,24 @@ killed() {
 	(within 90 test -f run/jobs/sleep_polling/queued.json && $1 | xargs kill -9) &
 	exits 3 ct-record sleep_polling
 	has err "$2"
-	exits 2 ct-history sleep_polling
+	exits "$3" ct-history sleep_polling
 	refute test -e run/videos/sleep_polling/driver.mp4
 	equal "$(encoder)" ''
 }
-check 'ffmpeg dying is our failure' killed encoder 'ffmpeg was killed by SIGKILL'
-check 'so is the page' killed renderers 'page crashed'
-check 'so is Chromium' killed chromium 'Chromium was killed by SIGKILL'
-check 'so is its keeper' killed keeper 'keeper was stopped or killed'
+check 'ffmpeg dying is our failure' killed encoder 'ffmpeg was killed by SIGKILL' 2
+check 'so is the page' killed renderers 'page crashed' 3
+check 'so is its keeper' killed keeper 'keeper was stopped or killed' 3
+
+restarted() {
+	recorded_pack 120 sleep_polling success
+	(within 120 test -f run/jobs/sleep_polling/queued.json && kill -9 "$(chromium)") &
+	exits 3 ct-run faults
+	equal "$(verdicts)" 'sleep_polling:tool success:pass'
+	json run/results.json '[.fault, .workflows[].video]' '["tool",null,"videos/success/driver.mp4"]'
+	has run/jobs/sleep_polling/verdict.json 'Chromium was killed by SIGKILL'
+	test -f run/screenshots/success_executed.png
+}
+check 'so is Chromium, and the remaining workflows get a new one' restarted
 
 # fake_ffmpeg ENCODERS: it lists these, and fails at the end of any other work.
 fake_ffmpeg() {

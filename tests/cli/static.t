@@ -34,14 +34,17 @@ cannot_be_shown() {
 check 'a workflow of the run that the editor cannot load fails the level' cannot_be_shown
 
 dead_browser() {
-	jq '.extra.trick = "loop"' frontend/workflows/ok.json >run/jobs/throw_on_load/workflow.json
+	jq '.extra.trick = "loop"' frontend/workflows/ok.json >run/jobs/ok/workflow.json
+	cp frontend/workflows/ok.json run/jobs/throw_on_load/workflow.json
+	replan '.narrowed = false'
 	(within 60 grep -q 'POST /mark/looping' run/server.log && kill -9 "$(chromium)") &
 	exits 3 ct-shot --static
 	json $step '[.status, .fault]' '["fail","tool"]'
 	has err 'Chromium was killed by SIGKILL'
+	test -f run/screenshots/throw_on_load.png
 	ct-serve stop
 }
-check 'a browser that dies is our failure' dead_browser
+check 'a browser that dies is our failure, and the remaining workflows get a new one' dead_browser
 
 narrowed() {
 	exits 0 ct-run -W ok frontend

@@ -1,4 +1,4 @@
-/* Stands in for libnvidia-ml.so.1: one GPU with 3 GiB in use, of which STAND_IN_PID holds 1. */
+/* Stands in for libnvidia-ml.so.1: two GPUs, with 3 and 5 GiB in use. STAND_IN_PID holds 1 on the second. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +11,8 @@ struct process {
 	unsigned gpu_instance, compute_instance;
 };
 
+static int numbers[] = {0, 1};
+
 int
 nvmlInit_v2(void)
 {
@@ -20,30 +22,35 @@ nvmlInit_v2(void)
 int
 nvmlDeviceGetCount_v2(unsigned *count)
 {
-	*count = 1;
+	*count = 2;
 	return 0;
 }
 
 int
 nvmlDeviceGetHandleByIndex_v2(unsigned index, void **device)
 {
-	*device = NULL;
-	return index != 0;
+	*device = &numbers[index % 2];
+	return index > 1;
 }
 
 int
 nvmlDeviceGetName(void *device, char *name, unsigned size)
 {
-	(void)device;
-	snprintf(name, size, "Stand-in GPU");
+	snprintf(name, size, "Stand-in %d", *(int *)device);
+	return 0;
+}
+
+int
+nvmlDeviceGetUUID(void *device, char *uuid, unsigned size)
+{
+	snprintf(uuid, size, "GPU-abc%d-0000", *(int *)device);
 	return 0;
 }
 
 int
 nvmlDeviceGetMemoryInfo(void *device, unsigned long long total_free_used[3])
 {
-	(void)device;
-	total_free_used[2] = 3 * GIB;
+	total_free_used[2] = (*(int *)device ? 5 : 3) * GIB;
 	return 0;
 }
 
@@ -52,8 +59,7 @@ nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, struct pr
 {
 	const char *pid = getenv("STAND_IN_PID");
 
-	(void)device;
-	*count = 1;
+	*count = device == &numbers[1];
 	processes[0] = (struct process){.pid = pid ? (unsigned)strtoul(pid, NULL, 10) : 0, .used = GIB};
 	return 0;
 }

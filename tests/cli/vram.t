@@ -17,20 +17,31 @@ whole_device() {
 	ct-install
 	ct-register
 	ct-convert
-	measured '[3,"Stand-in GPU"]'
-	has run/logs/success_resources.csv ,3.000
+	measured '[8,"Stand-in 0"]'
+	has run/logs/success_resources.csv ,8.000
+}
+
+visible_only() {
+	for CUDA_VISIBLE_DEVICES in 1 GPU-abc1 1,7,0; do
+		export CUDA_VISIBLE_DEVICES
+		measured '[5,"Stand-in 1"]'
+	done
+	CUDA_VISIBLE_DEVICES=
+	measured '[null,null]'
 }
 
 own_share() {
 	STAND_IN_PID=$(ps -A -ww -o pid= -o args= | awk -v tree="$scratch/" '/main[.]py --listen/ && index($0, tree) { print $1; exit }')
 	export STAND_IN_PID
-	measured '[1,"Stand-in GPU"]'
+	measured '[1,"Stand-in 1"]'
 }
 
+unset CUDA_VISIBLE_DEVICES
 export LD_LIBRARY_PATH="$scratch"
 if [ "$(uname)" = Linux ]; then
 	check "where NVML knows none of our processes, the device's use is reported" whole_device
-	check "otherwise, the server's own share" own_share
+	check "and only that of the GPUs in CUDA_VISIBLE_DEVICES" visible_only
+	check "otherwise, the server's own share, and the GPU that holds it" own_share
 else
 	skip "the VRAM sampler" "there is no CUDA lane here"
 fi

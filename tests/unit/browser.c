@@ -6,10 +6,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/wake.h"
-#include "browser/chromium.h"
 #include "browser/console.h"
 #include "browser/devtools.h"
 #include "browser/intercept.h"
+#include "comfy/proxy.h"
 #include "tap.h"
 
 static void
@@ -97,6 +97,33 @@ test_console_limit(void)
 	   "a flood on the console is cut off, and says so");
 }
 
+static void
+test_addresses(void)
+{
+	is(address_parse("http://localhost:8188/a@b").host, "localhost", "the host ends at the port");
+	is(address_parse("https://me:secret@gpu.example/comfy").host, "gpu.example",
+	   "it follows the credentials");
+	is(address_parse("http://[::1]:8188").host, "::1", "an IPv6 address loses its brackets");
+}
+
+static void
+test_proxies(void)
+{
+	setenv("http_proxy", "me:a%40b@plain.example", 1);
+	setenv("https_proxy", "http://secure.example:3128", 1);
+	setenv("no_proxy", ".lab.example, 10.0.0.0/9,fd00::/8", 1);
+	struct address proxy = proxy_for("http://gpu.example");
+	is(strf("%s %s %s", proxy.scheme, address_authority(&proxy), proxy.password),
+	   "http plain.example:1080 a@b", "a proxy has curl's defaults");
+	is(proxy_for("https://gpu.example").host, "secure.example", "the server's scheme chooses it");
+	for (const char *const *host = WORDS("localhost", "127.0.0.1", "[::1]", "lab.example",
+	                                     "a.LAB.example", "10.127.0.1", "[fd12::1]");
+	     *host; host++)
+		ok(!proxy_for(strf("http://%s:8188", *host)).url, strf("%s is reached directly", *host));
+	for (const char *const *host = WORDS("slab.example", "10.128.0.1"); *host; host++)
+		ok(proxy_for(strf("http://%s:8188", *host)).url != NULL, strf("%s is not", *host));
+}
+
 int
 main(void)
 {
@@ -104,9 +131,7 @@ main(void)
 	ok(base64_round_trips(), "bytes of any length survive base64");
 	test_saved_outputs();
 	test_console_limit();
-	is(chromium_host_of("http://localhost:8188/a@b"), "localhost", "the host ends at the port");
-	is(chromium_host_of("https://me:secret@gpu.example/comfy"), "gpu.example",
-	   "it follows the credentials");
-	is(chromium_host_of("http://[::1]:8188"), "::1", "an IPv6 address loses its brackets");
+	test_addresses();
+	test_proxies();
 	return tap_done();
 }
