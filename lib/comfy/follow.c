@@ -131,6 +131,7 @@ follow_give_up(const char *reason)
 {
 	job.given_up = reason;
 	job.heard_throughout = false;
+	json_set_flag(job.watched, "interrupted_by_us", true);
 }
 
 void

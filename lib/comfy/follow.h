@@ -13,7 +13,7 @@ void follow_listen(void);
  * They may come up to lag seconds after the prompt has ended; 0 if the socket is not connected.
  */
 void follow_by(void (*relay)(double deadline), double lag);
-/* The relay has failed: end the watching as lost, for this reason. */
+/* The relay has failed, and the prompt was cancelled: end the watching as lost, for this reason. */
 void follow_give_up(const char *reason);
 /* Record an event that came by another way than our socket. */
 void follow_event(json *event);

@@ -44,7 +44,7 @@ function overhear(socket, event) {
   if (message?.type === "status") take.onListening();
   if (!message?.data?.prompt_id) return;
   if (take.held) reportEvent(message);
-  if (message.type === "executed") take.heardOutputs.add(message.data.node);
+  if (message.type === "executed" && message.data.output) take.heardOutputs.add(message.data.node);
   event.stopImmediatePropagation();
   if (take.format === "api") translate(message.data, take.editorId);
   const data = take.format === "api" ? JSON.stringify(message) : event.data;

@@ -139,7 +139,7 @@ restarted() {
 	recorded_pack 120 sleep_polling success
 	(within 120 test -f run/jobs/sleep_polling/queued.json && kill -9 "$(chromium)") &
 	exits 3 ct-run faults
-	equal "$(verdicts)" 'sleep_polling:tool success:pass'
+	equal "$(verdicts)" 'sleep_polling:no_evidence success:pass'
 	json run/results.json '[.fault, .workflows[].video]' '["tool",null,"videos/success/driver.mp4"]'
 	has run/jobs/sleep_polling/verdict.json 'Chromium was killed by SIGKILL'
 	test -f run/screenshots/success_executed.png
