@@ -46,6 +46,7 @@ LIBRARY += lib/comfy/joblog.o
 LIBRARY += lib/comfy/launch.o
 LIBRARY += lib/comfy/outputs.o
 LIBRARY += lib/comfy/prompt.o
+LIBRARY += lib/comfy/proxy.o
 LIBRARY += lib/comfy/question.o
 LIBRARY += lib/comfy/results.o
 LIBRARY += lib/comfy/server.o

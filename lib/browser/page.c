@@ -14,10 +14,10 @@
 #define DEFAULT_HEIGHT 1080
 
 /* They share one scope, in this order. */
-static const char *const scripts[] = {"js/masks.js",  "js/console.js", "js/requests.js", "js/ready.js",
-                                      "js/media.js",  "js/graph.js",   "js/layout.js",   "js/convert.js",
-                                      "js/show.js",   "js/record.js",  "js/remote.js",   "js/audit.js",
-                                      "js/adding.js", "js/tasks.js"};
+static const char *const scripts[] = {"js/masks.js", "js/console.js", "js/requests.js", "js/ready.js",
+                                      "js/media.js", "js/graph.js",   "js/layout.js",   "js/convert.js",
+                                      "js/show.js",  "js/flaws.js",   "js/record.js",   "js/remote.js",
+                                      "js/audit.js", "js/adding.js",  "js/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
@@ -50,6 +50,8 @@ hear(const char *session, const char *method, json *params)
 		overhearer(method, params);
 	if (same(method, "Fetch.requestPaused")) {
 		intercept_answer(session, params);
+	} else if (same(method, "Fetch.authRequired")) {
+		intercept_authenticate(session, params);
 	} else if (same(method, "Page.javascriptDialogOpening")) {
 		devtools_send(session, "Page.handleJavaScriptDialog", devtools_params("{\"accept\":true}"));
 	} else if (same(method, "Inspector.targetCrashed") || same(method, "Inspector.detached")) {

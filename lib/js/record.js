@@ -44,11 +44,14 @@ function overhear(socket, event) {
   if (message?.type === "status") take.onListening();
   if (!message?.data?.prompt_id) return;
   if (take.held) reportEvent(message);
-  if (message.type === "executed") take.heardOutputs.add(message.data.node);
+  if (message.type === "executed" && message.data.output) take.heardOutputs.add(message.data.node);
   event.stopImmediatePropagation();
   if (take.format === "api") translate(message.data, take.editorId);
   const data = take.format === "api" ? JSON.stringify(message) : event.data;
-  const deliver = () => socket.dispatchEvent(new MessageEvent("message", { data }));
+  const deliver = () => {
+    if (message.type === "execution_start") claimJob(message.data.prompt_id);
+    socket.dispatchEvent(new MessageEvent("message", { data }));
+  };
   if (take.answered) deliver();
   else take.held?.push(deliver);
 }
@@ -64,20 +67,32 @@ window.WebSocket = class extends WebSocket {
     const listen = (type, listener) =>
       this.addEventListener(type, (event) => (retired.has(this) ? event.stopImmediatePropagation() : listener(event)));
     listen("message", (event) => overhear(this, event));
-    for (const type of ["error", "close"]) listen(type, () => take?.onListening());
+    listen("close", () => {
+      take?.onListening();
+      if (take?.held) report({ disconnected: true });
+    });
+    listen("error", () => {});
   }
 };
+
+function retireSocket() {
+  const old = app.api.socket;
+  if (old) retired.add(old);
+  old?.close();
+  app.api.socket = null;
+}
+
+// Freezing closes the socket. The frontend would take that for a restart of the server, and fetch every node again.
+document.addEventListener("freeze", () => window.app && retireSocket());
+document.addEventListener("resume", () => window.app?.api.init());
 
 // A new socket at once, under the prompt's client id. The frontend would wait before it reconnects.
 function listenAs(clientId) {
   const listening = new Promise((resolve) => (take.onListening = resolve));
-  const old = app.api.socket;
-  if (old) retired.add(old);
-  old?.close();
+  retireSocket();
   window.name = clientId;
-  app.api.socket = null;
   app.api.init();
-  return Promise.race([listening, pause(SOCKET_WAIT_MS)]);
+  return listening;
 }
 
 function placeNodes(reserved) {
@@ -93,13 +108,15 @@ async function stage(scene) {
   clearStage();
   try {
     take.editorId = await loadScene(scene);
+    take.loaded = true;
   } catch (error) {
     // Its prompt is the server's to judge.
     flaws.push(`the video does not show the workflow: ComfyUI's editor threw ${describeError(error)}`);
     app.clean();
   }
   await settle(() => placeNodes(0));
-  await Promise.all([listening, nextFrame()]);
+  // The wait begins only now, since the page could hear nothing while it was drawing.
+  await Promise.all([Promise.race([listening, pause(SOCKET_WAIT_MS)]), nextFrame()]);
   return { flaws };
 }
 
@@ -140,8 +157,8 @@ async function wrap(scene) {
     if (scene.failure) app.api.dispatchCustomEvent("execution_interrupted", { prompt_id: scene.prompt_id });
     const reserved = markEnding(scene, editorId);
     await settle(() => placeNodes(reserved));
+    return { flaws: take.loaded ? listFlaws(scene, editorId) : [] };
   } finally {
     take = null;
   }
-  return {};
 }
