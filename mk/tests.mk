@@ -4,25 +4,26 @@ SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS = 30
 
 setup:
-	sh mk/setup.sh run
+	@sh mk/setup.sh run
 
 demo: setup
-	$(MAKE) programs
-	sh mk/demo.sh
+	@echo building && $(MAKE) -s programs
+	@sh mk/demo.sh
 
 bench: setup
-	$(MAKE) programs
-	ROWS='$(ROWS)' RUNS='$(RUNS)' SCALE='$(SCALE)' sh tests/bench/bench.sh
+	@echo building && $(MAKE) -s programs
+	@ROWS='$(ROWS)' RUNS='$(RUNS)' SCALE='$(SCALE)' sh tests/bench/bench.sh
 
 check:
-	sh mk/setup.sh
-	$(MAKE) programs unit-tests
-	sh tests/run.sh $(UNIT_TESTS) tests/cli/*.t
+	@sh mk/setup.sh
+	@echo building && $(MAKE) -s programs unit-tests
+	@sh tests/run.sh $(UNIT_TESTS) tests/cli/*.t
 
+# One file at a time, unless JOBS says otherwise: each boots ComfyUI, and some verdicts are timed.
 check-live:
-	sh mk/setup.sh
-	$(MAKE) programs
-	sh tests/run.sh tests/live/*.t
+	@sh mk/setup.sh
+	@echo building && $(MAKE) -s programs
+	@JOBS=$${JOBS:-1} sh tests/run.sh tests/live/*.t
 
 # adr/0006 says why leaks are not reported.
 check-sanitized:

@@ -14,6 +14,7 @@ done
 export CT_CACHE="$scratch/cache" CT_DIR=run PYTHONDONTWRITEBYTECODE=1
 
 clean_up() {
+	trap '' HUP INT TERM
 	find "$scratch" -name .live -type d -prune | while IFS= read -r live; do
 		ct-serve -d "${live%/.live}" stop
 	done >/dev/null 2>&1
@@ -21,7 +22,7 @@ clean_up() {
 	if [ -n "${KEEP-}" ]; then echo "# kept $scratch"; else rm -rf "$scratch"; fi
 }
 trap clean_up EXIT
-trap 'exit 130' INT TERM
+trap 'exit 130' HUP INT TERM
 cd "$scratch" || exit
 
 # check CLAIM COMMAND...: the claim holds if the command succeeds. It runs in a subshell under set -e,
