@@ -83,17 +83,27 @@ has() {
 }
 
 lacks() {
-	[ -f "$1" ] || fail "$1 is missing"
+	[ -f "$1" ] || fail "$1 is missing" || return
 	if grep -aF -e "$2" "$1"; then fail "$1 has \"$2\""; fi
 }
 
+# equal ACTUAL EXPECTED. A $(command) that fails gives "" too, so that is never expected: use nothing.
 equal() {
+	[ -n "$2" ] || fail "nothing to compare \"$1\" with" || return
 	[ "$1" = "$2" ] || fail "got \"$1\", expected \"$2\""
 }
 
-# json FILE FILTER EXPECTED: jq's compact, raw output is exactly this.
+# nothing COMMAND...: it succeeds, and prints nothing.
+nothing() {
+	printed=$("$@") || fail "$* exited $?: $printed" || return
+	[ -z "$printed" ] || fail "$* printed: $printed"
+}
+
+# json FILE FILTER EXPECTED: jq succeeds, and its compact, raw output is exactly this.
 json() {
-	equal "$(jq -cr "$2" "$1")" "$3" || fail "for $2 in $1"
+	[ -s "$1" ] || fail "$1 is missing or empty" || return
+	printed=$(jq -cr "$2" "$1") || fail "jq failed on $2 in $1" || return
+	[ "$printed" = "$3" ] || fail "got \"$printed\", expected \"$3\" for $2 in $1"
 }
 
 # within SECONDS COMMAND...: wait until it succeeds.
