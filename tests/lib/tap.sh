@@ -14,6 +14,7 @@ done
 export CT_CACHE="$scratch/cache" CT_DIR=run PYTHONDONTWRITEBYTECODE=1
 
 clean_up() {
+	trap '' HUP INT TERM
 	find "$scratch" -name .live -type d -prune | while IFS= read -r live; do
 		ct-serve -d "${live%/.live}" stop
 	done >/dev/null 2>&1
@@ -21,7 +22,7 @@ clean_up() {
 	if [ -n "${KEEP-}" ]; then echo "# kept $scratch"; else rm -rf "$scratch"; fi
 }
 trap clean_up EXIT
-trap 'exit 130' INT TERM
+trap 'exit 130' HUP INT TERM
 cd "$scratch" || exit
 
 # check CLAIM COMMAND...: the claim holds if the command succeeds. It runs in a subshell under set -e,
@@ -82,17 +83,27 @@ has() {
 }
 
 lacks() {
-	[ -f "$1" ] || fail "$1 is missing"
+	[ -f "$1" ] || fail "$1 is missing" || return
 	if grep -aF -e "$2" "$1"; then fail "$1 has \"$2\""; fi
 }
 
+# equal ACTUAL EXPECTED. A $(command) that fails gives "" too, so that is never expected: use nothing.
 equal() {
+	[ -n "$2" ] || fail "nothing to compare \"$1\" with" || return
 	[ "$1" = "$2" ] || fail "got \"$1\", expected \"$2\""
 }
 
-# json FILE FILTER EXPECTED: jq's compact, raw output is exactly this.
+# nothing COMMAND...: it succeeds, and prints nothing.
+nothing() {
+	printed=$("$@") || fail "$* exited $?: $printed" || return
+	[ -z "$printed" ] || fail "$* printed: $printed"
+}
+
+# json FILE FILTER EXPECTED: jq succeeds, and its compact, raw output is exactly this.
 json() {
-	equal "$(jq -cr "$2" "$1")" "$3" || fail "for $2 in $1"
+	[ -s "$1" ] || fail "$1 is missing or empty" || return
+	printed=$(jq -cr "$2" "$1") || fail "jq failed on $2 in $1" || return
+	[ "$printed" = "$3" ] || fail "got \"$printed\", expected \"$3\" for $2 in $1"
 }
 
 # within SECONDS COMMAND...: wait until it succeeds.
