@@ -24,8 +24,8 @@ for page in man/*; do
 done
 [ "$action" = install ] || exit 0
 
-(cd lib && find . -type f ! -name '*.[cho]' ! -path '*/__pycache__/*') | while IFS= read -r file; do
-	place 644 "lib/$file" "$data/$file"
+(cd lib/share && find . -type f ! -path '*/__pycache__/*') | while IFS= read -r file; do
+	place 644 "lib/share/$file" "$data/$file"
 done
 # What `make setup` fetched into the checkout must not go with it.
 for tool in uv ast-grep; do

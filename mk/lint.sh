@@ -1,5 +1,5 @@
 #!/bin/sh
-# Every linter on all code, and mypy on lib/py. The arguments are the compiler's flags.
+# Every linter on all code, and mypy on lib/share. The arguments are the compiler's flags.
 set -u
 PATH=$PATH:$PWD/.tools/bin
 status=0
@@ -29,5 +29,5 @@ run mandoc -Tlint -Wwarning man/*
 run actionlint .github/workflows/*.yml
 run ruff check --quiet
 run ruff format --quiet --check
-run mypy --config-file .mypy.ini lib/py
+run mypy --config-file .mypy.ini lib/share/server lib/share/tools
 exit "$status"

@@ -36,13 +36,13 @@ UNIT_TESTS += tests/unit/registration.test
 tests/unit/registration.test: tests/unit/registration.o libct.a
 	$(LINK) tests/unit/registration.o libct.a $(JSON)
 
-UNIT_TESTS += tests/unit/inspect.test
-tests/unit/inspect.test: tests/unit/inspect.o libct.a
-	$(LINK) tests/unit/inspect.o libct.a $(JSON)
+UNIT_TESTS += tests/unit/validation.test
+tests/unit/validation.test: tests/unit/validation.o libct.a
+	$(LINK) tests/unit/validation.o libct.a $(JSON)
 
-UNIT_TESTS += tests/unit/release.test
-tests/unit/release.test: tests/unit/release.o libct.a
-	$(LINK) tests/unit/release.o libct.a $(JSON)
+UNIT_TESTS += tests/unit/diff.test
+tests/unit/diff.test: tests/unit/diff.o libct.a
+	$(LINK) tests/unit/diff.o libct.a $(JSON)
 
 UNIT_TESTS += tests/unit/keeper.test
 tests/unit/keeper.test: tests/unit/keeper.o libct.a

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "browser/browser.h"
 #include "browser/chromium.h"
-#include "browser/service.h"
+#include "browser/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 

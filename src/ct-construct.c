@@ -1,10 +1,10 @@
 /* ct-construct: construct each of the pack's nodes inside the server. */
 #include "base/text.h"
-#include "comfy/question.h"
-#include "inspect/construction.h"
+#include "judge/construction.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/witness_query.h"
 
 int
 main(int argc, char **argv)

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cover/coverage.h"
 #include "cover/uses.h"
-#include "plan/packfiles.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"

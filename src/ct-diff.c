@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "release/stored.h"
+#include "diff/stored.h"
 #include "run/finding.h"
 #include "run/rundir.h"
 

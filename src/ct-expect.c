@@ -1,9 +1,9 @@
 /* ct-expect: hold a stored run to the pack's expectations, or accept its outputs as references. */
 #include "base/file.h"
 #include "base/text.h"
-#include "expect/exhibit.h"
+#include "expect/check.h"
+#include "expect/output.h"
 #include "expect/reference.h"
-#include "expect/review.h"
 #include "plan/expectation.h"
 #include "plan/pack.h"
 #include "run/finding.h"

@@ -1,16 +1,16 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "expect/check.h"
 #include "expect/repeat.h"
-#include "expect/review.h"
+#include "job/gather.h"
+#include "job/level_result.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
-#include "verdict/hearing.h"
-#include "verdict/tally.h"
 
 static json *
 give_verdict(const char *workflow)

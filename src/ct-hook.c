@@ -9,13 +9,13 @@
 #include "base/scrub.h"
 #include "base/sys.h"
 #include "base/text.h"
-#include "comfy/server.h"
+#include "judge/traceback.h"
 #include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/protection.h"
 #include "run/rundir.h"
 #include "run/step.h"
-#include "verdict/traceback.h"
+#include "server/server.h"
 
 #define KEPT_OUTPUT MIB
 #define SHOWN_LINES 40
@@ -97,7 +97,7 @@ run_hook(const char *hook, struct capture *capture)
 	                        "PYTHONDONTWRITEBYTECODE=1"));
 	if (is_python_hook(hook)) {
 		list_extend(&argv,
-		            WORDS(python ? python : need_program("python3"), home_data("py/run_hook.py")));
+		            WORDS(python ? python : need_program("python3"), home_data("tools/run_hook.py")));
 		capture->input = describe_run(hook, url);
 		capture->input_length = strlen(capture->input);
 	} else if (access(hook, X_OK) == 0) {

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/sys.h"
 #include "base/text.h"
-#include "comfy/http.h"
 #include "install/assets.h"
 #include "install/cache.h"
 #include "install/facts.h"
@@ -12,11 +11,12 @@
 #include "install/node_map.h"
 #include "install/task.h"
 #include "install/update.h"
+#include "judge/package_changes.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
-#include "verdict/damage.h"
+#include "server/http.h"
 
 #define ATTACH_SECONDS 60
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "javascript/level.h"
 #include "lint/hazards.h"
-#include "lint/javascript.h"
 #include "lint/lint.h"
 #include "lint/syntax.h"
 #include "lint/warnings.h"

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "comfy/submit.h"
+#include "job/submit.h"
 #include "run/job.h"
 #include "run/mailbox.h"
 #include "run/plan.h"

@@ -1,14 +1,14 @@
 /* ct-record: queue a workflow from the real page, and follow it to its end on video. */
 #include "base/text.h"
-#include "browser/recording.h"
 #include "browser/video.h"
-#include "comfy/continuation.h"
-#include "comfy/follow.h"
-#include "comfy/submit.h"
+#include "job/continuation.h"
+#include "job/follow.h"
+#include "job/gather.h"
+#include "job/recording.h"
+#include "job/submit.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "verdict/hearing.h"
 
 static bool only_check;
 

@@ -1,8 +1,8 @@
 #include "base/text.h"
-#include "comfy/census.h"
 #include "run/keeper.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/registered_nodes.h"
 
 int
 main(int argc, char **argv)

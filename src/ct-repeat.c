@@ -1,13 +1,13 @@
 /* ct-repeat: queue a workflow that succeeded twice more, and keep the evidence for ct-history. */
 #include "base/clock.h"
 #include "base/text.h"
-#include "comfy/continuation.h"
-#include "comfy/follow.h"
-#include "comfy/submit.h"
+#include "job/continuation.h"
+#include "job/follow.h"
+#include "job/gather.h"
+#include "job/submit.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "verdict/hearing.h"
 
 #define QUESTION_SECONDS 10
 

@@ -1,4 +1,5 @@
 /* ct-report: derive the reports of a run from its plan, step files and verdicts. */
+#include "merge/site.h"
 #include "report/closing.h"
 #include "report/github.h"
 #include "report/models.h"
@@ -6,7 +7,6 @@
 #include "report/results.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "site/site.h"
 
 static void
 tell_github(enum exit_code code, const char *cause)

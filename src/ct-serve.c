@@ -1,9 +1,9 @@
 #include "base/text.h"
-#include "comfy/launch.h"
-#include "comfy/server.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/keeper.h"
+#include "server/server.h"
 
 static int
 start(void)

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "browser/browser.h"
 #include "browser/shot.h"
-#include "browser/stills.h"
+#include "browser/static_capture.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/plan.h"

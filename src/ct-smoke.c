@@ -3,9 +3,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "inspect/smoke.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "smoke/generator.h"
 
 #define NAME_LIMIT 120
 

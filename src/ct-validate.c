@@ -3,17 +3,17 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "comfy/validator.h"
 #include "graph/registered.h"
-#include "inspect/drift.h"
-#include "inspect/estimate.h"
-#include "inspect/validation.h"
+#include "judge/schema_check.h"
+#include "judge/stale_values.h"
+#include "judge/validation.h"
 #include "run/job.h"
 #include "run/need.h"
 #include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/validator.h"
 
 static const json *registration;
 

@@ -1,6 +1,6 @@
 /* The command line: one table of flags gives both the parser and --help. */
-#ifndef CT_CLI_H
-#define CT_CLI_H
+#ifndef CT_BASE_CLI_H
+#define CT_BASE_CLI_H
 
 #include "base/mem.h"
 

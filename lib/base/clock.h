@@ -1,6 +1,6 @@
 /* Time, in seconds. A deadline is a value of clock_now. */
-#ifndef CT_CLOCK_H
-#define CT_CLOCK_H
+#ifndef CT_BASE_CLOCK_H
+#define CT_BASE_CLOCK_H
 
 /* Monotonic. */
 double clock_now(void);

@@ -1,6 +1,6 @@
 /* Telling a full disk from a message that only sounds like one. */
-#ifndef CT_DISK_H
-#define CT_DISK_H
+#ifndef CT_BASE_DISK_H
+#define CT_BASE_DISK_H
 
 #include <stdbool.h>
 

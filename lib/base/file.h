@@ -1,6 +1,6 @@
 /* Files and paths. What cannot be written ends the program with EXIT_TOOL. */
-#ifndef CT_FILE_H
-#define CT_FILE_H
+#ifndef CT_BASE_FILE_H
+#define CT_BASE_FILE_H
 
 #include <stdio.h>
 #include <sys/types.h>

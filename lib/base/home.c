@@ -81,7 +81,7 @@ home_data(const char *name)
 {
 	char *prefix = path_parent(programs_folder);
 	char *installed = strf("%s/share/ct/%s", prefix, name),
-	     *in_checkout = strf("%s/lib/%s", prefix, name);
+	     *in_checkout = strf("%s/lib/share/%s", prefix, name);
 
 	if (file_exists(installed))
 		return installed;

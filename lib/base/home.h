@@ -1,6 +1,6 @@
 /* Where our own programs, data files and cache are, and where other people's programs are. */
-#ifndef CT_HOME_H
-#define CT_HOME_H
+#ifndef CT_BASE_HOME_H
+#define CT_BASE_HOME_H
 
 #include "base/mem.h"
 
@@ -8,7 +8,8 @@
 void home_locate(const char *argv0);
 /* The path of another of our programs. */
 char *home_program(const char *name);
-/* The path of a data file such as "jq/results.jq": in lib/ of a checkout, or share/ct/ once installed. */
+/* The path of a data file such as "report/results.jq": in lib/share/ of a checkout, or share/ct/ once
+ * installed. */
 char *home_data(const char *name);
 /* Append such a file to into. */
 void home_read(const char *name, struct buf *into);

@@ -1,6 +1,6 @@
 /* json-c, made forgiving: a getter takes NULL or a value of the wrong type, and gives NULL, 0 or false. */
-#ifndef CT_JSON_H
-#define CT_JSON_H
+#ifndef CT_BASE_JSON_H
+#define CT_BASE_JSON_H
 
 #include <json-c/json.h>
 

@@ -1,6 +1,6 @@
 /* Locks on files. One lasts until its holder closes it or dies, which makes it a proof of life. */
-#ifndef CT_LOCK_H
-#define CT_LOCK_H
+#ifndef CT_BASE_LOCK_H
+#define CT_BASE_LOCK_H
 
 #include <sys/types.h>
 

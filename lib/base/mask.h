@@ -1,6 +1,6 @@
 /* Putting masks in the place of secrets. With no secret known, all of this costs next to nothing. */
-#ifndef CT_MASK_H
-#define CT_MASK_H
+#ifndef CT_BASE_MASK_H
+#define CT_BASE_MASK_H
 
 #include "base/secret.h"
 

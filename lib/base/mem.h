@@ -1,6 +1,6 @@
 /* Allocate or die; a growing buffer; a growing list of strings. adr/0006 says who frees what. */
-#ifndef CT_MEM_H
-#define CT_MEM_H
+#ifndef CT_BASE_MEM_H
+#define CT_BASE_MEM_H
 
 #include <stdarg.h>
 #include <stdbool.h>

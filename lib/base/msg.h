@@ -1,6 +1,6 @@
 /* Exit codes and messages. Whatever is printed here is made safe for a terminal first. */
-#ifndef CT_MSG_H
-#define CT_MSG_H
+#ifndef CT_BASE_MSG_H
+#define CT_BASE_MSG_H
 
 #include "base/terminal.h"
 

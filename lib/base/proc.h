@@ -2,8 +2,8 @@
  * Child processes. Each runs in a process group of its own, beside a guard that kills the group
  * when we die, however we die.
  */
-#ifndef CT_PROC_H
-#define CT_PROC_H
+#ifndef CT_BASE_PROC_H
+#define CT_BASE_PROC_H
 
 #include <sys/types.h>
 

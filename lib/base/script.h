@@ -1,6 +1,6 @@
 /* Our Python scripts that need only the standard library, run by any recent Python. */
-#ifndef CT_SCRIPT_H
-#define CT_SCRIPT_H
+#ifndef CT_BASE_SCRIPT_H
+#define CT_BASE_SCRIPT_H
 
 #include "base/proc.h"
 

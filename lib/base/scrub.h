@@ -1,6 +1,6 @@
 /* Taking secrets out of a file of any format, and leaving it readable. */
-#ifndef CT_SCRUB_H
-#define CT_SCRUB_H
+#ifndef CT_BASE_SCRUB_H
+#define CT_BASE_SCRUB_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Which values are secret: those of our environment's variables, and whatever is added. See adr/0011. */
-#ifndef CT_SECRET_H
-#define CT_SECRET_H
+#ifndef CT_BASE_SECRET_H
+#define CT_BASE_SECRET_H
 
 #include "base/mem.h"
 

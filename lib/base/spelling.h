@@ -1,6 +1,6 @@
 /* The ways in which programs write a string down. */
-#ifndef CT_SPELLING_H
-#define CT_SPELLING_H
+#ifndef CT_BASE_SPELLING_H
+#define CT_BASE_SPELLING_H
 
 #include "base/mem.h"
 

@@ -1,6 +1,6 @@
 /* What POSIX does not say. Every difference between Linux and macOS is in sys.c and sys_files.c. */
-#ifndef CT_SYS_H
-#define CT_SYS_H
+#ifndef CT_BASE_SYS_H
+#define CT_BASE_SYS_H
 
 #include <stddef.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* Cloned files and private mounts, which POSIX lacks. Only Linux has the mounts; elsewhere they fail. */
-#ifndef CT_SYS_FILES_H
-#define CT_SYS_FILES_H
+#ifndef CT_BASE_SYS_FILES_H
+#define CT_BASE_SYS_FILES_H
 
 #include <sys/types.h>
 

@@ -1,6 +1,6 @@
 /* What only a terminal gets: colour, and a line of progress that the next output replaces. */
-#ifndef CT_TERMINAL_H
-#define CT_TERMINAL_H
+#ifndef CT_BASE_TERMINAL_H
+#define CT_BASE_TERMINAL_H
 
 #include <stdbool.h>
 

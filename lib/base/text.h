@@ -1,6 +1,6 @@
 /* Strings, most of them written by someone else. */
-#ifndef CT_TEXT_H
-#define CT_TEXT_H
+#ifndef CT_BASE_TEXT_H
+#define CT_BASE_TEXT_H
 
 #include "base/mem.h"
 

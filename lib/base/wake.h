@@ -1,6 +1,6 @@
 /* Signals, turned into something that poll can wait for. */
-#ifndef CT_WAKE_H
-#define CT_WAKE_H
+#ifndef CT_BASE_WAKE_H
+#define CT_BASE_WAKE_H
 
 #include <poll.h>
 #include <stddef.h>

@@ -9,10 +9,10 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "browser/console.h"
-#include "comfy/server.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "server/server.h"
 
 /* The keeper keeps the deadlines. This outlasts its launches, retries and probes. */
 #define MARGIN_SECONDS 180

@@ -1,10 +1,10 @@
 /*
- * The run's browser, as the programs that use it see it. service.c is the other side.
+ * The run's browser, as the programs that use it see it. keeper.c is the other side.
  * A reply holds what the page's task returned, or error and fault ("pack" or "tool").
  * An error that is marked lasting would be the same for the next workflow.
  */
-#ifndef CT_BROWSER_H
-#define CT_BROWSER_H
+#ifndef CT_BROWSER_BROWSER_H
+#define CT_BROWSER_BROWSER_H
 
 #include "base/json.h"
 

@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "browser/devtools.h"
-#include "comfy/proxy.h"
+#include "server/proxy.h"
 
 #define START_SECONDS 60
 

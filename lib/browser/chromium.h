@@ -1,6 +1,6 @@
 /* The Chromium process: headless, with a throwaway profile, and able to reach one host alone. */
-#ifndef CT_CHROMIUM_H
-#define CT_CHROMIUM_H
+#ifndef CT_BROWSER_CHROMIUM_H
+#define CT_BROWSER_CHROMIUM_H
 
 #include "base/mem.h"
 

@@ -37,7 +37,7 @@ void
 console_hear(const char *method, json *params)
 {
 	const json *thrown = json_get(params, "exceptionDetails"), *logged = json_get(params, "entry");
-	/* js/console.js has made one string of the arguments. */
+	/* editor/console.js has made one string of the arguments. */
 	const json *said = thrown ? json_get(thrown, "exception") : json_at(json_get(params, "args"), 0);
 	const char *text = json_string_or(said, "value", json_string_or(said, "description", ""));
 

@@ -1,6 +1,6 @@
 /* What the page writes to its console, as entries of {level, text, url, line}. */
-#ifndef CT_CONSOLE_H
-#define CT_CONSOLE_H
+#ifndef CT_BROWSER_CONSOLE_H
+#define CT_BROWSER_CONSOLE_H
 
 #include "base/json.h"
 

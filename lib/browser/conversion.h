@@ -1,6 +1,6 @@
 /* From a workflow's file to its prompt. The page converts the editor's format; the API format is copied. */
-#ifndef CT_CONVERSION_H
-#define CT_CONVERSION_H
+#ifndef CT_BROWSER_CONVERSION_H
+#define CT_BROWSER_CONVERSION_H
 
 #include "base/json.h"
 

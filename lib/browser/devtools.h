@@ -1,6 +1,6 @@
 /* The DevTools protocol on Chromium's two pipes: JSON messages, each followed by a NUL. One at a time. */
-#ifndef CT_DEVTOOLS_H
-#define CT_DEVTOOLS_H
+#ifndef CT_BROWSER_DEVTOOLS_H
+#define CT_BROWSER_DEVTOOLS_H
 
 #include "base/json.h"
 

@@ -7,8 +7,8 @@
 #include "browser/browser.h"
 #include "browser/chromium.h"
 #include "browser/console.h"
-#include "comfy/server.h"
 #include "run/plan.h"
+#include "server/server.h"
 
 /* The frontend keeps a little of every workflow that it has shown. */
 #define USES_PER_PAGE 200

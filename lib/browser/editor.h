@@ -1,6 +1,6 @@
 /* ComfyUI's editor, kept ready for work: it replaces a page that fails, and decides whose fault that was. */
-#ifndef CT_EDITOR_H
-#define CT_EDITOR_H
+#ifndef CT_BROWSER_EDITOR_H
+#define CT_BROWSER_EDITOR_H
 
 #include "browser/page.h"
 

@@ -9,10 +9,10 @@
 #include "base/text.h"
 #include "browser/devtools.h"
 #include "browser/page.h"
-#include "comfy/proxy.h"
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/rundir.h"
+#include "server/proxy.h"
 
 /* Chromium takes messages of up to 100 MiB, and base64 adds a third. Larger files come from the server. */
 #define MAX_SERVED_BYTES (64 * MIB)
@@ -31,7 +31,8 @@ intercept_patterns(void)
 	json *params = json_new_object(), *patterns = json_set(params, "patterns", json_new_array());
 
 	json_add(patterns, devtools_param("urlPattern", "*/view\\?*"));
-	/* js/requests.js sees only the top page's fetch, and not a pack's XMLHttpRequest, beacon or frame. */
+	/* editor/requests.js sees only the top page's fetch, and not a pack's XMLHttpRequest, beacon or
+	 * frame. */
 	if (plan_is_attached()) {
 		json_add(patterns, devtools_param("urlPattern", "*/settings*"));
 		json_add(patterns, devtools_param("urlPattern", "*/userdata*"));

@@ -1,6 +1,6 @@
 /* Requests of the page that the keeper answers in the server's place. */
-#ifndef CT_INTERCEPT_H
-#define CT_INTERCEPT_H
+#ifndef CT_BROWSER_INTERCEPT_H
+#define CT_BROWSER_INTERCEPT_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
-/* Our side of js/masks.js. */
-#ifndef CT_MASKS_H
-#define CT_MASKS_H
+/* Our side of editor/masks.js. */
+#ifndef CT_BROWSER_MASKS_H
+#define CT_BROWSER_MASKS_H
 
 #include "base/json.h"
 

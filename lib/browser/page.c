@@ -14,10 +14,10 @@
 #define DEFAULT_HEIGHT 1080
 
 /* They share one scope, in this order. */
-static const char *const scripts[] = {"js/masks.js", "js/console.js", "js/requests.js", "js/ready.js",
-                                      "js/media.js", "js/graph.js",   "js/layout.js",   "js/convert.js",
-                                      "js/show.js",  "js/flaws.js",   "js/record.js",   "js/remote.js",
-                                      "js/audit.js", "js/adding.js",  "js/tasks.js"};
+static const char *const scripts[] = {
+    "editor/masks.js",  "editor/console.js", "editor/requests.js", "editor/ready.js",  "editor/media.js",
+    "editor/graph.js",  "editor/layout.js",  "editor/convert.js",  "editor/show.js",   "editor/flaws.js",
+    "editor/record.js", "editor/remote.js",  "editor/audit.js",    "editor/adding.js", "editor/tasks.js"};
 
 static struct {
 	char *context, *session, *url;

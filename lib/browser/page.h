@@ -1,6 +1,6 @@
-/* The one page, with ComfyUI's frontend and our scripts from js/ in it. */
-#ifndef CT_PAGE_H
-#define CT_PAGE_H
+/* The one page, with ComfyUI's frontend and our scripts from editor/ in it. */
+#ifndef CT_BROWSER_PAGE_H
+#define CT_BROWSER_PAGE_H
 
 #include "browser/devtools.h"
 
@@ -23,7 +23,7 @@ const char *page_session(void);
 /* Pass the page's DevTools events on, on the terms of devtools_on_event. NULL ends that. */
 void page_overhear(void (*listener)(const char *method, json *params));
 
-/* Run one of the tasks in js/tasks.js. The input is borrowed. */
+/* Run one of the tasks in editor/tasks.js. The input is borrowed. */
 struct page_answer page_run(const char *task, json *input, double deadline);
 /* Append what the page shows, as a PNG. */
 enum devtools_outcome page_capture(struct buf *png, double deadline);

@@ -1,6 +1,6 @@
-/* What the page needs to draw a workflow, for js/show.js and js/record.js. */
-#ifndef CT_SCENE_H
-#define CT_SCENE_H
+/* What the page needs to draw a workflow, for editor/show.js and editor/record.js. */
+#ifndef CT_BROWSER_SCENE_H
+#define CT_BROWSER_SCENE_H
 
 #include "base/json.h"
 

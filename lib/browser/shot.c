@@ -7,10 +7,10 @@
 #include "base/text.h"
 #include "browser/browser.h"
 #include "browser/scene.h"
-#include "image/thumbnail.h"
 #include "run/finding.h"
 #include "run/mailbox.h"
 #include "run/rundir.h"
+#include "run/thumbnail.h"
 
 static char *
 screenshot_name(const char *name, bool executed)

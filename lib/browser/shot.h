@@ -1,6 +1,6 @@
 /* The screenshot of a workflow, before or after it has run. */
-#ifndef CT_SHOT_H
-#define CT_SHOT_H
+#ifndef CT_BROWSER_SHOT_H
+#define CT_BROWSER_SHOT_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* An H.264 video, made by streaming JPEG frames to ffmpeg. A program makes one. */
-#ifndef CT_VIDEO_H
-#define CT_VIDEO_H
+#ifndef CT_BROWSER_VIDEO_H
+#define CT_BROWSER_VIDEO_H
 
 #include "base/mem.h"
 

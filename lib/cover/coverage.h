@@ -1,8 +1,8 @@
 /* The verdict of the coverage level: a pure function of the pack's nodes and their uses. */
-#ifndef CT_COVERAGE_H
-#define CT_COVERAGE_H
+#ifndef CT_COVER_COVERAGE_H
+#define CT_COVER_COVERAGE_H
 
-#include "cover/roster.h"
+#include "cover/pack_nodes.h"
 
 struct coverage {
 	struct roster roster;

@@ -1,6 +1,6 @@
 /* Whether a workflow saves a value for an input. */
-#ifndef CT_SAVED_H
-#define CT_SAVED_H
+#ifndef CT_COVER_SAVED_H
+#define CT_COVER_SAVED_H
 
 #include "base/json.h"
 

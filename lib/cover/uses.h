@@ -1,6 +1,6 @@
 /* The nodes that a workflow puts to use. */
-#ifndef CT_USES_H
-#define CT_USES_H
+#ifndef CT_COVER_USES_H
+#define CT_COVER_USES_H
 
 #include "base/json.h"
 

@@ -4,14 +4,14 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
-#include "drive/crew.h"
-#include "drive/edits.h"
-#include "drive/ladder.h"
-#include "drive/noise.h"
-#include "drive/reach.h"
+#include "drive/children.h"
+#include "drive/levels.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/step.h"
+#include "watch/edits.h"
+#include "watch/ignored.h"
+#include "watch/rerun_scope.h"
 
 #define REPORT_PATIENCE_SECONDS 10
 

@@ -1,6 +1,6 @@
 /* The rounds of a run: one, or under --watch another after each edit. */
-#ifndef CT_ROUNDS_H
-#define CT_ROUNDS_H
+#ifndef CT_DRIVE_ROUNDS_H
+#define CT_DRIVE_ROUNDS_H
 
 #include "base/mem.h"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/pixels.h"
 #include "base/text.h"
-#include "expect/exhibit.h"
-#include "image/pixels.h"
+#include "expect/output.h"
 #include "run/rundir.h"
 
 /* Rounding differs this much between processors and releases of torch. */

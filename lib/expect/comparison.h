@@ -1,6 +1,6 @@
 /* Holding one set of exhibits against another. */
-#ifndef CT_COMPARISON_H
-#define CT_COMPARISON_H
+#ifndef CT_EXPECT_COMPARISON_H
+#define CT_EXPECT_COMPARISON_H
 
 #include "base/json.h"
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/pixels.h"
 #include "base/text.h"
-#include "expect/exhibit.h"
-#include "image/pixels.h"
+#include "expect/output.h"
 #include "plan/expectation.h"
 #include "run/job.h"
 #include "run/rundir.h"

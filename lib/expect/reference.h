@@ -1,6 +1,6 @@
 /* The outputs that an author accepted, as they lie in the pack. ct-expect(1) has the layout. */
-#ifndef CT_REFERENCE_H
-#define CT_REFERENCE_H
+#ifndef CT_EXPECT_REFERENCE_H
+#define CT_EXPECT_REFERENCE_H
 
 #include "base/json.h"
 

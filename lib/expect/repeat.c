@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 #include "expect/comparison.h"
-#include "expect/exhibit.h"
+#include "expect/output.h"
+#include "job/gather.h"
+#include "judge/cache_misses.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "verdict/hearing.h"
-#include "verdict/recall.h"
 
 /* Whether it failed, and the workflow with it. */
 static bool

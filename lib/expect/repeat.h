@@ -1,6 +1,6 @@
 /* What the later runs of a workflow, which ct-repeat made, mean for its verdict. */
-#ifndef CT_REPEAT_H
-#define CT_REPEAT_H
+#ifndef CT_EXPECT_REPEAT_H
+#define CT_EXPECT_REPEAT_H
 
 #include "base/json.h"
 

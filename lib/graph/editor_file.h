@@ -1,6 +1,6 @@
 /* The nodes of a workflow in the editor's format, through its subgraphs and group nodes. */
-#ifndef CT_EDITOR_FILE_H
-#define CT_EDITOR_FILE_H
+#ifndef CT_GRAPH_EDITOR_FILE_H
+#define CT_GRAPH_EDITOR_FILE_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The links of a prompt in the API's format. A set of nodes is an object with their ids as keys. */
-#ifndef CT_LINKS_H
-#define CT_LINKS_H
+#ifndef CT_GRAPH_LINKS_H
+#define CT_GRAPH_LINKS_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The kinds of model that ComfyUI's own loaders read. */
-#ifndef CT_LOADERS_H
-#define CT_LOADERS_H
+#ifndef CT_GRAPH_LOADERS_H
+#define CT_GRAPH_LOADERS_H
 
 #include "base/json.h"
 

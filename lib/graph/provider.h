@@ -1,6 +1,6 @@
 /* Whose node it is, when the server does not know its type. */
-#ifndef CT_PROVIDER_H
-#define CT_PROVIDER_H
+#ifndef CT_GRAPH_PROVIDER_H
+#define CT_GRAPH_PROVIDER_H
 
 #include "base/json.h"
 

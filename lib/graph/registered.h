@@ -1,6 +1,6 @@
 /* The node types of the run's server, as ct-register recorded them. */
-#ifndef CT_REGISTERED_H
-#define CT_REGISTERED_H
+#ifndef CT_GRAPH_REGISTERED_H
+#define CT_GRAPH_REGISTERED_H
 
 #include "base/json.h"
 

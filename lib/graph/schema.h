@@ -1,6 +1,6 @@
 /* A node's entry in /object_info, whose V1 and V3 shapes differ. */
-#ifndef CT_SCHEMA_H
-#define CT_SCHEMA_H
+#ifndef CT_GRAPH_SCHEMA_H
+#define CT_GRAPH_SCHEMA_H
 
 #include "base/json.h"
 

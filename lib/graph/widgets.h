@@ -1,6 +1,6 @@
 /* Which input each of a saved node's widget values belongs to. */
-#ifndef CT_WIDGETS_H
-#define CT_WIDGETS_H
+#ifndef CT_GRAPH_WIDGETS_H
+#define CT_GRAPH_WIDGETS_H
 
 #include "graph/schema.h"
 

@@ -1,8 +1,8 @@
 /* What workflows read besides the pack: input files and models. */
-#ifndef CT_ASSETS_H
-#define CT_ASSETS_H
+#ifndef CT_INSTALL_ASSETS_H
+#define CT_INSTALL_ASSETS_H
 
-#include "install/tree.h"
+#include "base/tree.h"
 
 /* What counts as the contents of a folder of inputs or models. */
 struct tree assets_in(const char *folder);

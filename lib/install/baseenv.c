@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "install/python.h"
 #include "install/task.h"
-#include "install/tree.h"
 #include "install/uv.h"
 #include "run/plan.h"
 #include "run/protection.h"

@@ -1,6 +1,6 @@
 /* Base environments: Python, torch and ComfyUI's requirements, and never anything of a pack's. */
-#ifndef CT_BASEENV_H
-#define CT_BASEENV_H
+#ifndef CT_INSTALL_BASEENV_H
+#define CT_INSTALL_BASEENV_H
 
 #include "install/cache.h"
 #include "install/comfyui.h"

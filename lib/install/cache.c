@@ -12,8 +12,8 @@
 #include "base/lock.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "install/task.h"
-#include "install/tree.h"
 #include "run/rundir.h"
 
 #define RECORD "entry.json"

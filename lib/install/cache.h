@@ -2,8 +2,8 @@
  * The cache's entries: folders, each with a lock beside it. An entry counts only while it holds a record,
  * which is written last and removed first, so a kill at any moment leaves nothing that passes for whole.
  */
-#ifndef CT_CACHE_H
-#define CT_CACHE_H
+#ifndef CT_INSTALL_CACHE_H
+#define CT_INSTALL_CACHE_H
 
 #include "base/json.h"
 

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/git.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "install/source.h"
 #include "install/task.h"
-#include "install/tree.h"
-#include "plan/git.h"
 #include "run/plan.h"
 
 /* Where a ComfyUI in use collects its owner's things, and the few things that it ships in those places. */

@@ -1,6 +1,6 @@
 /* The run's private ComfyUI tree. */
-#ifndef CT_COMFYUI_H
-#define CT_COMFYUI_H
+#ifndef CT_INSTALL_COMFYUI_H
+#define CT_INSTALL_COMFYUI_H
 
 struct comfyui {
 	const char *folder;

@@ -1,6 +1,6 @@
 /* The facts of the install step: what later programs and the report know of the installation. */
-#ifndef CT_FACTS_H
-#define CT_FACTS_H
+#ifndef CT_INSTALL_FACTS_H
+#define CT_INSTALL_FACTS_H
 
 #include "install/comfyui.h"
 #include "install/packs.h"

@@ -5,10 +5,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "install/cache.h"
 #include "install/python.h"
 #include "install/task.h"
-#include "install/tree.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 

@@ -1,6 +1,6 @@
 /* Which frontend a run has: the one that ComfyUI requires, or the plan's. */
-#ifndef CT_FRONTEND_H
-#define CT_FRONTEND_H
+#ifndef CT_INSTALL_FRONTEND_H
+#define CT_INSTALL_FRONTEND_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The folder of --models, as the private tree gets it. */
-#ifndef CT_MODELS_H
-#define CT_MODELS_H
+#ifndef CT_INSTALL_MODELS_H
+#define CT_INSTALL_MODELS_H
 
 #include "run/protection.h"
 

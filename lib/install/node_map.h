@@ -1,6 +1,6 @@
 /* ComfyUI-Manager's map from node names to packs, which tells whose node a workflow lacks. */
-#ifndef CT_NODE_MAP_H
-#define CT_NODE_MAP_H
+#ifndef CT_INSTALL_NODE_MAP_H
+#define CT_INSTALL_NODE_MAP_H
 
 #include "base/mem.h"
 

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/git.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "base/toml.h"
+#include "base/tree.h"
 #include "install/source.h"
-#include "install/tree.h"
-#include "plan/git.h"
-#include "plan/packfiles.h"
-#include "plan/toml.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 
 #define SETTINGS_FILE "comfy-env.toml"

@@ -1,6 +1,6 @@
 /* The pack and those that it depends on, in custom_nodes/, and what their comfy-env files say. */
-#ifndef CT_PACKS_H
-#define CT_PACKS_H
+#ifndef CT_INSTALL_PACKS_H
+#define CT_INSTALL_PACKS_H
 
 #include "base/json.h"
 

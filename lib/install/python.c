@@ -26,8 +26,8 @@ json *
 python_describe(const char *python)
 {
 	bool ours = !same(python, json_string(json_get(plan(), "python"), "existing"));
-	struct command command = {.argv =
-	                              WORDS(python, ours ? "-IB" : "-B", home_data("py/describe_python.py"))};
+	struct command command = {
+	    .argv = WORDS(python, ours ? "-IB" : "-B", home_data("tools/describe_python.py"))};
 	struct capture said = {0};
 
 	int status = proc_run(&command, DESCRIBE_SECONDS, &said);

@@ -1,6 +1,6 @@
 /* A Python environment, seen from outside: what it holds, how to enter it, and how to add to it with uv. */
-#ifndef CT_PYTHON_H
-#define CT_PYTHON_H
+#ifndef CT_INSTALL_PYTHON_H
+#define CT_INSTALL_PYTHON_H
 
 #include "base/json.h"
 

@@ -4,11 +4,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "install/baseenv.h"
-#include "install/ledger.h"
+#include "install/package_log.h"
 #include "install/python.h"
 #include "install/task.h"
-#include "install/tree.h"
 #include "run/plan.h"
 #include "run/protection.h"
 #include "run/rundir.h"

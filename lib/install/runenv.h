@@ -1,6 +1,6 @@
 /* The run's own environment: a copy of a base, plus what the packs install. */
-#ifndef CT_RUNENV_H
-#define CT_RUNENV_H
+#ifndef CT_INSTALL_RUNENV_H
+#define CT_INSTALL_RUNENV_H
 
 #include "install/comfyui.h"
 #include "install/packs.h"

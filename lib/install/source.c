@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/git.h"
 #include "base/home.h"
 #include "base/text.h"
 #include "install/task.h"
-#include "plan/git.h"
 
 #define ASK_SECONDS 120
 

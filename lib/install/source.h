@@ -1,6 +1,6 @@
 /* Clean copies of repositories, cached by commit. Each is the folder "tree" of a cache entry. */
-#ifndef CT_SOURCE_H
-#define CT_SOURCE_H
+#ifndef CT_INSTALL_SOURCE_H
+#define CT_INSTALL_SOURCE_H
 
 #include "install/cache.h"
 

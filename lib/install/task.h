@@ -1,6 +1,6 @@
 /* The long commands of an installation: their progress, their deadline, and whose fault a failure is. */
-#ifndef CT_TASK_H
-#define CT_TASK_H
+#ifndef CT_INSTALL_TASK_H
+#define CT_INSTALL_TASK_H
 
 #include "base/proc.h"
 

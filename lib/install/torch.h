@@ -1,6 +1,6 @@
 /* Choosing a torch, torchvision and torchaudio that fit together. */
-#ifndef CT_TORCH_H
-#define CT_TORCH_H
+#ifndef CT_INSTALL_TORCH_H
+#define CT_INSTALL_TORCH_H
 
 #include "base/mem.h"
 

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "install/assets.h"
-#include "plan/packfiles.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 
 static bool

@@ -1,6 +1,6 @@
 /* Bringing an installed pack up to date without installing it again. */
-#ifndef CT_UPDATE_H
-#define CT_UPDATE_H
+#ifndef CT_INSTALL_UPDATE_H
+#define CT_INSTALL_UPDATE_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* Whether anything can call a piece of Python. It goes by names alone, so in doubt it says yes. */
-#ifndef CT_CALLERS_H
-#define CT_CALLERS_H
+#ifndef CT_LINT_CALLERS_H
+#define CT_LINT_CALLERS_H
 
 #include "lint/source.h"
 

@@ -58,7 +58,7 @@ compile_start(const struct list *files)
 	const char *meant_for = compilation.substitute ? python_newest_tested() : NULL;
 	int names = open_names(files, compilation.answer), answer = file_open_log(compilation.answer);
 	compilation.proc = proc_start(
-	    &(struct command){.argv = WORDS(python, "-ISB", home_data("py/compile_files.py"), meant_for),
+	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                      .folder = plan_pack("dir"),
 	                      .fds = {names, answer, answer}});
 	close(names);

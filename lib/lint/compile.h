@@ -1,6 +1,6 @@
 /* The pack's files before the compiler of the Python that is being tested. */
-#ifndef CT_COMPILE_H
-#define CT_COMPILE_H
+#ifndef CT_LINT_COMPILE_H
+#define CT_LINT_COMPILE_H
 
 #include "base/proc.h"
 #include "lint/lint.h"
@@ -13,7 +13,7 @@ struct compilation {
 
 /* It goes on while we do other work. */
 struct compilation compile_start(const struct list *files);
-/* Report what does not compile. Returns the answer of lib/py/compile_files.py. */
+/* Report what does not compile. Returns the answer of lib/share/tools/compile_files.py. */
 json *compile_finish(struct compilation *compilation, struct lint *lint);
 
 #endif

@@ -1,6 +1,6 @@
 /* The hazards level. */
-#ifndef CT_HAZARDS_H
-#define CT_HAZARDS_H
+#ifndef CT_LINT_HAZARDS_H
+#define CT_LINT_HAZARDS_H
 
 #include "lint/lint.h"
 

@@ -1,10 +1,11 @@
 /* Which Python files of a pack ComfyUI can come to import. */
-#ifndef CT_IMPORTS_H
-#define CT_IMPORTS_H
+#ifndef CT_LINT_IMPORTS_H
+#define CT_LINT_IMPORTS_H
 
 #include "base/json.h"
 
-/* {file: true}, from facts: {file: [its matches of lib/rules/python/rules/facts.yml]}, for every file. */
+/* {file: true}, from facts: {file: [its matches of lib/share/rules/python/rules/facts.yml]}, for every file.
+ */
 json *imports_follow(const json *facts);
 /* The file's first fact of this name, or NULL. */
 const json *fact_named(const json *facts, const char *file, const char *name);

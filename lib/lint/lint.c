@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "lint/scan.h"
-#include "plan/packfiles.h"
 #include "run/job.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 
 #define MARKER "ct: ignore["

@@ -1,6 +1,6 @@
 /* One static level at work: the pack's files, and findings as its comments and config allow them. */
-#ifndef CT_LINT_H
-#define CT_LINT_H
+#ifndef CT_LINT_LINT_H
+#define CT_LINT_LINT_H
 
 #include "run/rule.h"
 #include "run/step.h"

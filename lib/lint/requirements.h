@@ -1,6 +1,6 @@
 /* The distributions that the pack's requirements.txt asks for. */
-#ifndef CT_REQUIREMENTS_H
-#define CT_REQUIREMENTS_H
+#ifndef CT_LINT_REQUIREMENTS_H
+#define CT_LINT_REQUIREMENTS_H
 
 #include "base/mem.h"
 

@@ -9,7 +9,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "install/tree.h"
+#include "base/tree.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 

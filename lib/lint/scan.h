@@ -1,9 +1,9 @@
 /*
- * ast-grep over files of the pack. lib/rules/LANGUAGE/ holds sgconfig.yml, rules/ and utils/.
+ * ast-grep over files of the pack. lib/share/rules/LANGUAGE/ holds sgconfig.yml, rules/ and utils/.
  * An id there is RULE or RULE.VARIANT. A RULE that run/rule.c does not list is a fact, for code to use.
  */
-#ifndef CT_SCAN_H
-#define CT_SCAN_H
+#ifndef CT_LINT_SCAN_H
+#define CT_LINT_SCAN_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The pack's Python, scanned with one level's rules. */
-#ifndef CT_SOURCE_H
-#define CT_SOURCE_H
+#ifndef CT_LINT_SOURCE_H
+#define CT_LINT_SOURCE_H
 
 #include "lint/lint.h"
 

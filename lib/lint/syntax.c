@@ -2,12 +2,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/toml.h"
 #include "lint/callers.h"
 #include "lint/compile.h"
 #include "lint/encoding.h"
 #include "lint/requirements.h"
 #include "lint/scan.h"
-#include "plan/toml.h"
 #include "run/plan.h"
 
 /* The first claimed lane with one of these in its name, or NULL. */

@@ -1,6 +1,6 @@
 /* The syntax level. */
-#ifndef CT_SYNTAX_H
-#define CT_SYNTAX_H
+#ifndef CT_LINT_SYNTAX_H
+#define CT_LINT_SYNTAX_H
 
 #include "lint/lint.h"
 

@@ -1,6 +1,6 @@
 /* The warnings level. */
-#ifndef CT_WARNINGS_H
-#define CT_WARNINGS_H
+#ifndef CT_LINT_WARNINGS_H
+#define CT_LINT_WARNINGS_H
 
 #include "lint/lint.h"
 

@@ -12,8 +12,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "graph/workflow_file.h"
 #include "plan/search.h"
-#include "plan/workflow.h"
 #include "run/rundir.h"
 
 /* Leaves room for a suffix within a file system's 255. */

@@ -1,6 +1,6 @@
 /* Finding a pack's workflow files, and naming them. Paths are relative to the pack. */
-#ifndef CT_CATALOG_H
-#define CT_CATALOG_H
+#ifndef CT_PLAN_CATALOG_H
+#define CT_PLAN_CATALOG_H
 
 #include "base/json.h"
 

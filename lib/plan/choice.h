@@ -1,10 +1,10 @@
 /* Which of a pack's workflows a run executes. */
-#ifndef CT_CHOICE_H
-#define CT_CHOICE_H
+#ifndef CT_PLAN_CHOICE_H
+#define CT_PLAN_CHOICE_H
 
+#include "graph/workflow_file.h"
 #include "plan/config.h"
 #include "plan/options.h"
-#include "plan/workflow.h"
 
 struct request {
 	const char *pack; /* absolute */

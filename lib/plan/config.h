@@ -1,6 +1,6 @@
 /* comfy-test.toml, in every dialect. A key is a field here and a line of the table in config.c. */
-#ifndef CT_CONFIG_H
-#define CT_CONFIG_H
+#ifndef CT_PLAN_CONFIG_H
+#define CT_PLAN_CONFIG_H
 
 #include "base/json.h"
 #include "plan/lane.h"

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/mask.h"
 #include "base/text.h"
-#include "plan/packfiles.h"
+#include "run/pack_files.h"
 
 /* A file past its limit is known by its size and its two ends, so that models cost nothing. */
 #define TEXT_LIMIT (16 * MIB)

@@ -1,6 +1,6 @@
 /* Digests by which runs on different machines can tell that they tested the same files. */
-#ifndef CT_CONTENTS_H
-#define CT_CONTENTS_H
+#ifndef CT_PLAN_CONTENTS_H
+#define CT_PLAN_CONTENTS_H
 
 #include "base/json.h"
 

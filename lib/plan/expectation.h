@@ -1,6 +1,6 @@
 /* The [test.expect.NAME] tables of the config, on their way into the plan. */
-#ifndef CT_EXPECTATION_H
-#define CT_EXPECTATION_H
+#ifndef CT_PLAN_EXPECTATION_H
+#define CT_PLAN_EXPECTATION_H
 
 #include "plan/setting.h"
 

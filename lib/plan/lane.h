@@ -1,6 +1,6 @@
 /* Lanes: the kinds of machine and ComfyUI on which a pack claims to work. */
-#ifndef CT_LANE_H
-#define CT_LANE_H
+#ifndef CT_PLAN_LANE_H
+#define CT_PLAN_LANE_H
 
 #include "base/mem.h"
 

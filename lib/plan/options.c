@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/git.h"
 #include "base/text.h"
-#include "plan/git.h"
 #include "run/rundir.h"
 
 #define MOST_SHARDS 10000

@@ -1,6 +1,6 @@
 /* The command line that ct-run and ct-init share. */
-#ifndef CT_OPTIONS_H
-#define CT_OPTIONS_H
+#ifndef CT_PLAN_OPTIONS_H
+#define CT_PLAN_OPTIONS_H
 
 #include "base/mem.h"
 

@@ -4,12 +4,12 @@
 
 #include "base/cli.h"
 #include "base/file.h"
+#include "base/git.h"
 #include "base/home.h"
 #include "base/text.h"
-#include "comfy/witness.h"
-#include "plan/git.h"
-#include "plan/packfiles.h"
-#include "plan/toml.h"
+#include "base/toml.h"
+#include "run/pack_files.h"
+#include "run/witness.h"
 
 #define CLONE_TIMEOUT_SECONDS 1800
 

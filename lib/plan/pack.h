@@ -1,6 +1,6 @@
 /* The pack that the command line names: a folder, or a repository to clone. */
-#ifndef CT_PACK_H
-#define CT_PACK_H
+#ifndef CT_PLAN_PACK_H
+#define CT_PLAN_PACK_H
 
 #include "base/json.h"
 

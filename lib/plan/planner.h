@@ -1,6 +1,6 @@
 /* Making the plan: the command line, the config and the pack, checked and merged. */
-#ifndef CT_PLANNER_H
-#define CT_PLANNER_H
+#ifndef CT_PLAN_PLANNER_H
+#define CT_PLAN_PLANNER_H
 
 #include "plan/choice.h"
 #include "plan/options.h"

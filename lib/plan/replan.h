@@ -1,6 +1,6 @@
 /* Planning again in a run directory whose installation and server stay: ct-init --keep. */
-#ifndef CT_REPLAN_H
-#define CT_REPLAN_H
+#ifndef CT_PLAN_REPLAN_H
+#define CT_PLAN_REPLAN_H
 
 #include "plan/planner.h"
 

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "plan/workflow.h"
+#include "graph/workflow_file.h"
 #include "run/job.h"
 #include "run/rundir.h"
 

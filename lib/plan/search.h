@@ -1,6 +1,6 @@
 /* Looking through whole folders for workflows, among JSON of every other kind. */
-#ifndef CT_SEARCH_H
-#define CT_SEARCH_H
+#ifndef CT_PLAN_SEARCH_H
+#define CT_PLAN_SEARCH_H
 
 #include "base/mem.h"
 

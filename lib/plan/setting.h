@@ -1,6 +1,6 @@
 /* The kinds of value in comfy-test.toml: each reader checks one and stores it in its field. */
-#ifndef CT_SETTING_H
-#define CT_SETTING_H
+#ifndef CT_PLAN_SETTING_H
+#define CT_PLAN_SETTING_H
 
 #include "plan/config.h"
 

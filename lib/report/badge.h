@@ -1,6 +1,6 @@
 /* badge.svg: green only when something that was asked for ran and passed. */
-#ifndef CT_BADGE_H
-#define CT_BADGE_H
+#ifndef CT_REPORT_BADGE_H
+#define CT_REPORT_BADGE_H
 
 #include "base/json.h"
 

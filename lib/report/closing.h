@@ -1,6 +1,6 @@
 /* The summary that ends a run on stdout. */
-#ifndef CT_CLOSING_H
-#define CT_CLOSING_H
+#ifndef CT_REPORT_CLOSING_H
+#define CT_REPORT_CLOSING_H
 
 #include "base/json.h"
 

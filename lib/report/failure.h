@@ -1,6 +1,6 @@
 /* What went wrong in a run, in the words that every report uses. All of it is read from the results. */
-#ifndef CT_FAILURE_H
-#define CT_FAILURE_H
+#ifndef CT_REPORT_FAILURE_H
+#define CT_REPORT_FAILURE_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The job summary and the annotations of GitHub Actions. */
-#ifndef CT_GITHUB_H
-#define CT_GITHUB_H
+#ifndef CT_REPORT_GITHUB_H
+#define CT_REPORT_GITHUB_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* junit.xml: a case for each level and workflow, within the schema of Jenkins's xUnit plug-in. */
-#ifndef CT_JUNIT_H
-#define CT_JUNIT_H
+#ifndef CT_REPORT_JUNIT_H
+#define CT_REPORT_JUNIT_H
 
 #include "base/json.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "install/tree.h"
+#include "base/tree.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
 #include "run/step.h"

@@ -1,6 +1,6 @@
 /* What a run came to: each planned level and workflow, and the whole, judged by the files that are there. */
-#ifndef CT_OUTCOME_H
-#define CT_OUTCOME_H
+#ifndef CT_REPORT_OUTCOME_H
+#define CT_REPORT_OUTCOME_H
 
 #include "base/json.h"
 

@@ -6,12 +6,12 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
-#include "image/thumbnail.h"
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/timeline.h"
 #include "run/level.h"
 #include "run/rundir.h"
+#include "run/thumbnail.h"
 
 /* A page on file:// cannot read other files, so it carries this much of the end of each log. */
 #define FAILED_LOG_BYTES (32 * KIB)
@@ -123,11 +123,11 @@ asset(const char *name)
 {
 	struct buf text = {0};
 
-	home_read(strf("page/%s", name), &text);
+	home_read(strf("report/%s", name), &text);
 	return text.data;
 }
 
-/* In the template, a line "@data" stands for the data, and "@FILE" for that file of lib/page/. */
+/* In the template, a line "@data" stands for the data, and "@FILE" for that file of lib/share/report/. */
 void
 page_publish(json *results)
 {

@@ -1,6 +1,7 @@
-/* index.html: one file that holds the results, the ends of the logs and lib/page/, which draws them. */
-#ifndef CT_PAGE_H
-#define CT_PAGE_H
+/* index.html: one file that holds the results, the ends of the logs and lib/share/report/, which draws them.
+ */
+#ifndef CT_REPORT_PAGE_H
+#define CT_REPORT_PAGE_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* The files that are made from results.json. */
-#ifndef CT_REPORTS_H
-#define CT_REPORTS_H
+#ifndef CT_REPORT_REPORTS_H
+#define CT_REPORT_REPORTS_H
 
 #include "base/json.h"
 

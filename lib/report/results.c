@@ -85,7 +85,7 @@ json *
 results_publish(const struct run_outcome *run)
 {
 	const char *input = json_text(describe_run(run));
-	struct command jq = {.argv = WORDS(need_program("jq"), "-f", home_data("jq/results.jq"))};
+	struct command jq = {.argv = WORDS(need_program("jq"), "-f", home_data("report/results.jq"))};
 	struct capture capture = {.input = input, .input_length = strlen(input)};
 
 	int status = proc_run(&jq, JQ_TIMEOUT_SECONDS, &capture);

@@ -1,6 +1,6 @@
 /* results.json, from which every other report is made. ct-results(5) describes its fields. */
-#ifndef CT_RESULTS_H
-#define CT_RESULTS_H
+#ifndef CT_REPORT_RESULTS_H
+#define CT_REPORT_RESULTS_H
 
 #include "report/outcome.h"
 

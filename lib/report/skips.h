@@ -1,6 +1,6 @@
 /* Why workflows that were tried came to no verdict: each cause once, with the workflows that share it. */
-#ifndef CT_SKIPS_H
-#define CT_SKIPS_H
+#ifndef CT_REPORT_SKIPS_H
+#define CT_REPORT_SKIPS_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* summary.md: the run in Markdown, short enough for a CI system's job summary. */
-#ifndef CT_SUMMARY_H
-#define CT_SUMMARY_H
+#ifndef CT_REPORT_SUMMARY_H
+#define CT_REPORT_SUMMARY_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* logs/NAME_resources.csv, thinned for a plot. */
-#ifndef CT_TIMELINE_H
-#define CT_TIMELINE_H
+#ifndef CT_REPORT_TIMELINE_H
+#define CT_REPORT_TIMELINE_H
 
 #include "base/json.h"
 

@@ -17,7 +17,7 @@ run_jq(const char *filter, struct capture *capture)
 {
 	struct buf program = {0};
 
-	home_read("jq/assertion.jq", &program);
+	home_read("tools/assertion.jq", &program);
 	buf_printf(&program, "(%s\n)", filter);
 	struct command jq = {
 	    .argv = WORDS(need_program("jq"), "-c", program.data),

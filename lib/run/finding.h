@@ -1,6 +1,6 @@
 /* Findings: the errors and warnings of a level or a workflow. */
-#ifndef CT_FINDING_H
-#define CT_FINDING_H
+#ifndef CT_RUN_FINDING_H
+#define CT_RUN_FINDING_H
 
 #include "base/json.h"
 

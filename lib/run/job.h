@@ -1,6 +1,6 @@
 /* The vocabulary of the files in jobs/NAME/, shared by their writers and their readers. */
-#ifndef CT_JOB_H
-#define CT_JOB_H
+#ifndef CT_RUN_JOB_H
+#define CT_RUN_JOB_H
 
 #include "base/json.h"
 

@@ -2,8 +2,8 @@
  * A keeper is a process that outlives its starter to look after a child: the server, or the browser.
  * Under ct-run it is on a leash, a pipe whose closing stops it.
  */
-#ifndef CT_KEEPER_H
-#define CT_KEEPER_H
+#ifndef CT_RUN_KEEPER_H
+#define CT_RUN_KEEPER_H
 
 #include "base/wake.h"
 #include "run/mailbox.h"

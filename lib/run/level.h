@@ -1,6 +1,6 @@
 /* The levels. This enum and the table in level.c are the only list of them. */
-#ifndef CT_LEVEL_H
-#define CT_LEVEL_H
+#ifndef CT_RUN_LEVEL_H
+#define CT_RUN_LEVEL_H
 
 #include "base/mem.h"
 

@@ -1,6 +1,6 @@
 /* The pack's exceptions that ComfyUI only logged, as the witness noted them. */
-#ifndef CT_LOGGED_H
-#define CT_LOGGED_H
+#ifndef CT_RUN_LOGGED_H
+#define CT_RUN_LOGGED_H
 
 #include "base/json.h"
 

@@ -2,8 +2,8 @@
  * Requests from one program to another that is running, through the run directory. The owner holds a
  * lock as proof of life, and is rung on a FIFO; requests and replies are JSON files.
  */
-#ifndef CT_MAILBOX_H
-#define CT_MAILBOX_H
+#ifndef CT_RUN_MAILBOX_H
+#define CT_RUN_MAILBOX_H
 
 #include <sys/types.h>
 

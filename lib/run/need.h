@@ -1,6 +1,6 @@
 /* What a workflow needs and this machine lacks, and what stood in for it. ct-results(5) has the fields. */
-#ifndef CT_NEED_H
-#define CT_NEED_H
+#ifndef CT_RUN_NEED_H
+#define CT_RUN_NEED_H
 
 #include "base/json.h"
 

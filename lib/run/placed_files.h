@@ -1,6 +1,6 @@
 /* The files that ct-supply has for a workflow lie in ComfyUI's folders only during that workflow's turn. */
-#ifndef CT_PLACED_FILES_H
-#define CT_PLACED_FILES_H
+#ifndef CT_RUN_PLACED_FILES_H
+#define CT_RUN_PLACED_FILES_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* Reading plan.json, which ct-init writes and every other program follows. */
-#ifndef CT_PLAN_H
-#define CT_PLAN_H
+#ifndef CT_RUN_PLAN_H
+#define CT_RUN_PLAN_H
 
 #include "base/json.h"
 #include "run/level.h"

@@ -1,6 +1,6 @@
 /* What a run must know and may not publish. It is kept in the run's workspace, for its owner alone. */
-#ifndef CT_PRIVATE_H
-#define CT_PRIVATE_H
+#ifndef CT_RUN_PRIVATE_H
+#define CT_RUN_PRIVATE_H
 
 #include "base/json.h"
 

@@ -139,7 +139,7 @@ protection_save(const struct protection *protection)
 	                protection->venv ? path_absolute(in_workspace(WORKSPACE_VENV)) : NULL);
 	json_set(record, "places", json_new_strings(&protection->places));
 	json_set(record, "models", json_new_strings(&protection->models));
-	file_copy(home_data("py/copy_on_write.py"), in_workspace(STARTUP "/sitecustomize.py"));
+	file_copy(home_data("server/copy_on_write.py"), in_workspace(STARTUP "/sitecustomize.py"));
 	json_save(in_workspace(RECORD), record);
 }
 

@@ -1,6 +1,6 @@
 /* The static rules. The table in rule.c is the only list of them; ct-lint(1) explains each. */
-#ifndef CT_RULE_H
-#define CT_RULE_H
+#ifndef CT_RUN_RULE_H
+#define CT_RUN_RULE_H
 
 #include "run/finding.h"
 #include "run/level.h"

@@ -1,6 +1,6 @@
 /* The run directory, through which the programs talk. ct-results(5) describes its files. */
-#ifndef CT_RUNDIR_H
-#define CT_RUNDIR_H
+#ifndef CT_RUN_RUNDIR_H
+#define CT_RUN_RUNDIR_H
 
 #include "base/cli.h"
 

@@ -1,6 +1,6 @@
 /* The flags that ct starts ComfyUI with, apart from its address. */
-#ifndef CT_SERVER_FLAGS_H
-#define CT_SERVER_FLAGS_H
+#ifndef CT_RUN_SERVER_FLAGS_H
+#define CT_RUN_SERVER_FLAGS_H
 
 #include "base/mem.h"
 

@@ -1,6 +1,6 @@
 /* steps/LEVEL.json: the result of one level. A program works on one at a time. */
-#ifndef CT_STEP_H
-#define CT_STEP_H
+#ifndef CT_RUN_STEP_H
+#define CT_RUN_STEP_H
 
 #include "run/finding.h"
 #include "run/level.h"

@@ -1,10 +1,10 @@
 /* A jq filter that raises where it reads something that is not there, so that it cannot hold of nothing. */
-#ifndef CT_STRICT_FILTER_H
-#define CT_STRICT_FILTER_H
+#ifndef CT_RUN_STRICT_FILTER_H
+#define CT_RUN_STRICT_FILTER_H
 
 #include "base/mem.h"
 
-/* The filter with ct_present, from jq/assertion.jq, after each path that it reads. It must compile. */
+/* The filter with ct_present, from tools/assertion.jq, after each path that it reads. It must compile. */
 char *strict_filter(const char *filter);
 
 #endif

@@ -1,6 +1,6 @@
 /* A prompt while it is being supplied. Each set is an object with the ids of nodes as keys. */
-#ifndef CT_DRAFT_H
-#define CT_DRAFT_H
+#ifndef CT_SUPPLY_DRAFT_H
+#define CT_SUPPLY_DRAFT_H
 
 #include "supply/family.h"
 #include "supply/media.h"

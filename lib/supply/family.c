@@ -5,10 +5,10 @@
 
 #include "base/home.h"
 #include "base/text.h"
-#include "comfy/witness.h"
 #include "graph/editor_file.h"
 #include "graph/filename.h"
 #include "graph/links.h"
+#include "run/witness.h"
 
 /* How much each kind of sign counts. */
 enum weight {
@@ -32,7 +32,7 @@ families(void)
 
 	if (rows)
 		return rows;
-	home_read("py/" WITNESS_PACK "/stand_ins/families.json", &text);
+	home_read("server/" WITNESS_PACK "/stand_ins/families.json", &text);
 	rows = json_parse(text.data, text.length, NULL);
 	if (!json_count(rows))
 		die(EXIT_TOOL, "families.json is damaged; install ct again");

@@ -1,6 +1,6 @@
 /* Which family of models a workflow is for. The families are rows of the stand-ins' families.json. */
-#ifndef CT_FAMILY_H
-#define CT_FAMILY_H
+#ifndef CT_SUPPLY_FAMILY_H
+#define CT_SUPPLY_FAMILY_H
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* Meeting the need for one file: with the real one from another folder, or with a stand-in. */
-#ifndef CT_FILES_H
-#define CT_FILES_H
+#ifndef CT_SUPPLY_FILES_H
+#define CT_SUPPLY_FILES_H
 
 #include "supply/draft.h"
 

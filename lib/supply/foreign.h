@@ -1,6 +1,6 @@
 /* Taking the nodes of other packs out of a prompt. */
-#ifndef CT_FOREIGN_H
-#define CT_FOREIGN_H
+#ifndef CT_SUPPLY_FOREIGN_H
+#define CT_SUPPLY_FOREIGN_H
 
 #include "supply/draft.h"
 

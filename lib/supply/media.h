@@ -1,6 +1,6 @@
 /* Made-up pictures, sound and video, with real content. The same name gives the same file. */
-#ifndef CT_MEDIA_H
-#define CT_MEDIA_H
+#ifndef CT_SUPPLY_MEDIA_H
+#define CT_SUPPLY_MEDIA_H
 
 #include <stdbool.h>
 

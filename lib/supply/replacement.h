@@ -1,6 +1,6 @@
 /* What takes the place of one output of another pack's node. */
-#ifndef CT_REPLACEMENT_H
-#define CT_REPLACEMENT_H
+#ifndef CT_SUPPLY_REPLACEMENT_H
+#define CT_SUPPLY_REPLACEMENT_H
 
 #include "graph/schema.h"
 #include "supply/draft.h"

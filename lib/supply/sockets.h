@@ -1,6 +1,6 @@
 /* The types of sockets, also of a node that the server does not know: as saved, or as its neighbours show. */
-#ifndef CT_SOCKETS_H
-#define CT_SOCKETS_H
+#ifndef CT_SUPPLY_SOCKETS_H
+#define CT_SUPPLY_SOCKETS_H
 
 #include "supply/draft.h"
 

@@ -4,19 +4,19 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "comfy/validator.h"
 #include "graph/filename.h"
 #include "graph/links.h"
 #include "graph/registered.h"
 #include "graph/schema.h"
+#include "judge/missing_files.h"
 #include "run/need.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/validator.h"
 #include "supply/files.h"
 #include "supply/foreign.h"
 #include "supply/wiring.h"
-#include "verdict/missing_files.h"
 
 /* Each round settles at least one input, and most workflows take two. */
 #define MAX_ROUNDS 8

@@ -1,6 +1,6 @@
 /* From a converted workflow to the prompt that this machine can run. */
-#ifndef CT_SUPPLY_H
-#define CT_SUPPLY_H
+#ifndef CT_SUPPLY_SUPPLY_H
+#define CT_SUPPLY_SUPPLY_H
 
 #include "base/json.h"
 

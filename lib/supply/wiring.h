@@ -1,6 +1,6 @@
 /* Other packs' nodes that only carry links in the editor: Set and Get, reroutes, and broadcasters. */
-#ifndef CT_WIRING_H
-#define CT_WIRING_H
+#ifndef CT_SUPPLY_WIRING_H
+#define CT_SUPPLY_WIRING_H
 
 #include "supply/draft.h"
 

@@ -104,7 +104,7 @@ agrees_with_registration() {
 	tab=$(printf '\t')
 	grep -v injects_directly "$root/tests/packs/registration/EXPECT.tsv" | while IFS=$tab read -r name status nodes _; do
 		[ "$status" = 0 ] || continue
-		python3 -B "$root/lib/py/read_nodes.py" "$root/tests/packs/registration/$name" >nodes
+		python3 -B "$root/lib/share/tools/read_nodes.py" "$root/tests/packs/registration/$name" >nodes
 		json nodes '[.gap // empty, (.nodes | keys[])] | join(",")' "$nodes"
 	done
 }

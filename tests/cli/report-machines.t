@@ -174,7 +174,8 @@ unwritable() {
 	raised_verdict_file one
 	mkdir -p broken/bin broken/lib
 	cp "$root/bin/ct-report" broken/bin
-	cp -R "$root/lib/jq" broken/lib
+	cp -R "$root/lib/share" broken/lib
+	rm broken/lib/share/report/template.html
 	exits 3 broken/bin/ct-report
 	has err template.html
 	json run/results.json .success false

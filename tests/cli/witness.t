@@ -46,7 +46,7 @@ boots() {
 	printf '%s\n' "$header" "$1" >core/custom_nodes/p/__init__.py
 	printf '%s\n' "$header" "${2-}" >core/custom_nodes/other/__init__.py
 	printf '%s\n' "$header" "${3-}" >core/custom_nodes/p/prestartup_script.py
-	cp -R "$root/lib/py/ct_witness" core/custom_nodes
+	cp -R "$root/lib/share/server/ct_witness" core/custom_nodes
 	CT_WITNESS_DIR=$scratch env/bin/python core/main.py
 	lacks boot.ndjson patches_unseen
 }
@@ -110,7 +110,7 @@ check 'but not a context that the pack hid' relations '' 'raise OSError from Non
 
 parses_once() {
 	seq 50 | sed 's/.*/class N&: pass/' >many.py
-	CT_WITNESS_DIR=. PYTHONPATH=$root/lib/py:. exits 0 python3 - <<'END'
+	CT_WITNESS_DIR=. PYTHONPATH=$root/lib/share/server:. exits 0 python3 - <<'END'
 import sys, many
 from ct_witness.constructing import source_place
 parses = []
@@ -133,7 +133,7 @@ class PromptExecutor:
     def execute(self, graph, prompt_id): pass
 print(runpy.run_path(sys.argv[1])["Hooks"](types.SimpleNamespace(**globals())).unfit())
 END
-	equal "$(python3 changed.py "$root/lib/py/ct_witness/fitting.py")" "['execution.get_output_data']"
+	equal "$(python3 changed.py "$root/lib/share/server/ct_witness/fitting.py")" "['execution.get_output_data']"
 }
 check "a hook is lost only when a parameter that it reads is gone" fitting
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "verdict/traceback.h"
+#include "judge/traceback.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -4,8 +4,8 @@
 #include "../unit/recording.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "verdict/judge.h"
-#include "verdict/registration.h"
+#include "judge/registration.h"
+#include "judge/workflow.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

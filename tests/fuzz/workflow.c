@@ -1,8 +1,8 @@
 /* A pack's workflow files, and pictures from the browser. */
-#include "plan/workflow.h"
 #include "base/json.h"
+#include "base/picture.h"
 #include "fuzz.h"
-#include "image/picture.h"
+#include "graph/workflow_file.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

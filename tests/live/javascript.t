@@ -28,7 +28,7 @@ for version in latest v0.3.64; do
 done
 
 reads_what_registers() {
-	python3 -B "$root/lib/py/read_nodes.py" frontend >declared
+	python3 -B "$root/lib/share/tools/read_nodes.py" frontend >declared
 	json run/results.json '.nodes | sort' "$(jq -c '.nodes | keys' declared)"
 	order='map_values(.input.required | keys_unsorted) | to_entries | sort_by(.key)'
 	json declared ".nodes | $order" "$(jq -c "with_entries(select(.key | startswith(\"Probe\"))) | $order" run/object_info.json)"

@@ -9,7 +9,7 @@
 #include "browser/console.h"
 #include "browser/devtools.h"
 #include "browser/intercept.h"
-#include "comfy/proxy.h"
+#include "server/proxy.h"
 #include "tap.h"
 
 static void

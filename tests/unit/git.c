@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/git.h"
 #include "base/text.h"
-#include "plan/git.h"
-#include "plan/packfiles.h"
+#include "run/pack_files.h"
 #include "tap.h"
 
 static const char *scratch;

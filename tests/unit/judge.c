@@ -3,9 +3,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "judge/workflow.h"
 #include "recording.h"
 #include "tap.h"
-#include "verdict/judge.h"
 
 #define RECORDINGS "tests/replay/recordings"
 #define ROUNDS 300

@@ -2,7 +2,7 @@
 #ifndef CT_RECORDING_H
 #define CT_RECORDING_H
 
-#include "verdict/evidence.h"
+#include "judge/evidence.h"
 
 static inline struct evidence
 recorded_evidence(const json *recording)

@@ -1,5 +1,5 @@
 /* Each rule of registration. */
-#include "verdict/registration.h"
+#include "judge/registration.h"
 #include "base/text.h"
 #include "literals.h"
 #include "tap.h"

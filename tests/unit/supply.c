@@ -31,7 +31,7 @@ test_resemblance(void)
 static const char *
 family(const char *nodes)
 {
-	json *rows = json_load("lib/py/ct_witness/stand_ins/families.json");
+	json *rows = json_load("lib/share/server/ct_witness/stand_ins/families.json");
 	struct family_guess guess = family_of_workflow(rows, parse(strf("{%s}", nodes)), NULL);
 
 	return guess.unknown ? strf("unknown %s", guess.unknown) : guess.name;

@@ -2,7 +2,7 @@
 #include <png.h>
 
 #include "base/text.h"
-#include "plan/workflow.h"
+#include "graph/workflow_file.h"
 #include "tap.h"
 
 #define API "{\"1\": {\"class_type\": \"A\", \"inputs\": {\"seed\": 18446744073709552000, \"x\": NaN}}}"

@@ -1,0 +1,181 @@
+#include "browser/keeper.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/browser.h"
+#include "browser/chromium.h"
+#include "browser/editor.h"
+#include "browser/intercept.h"
+#include "browser/screencast.h"
+#include "run/plan.h"
+#include "server/server.h"
+
+/* Longer than the gap between two requests of one program. */
+#define FREEZE_AFTER_SECONDS 0.25
+#define BOOT_LOOK_SECONDS 0.1
+
+static struct keeper *self;
+/* Load the page, unasked, as soon as the server is ready. */
+static bool preloading;
+
+static json *
+start(const json *request)
+{
+	json *reply = editor_launch();
+
+	preloading = json_flag(request, "preload") && !json_has(reply, "error");
+	return reply;
+}
+
+static struct page_answer
+convert(const json *request, double deadline)
+{
+	return page_run("convert", json_get(request, "input"), deadline);
+}
+
+static struct page_answer
+audit(const json *request, double deadline)
+{
+	return page_run("audit", json_get(request, "input"), deadline);
+}
+
+/* Only a new page is sure to be rid of what the nodes' scripts have left behind. */
+static struct page_answer
+add(const json *request, double deadline)
+{
+	struct page_answer answer = page_run("add", json_get(request, "input"), deadline);
+
+	if (answer.outcome == DEVTOOLS_ANSWERED)
+		page_close();
+	return answer;
+}
+
+static struct page_answer
+shoot(const json *request, double deadline)
+{
+	struct buf png = {0};
+
+	intercept_serve(json_get(request, "outputs"));
+	struct page_answer answer = page_run("show", json_get(request, "input"), deadline);
+	if (answer.outcome == DEVTOOLS_ANSWERED && !json_has(answer.value, "error"))
+		answer.outcome = page_capture(&png, deadline);
+	intercept_serve(NULL);
+	if (png.length)
+		file_write(json_string(request, "file"), png.data, png.length);
+	buf_free(&png);
+	return answer;
+}
+
+/* Each command has either a handler of its own, or work to be done in the editor. */
+static const struct {
+	const char *name;
+	json *(*handle)(const json *request);
+	editor_work *work;
+} commands[] = {
+    {"start", .handle = start},
+    {"convert", .work = convert},
+    {"shoot", .work = shoot},
+    {"stage", .work = camera_stage},
+    {"queue", .handle = camera_queue},
+    {"wrap", .handle = camera_wrap},
+    {"audit", .work = audit},
+    {"add", .work = add},
+    {"discard", .handle = camera_discard},
+};
+
+static json *
+dispatch(const json *request)
+{
+	const char *name = json_string_or(request, "command", "");
+
+	for (size_t i = 0; i < COUNT(commands); i++)
+		if (same(commands[i].name, name))
+			return commands[i].work ? editor_do(commands[i].work, request)
+			                        : commands[i].handle(request);
+	return browser_failure("tool", "the browser's keeper does not know \"%s\"; run ct-browser stop",
+	                       name);
+}
+
+/* The browser may be started ahead of the server, so only a keeper that was seen can have gone. */
+static bool
+server_has_gone(void)
+{
+	static bool seen;
+	bool present = plan_is_attached() || mailbox_owner(KEEPER_SERVER);
+
+	seen |= present;
+	return seen && !present;
+}
+
+static void
+leave_if_due(void)
+{
+	if (keeper_must_stop(self) || server_has_gone())
+		exit(EXIT_PASSED);
+}
+
+static void
+preload(void)
+{
+	struct server server = server_look();
+
+	preloading = server.state == SERVER_ABSENT || server.state == SERVER_BOOTING;
+	if (server.state == SERVER_READY)
+		json_free(editor_prepare());
+	server_forget(&server);
+}
+
+/* A keeper has no stderr, so the cause of its death goes to whoever waits for it. */
+static void
+tell_asker(enum exit_code code, const char *cause)
+{
+	(void)code;
+	mailbox_answer(&self->mailbox, browser_failure("tool", "%s", cause));
+}
+
+static void
+wait_for_work(double last_request)
+{
+	struct pollfd events = {.fd = devtools_descriptor(), .events = POLLIN};
+	double until = last_request + (page_is_awake() ? FREEZE_AFTER_SECONDS : KEEPER_IDLE_SECONDS);
+
+	if (camera_is_rolling())
+		keeper_poll(self, &events, 1, camera_tend());
+	else if (clock_now() >= until && page_is_awake())
+		page_freeze();
+	else if (clock_now() >= until && self->leash < 0)
+		exit(EXIT_PASSED);
+	else if (preloading)
+		keeper_poll(self, &events, 1, clock_now() + BOOT_LOOK_SECONDS);
+	else
+		keeper_poll(self, &events, 1,
+		            clock_now() < until ? until : clock_now() + KEEPER_IDLE_SECONDS);
+	devtools_pump();
+}
+
+void
+service_keep(struct keeper *keeper)
+{
+	double last_request = clock_now();
+
+	self = keeper;
+	atexit(chromium_stop);
+	msg_on_death(tell_asker);
+	devtools_while_waiting(leave_if_due);
+	for (;;) {
+		leave_if_due();
+		json *request = mailbox_take(&keeper->mailbox);
+		if (request) {
+			mailbox_answer(&keeper->mailbox, dispatch(request));
+			json_free(request);
+			last_request = clock_now();
+		} else {
+			wait_for_work(last_request);
+		}
+		if (preloading)
+			preload();
+	}
+}

@@ -1,0 +1,10 @@
+/* The browser's keeper: it answers the requests that browser.h sends. */
+#ifndef CT_BROWSER_KEEPER_H
+#define CT_BROWSER_KEEPER_H
+
+#include "run/keeper.h"
+
+/* For keeper_start. */
+void service_keep(struct keeper *keeper);
+
+#endif

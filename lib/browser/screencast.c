@@ -1,0 +1,211 @@
+#include "browser/screencast.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/spelling.h"
+#include "base/text.h"
+#include "browser/browser.h"
+#include "browser/console.h"
+#include "browser/editor.h"
+#include "browser/intercept.h"
+#include "browser/video.h"
+#include "run/plan.h"
+#include "run/private.h"
+
+#define FRAME_SECONDS (1.0 / VIDEO_FPS)
+#define JPEG "\"format\":\"jpeg\",\"quality\":85"
+
+static struct {
+	json *request; /* of "stage"; NULL when nothing is recorded */
+	int feed;
+	double last_frame, resume_at;
+} take;
+
+static void
+append_to_feed(const char *line)
+{
+	if (!write_all(take.feed, line, strlen(line)) || !write_all(take.feed, "\n", 1))
+		die(EXIT_TOOL, "cannot write %s:", json_string(take.request, "feed"));
+}
+
+static void
+publish_picture(const json *frame)
+{
+	struct buf jpeg = devtools_decode(json_string_or(frame, "data", ""));
+
+	file_write(json_string(take.request, "picture"), jpeg.data, jpeg.length);
+	buf_free(&jpeg);
+}
+
+static void
+start_screencast(void)
+{
+	take.resume_at = 0;
+	devtools_send(page_session(), "Page.startScreencast", devtools_params("{" JPEG "}"));
+}
+
+/*
+ * A screencast costs nothing while the page is still, but up to 60 frames a second while it moves.
+ * Late acknowledgements would slow it, and lose the last change; a pause ends with a fresh frame.
+ */
+static void
+take_frame(const json *frame)
+{
+	json *receipt = json_new_object();
+
+	publish_picture(frame);
+	json_carry(receipt, frame, "sessionId");
+	devtools_send(page_session(), "Page.screencastFrameAck", receipt);
+	if (clock_now() - take.last_frame < FRAME_SECONDS / 2 && take.resume_at == 0) {
+		devtools_send(page_session(), "Page.stopScreencast", NULL);
+		take.resume_at = take.last_frame + FRAME_SECONDS;
+	}
+	take.last_frame = clock_now();
+}
+
+static void
+hear(const char *method, json *params)
+{
+	if (same(method, "Page.screencastFrame"))
+		take_frame(params);
+	else if (same(method, "Runtime.bindingCalled") && same(json_string(params, "name"), "ctReport"))
+		append_to_feed(json_string_or(params, "payload", ""));
+}
+
+static void
+stop(void)
+{
+	if (!take.request)
+		return;
+	page_overhear(NULL);
+	intercept_serve(NULL);
+	if (page_url())
+		devtools_send(page_session(), "Page.stopScreencast", NULL);
+	close(take.feed);
+	json_free(take.request);
+	take.request = NULL;
+}
+
+struct page_answer
+camera_stage(const json *request, double deadline)
+{
+	stop();
+	devtools_send(page_session(), "Runtime.addBinding", devtools_param("name", "ctReport"));
+	intercept_serve(json_get(request, "outputs"));
+	struct page_answer answer = page_run("stage", json_get(request, "input"), deadline);
+	if (answer.outcome != DEVTOOLS_ANSWERED || json_has(answer.value, "error")) {
+		intercept_serve(NULL);
+		return answer;
+	}
+	take.request = json_share((json *)request);
+	take.feed = file_open_log(json_string(request, "feed"));
+	page_overhear(hear);
+	start_screencast();
+	return answer;
+}
+
+/* A failure of ours if the browser or its page has died, else NULL. */
+static json *
+lost_page(void)
+{
+	json *reply = editor_lost_browser();
+
+	if (reply || (page_url() && take.request))
+		return reply;
+	return browser_failure(
+	    "tool", "Chromium's page crashed; see that the machine has memory to spare, and run again");
+}
+
+/* The reply to a task. A page that lives and does not answer is in the hands of the pack's scripts. */
+static json *
+reply_for(struct page_answer answer)
+{
+	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value))
+		return answer.value;
+	json *reply = lost_page();
+	stop();
+	page_close();
+	json_free(answer.value);
+	return reply ? reply
+	             : browser_failure("pack",
+	                               "ComfyUI's page hung or went elsewhere on this workflow; look at "
+	                               "the scripts of its nodes");
+}
+
+json *
+camera_queue(const json *request)
+{
+	if (!take.request)
+		return lost_page();
+	json *input = json_get(request, "input");
+	char *body = private_reveal(json_string_or(input, "body", ""), spelling_json, plan_is_attached());
+	json_set_string(input, "body", body);
+	free(body);
+	return reply_for(page_run("queue", input, clock_now() + browser_work_seconds()));
+}
+
+json *
+camera_wrap(const json *request)
+{
+	double deadline = clock_now() + browser_work_seconds();
+	json *last = NULL;
+
+	if (!take.request)
+		return lost_page();
+	page_overhear(NULL);
+	devtools_send(page_session(), "Page.stopScreencast", NULL);
+	struct page_answer answer = page_run("wrap", json_get(request, "input"), deadline);
+	if (answer.outcome == DEVTOOLS_ANSWERED)
+		answer.outcome = devtools_call(page_session(), "Page.captureScreenshot",
+		                               devtools_params("{" JPEG "}"), deadline, &last);
+	if (answer.outcome == DEVTOOLS_ANSWERED)
+		publish_picture(last);
+	json_free(last);
+	json *reply = reply_for(answer);
+	stop();
+	json_set(reply, "console", console_take());
+	return reply;
+}
+
+json *
+camera_discard(const json *request)
+{
+	json *reply = json_new_object();
+
+	(void)request;
+	if (take.request)
+		json_free(page_run("discard", NULL, clock_now() + browser_work_seconds()).value);
+	stop();
+	json_set(reply, "console", console_take());
+	return reply;
+}
+
+bool
+camera_is_rolling(void)
+{
+	if (take.request && !page_url()) {
+		json *failure = lost_page();
+		char *line = json_text(failure);
+		append_to_feed(line);
+		free(line);
+		json_free(failure);
+		stop();
+	} else if (take.request && kill((pid_t)json_number(take.request, "owner"), 0) < 0) {
+		stop();
+	}
+	return take.request != NULL;
+}
+
+double
+camera_tend(void)
+{
+	if (take.resume_at > 0 && clock_now() >= take.resume_at)
+		start_screencast();
+	devtools_flush();
+	return take.resume_at > 0 ? take.resume_at : clock_now() + 1;
+}

@@ -1,0 +1,24 @@
+/*
+ * The keeper's side of a recording; recording.c is the other. While it lasts the page stays awake, what
+ * it shows is kept in one file, and what it hears from the server is appended to another, the feed.
+ */
+#ifndef CT_BROWSER_SCREENCAST_H
+#define CT_BROWSER_SCREENCAST_H
+
+#include "browser/page.h"
+
+/* "stage": show the workflow, open the page's socket and begin. It is editor_work. */
+struct page_answer camera_stage(const json *request, double deadline);
+/* "queue": have the page post a prompt. The server's answer comes by the feed. */
+json *camera_queue(const json *request);
+/* "wrap": show how the workflow ended, take the last picture and stop. */
+json *camera_wrap(const json *request);
+/* In place of "wrap", when the video is not wanted. */
+json *camera_discard(const json *request);
+
+/* Whether a recording goes on. One whose owner or page has gone is ended. */
+bool camera_is_rolling(void);
+/* Do what is due, and return when to call again. */
+double camera_tend(void);
+
+#endif

@@ -1,0 +1,78 @@
+#include "browser/static_capture.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/shot.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+/* A workflow that this run leaves aside may be known to be broken, and an API one needs no editor. */
+static enum severity
+severity_of_failure(const json *workflow)
+{
+	return json_flag(workflow, "selected") && same(json_string(workflow, "format"), "editor")
+	           ? SEVERITY_ERROR
+	           : SEVERITY_WARNING;
+}
+
+/* NULL, or a failure of ours. */
+static char *
+capture(struct step *step, const json *workflow)
+{
+	json *shot = shot_take(workflow, NULL);
+	const char *file = json_string(workflow, "file"), *error = json_string(shot, "error");
+
+	if (same(json_string(shot, "fault"), "tool"))
+		return strf("no screenshot of %s: %s", file, error);
+	if (error) {
+		finding_locate(finding_add(step->findings, severity_of_failure(workflow), "screenshot-failed",
+		                           "no screenshot: %s", error),
+		               file, 0);
+	} else {
+		json_set_string(json_get(step->facts, "screenshots"), json_string(workflow, "name"),
+		                json_string(shot, "screenshot"));
+		JSON_EACH (finding, json_get(shot, "findings"))
+			json_add(step->findings, json_share(finding));
+	}
+	json_free(shot);
+	return NULL;
+}
+
+static bool
+has_error(const json *findings)
+{
+	JSON_EACH (finding, findings)
+		if (finding_is_error(finding))
+			return true;
+	return false;
+}
+
+int
+stills_capture(void)
+{
+	step_need(LEVEL_REGISTRATION);
+	struct step *step = step_begin(LEVEL_STATIC_CAPTURE);
+	struct list names = plan_pictured();
+	json *taken = json_set(step->facts, "screenshots", json_new_object());
+
+	LIST_EACH (name, names)
+		file_remove(run_path("screenshots/%s.png", name));
+	if (!json_flag(plan(), "shots"))
+		return step_skip("--no-shots was given");
+	if (!names.count)
+		return step_skip("the pack has no readable workflow");
+	/* After a browser has died, the remaining workflows get a new one. */
+	const char *first_failure = NULL;
+	LIST_EACH (name, names) {
+		const char *failure = capture(step, plan_workflow(name));
+		if (!first_failure)
+			first_failure = failure;
+	}
+	if (first_failure)
+		die(EXIT_TOOL, "%s", first_failure);
+	if (!json_count(taken) && !has_error(step->findings))
+		return step_skip(strf("the page could show no workflow: %s",
+		                      finding_describe(json_at(step->findings, 0))));
+	return step_finish();
+}

@@ -1,0 +1,46 @@
+#include "cover/pack_nodes.h"
+
+#include "base/file.h"
+#include "base/script.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+static struct roster
+as_registered(const json *facts)
+{
+	const json *object_info = json_load(run_path("object_info.json"));
+	struct list names = json_strings(json_get(facts, "nodes"));
+	struct roster roster = {.nodes = json_new_object(), .registered = true};
+
+	LIST_EACH (name, names)
+		json_carry(json_set(roster.nodes, name, json_new_object()), json_get(object_info, name),
+		           "input");
+	return roster;
+}
+
+static struct roster
+as_declared(void)
+{
+	struct capture said = {0};
+
+	if (!is_folder(plan_pack("dir")))
+		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan_pack("dir"));
+	script_run("tools/read_nodes.py", plan_pack("dir"), "reading the pack's nodes", &said);
+	const json *answer = json_parse(buf_text(&said.out), said.out.length, NULL);
+	if (!json_has(answer, "nodes"))
+		die(EXIT_TOOL, "cannot read the answer of read_nodes.py: %s",
+		    text_last_lines(said.out.data, 1));
+	return (struct roster){json_get(answer, "nodes"), json_get(answer, "gap"), false};
+}
+
+struct roster
+roster_take(void)
+{
+	const json *registration = step_load(LEVEL_REGISTRATION);
+
+	if (same(json_string(registration, "status"), "pass"))
+		return as_registered(json_get(registration, "facts"));
+	return as_declared();
+}

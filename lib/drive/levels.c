@@ -1,0 +1,220 @@
+#include "drive/levels.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "drive/children.h"
+#include "run/job.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+
+/* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
+static json *
+await_result(enum level level, struct hand *hand, const char *path)
+{
+	crew_wait(hand);
+	json *result = json_load(path);
+	if (!result)
+		crew_note_trouble(level, hand);
+	return result;
+}
+
+static struct hand
+start(const struct level_command *command, const struct list *workflows)
+{
+	struct list words = {0};
+
+	list_extend(&words, command->words);
+	if (workflows->count) {
+		list_add(&words, "--");
+		list_extend(&words, workflows->items);
+	}
+	return crew_start(words.items, command->speaks ? CREW_SPEAKS : CREW_QUIET);
+}
+
+/* Exit codes 0 and 1 both mean that the program did its work. */
+static bool
+did_its_work(enum level level, const struct level_command *command, struct hand *hand,
+             const struct list *workflows)
+{
+	int code = crew_wait(hand);
+
+	if (command->leaves ? file_exists(job_path(workflows->items[0], command->leaves)) : code <= EXIT_PACK)
+		return true;
+	crew_note_trouble(level, hand);
+	return false;
+}
+
+/* Stops at the first that does not do its work. */
+static bool
+run_commands(enum level level, const struct level_command *command, const struct list *workflows)
+{
+	for (; command && command->words[0]; command++) {
+		if (command->only_with && !json_flag(plan(), command->only_with))
+			continue;
+		const struct level_command *beside = command->beside_next ? command++ : NULL;
+		struct hand companion = beside ? start(beside, workflows) : (struct hand){0};
+		struct hand hand = start(command, workflows);
+		if (!did_its_work(level, command, &hand, workflows)) {
+			proc_stop(&companion.proc, 0);
+			return false;
+		}
+		if (beside && !did_its_work(level, beside, &companion, workflows))
+			return false;
+	}
+	return true;
+}
+
+static json *
+attempt(enum level level, const char *workflow)
+{
+	if (!run_commands(level, levels[level].each_workflow, &(struct list){WORDS(workflow), 1}))
+		return NULL;
+	return json_load(job_path(workflow, "verdict.json"));
+}
+
+/* False when a failure of ours left workflows without a verdict. */
+static bool
+run_workflows(enum level level, struct list *done)
+{
+	struct list selected = plan_selected();
+
+	LIST_EACH (workflow, selected) {
+		/* Under --watch, a verdict stands until an edit withdraws it. */
+		if (file_exists(job_path(workflow, "verdict.json")))
+			continue;
+		list_add(done, workflow);
+		plan_lend_excerpt(workflow);
+		json *verdict = attempt(level, workflow);
+		if (same(json_string(verdict, "reason"), "cached")) {
+			warn("trying %s once more", workflow);
+			verdict = attempt(level, workflow);
+		}
+		plan_withdraw_excerpt();
+		if (!verdict || wake_stop_signal())
+			return false;
+		bool failed = verdict_exit_code(verdict) != EXIT_PASSED;
+		json_free(verdict);
+		if (failed && json_flag(plan(), "fail_fast"))
+			break;
+	}
+	return true;
+}
+
+/* Chromium starts while the server boots. If it cannot, the first program that needs it says so. */
+static json *
+register_beside_browser(void)
+{
+	struct hand browser = crew_start(WORDS("ct-browser", "--no-page", "start"), CREW_QUIET);
+	struct hand hand = crew_start(levels[LEVEL_REGISTRATION].command, CREW_SPEAKS);
+	json *step = await_result(LEVEL_REGISTRATION, &hand, step_path(LEVEL_REGISTRATION));
+
+	crew_wait(&browser);
+	return step;
+}
+
+/* The level's step, or NULL when we failed to get one. */
+static json *
+run_level(enum level level)
+{
+	const struct level_info *info = &levels[level];
+	struct list done = {0};
+
+	if (level == LEVEL_REGISTRATION && plan_needs_browser())
+		return register_beside_browser();
+	if (!run_commands(level, info->before, &done))
+		return NULL;
+	if (info->each_workflow && !run_workflows(level, &done))
+		return NULL;
+	struct hand hand = crew_start(info->command, CREW_SPEAKS);
+	json *step = await_result(level, &hand, step_path(level));
+	if (step && done.count && !wake_stop_signal())
+		run_commands(level, info->after, &done);
+	return step;
+}
+
+static void
+announce(enum level level, const json *step, double seconds)
+{
+	const char *status = json_string_or(step, "status", "fail"), *name = levels[level].name;
+	const char *time = strf("%.1f s", seconds);
+
+	if (is_quiet())
+		return;
+	/* The reports give only this part, which leaves out conversion, restarts and screenshots. */
+	if (step && levels[level].each_workflow)
+		time = strf("%s, of which %.1f s in workflows", time, json_number(step, "duration_seconds"));
+	if (same(status, "skipped"))
+		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, json_string_or(step, "error", ""));
+	else if (same(status, "pass"))
+		say_as(TONE_GOOD, "pass", "%s%s (%s)", name,
+		       json_flag(json_get(step, "facts"), "on_stand_ins") ? ", on stand-ins" : "", time);
+	else
+		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%s)", name,
+		       time);
+}
+
+static bool
+has_browser(void)
+{
+	if (!plan_needs_browser())
+		return true;
+	struct hand check = crew_start(WORDS("ct-browser", "check"), CREW_QUIET);
+	if (crew_wait(&check) == EXIT_PASSED)
+		return true;
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if ((plan_levels() & LEVEL_BIT(level)) && levels[level].browser != BROWSER_NEVER)
+			crew_note_trouble(level, &check);
+	crew_note_stop("stopped for want of a browser");
+	return false;
+}
+
+static bool
+has_encoder(void)
+{
+	enum level level = plan_execution_level();
+
+	if (level == LEVEL_NONE || !levels[level].check[0] || !plan_selected().count)
+		return true;
+	struct hand check = crew_start(levels[level].check, CREW_QUIET);
+	if (crew_wait(&check) == EXIT_PASSED)
+		return true;
+	crew_note_trouble(level, &check);
+	crew_note_stop("stopped for want of ffmpeg");
+	return false;
+}
+
+void
+ladder_climb(void)
+{
+	level_set passed = 0;
+
+	if (!has_browser() || !has_encoder())
+		return;
+	for (enum level level = 0; level < LEVEL_COUNT && !wake_stop_signal(); level++) {
+		enum level needed = level_prerequisite(level);
+		if (!(plan_levels() & LEVEL_BIT(level)))
+			continue;
+		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed))) {
+			if (!is_quiet())
+				say_as(TONE_DOUBTFUL, "BLOCKED", "%s: it needs %s", levels[level].name,
+				       levels[needed].name);
+			continue;
+		}
+		double started = clock_now();
+		json *kept = step_load(level), *step = kept ? kept : run_level(level);
+		if (wake_stop_signal())
+			return;
+		if (!kept)
+			announce(level, step, clock_now() - started);
+		const char *status = json_string(step, "status");
+		if (same(status, "pass")) {
+			passed |= LEVEL_BIT(level);
+		} else if (!same(status, "skipped") && json_flag(plan(), "fail_fast")) {
+			crew_note_stop(STOPPED_BY_FAIL_FAST);
+			return;
+		}
+	}
+}

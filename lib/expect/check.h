@@ -1,0 +1,20 @@
+/* Holding a workflow's run to what the pack expects of it. ct-expect(1) has the rules. */
+#ifndef CT_EXPECT_CHECK_H
+#define CT_EXPECT_CHECK_H
+
+#include "base/json.h"
+
+/*
+ * Amend a verdict that has its name and outputs: add the findings, "expectations" and "comparisons", and
+ * change its status where they call for it. What it said before is kept as "observed". With keep_copies,
+ * the pictures for the gallery are written to the job's folder.
+ */
+void review_verdict(json *verdict, const char *pack, bool keep_copies);
+/* A stored verdict as it was before its review, and before any second run. */
+json *review_undo(json *verdict);
+/* Whether it passed, and then failed when it was queued again. */
+bool review_failed_later(const json *verdict);
+/* Why the outputs of a stored verdict must not become references, or NULL. */
+const char *review_objection(json *verdict);
+
+#endif

@@ -1,0 +1,8 @@
+/* The execution level's step, added up from the verdicts on its workflows. */
+#ifndef CT_JOB_LEVEL_RESULT_H
+#define CT_JOB_LEVEL_RESULT_H
+
+/* Publish it, unless nothing has failed and verdicts are still missing. Returns the level's exit code. */
+int tally_execution_level(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* The memory of the server and its children over one workflow. */
+#ifndef CT_JOB_MEMORY_H
+#define CT_JOB_MEMORY_H
+
+#include "base/json.h"
+#include "base/sys.h"
+
+struct gauge {
+	double peak, integral, last;
+};
+
+struct usage {
+	pid_t keeper; /* 0 when the server is not ours, and cannot be measured */
+	pid_t standby;
+	const char *gpu;
+	struct family family;
+	double started, sampled, family_seen;
+	size_t samples;
+	struct gauge ram, vram;
+	struct buf timeline;
+};
+
+struct usage usage_start(pid_t keeper, pid_t standby, bool cuda);
+/* Takes a sample if one is due. Call it often. */
+void usage_tick(struct usage *usage);
+/* Write the timeline as CSV, and return the "resources" of the results. */
+json *usage_finish(struct usage *usage, const char *csv_path);
+
+#endif

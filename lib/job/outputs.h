@@ -1,0 +1,13 @@
+/* A finished prompt's outputs, saved in the run directory. */
+#ifndef CT_JOB_OUTPUTS_H
+#define CT_JOB_OUTPUTS_H
+
+#include "base/json.h"
+
+/*
+ * Download the files that a history entry's outputs name, into jobs/WORKFLOW/outputs/. Returns the
+ * "outputs" of the verdict. A file that the server cannot give adds a warning to findings.
+ */
+json *outputs_save(const char *workflow, const char *server, const json *history_entry, json *findings);
+
+#endif

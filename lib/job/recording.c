@@ -1,0 +1,284 @@
+#include "job/recording.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/browser.h"
+#include "browser/page.h"
+#include "browser/scene.h"
+#include "browser/video.h"
+#include "job/follow.h"
+#include "job/submit.h"
+#include "run/finding.h"
+#include "run/keeper.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "server/prompt.h"
+#include "server/server.h"
+
+/* The feed is looked at often at first, when most workflows end. */
+#define SHORTEST_LOOK_SECONDS 0.005
+#define LONGEST_LOOK_SECONDS 0.1
+/* The workflow is shown for this long before it is queued, in the video alone. */
+#define LEAD_IN_SECONDS 0.2
+#define CANCEL_SECONDS 2
+
+static struct {
+	const char *workflow;
+	json *queued, *findings;
+	char *feed, *picture;
+	off_t feed_read;
+	double posted, length;
+	bool lost; /* the page, or the browser */
+} take;
+
+static void
+remove_live_files(void)
+{
+	unlink(take.feed);
+	unlink(take.picture);
+}
+
+static void
+cancel_prompt(void)
+{
+	if (take.posted > 0 &&
+	    prompt_cancel(json_string(take.queued, "url"), json_string(take.queued, "prompt_id"),
+	                  clock_now() + CANCEL_SECONDS) != PROMPT_ABSENT)
+		server_halt();
+}
+
+/* For a failure that the next workflow would meet too. This one is left with no result. */
+static _Noreturn void
+abandon(const char *cause)
+{
+	file_remove(job_path(take.workflow, "watched.json"));
+	cancel_prompt();
+	die(EXIT_TOOL, "cannot record %s: %s", take.workflow, cause);
+}
+
+/* What a workflow does without its page proves nothing, so it ends as our failure. The next gets a new page.
+ */
+static void
+lose_page(const char *cause)
+{
+	if (take.lost)
+		return;
+	take.lost = true;
+	warn("cannot record %s: %s", take.workflow, cause);
+	cancel_prompt();
+	if (json_has(take.queued, "status"))
+		follow_give_up(copy_string(cause));
+	else
+		json_set(take.queued, "unsent", browser_failure("tool", "%s", cause));
+}
+
+static void
+add_warning(const char *message)
+{
+	finding_locate(finding_add(take.findings, SEVERITY_WARNING, "video-incomplete", "%s", message),
+	               json_string(plan_workflow(take.workflow), "file"), 0);
+}
+
+static void
+add_flaws(const json *reply)
+{
+	JSON_EACH (flaw, json_get(reply, "flaws"))
+		add_warning(json_as_string(flaw));
+}
+
+/* The error in a reply of the keeper, if it is the pack's. */
+static const char *
+pack_error(const json *reply)
+{
+	if (json_flag(reply, "lasting"))
+		abandon(json_string(reply, "error"));
+	if (same(json_string(reply, "fault"), "tool"))
+		lose_page(json_string(reply, "error"));
+	add_flaws(reply);
+	return take.lost ? NULL : json_string(reply, "error");
+}
+
+static void
+note_reply(const json *answer)
+{
+	const char *body = json_string_or(answer, "body", "");
+	struct reply reply = {.status = (long)json_number(answer, "status"),
+	                      .error = "the page's request failed"};
+
+	buf_add(&reply.body, body, strlen(body));
+	submit_note_reply(take.queued, &reply);
+}
+
+static void pass_time(double deadline);
+
+static void
+read_feed(void)
+{
+	struct buf news = {0};
+
+	file_read_from(take.feed, take.feed_read, JSON_MAX_BYTES, &news);
+	const char *last_newline = strrchr(news.data, '\n');
+	size_t whole = last_newline ? (size_t)(last_newline + 1 - news.data) : 0;
+	json *lines = json_parse_lines(news.data, whole);
+	take.feed_read += (off_t)whole;
+	JSON_EACH (line, lines) {
+		if (json_has(line, "event"))
+			follow_event(json_get(line, "event"));
+		else if (json_has(line, "reply") && !json_has(take.queued, "status"))
+			note_reply(json_get(line, "reply"));
+		else if (json_has(line, "disconnected"))
+			follow_by(pass_time, 0);
+		else
+			pack_error(line);
+	}
+	json_free(lines);
+	buf_free(&news);
+	if (!mailbox_owner(KEEPER_BROWSER))
+		lose_page("the browser's keeper was stopped or killed while it worked; run again");
+}
+
+static struct buf
+latest_picture(void)
+{
+	struct buf jpeg = {0};
+
+	file_read(take.picture, JSON_MAX_BYTES, &jpeg);
+	return jpeg;
+}
+
+static void
+pass_time(double deadline)
+{
+	double running = clock_now() - take.posted, length = LEAD_IN_SECONDS + running;
+	double look = fmin(SHORTEST_LOOK_SECONDS + running / 50, LONGEST_LOOK_SECONDS);
+
+	if ((long)(length * VIDEO_FPS) > (long)(take.length * VIDEO_FPS))
+		video_show(latest_picture());
+	take.length = length;
+	const char *failure = video_extend(length, fmin(deadline, clock_now() + look));
+	if (failure)
+		abandon(failure);
+	read_feed();
+}
+
+static void
+await_first_picture(void)
+{
+	double deadline = clock_now() + browser_work_seconds();
+
+	for (; !take.lost && !file_exists(take.picture); clock_pause(SHORTEST_LOOK_SECONDS)) {
+		read_feed();
+		if (clock_now() > deadline)
+			lose_page("Chromium sent no picture of the page");
+	}
+	video_show(latest_picture());
+	take.length = LEAD_IN_SECONDS;
+}
+
+static void
+refuse(const char *error)
+{
+	json_set(take.queued, "unsent", browser_failure("pack", "%s", error));
+}
+
+void
+recording_begin(const char *workflow, json *queued)
+{
+	json *request = mailbox_request("stage");
+	json *scene = json_set(request, "input", scene_of(plan_workflow(workflow), true));
+
+	take.workflow = workflow;
+	take.queued = queued;
+	take.findings = json_new_array();
+	take.feed = live_path("%ld.feed", (long)getpid());
+	take.picture = live_path("%ld.jpeg", (long)getpid());
+	remove_live_files();
+	atexit(remove_live_files);
+	video_open(page_width(), page_height());
+
+	json_carry(scene, queued, "client_id");
+	json_set(request, "outputs", scene_files(workflow, NULL));
+	json_set_string(request, "feed", take.feed);
+	json_set_string(request, "picture", take.picture);
+	json_set_number(request, "owner", getpid());
+	const char *error = pack_error(browser_ask(workflow, request));
+	if (error)
+		refuse(error);
+	else
+		await_first_picture();
+}
+
+void
+recording_post(void)
+{
+	json *request = mailbox_request("queue");
+
+	json_set_string(json_set(request, "input", json_new_object()), "body",
+	                submit_body(take.workflow, take.queued));
+	double deadline = submit_start_clock(take.queued);
+	take.posted = clock_now();
+	json *reply = browser_send(request);
+	const char *error = pack_error(reply);
+	if (error)
+		refuse(error);
+	if (error || take.lost)
+		return;
+	/* A busy page is late with its events, and some failures are told by an event alone. */
+	follow_by(pass_time, json_flag(reply, "connected") ? browser_work_seconds() : 0);
+	while (!take.lost && !json_has(take.queued, "status") && clock_now() < deadline && !server_is_down())
+		follow_pass_time(deadline);
+	if (!take.lost && !json_has(take.queued, "status"))
+		submit_note_reply(take.queued, &(struct reply){.error = "there was no answer"});
+}
+
+bool
+recording_is_lost(void)
+{
+	return take.lost;
+}
+
+static void
+publish(const char *workflow, const char *video, json *findings)
+{
+	json *record = json_new_object();
+
+	json_set_string(record, "video", video);
+	json_set(record, "findings", findings);
+	json_save(job_path(workflow, "video.json"), record);
+}
+
+void
+recording_discard(const char *workflow)
+{
+	if (take.posted > 0 && !take.lost && !json_has(take.queued, "unsent"))
+		browser_log_console(workflow, browser_send(mailbox_request("discard")));
+	publish(workflow, NULL, json_new_array());
+}
+
+void
+recording_finish(json *verdict, json *history_entry)
+{
+	const char *name = strf("videos/%s/driver.mp4", take.workflow);
+	json *request = mailbox_request("wrap");
+	json *ending = json_set(request, "input", json_new_object());
+
+	json_set_string(ending, "name", take.workflow);
+	scene_add_ending(ending, verdict, history_entry);
+	json *reply = browser_send(request);
+	browser_log_console(take.workflow, reply);
+	add_flaws(reply);
+	if (json_has(reply, "error"))
+		add_warning(strf("the video may not show the end: %s", json_string(reply, "error")));
+	const char *failure = video_close(take.length, latest_picture(), run_path("%s", name));
+	if (failure)
+		abandon(failure);
+	publish(take.workflow, name, take.findings);
+	JSON_EACH (finding, take.findings)
+		warn("%s", finding_describe(finding));
+}

@@ -1,0 +1,10 @@
+/* The grounds on which a workflow fails. */
+#ifndef CT_JUDGE_FAILURE_RULES_H
+#define CT_JUDGE_FAILURE_RULES_H
+
+#include "judge/draft.h"
+
+/* Whether any holds. The first goes into the verdict, with its error and whose fault it is. */
+bool grounds_find(struct trial *trial);
+
+#endif

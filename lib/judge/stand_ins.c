@@ -1,0 +1,201 @@
+#include "judge/stand_ins.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "graph/filename.h"
+#include "graph/links.h"
+#include "judge/unavoidable.h"
+#include "run/job.h"
+#include "run/need.h"
+
+#define MESSAGE_BYTES 160
+
+static const char *const absences[] = {
+    "not found",      "not exist",       "n't exist",          "no such file",
+    "cannot find",    "can't find",      "could not find",     "couldn't find",
+    "unable to find", "please download", "failed to download",
+};
+static const char *const model_words[] = {"model", "weights", "checkpoint"};
+static const char *const outages[] = {
+    "name or service not known",
+    "temporary failure in name resolution",
+    "network is unreachable",
+    "nodename nor servname",
+    "failed to establish a new connection",
+    "localentrynotfounderror",
+    "couldn't connect to 'http",
+    "connection refused",
+};
+
+static bool
+mentions(const char *text, const char *const *words, size_t count)
+{
+	char *lower = copy_string(text ? text : "");
+
+	for (char *at = lower; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	for (size_t i = 0; i < count; i++)
+		if (contains(lower, words[i]))
+			return true;
+	return false;
+}
+
+#define MENTIONS(text, words) mentions(text, words, COUNT(words))
+
+static void
+skip(struct trial *trial, const char *reason, const char *error)
+{
+	json_set_string(trial->verdict, "status", "skipped");
+	json_set(trial->verdict, "fault", NULL);
+	json_set_string(trial->verdict, "reason", reason);
+	json_set_string(trial->verdict, "error", error);
+}
+
+static const char *
+model_file_in(const char *message)
+{
+	struct list words = text_split(message, " \t\n'\"`,()");
+
+	LIST_EACH (word, words) {
+		const char *bare = ends_with(word, ".") ? copy_bytes(word, strlen(word) - 1) : word;
+		if (file_kind_of(bare) == FILE_MODEL)
+			return file_name_in(bare);
+	}
+	return NULL;
+}
+
+/* A file that the workflow itself names, and so none that the pack should have brought. */
+static const char *
+named_file_in(const char *message, const json *values)
+{
+	JSON_EACH_KEY (input, value, values)
+		if (names_a_file(json_as_string(value)) &&
+		    contains(message, file_name_in(json_as_string(value))))
+			return json_as_string(value);
+	return NULL;
+}
+
+/* Some nodes look for their weights, or for a host, only as they run. Returns that need, or NULL. */
+static json *
+note_late_need(struct trial *trial, const json *failure)
+{
+	const char *message = text_trim(json_string_or(failure, "exception_message", ""));
+	const char *id = json_string(failure, "node_id"), *type = json_string(failure, "node_type");
+	const char *said = text_shorten(copy_bytes(message, strcspn(message, "\n")), MESSAGE_BYTES);
+	const char *model = model_file_in(message);
+	const char *file = named_file_in(message, prompt_inputs(trial->evidence->graph, id));
+	json *needs = json_get(trial->verdict, "needs"), *need = NULL;
+
+	if (MENTIONS(json_string(trial->verdict, "traceback"), outages))
+		need = need_add(needs, NEED_NETWORK, type, "network, for");
+	else if (!MENTIONS(message, absences))
+		return NULL;
+	else if (model)
+		need = need_add(needs, NEED_MODEL, model, NULL);
+	else if (file)
+		need = need_add(needs, NEED_FILE, file, NULL);
+	else if (MENTIONS(said, model_words) && !contains(said, "/"))
+		need = need_add(needs, NEED_MODEL, strf("%s (\"%s\")", type, said), "weights of");
+	if (need)
+		need_locate(need, id, type, NULL);
+	return need;
+}
+
+/* With no node to blame, anything made up may have been the cause. */
+static bool
+saw_made_up_data(const struct trial *trial)
+{
+	const json *affected = json_get(trial->evidence->supply, "affected");
+	const char *id = json_string(trial->verdict, "node_id");
+
+	return id ? json_includes(affected, id) : json_count(affected) > 0;
+}
+
+static void
+call_inconclusive(struct trial *trial)
+{
+	if (saw_made_up_data(trial))
+		skip(trial, REASON_INCONCLUSIVE,
+		     strf("on stand-ins, %s", json_string_or(trial->verdict, "error", "")));
+}
+
+static void
+weigh_exception(struct trial *trial)
+{
+	const json *failure = json_at(evidence_events(trial->evidence, "execution_error"), 0);
+	const char *malformed = malformed_input_of(trial, json_string(failure, "node_id"));
+
+	if (exception_is_unavoidable(trial, failure))
+		return;
+	if (malformed)
+		json_set_string(trial->verdict, "error",
+		                strf("%s\n%s", json_string(trial->verdict, "error"), malformed));
+	else if (note_late_need(trial, failure))
+		skip(trial, REASON_NEEDS, needs_sum_up(json_get(trial->verdict, "needs")));
+	else
+		call_inconclusive(trial);
+}
+
+static void
+weigh_failure(struct trial *trial)
+{
+	const char *reason = json_string(trial->verdict, "reason");
+
+	if (!same(json_string(trial->verdict, "fault"), "pack"))
+		return;
+	if (same(reason, "node_error"))
+		weigh_exception(trial);
+	/* A ui result that is no JSON ends the server whatever the data. */
+	else if (same(reason, "crashed")
+	             ? !contains(json_string(trial->verdict, "error"), "not JSON serializable")
+	             : same(reason, "timeout") || same(reason, "broken_output") || same(reason, "blocked") ||
+	                   same(reason, "interrupted"))
+		call_inconclusive(trial);
+}
+
+static struct list
+nodes_that_did_not_run(const struct trial *trial)
+{
+	struct list idle = {0};
+
+	/* A later part finds most of its nodes in the cache. */
+	if (json_flag(trial->evidence->queued, "cache_kept"))
+		return idle;
+	JSON_EACH (id, json_get(trial->evidence->supply, "pack_nodes")) {
+		const char *state = json_string(json_get(trial->course, json_as_string(id)), "state");
+		if (!same(state, "ran") && !same(state, "reused"))
+			list_add(&idle, trial_label(trial, json_as_string(id)));
+	}
+	return idle;
+}
+
+static void
+weigh_success(struct trial *trial)
+{
+	const char *lacking = needs_sum_up(json_get(trial->verdict, "needs"));
+	const char *unposted = json_string(trial->evidence->supply, "skip");
+	struct list idle = nodes_that_did_not_run(trial);
+
+	if (lacking || unposted)
+		skip(trial, REASON_NEEDS, lacking ? lacking : unposted);
+	else if (!json_count(json_get(trial->verdict, "stand_ins")))
+		return;
+	else if (idle.count)
+		skip(trial, REASON_INCONCLUSIVE,
+		     strf("on stand-ins, %s did not run", list_join(&idle, ", ")));
+	else
+		json_add_string(json_get(trial->verdict, "unchecked"), STAND_INS_LEAVE_OPEN);
+}
+
+void
+weigh_stand_ins(struct trial *trial)
+{
+	if (!json_flag(trial->evidence->supply, "allowed"))
+		return;
+	if (verdict_has_passed(trial->verdict))
+		weigh_success(trial);
+	else
+		weigh_failure(trial);
+}

@@ -1,0 +1,145 @@
+#include "judge/unavoidable.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "graph/links.h"
+#include "run/witness.h"
+
+#define STAND_INS_FOLDER "/" WITNESS_PACK "/stand_ins/"
+
+/* Python's words for a call that does not fit the signature. */
+static const char *const misfits[] = {
+    " positional argument",
+    " required keyword-only argument",
+    "got an unexpected keyword argument",
+    "got multiple values for ",
+};
+
+/* Their attributes do not depend on the data, or on the model's family. */
+static const char *const fixed_owners[] = {
+    "module '",      "'Tensor' object", "'numpy.ndarray' object", "'ModelPatcher' object",
+    "'CLIP' object", "'VAE' object",
+};
+
+/* What the witness calls a result of each declared type. A dimension is "n". */
+static const struct {
+	const char *type, *kinds[4];
+} result_kinds[] = {
+    {"IMAGE", {"Tensor[n,n,n,n]"}},
+    {"MASK", {"Tensor[n,n,n]", "Tensor[n,n]", "Tensor[n,n,n,n]"}},
+    {"SIGMAS", {"Tensor[n]"}},
+    {"LATENT", {"dict"}},
+    {"AUDIO", {"dict"}},
+    {"CONDITIONING", {"list", "tuple"}},
+    {"MODEL", {"object"}},
+    {"CLIP", {"object"}},
+    {"VAE", {"object"}},
+};
+
+static bool
+is_in_pack(const struct trial *trial, const char *text)
+{
+	return contains(text, strf("custom_nodes/%s/", trial->evidence->pack));
+}
+
+/* The innermost frame that is not a library's or a watching wrapper's, with its line of source. */
+static const char *
+last_own_frame(const json *failure)
+{
+	const char *last = NULL;
+
+	JSON_EACH (each, json_get(failure, "traceback")) {
+		const char *frame = json_as_string(each);
+		bool only_watches =
+		    contains(frame, "/" WITNESS_PACK "/") && !contains(frame, STAND_INS_FOLDER);
+		if (frame && !contains(frame, "/lib/python") && !contains(frame, "\"<frozen") &&
+		    !only_watches)
+			last = frame;
+	}
+	return last;
+}
+
+static bool
+is_deliberate(const char *frame)
+{
+	const char *source = strchr(frame, '\n');
+
+	return source &&
+	       (starts_with(text_trim(source), "raise ") || starts_with(text_trim(source), "assert "));
+}
+
+static bool
+has_any(const char *message, const char *const *words, size_t count, bool (*has)(const char *, const char *))
+{
+	for (size_t i = 0; i < count; i++)
+		if (has(message, words[i]))
+			return true;
+	return false;
+}
+
+/* The files that define a function of the name that a TypeError begins with. */
+static const char *
+callee_files(const struct trial *trial)
+{
+	struct list files = json_strings(json_get(evidence_fact(trial->evidence, "callee"), "files"));
+
+	return list_join(&files, "\n");
+}
+
+bool
+exception_is_unavoidable(const struct trial *trial, const json *failure)
+{
+	const char *type = json_string(failure, "exception_type"), *frame = last_own_frame(failure);
+	const char *message = json_string(failure, "exception_message");
+	bool in_pack = is_in_pack(trial, frame);
+
+	if (!frame || (in_pack && is_deliberate(frame)))
+		return false;
+	/* ComfyUI could not call the pack's node, or could not take what it returned. */
+	if (contains(frame, "/execution.py\"") && !same(type, "torch.OutOfMemoryError") &&
+	    json_includes(trial->evidence->pack_nodes, json_string(failure, "node_type")))
+		return true;
+	if (same(type, "TypeError") && has_any(message, misfits, COUNT(misfits), contains))
+		return is_in_pack(trial, callee_files(trial)) ||
+		       (in_pack && !contains(callee_files(trial), STAND_INS_FOLDER));
+	if (!in_pack)
+		return false;
+	if (same(type, "AttributeError"))
+		return has_any(message, fixed_owners, COUNT(fixed_owners), starts_with);
+	if (same(type, "ImportError"))
+		return starts_with(message, "cannot import name");
+	if (same(type, "ModuleNotFoundError"))
+		return starts_with(message, "No module named 'comfy.");
+	return same(type, "NameError") || same(type, "SyntaxError");
+}
+
+/* Nothing at all may be what an empty detection leaves. */
+static bool
+is_of_kind(const char *type, const char *kind)
+{
+	for (size_t i = 0; i < COUNT(result_kinds); i++) {
+		if (!same(result_kinds[i].type, type))
+			continue;
+		const char *const *fitting = result_kinds[i].kinds;
+		while (*fitting && !same(*fitting, kind))
+			fitting++;
+		return *fitting || !kind || same(kind, "None");
+	}
+	return true;
+}
+
+const char *
+malformed_input_of(const struct trial *trial, const char *id)
+{
+	JSON_EACH (link, json_get(json_get(trial->course, id), "links")) {
+		const json *source = json_get(trial->course, link_source(link));
+		const json *result = json_at(json_get(source, "results"), link_slot(link));
+		const char *type = json_string(result, "declared"), *kind = json_string(result, "kind");
+		if (json_includes(trial->evidence->pack_nodes, json_string(source, "type")) &&
+		    !is_of_kind(type, kind))
+			return strf("%s gave it %s as its %s", trial_label(trial, link_source(link)), kind,
+			            type);
+	}
+	return NULL;
+}

@@ -1,9 +1,0 @@
-/* The javascript level. */
-#ifndef CT_JAVASCRIPT_H
-#define CT_JAVASCRIPT_H
-
-#include "lint/lint.h"
-
-int javascript_check(struct lint *lint);
-
-#endif

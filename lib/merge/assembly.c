@@ -1,0 +1,183 @@
+#include "merge/assembly.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/home.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "merge/steps.h"
+
+#define PROGRAM_TIMEOUT_SECONDS 3600
+
+/* Every shard has a copy of every workflow, and only one has its results. */
+static bool
+is_job_of_another(const struct share *share, const char *file)
+{
+	const char *job = path_within(file, "jobs");
+
+	if (!job)
+		return false;
+	JSON_EACH (workflow, json_get(share->plan, "workflows"))
+		if (path_within(job, json_string(workflow, "name")))
+			return !share_owns(share, workflow);
+	return false;
+}
+
+static void
+append_log(const struct share *share, const char *from, const char *to)
+{
+	struct buf text = {0};
+	int log = file_open_log(to);
+
+	buf_printf(&text, "== shard %ld/%ld\n", share->index, share->count);
+	file_read_from(from, 0, (size_t)file_size(from), &text);
+	if (text.data[text.length - 1] != '\n')
+		buf_printf(&text, "\n");
+	if (!write_all(log, text.data, text.length) || close(log) < 0)
+		die(EXIT_TOOL, "cannot write %s:", to);
+	buf_free(&text);
+}
+
+static bool
+is_joined(const char *file)
+{
+	return path_within(file, "steps") || same(file, "plan.json") || same(file, "run.json") ||
+	       same(file, "models.json");
+}
+
+static void
+copy_records(const struct share *share, const char *folder)
+{
+	LIST_EACH (file, share->files) {
+		const char *from = strf("%s/%s", share->name, file), *to = strf("%s/%s", folder, file);
+		if (same(file, "results.json") || (share->count > 1 && is_joined(file)) ||
+		    is_job_of_another(share, file))
+			continue;
+		if (share->count > 1 && !strchr(file, '/') && ends_with(file, ".log"))
+			append_log(share, from, to);
+		else if (!file_exists(to))
+			file_copy(from, to);
+	}
+}
+
+/* The first shard's plan, since it never lacks workflows for the others' sake. */
+static json *
+joint_plan(struct shares shares)
+{
+	json *plan = share_load(shares.each, "plan.json"), *workflows = json_new_array();
+
+	JSON_EACH (dealt, json_get(plan, "workflows")) {
+		const struct share *owner = &shares.each[(size_t)json_number(dealt, "shard") - 1];
+		json *own = json_at(json_get(owner->plan, "workflows"), json_count(workflows));
+		json *entry = json_add(workflows, json_new_object());
+		json_unite(entry, own);
+		json_object_object_del(entry, "shard");
+	}
+	json_set(plan, "workflows", workflows);
+	json_set(plan, "shard", NULL);
+	SHARE_EACH (share, shares)
+		json_unite(json_get(plan, "warnings"), json_get(share->plan, "warnings"));
+	return plan;
+}
+
+/* Whatever changes a result removes results.json, so one that is there tells how the shard ended. */
+static const char *
+why_unfinished(const struct share *share)
+{
+	json *results = share_load(share, "results.json");
+
+	if (!json_has(results, "unfinished"))
+		return "it has no results.json";
+	if (!json_flag(results, "unfinished"))
+		return NULL;
+	return json_string_or(results, "stopped", "some of its results are missing");
+}
+
+static void
+join_endings(struct shares shares, const char *folder)
+{
+	json *ending = json_new_object();
+	struct list unfinished = {0};
+
+	SHARE_EACH (share, shares) {
+		const char *cause = why_unfinished(share);
+		json_unite(ending, share_load(share, "run.json"));
+		if (cause)
+			list_add(&unfinished,
+			         strf("shard %ld/%ld did not finish: %s", share->index, share->count, cause));
+	}
+	if (unfinished.count)
+		json_set_string(ending, "stopped", list_join(&unfinished, "; "));
+	if (json_count(ending))
+		json_save(strf("%s/run.json", folder), ending);
+}
+
+/* Each shard has the models that its own workflows fetched. */
+static void
+join_models(struct shares shares, const char *folder)
+{
+	json *models = json_new_object();
+
+	SHARE_EACH (share, shares)
+		json_unite(models, share_load(share, "models.json"));
+	if (json_count(models))
+		json_save(strf("%s/models.json", folder), models);
+}
+
+static enum exit_code
+call(const char *program, const char *folder, bool heard)
+{
+	struct proc proc = proc_start(&(struct command){
+	    .argv = WORDS(home_program(program), "-d", folder),
+	    .fds = {0, heard ? STDOUT_FILENO : 0, heard ? STDERR_FILENO : 0},
+	});
+
+	proc_wait(&proc, clock_now() + PROGRAM_TIMEOUT_SECONDS);
+	proc_stop(&proc, 0);
+	int code = proc_exit_code(&proc);
+	if (code >= EXIT_PASSED && code <= EXIT_TOOL)
+		return (enum exit_code)code;
+	warn("%s -d %s %s", program, folder, proc_describe_end(&proc));
+	return EXIT_TOOL;
+}
+
+/* Each shard's error counts only its own workflows. */
+static void
+recount(json *step, enum level level, const char *folder, const char *path)
+{
+	call(levels[level].command[0], folder, false);
+	json *recounted = json_load(path);
+	if (same(json_string(recounted, "fault"), json_string(step, "fault")))
+		json_carry(step, recounted, "error");
+}
+
+static void
+join_steps(struct shares shares, const char *folder)
+{
+	for (enum level level = 0; level < LEVEL_COUNT; level++) {
+		const char *path = strf("%s/steps/%s.json", folder, levels[level].name);
+		json *step = steps_join(shares, level);
+		if (!step)
+			continue;
+		if (levels[level].each_workflow && json_string(step, "fault"))
+			recount(step, level, folder, path);
+		json_save(path, step);
+	}
+}
+
+enum exit_code
+assemble_run(struct shares shares, const char *folder)
+{
+	SHARE_EACH (share, shares)
+		copy_records(share, folder);
+	if (shares.count > 1) {
+		json_save(strf("%s/plan.json", folder), joint_plan(shares));
+		join_steps(shares, folder);
+		join_endings(shares, folder);
+		join_models(shares, folder);
+	}
+	return call("ct-report", folder, true);
+}

@@ -1,0 +1,233 @@
+#include "merge/compatible.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "run/plan.h"
+
+#define NAMED_MISSING 10
+#define MAX_VALUE_BYTES 120
+
+struct term {
+	const char *path, *what;
+};
+
+static const struct term planned_terms[] = {
+    {"pack.commit", "the pack's commit"},
+    {"pack.name", "the pack's name"},
+    {"ct_version", "the version of ct"},
+    {"comfyui.version", "the ComfyUI asked for"},
+    {"frontend.version", "the frontend asked for"},
+    {"python.version", "the Python asked for"},
+    {"torch.version", "the torch asked for"},
+    {"levels", "their levels"},
+    {"timeout", "the timeout"},
+    {"novram", "--novram"},
+};
+
+/* "latest" may move between two shards. A shard that failed to install has seen none of these. */
+static const struct term installed_terms[] = {
+    {"facts.comfyui_commit", "ComfyUI's commit"},
+    {"facts.comfyui_version", "ComfyUI's version"},
+    {"facts.frontend_version", "the frontend's version"},
+    {"facts.torch_triple.torch", "the version of torch"},
+};
+
+static json *
+value_at(json *document, const char *path)
+{
+	struct list keys = text_split(path, ".");
+
+	LIST_EACH (key, keys)
+		document = json_get(document, key);
+	return document;
+}
+
+static const char *
+difference(const struct share *a, const struct share *b, const char *what)
+{
+	return strf("%s and %s differ in %s; run every shard on the same commit, ComfyUI and options",
+	            a->name, b->name, what);
+}
+
+static const char *
+compare(const struct share *a, const struct share *b, const char *what, json *ours, json *theirs)
+{
+	if (json_object_equal(ours, theirs))
+		return NULL;
+	return difference(a, b,
+	                  strf("%s (%s and %s)", what, text_shorten(json_text(ours), MAX_VALUE_BYTES),
+	                       text_shorten(json_text(theirs), MAX_VALUE_BYTES)));
+}
+
+static bool
+runs_somewhere(const json *workflow)
+{
+	return json_flag(workflow, "selected") ||
+	       starts_with(json_string(workflow, "skip_reason"), IN_ANOTHER_SHARD);
+}
+
+/* What every shard must have decided alike. */
+static const char *
+deal_of(const struct share *share)
+{
+	struct buf deal = {0};
+
+	JSON_EACH (workflow, json_get(share->plan, "workflows"))
+		buf_printf(&deal, "%s %s %g %d\n", json_string(workflow, "name"),
+		           json_string_or(workflow, "file", ""), json_number(workflow, "shard"),
+		           runs_somewhere(workflow));
+	return buf_text(&deal);
+}
+
+static bool
+same_graph(const struct share *a, const struct share *b, const char *workflow)
+{
+	struct buf ours = {0}, theirs = {0};
+
+	file_read_from(strf("%s/jobs/%s/workflow.json", a->name, workflow), 0, JSON_MAX_BYTES, &ours);
+	file_read_from(strf("%s/jobs/%s/workflow.json", b->name, workflow), 0, JSON_MAX_BYTES, &theirs);
+	bool equal = ours.length == theirs.length && memcmp(ours.data, theirs.data, ours.length) == 0;
+	buf_free(&ours);
+	buf_free(&theirs);
+	return equal;
+}
+
+const char *
+packs_difference(const json *plan, const json *other)
+{
+	const json *ours = json_get(plan, "pack"), *theirs = json_get(other, "pack");
+
+	/* One commit may be checked out under any name. */
+	if (same(json_string(ours, "commit"), json_string(theirs, "commit")))
+		return NULL;
+	for (const char *const *key = WORDS("name", "project_name"); *key; key++) {
+		const char *a = json_string(ours, *key), *b = json_string(theirs, *key);
+		if (a && b && !same(a, b))
+			return strf("%s and %s", a, b);
+	}
+	return NULL;
+}
+
+const char *
+contents_difference(const json *plan, const json *other)
+{
+	const json *ours = json_get(json_get(plan, "pack"), "contents");
+	const json *theirs = json_get(json_get(other, "pack"), "contents");
+
+	JSON_EACH_KEY (name, digest, ours)
+		if (!same(json_as_string(digest), json_string(theirs, name)))
+			return name;
+	JSON_EACH_KEY (name, digest, theirs)
+		if (!json_has(ours, name))
+			return name;
+	return NULL;
+}
+
+static const char *
+planned_difference(const struct share *a, const struct share *b)
+{
+	for (const struct term *term = planned_terms; term < planned_terms + COUNT(planned_terms); term++) {
+		const char *found =
+		    compare(a, b, term->what, value_at(a->plan, term->path), value_at(b->plan, term->path));
+		if (found)
+			return found;
+	}
+	if (!same(deal_of(a), deal_of(b)))
+		return difference(a, b, "their selection of workflows");
+	JSON_EACH (workflow, json_get(a->plan, "workflows"))
+		if (!same_graph(a, b, json_string(workflow, "name")))
+			return difference(a, b,
+			                  strf("the contents of %s", json_string_or(workflow, "file", "")));
+	const char *changed = contents_difference(a->plan, b->plan);
+	if (changed)
+		return strf("%s and %s differ in the pack's %s; run every shard on the same files, or have "
+		            "git ignore what is no part of the pack",
+		            a->name, b->name, changed);
+	if (!json_object_equal(json_get(a->plan, "config_digest"), json_get(b->plan, "config_digest")))
+		return difference(a, b, "their configuration");
+	return NULL;
+}
+
+static const char *
+installed_difference(struct shares shares, const struct term *term)
+{
+	const struct share *first = NULL;
+	json *known = NULL;
+
+	SHARE_EACH (share, shares) {
+		json *seen = value_at(share_load(share, "steps/install.json"), term->path);
+		if (seen && !first) {
+			first = share;
+			known = seen;
+		} else if (seen && !json_object_equal(known, seen)) {
+			return compare(first, share, term->what, known, seen);
+		}
+	}
+	return NULL;
+}
+
+static const char *
+mismatch(struct shares shares)
+{
+	const struct share *first = shares.each;
+	const char *found = NULL;
+
+	SHARE_EACH (share, shares) {
+		const char *packs = packs_difference(first->plan, share->plan);
+		if (share->problem)
+			return share->problem;
+		if (packs)
+			return strf(
+			    "%s and %s are runs of different packs, %s; give each pack a site of its own",
+			    first->name, share->name, packs);
+	}
+	for (const struct share *share = first + 1; share < first + shares.count && !found; share++) {
+		if (share->count != first->count)
+			return strf("%s is shard %ld/%ld and %s is shard %ld/%ld; give the shards of one run",
+			            first->name, first->index, first->count, share->name, share->index,
+			            share->count);
+		if (share->index == share[-1].index)
+			return strf("%s and %s are both %s; give only one of them", share[-1].name,
+			            share->name,
+			            share->count > 1 ? strf("shard %ld/%ld", share->index, share->count)
+			                             : "whole runs of this branch and lane");
+		found = planned_difference(first, share);
+	}
+	for (size_t i = 0; i < COUNT(installed_terms) && !found; i++)
+		found = installed_difference(shares, &installed_terms[i]);
+	return found;
+}
+
+static const char *
+absence(struct shares shares)
+{
+	const struct share *next = shares.each, *end = shares.each + shares.count;
+	long count = shares.each->count;
+	size_t missing = (size_t)count - shares.count;
+	struct list named = {0};
+
+	for (long index = 1; index <= count && named.count < NAMED_MISSING; index++) {
+		if (next < end && next->index == index)
+			next++;
+		else
+			list_add(&named, strf("%ld/%ld", index, count));
+	}
+	if (!missing)
+		return NULL;
+	return strf("shard%s %s%s %s missing; give the run directory of every shard", plural(missing),
+	            list_join(&named, ", "), missing > named.count ? " and more" : "",
+	            missing > 1 ? "are" : "is");
+}
+
+struct objection
+shares_objection(struct shares shares)
+{
+	const char *text = mismatch(shares);
+
+	if (text)
+		return (struct objection){EXIT_USAGE, text};
+	text = absence(shares);
+	return (struct objection){text ? EXIT_TOOL : EXIT_PASSED, text};
+}

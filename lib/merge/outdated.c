@@ -1,0 +1,67 @@
+#include "merge/outdated.h"
+
+#include <string.h>
+
+#include "base/cli.h"
+#include "base/text.h"
+#include "merge/compatible.h"
+
+bool
+same_branch(const char *a, const char *b)
+{
+	return same(a ? a : "", b ? b : "");
+}
+
+/* The run that was planned last says where a branch is. */
+static const struct share *
+newest(struct shares given, const char *branch)
+{
+	const struct share *found = NULL;
+
+	SHARE_EACH (share, given)
+		if (share->lane && same_branch(share->branch, branch) &&
+		    (!found || strcmp(json_string_or(share->plan, "timestamp", ""),
+		                      json_string_or(found->plan, "timestamp", "")) > 0))
+			found = share;
+	return found;
+}
+
+bool
+standing_is_at_stake(struct shares given, const char *branch)
+{
+	const char *in_ci =
+	    environment(environment("GITHUB_HEAD_REF") ? "GITHUB_HEAD_REF" : "GITHUB_REF_NAME");
+
+	if (given.each->lane)
+		return newest(given, branch) != NULL;
+	return !in_ci || !branch || same(branch, in_ci);
+}
+
+static const char *
+other_revision(const json *plan, const json *current)
+{
+	const char *ours = json_string(json_get(plan, "pack"), "commit");
+	const char *theirs = json_string(json_get(current, "pack"), "commit");
+
+	if (ours || theirs)
+		return same(ours, theirs) ? NULL
+		                          : strf("it tested commit %.8s, and the branch is at %.8s",
+		                                 ours ? ours : "none", theirs ? theirs : "none");
+	const char *changed = contents_difference(plan, current);
+	return changed ? strf("the pack's %s has changed since it was tested", changed) : NULL;
+}
+
+const char *
+standing_doubt(struct shares given, const char *branch, const char *lane, const json *plan)
+{
+	const struct share *current = newest(given, branch), *last = &given.each[given.count - 1];
+	const char *revision = current ? other_revision(plan, current->plan) : NULL;
+
+	if (revision)
+		return revision;
+	SHARE_EACH (share, given)
+		if (same(share->lane, lane) && same_branch(share->branch, branch))
+			return NULL;
+	return last->lane ? NULL
+	                  : strf("it is from an earlier merge, and %s may have been its new run", last->name);
+}

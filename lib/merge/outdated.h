@@ -1,0 +1,14 @@
+/* Whether the result that a site holds for a lane speaks for the present state of its branch. */
+#ifndef CT_MERGE_OUTDATED_H
+#define CT_MERGE_OUTDATED_H
+
+#include "merge/shard.h"
+
+/* Takes NULL, for no branch. */
+bool same_branch(const char *a, const char *b);
+/* Whether a merge of these runs has a say about the branch. Those without a lane come last. */
+bool standing_is_at_stake(struct shares given, const char *branch);
+/* Why the run with this plan, in that branch and lane, is out of date; or NULL. */
+const char *standing_doubt(struct shares given, const char *branch, const char *lane, const json *plan);
+
+#endif

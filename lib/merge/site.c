@@ -1,0 +1,330 @@
+#include "merge/site.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/lock.h"
+#include "base/text.h"
+#include "merge/assembly.h"
+#include "merge/compatible.h"
+#include "merge/index.h"
+#include "merge/outdated.h"
+#include "report/badge.h"
+#include "report/github.h"
+#include "report/outcome.h"
+#include "run/rundir.h"
+
+#define MANIFEST "site.json"
+/* Has GitHub Pages serve every file as it is, and carries the lock. */
+#define NO_JEKYLL ".nojekyll"
+#define NO_BRANCH "unnamed"
+#define PLAIN "abcdefghijklmnopqrstuvwxyz0123456789_-."
+#define MAX_PLAIN_BYTES 80
+
+bool site_merging;
+const char *site_name;
+
+static char *
+site_path(const char *file)
+{
+	return strf("%s/%s", site_name, file);
+}
+
+/* Distinct for distinct names, even where case is ignored, and fit for a URL as it is. */
+static const char *
+folder_for(const char *name)
+{
+	if (!name || !*name)
+		return NO_BRANCH;
+	size_t length = strlen(name);
+	char *plain = copy_bytes(name, length < MAX_PLAIN_BYTES ? length : MAX_PLAIN_BYTES);
+	for (char *at = plain; *at; at++) {
+		if (*at >= 'A' && *at <= 'Z')
+			*at = (char)(*at - 'A' + 'a');
+		if (!strchr(PLAIN, *at) || (at == plain && (*at == '.' || *at == '-')))
+			*at = at == plain ? '_' : '-';
+	}
+	bool reserved = same(name, NO_BRANCH) || same(name, MANIFEST) || same(name, "index.html");
+	return same(plain, name) && !reserved ? plain : strf("%s~%s", plain, text_digest(name, length));
+}
+
+static const char *
+lane_path(const char *branch, const char *lane)
+{
+	return strf("%s/%s", folder_for(branch), folder_for(lane));
+}
+
+static int
+by_place(const void *left, const void *right)
+{
+	const struct share *a = left, *b = right;
+
+	if (!a->lane || !b->lane)
+		return !a->lane - !b->lane;
+	int order = strcmp(lane_path(a->branch, a->lane), lane_path(b->branch, b->lane));
+
+	return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static struct share *
+open_runs(const struct list *runs)
+{
+	struct share *shares = allocate(runs->count * sizeof(*shares));
+	const char *site = path_absolute(site_name);
+
+	for (size_t i = 0; i < runs->count; i++) {
+		const char *run = path_absolute(runs->items[i]);
+		if (path_within(run, site) || path_within(site, run))
+			die(EXIT_USAGE,
+			    "the site %s and the run %s lie one within the other; name another -o", site_name,
+			    runs->items[i]);
+		shares[i] = share_open(runs->items[i]);
+	}
+	qsort(shares, runs->count, sizeof(*shares), by_place);
+	return shares;
+}
+
+/* A site that was fetched could otherwise have us read, write or remove what lies outside it. */
+static void
+refuse_links(const char *file)
+{
+	struct stat status;
+
+	if (lstat(site_path(file), &status) == 0 && S_ISLNK(status.st_mode))
+		die(EXIT_USAGE, "%s is a link, which ct did not make; remove it", site_path(file));
+	if (strchr(file, '/'))
+		refuse_links(path_parent(file));
+}
+
+/* earlier is the lane's entry in the old manifest, if it is kept. */
+static void
+enter_lane(json *lanes, const char *branch, const char *lane, const json *earlier)
+{
+	json *entry = json_set(lanes, lane_path(branch, lane), json_new_object());
+
+	json_set_string(entry, "branch", branch);
+	json_set_string(entry, "lane", lane);
+	json_set_string(entry, "path", lane_path(branch, lane));
+	json_set_string(entry, "problem", json_string(earlier, "problem"));
+	json_set_string(entry, "outdated", json_string(earlier, "outdated"));
+	refuse_links(strf("%s/results.json", lane_path(branch, lane)));
+	refuse_links(strf("%s/plan.json", lane_path(branch, lane)));
+}
+
+/* Keep other merges out. Returns the lanes that are there, by path; one whose folder was removed is gone. */
+static json *
+claim_site(void)
+{
+	json *lanes = json_new_object();
+
+	if (file_exists(site_name) && !is_folder(site_name))
+		die(EXIT_USAGE, "%s is a file; name a folder for the site with -o", site_name);
+	refuse_links(MANIFEST);
+	refuse_links(NO_JEKYLL);
+	if (folder_names(site_name).count &&
+	    json_number(json_load(site_path(MANIFEST)), "ct_site") != RUN_FORMAT)
+		die(EXIT_USAGE, "%s is not a site of this ct's and is not empty; name another with -o",
+		    site_name);
+	if (lock_take(site_path(NO_JEKYLL)) < 0)
+		die(EXIT_USAGE, "%s is in use by another merge; wait for it, or name another with -o",
+		    site_name);
+	JSON_EACH (old, json_get(json_load(site_path(MANIFEST)), "lanes")) {
+		const char *branch = json_string(old, "branch"), *lane = json_string(old, "lane");
+		if (lane && is_folder(site_path(lane_path(branch, lane))))
+			enter_lane(lanes, branch, lane, old);
+	}
+	return lanes;
+}
+
+static json *
+save_manifest(const json *lanes, const struct list *problems)
+{
+	json *manifest = json_new_object();
+
+	json_set_number(manifest, "ct_site", RUN_FORMAT);
+	json *entries = json_set(manifest, "lanes", json_new_array());
+	JSON_EACH_KEY (path, lane, lanes)
+		json_add(entries, json_share(lane));
+	json_set(manifest, "problems", json_new_strings(problems));
+	json_save(site_path(MANIFEST), manifest);
+	return manifest;
+}
+
+static json *
+lane_load(const json *lane, const char *file)
+{
+	return json_load(site_path(strf("%s/%s", json_string(lane, "path"), file)));
+}
+
+static void
+lane_write(const json *lane, const char *file, const char *text)
+{
+	file_write(site_path(strf("%s/%s", json_string(lane, "path"), file)), text, strlen(text));
+}
+
+/* A branch holds one pack, whose results the runs of another must not replace. */
+static void
+refuse_other_pack(struct shares given, const json *lanes)
+{
+	JSON_EACH_KEY (path, lane, lanes) {
+		const json *held = lane_load(lane, "plan.json");
+		const struct share *stranger = NULL;
+		bool is_known = false;
+		SHARE_EACH (share, given) {
+			if (!same_branch(share->branch, json_string(lane, "branch")))
+				continue;
+			if (packs_difference(held, share->plan))
+				stranger = share;
+			else
+				is_known = true;
+		}
+		if (stranger && !is_known)
+			die(EXIT_USAGE,
+			    "%s and %s are runs of different packs, %s; name another site with -o, or remove "
+			    "%s if the pack was renamed",
+			    site_path(path), stranger->name, packs_difference(held, stranger->plan),
+			    path_parent(site_path(path)));
+	}
+}
+
+static void
+complain(const char *subject, const char *state, const char *cause)
+{
+	warn("%s: %s: %s", subject, state, cause);
+	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
+}
+
+static struct shares
+lane_from(const struct share *first, const struct share *end)
+{
+	struct shares lane = {first, 1};
+
+	while (first + lane.count < end && same(lane_path(first[lane.count].branch, first[lane.count].lane),
+	                                        lane_path(first->branch, first->lane)))
+		lane.count++;
+	return lane;
+}
+
+/* The old result goes even when there is no new one, so that it cannot pass for it. */
+static enum exit_code
+replace_lane(struct shares shares, json *lanes)
+{
+	const char *path = lane_path(shares.each->branch, shares.each->lane), *folder = site_path(path);
+	struct objection objection = shares_objection(shares);
+
+	file_remove(folder);
+	if (objection.code == EXIT_PASSED) {
+		say("== %s", path);
+		return assemble_run(shares, folder);
+	}
+	complain(path, "not merged", objection.text);
+	json_set_string(json_get(lanes, path), "problem", objection.text);
+	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", objection.text));
+	return objection.code;
+}
+
+/* Returns their exit codes, by path. */
+static json *
+replace_lanes(struct shares placed, json *lanes)
+{
+	json *codes = json_new_object();
+
+	for (const struct share *next = placed.each, *end = next + placed.count; next < end;) {
+		struct shares lane = lane_from(next, end);
+		json_set_number(codes, lane_path(next->branch, next->lane), replace_lane(lane, lanes));
+		next += lane.count;
+	}
+	return codes;
+}
+
+/* The exit code of a lane that an earlier merge left. */
+static enum exit_code
+kept_code(const json *lane)
+{
+	const json *results = lane_load(lane, "results.json");
+
+	if (json_flag(results, "success"))
+		return EXIT_PASSED;
+	complain(json_string(lane, "path"), "kept from an earlier merge",
+	         json_string_or(lane, "problem", "it did not pass"));
+	return fault_named(json_string(results, "fault"));
+}
+
+/* Whether its result is up to date. The manifest and the badge are made to say so. */
+static bool
+review_lane(struct shares given, json *lane)
+{
+	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
+	const char *path = json_string(lane, "path");
+	const char *doubt =
+	    plan ? standing_doubt(given, json_string(lane, "branch"), json_string(lane, "lane"), plan) : NULL;
+
+	if (doubt) {
+		doubt =
+		    strf("%s; merge a new run of it, or retire it by removing %s from the site", doubt, path);
+		complain(path, "out of date", doubt);
+		lane_write(lane, "badge.svg", badge_of_doubt("out of date"));
+	} else if (results && json_string(lane, "outdated")) {
+		lane_write(lane, "badge.svg", badge_text(results));
+	}
+	json_set_string(lane, "outdated", doubt);
+	return !doubt;
+}
+
+bool
+site_is_asked_for(const struct list *runs)
+{
+	if (!site_merging && (site_name || runs->count))
+		die(EXIT_USAGE, "-o and RUN go with --merge; to report on one run, name it with -d");
+	if (site_merging && !(site_name && runs->count))
+		die(EXIT_USAGE, "usage: %s --merge -o DIR RUN...", program_name);
+	return site_merging;
+}
+
+int
+site_merge(const struct list *runs)
+{
+	struct shares given = {open_runs(runs), runs->count}, placed = {given.each, 0};
+	enum exit_code worst = EXIT_PASSED;
+	struct list problems = {0};
+
+	SHARE_EACH (share, given) {
+		if (share->lane)
+			placed.count++;
+		else
+			list_add(&problems, share->problem);
+	}
+	if (!placed.count && !file_exists(site_path(MANIFEST)))
+		die(EXIT_USAGE, "%s", list_join(&problems, "\n"));
+	need_program("jq");
+	json *lanes = claim_site();
+	refuse_other_pack(placed, lanes);
+	SHARE_EACH (share, placed)
+		enter_lane(lanes, share->branch, share->lane, NULL);
+	save_manifest(lanes, &problems);
+	file_remove(site_path("index.html"));
+	const json *codes = replace_lanes(placed, lanes);
+	LIST_EACH (problem, problems) {
+		complain("a run", "not merged", problem);
+		worst = EXIT_USAGE;
+	}
+	size_t count = 0, passed = 0;
+	JSON_EACH_KEY (path, lane, lanes) {
+		if (!standing_is_at_stake(given, json_string(lane, "branch")))
+			continue;
+		enum exit_code code =
+		    json_has(codes, path) ? (enum exit_code)json_number(codes, path) : kept_code(lane);
+		if (!review_lane(given, lane))
+			code = EXIT_TOOL;
+		worst = code > worst ? code : worst;
+		passed += code == EXIT_PASSED;
+		count++;
+	}
+	index_publish(site_name, save_manifest(lanes, &problems));
+	say_as(worst == EXIT_PASSED ? TONE_GOOD : TONE_BAD, "Lanes:    ", "%zu of %zu passed", passed, count);
+	say("%-10s %s", "Site:", path_absolute(site_path("index.html")));
+	return (int)worst;
+}

@@ -1,0 +1,154 @@
+#include "merge/steps.h"
+
+#include "base/text.h"
+#include "report/outcome.h"
+#include "run/finding.h"
+
+static void
+unite_arrays(json *into, json *from)
+{
+	json *present = json_new_object();
+
+	JSON_EACH (item, into)
+		json_set_flag(present, json_text(item), true);
+	JSON_EACH (item, from)
+		if (!json_has(present, json_text(item)))
+			json_add(into, json_share(item));
+	json_free(present);
+}
+
+void
+json_unite(json *into, json *from)
+{
+	if (json_is_array(into) && json_is_array(from))
+		unite_arrays(into, from);
+	if (!json_is_object(into))
+		return;
+	JSON_EACH_KEY (key, value, from) {
+		if (json_get(into, key))
+			json_unite(json_get(into, key), value);
+		else
+			json_set(into, key, json_share(value));
+	}
+}
+
+static bool
+has_status(const json *step, enum status status)
+{
+	return same(json_string(step, "status"), status_name(status));
+}
+
+/* A step that is torn or contradicts itself becomes a failure of ours, which no other shard can outvote. */
+static json *
+load_step(const struct share *share, enum level level)
+{
+	const char *file = strf("steps/%s.json", levels[level].name);
+
+	if (!list_has(&share->files, file))
+		return NULL;
+	json *step = share_load(share, file);
+	bool clean = !json_get(step, "fault") && !findings_sum_up(json_get(step, "findings"));
+	if (same(json_string(step, "name"), levels[level].name) &&
+	    (has_status(step, STATUS_FAIL) ||
+	     (clean && (has_status(step, STATUS_PASS) || has_status(step, STATUS_SKIPPED)))))
+		return step;
+	step = json_new_object();
+	json_set_string(step, "name", levels[level].name);
+	json_set_string(step, "status", status_name(STATUS_FAIL));
+	json_set_string(step, "fault", fault_name(EXIT_TOOL));
+	json_set_string(step, "error", strf("%s/%s is damaged; run that shard again", share->name, file));
+	return step;
+}
+
+static int
+gravity(const json *step)
+{
+	if (has_status(step, STATUS_FAIL))
+		return 1 + (int)fault_named(json_string(step, "fault"));
+	return has_status(step, STATUS_PASS);
+}
+
+/* Shards that failed alike say so once, and errors that only sum up findings are summed up anew. */
+static const char *
+joint_error(const json *steps, const json *findings)
+{
+	struct list errors = {0};
+
+	JSON_EACH (step, steps) {
+		const char *error = json_string(step, "error");
+		if (!has_status(step, STATUS_FAIL) || !error)
+			continue;
+		if (same(error, findings_sum_up(json_get(step, "findings"))))
+			error = findings_sum_up(findings);
+		if (!list_has(&errors, error))
+			list_add(&errors, error);
+	}
+	return list_join(&errors, "\n");
+}
+
+/* Findings that the shards do not all have are about workflows, which one run takes in order of path. */
+static json *
+joint_findings(const json *steps)
+{
+	json *united = json_new_array(), *ordered = json_new_array();
+	struct list files = {0};
+
+	JSON_EACH (step, steps)
+		json_unite(united, json_get(step, "findings"));
+	if (json_object_equal(united, json_get(json_at(steps, 0), "findings")))
+		return united;
+	JSON_EACH (finding, united)
+		if (!list_has(&files, json_string_or(finding, "file", "")))
+			list_add(&files, json_string_or(finding, "file", ""));
+	list_sort(&files);
+	LIST_EACH (file, files)
+		JSON_EACH (finding, united)
+			if (same(json_string_or(finding, "file", ""), file))
+				json_add(ordered, json_share(finding));
+	return ordered;
+}
+
+/* The shards divide the work of an execution level, and repeat most of any other. */
+static double
+joint_seconds(const json *steps, enum level level)
+{
+	double sum = 0, longest = 0;
+
+	JSON_EACH (step, steps) {
+		double seconds = json_number(step, "duration_seconds");
+		sum += seconds;
+		longest = seconds > longest ? seconds : longest;
+	}
+	return levels[level].each_workflow ? sum : longest;
+}
+
+json *
+steps_join(struct shares shares, enum level level)
+{
+	json *steps = json_new_array(), *gravest = NULL;
+
+	SHARE_EACH (share, shares) {
+		json *step = load_step(share, level);
+		if (step)
+			json_add(steps, step);
+		if (step && (!gravest || gravity(step) > gravity(gravest)))
+			gravest = step;
+	}
+	bool failed = has_status(gravest, STATUS_FAIL);
+	if (!failed && json_count(steps) < shares.count)
+		return NULL;
+
+	json *joint = json_new_object(), *findings = joint_findings(steps);
+	for (const char *const *key = WORDS("name", "status", "fault", "error"); *key; key++)
+		json_carry(joint, gravest, *key);
+	if (failed)
+		json_set_string(joint, "error", joint_error(steps, findings));
+	json_set_number(joint, "duration_seconds", joint_seconds(steps, level));
+	json_set(joint, "findings", findings);
+	json *facts = json_set(joint, "facts", json_new_object());
+	json_unite(facts, json_get(gravest, "facts"));
+	JSON_EACH (step, steps)
+		if (step != gravest)
+			json_unite(facts, json_get(step, "facts"));
+	return joint;
+}

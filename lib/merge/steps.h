@@ -1,0 +1,13 @@
+/* The results that shards have for one level, joined into the result of the whole. */
+#ifndef CT_MERGE_STEPS_H
+#define CT_MERGE_STEPS_H
+
+#include "merge/shard.h"
+#include "run/level.h"
+
+/* It failed if it failed in any shard. Otherwise it has no result, NULL, unless it has one in each. */
+json *steps_join(struct shares shares, enum level level);
+/* Add what from has and into lacks: to arrays their items, to objects their members, all the way down. */
+void json_unite(json *into, json *from);
+
+#endif

@@ -1,0 +1,13 @@
+/* Gathering what a booted server, its log and the witness say about the pack's nodes. */
+#ifndef CT_SERVER_REGISTERED_NODES_H
+#define CT_SERVER_REGISTERED_NODES_H
+
+#include "judge/registration.h"
+#include "server/server.h"
+
+/* The server may have failed to boot. Saves object_info.json where there is one. */
+struct registration census_take(const struct server *server, const json *install);
+/* Whether the server may know the pack by this name. */
+bool census_names_pack(const char *folder);
+
+#endif

@@ -1,0 +1,13 @@
+/* Waiting for the author to change the pack. */
+#ifndef CT_WATCH_EDITS_H
+#define CT_WATCH_EDITS_H
+
+#include "watch/snapshot.h"
+
+/*
+ * After a round: wait until files have changed and come to rest, and bring the survey up to date.
+ * Returns those that are changed, new or gone; none on a stop signal.
+ */
+struct list edits_await(struct survey *survey);
+
+#endif

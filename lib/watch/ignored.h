@@ -1,0 +1,16 @@
+/* Changes in the pack that are not the author's edits: an editor's scratch files, and the run's own output.
+ */
+#ifndef CT_WATCH_IGNORED_H
+#define CT_WATCH_IGNORED_H
+
+#include "watch/snapshot.h"
+
+/* The last words of every round. A file that ends in them is a copy of our output. */
+#define ROUND_ENDING "; Ctrl-C ends"
+
+/* Call once after each round. */
+void noise_next_round(void);
+/* by_round: it changed while the round ran, or just after. */
+bool is_noise(const struct survey *survey, const char *file, bool by_round);
+
+#endif

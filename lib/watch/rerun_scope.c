@@ -1,0 +1,77 @@
+#include "watch/rerun_scope.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "graph/workflow_file.h"
+#include "plan/catalog.h"
+#include "plan/planner.h"
+#include "run/plan.h"
+#include "run/step.h"
+
+/* Past this, naming the files is no quicker than copying the pack. */
+#define MOST_FILES 200
+
+static bool
+always_installs(const char *file)
+{
+	static const char *const names[] = {"requirements.txt", "install.py",     "pyproject.toml",
+	                                    CONFIG_FILE,        "comfy-env.toml", "comfy-env-root.toml"};
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (same(path_base(file), names[i]))
+			return true;
+	return *file == '/' ||
+	       same(strf("%s/%s", plan_pack("dir"), file), json_string(plan(), "config_file"));
+}
+
+/* Before or after the edit, and never other JSON: that is data, which any node may read. */
+static bool
+is_workflow(const char *file, const struct list *discovered)
+{
+	struct list formats = {0};
+
+	/* A picture that holds a workflow may be an input as well. */
+	JSON_EACH (planned, json_get(plan(), "workflows"))
+		if (same(json_string(planned, "file"), file) && ends_with(file, ".json"))
+			list_add(&formats, json_string_or(planned, "format", ""));
+	if (formats.count || list_has(discovered, file)) {
+		struct workflow_file now = workflow_load(strf("%s/%s", plan_pack("dir"), file));
+		list_add(&formats, workflow_format_name(now.format));
+		buf_free(&now.text);
+	}
+	return !list_has(&formats, workflow_format_name(WORKFLOW_OTHER)) &&
+	       (list_has(&formats, workflow_format_name(WORKFLOW_EDITOR)) ||
+	        list_has(&formats, workflow_format_name(WORKFLOW_API)));
+}
+
+static enum reach
+reach_of_file(const char *file, const struct list *discovered, const json *installed)
+{
+	if (always_installs(file))
+		return REACH_INSTALLATION;
+	if (is_workflow(file, discovered))
+		return REACH_WORKFLOWS;
+	JSON_EACH (folder, json_get(installed, "built_folders"))
+		if (starts_with(file, json_as_string(folder)))
+			return REACH_INSTALLATION;
+	if (ends_with(file, ".py"))
+		return REACH_PYTHON;
+	return json_flag(installed, "reads_pack_files") ? REACH_INSTALLATION : REACH_FILES;
+}
+
+enum reach
+reach_of(const struct list *files)
+{
+	if (files->count > MOST_FILES)
+		return REACH_INSTALLATION;
+	struct list discovered = catalog_discover(plan_pack("dir")).files;
+	json *install = step_load(LEVEL_INSTALL);
+	enum reach furthest = REACH_WORKFLOWS;
+
+	LIST_EACH (file, *files) {
+		enum reach reach = reach_of_file(file, &discovered, json_get(install, "facts"));
+		furthest = reach > furthest ? reach : furthest;
+	}
+	json_free(install);
+	return furthest;
+}

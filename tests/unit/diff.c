@@ -1,0 +1,231 @@
+/* What ct-diff calls a breaking change, and what ct-smoke writes. */
+#include "base/text.h"
+#include "diff/interface.h"
+#include "literals.h"
+#include "smoke/generator.h"
+#include "tap.h"
+
+#define A "'a':['INT',{'min':0,'max':9}]"
+#define B "'b':['FLOAT']"
+#define REQUIRED(inputs) "'input':{'required':{" inputs "}}"
+#define OPTIONAL(required, optional) "'input':{'required':{" required "},'optional':{" optional "}}"
+#define OUTPUTS(types, names) "'output':[" types "],'output_name':[" names "]"
+#define DYNAMIC(inputs) "'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':{" inputs "}}]}]"
+#define ROW(type, naming)                                                                                    \
+	"'r':['COMFY_AUTOGROW_V3',{'template':{" REQUIRED("'i':['" type "']") "," naming "}}]"
+#define TWO_OF(type) ROW(type, "'prefix':'p','min':1,'max':2")
+#define MATCHING(types) "'m':['COMFY_MATCHTYPE_V3',{'template':{'allowed_types':'" types "'}}]"
+
+/* The kinds of the changes, with a '!' before each breaking one. */
+static const char *
+kinds(const struct interface *old, const struct interface *new)
+{
+	json *changes = json_new_array();
+	struct list found = {0};
+
+	interface_compare(old, new, changes);
+	JSON_EACH (change, changes)
+		list_add(&found,
+		         strf("%s%s", json_flag(change, "breaking") ? "!" : "", json_string(change, "kind")));
+	return list_join(&found, " ");
+}
+
+static struct interface
+pack(const char *name, const char *schema)
+{
+	return (struct interface){parse(strf("['%s']", name)), parse(strf("{'%s':{%s}}", name, schema)),
+	                          NULL};
+}
+
+static const char *const node_changes[][4] = {
+    {REQUIRED(A "," B), REQUIRED(A "," B), "", "nothing"},
+    {REQUIRED(A "," B), REQUIRED(B "," A), "!widgets-shifted", "widgets reordered"},
+    {REQUIRED(A "," B), REQUIRED(B), "!widgets-shifted input-removed", "a first widget removed"},
+    {REQUIRED(A "," B), REQUIRED(A), "input-removed", "a last widget removed"},
+    {OPTIONAL("", B), OPTIONAL("", A "," B), "!widgets-shifted input-added", "an optional widget inserted"},
+    {REQUIRED(A), OPTIONAL(A, B), "input-added", "an optional widget appended"},
+    {REQUIRED(A), OPTIONAL(A, "'m':['MASK']"), "input-added", "an optional socket added"},
+    {REQUIRED(A), REQUIRED("'m':['MASK']," A), "!input-required", "a required socket added"},
+    {OPTIONAL(A, B), REQUIRED(A "," B), "!input-required", "an optional input made required"},
+    {REQUIRED(A "," B), OPTIONAL(A, B), "", "a required input made optional"},
+    {REQUIRED("'m':['MASK']"), REQUIRED(""), "!input-removed", "a socket removed"},
+    {OPTIONAL("", B), OPTIONAL("", "'c':['FLOAT']"), "!widget-replaced input-removed input-added",
+     "a widget renamed"},
+    {REQUIRED("'s':['INT']," B), REQUIRED("'s':['INT',{'control_after_generate':true}]," B),
+     "!widgets-shifted", "a seed's control added"},
+    {REQUIRED("'c':['STRING']," B), REQUIRED("'c':['STRING',{'control_after_generate':true}]," B), "",
+     "a control that the editor does not draw"},
+    {REQUIRED(B), REQUIRED("'b':['FLOAT',{'forceInput':true}]"), "!type-changed", "a widget made a socket"},
+    {REQUIRED("'m':['MASK']"), REQUIRED("'m':['IMAGE']"), "!type-changed", "a type changed"},
+    {REQUIRED("'m':['MASK']"), REQUIRED("'m':['IMAGE,MASK']"), "type-widened", "a type widened"},
+    {REQUIRED("'c':[['x','y']]"), REQUIRED("'c':[['x','z']]"), "!choice-removed choice-added",
+     "a choice replaced"},
+    {REQUIRED("'c':[['x','y']]"), REQUIRED("'c':['COMBO',{'options':['y','x']}]"), "",
+     "choices moved to V3's form"},
+    {REQUIRED("'c':[['sd.ckpt']]"), REQUIRED("'c':[[]]"), "", "a model absent on this machine"},
+    {REQUIRED(A), REQUIRED("'a':['INT',{'min':1,'max':10}]"), "!range-narrowed range-widened",
+     "a range moved"},
+    {REQUIRED(B), REQUIRED("'b':['FLOAT',{'max':0,'default':0}]"), "!range-narrowed default-changed",
+     "a range added"},
+    {OUTPUTS("'INT','INT'", "'w','h'"), OUTPUTS("'INT','INT'", "'h','w'"),
+     "!outputs-reordered !outputs-reordered", "outputs of one type swapped"},
+    {OUTPUTS("'INT'", "'w'"), OUTPUTS("'INT','INT'", "'width','h'"), "output-renamed output-added",
+     "an output appended"},
+    {OUTPUTS("'INT','INT'", "'w','h'"), OUTPUTS("'FLOAT'", "'w'"), "!type-changed !output-removed",
+     "outputs changed"},
+    {OUTPUTS("'IMAGE','IMAGE'", "'IMAGE','IMAGE'"), OUTPUTS("'IMAGE','IMAGE'", "'IMAGE','alpha'"),
+     "output-renamed", "one of two like outputs named"},
+    {OUTPUTS("'IMAGE','IMAGE'", "'IMAGE','IMAGE'"), OUTPUTS("'IMAGE'", "'IMAGE'"), "!output-removed",
+     "one of two like outputs removed"},
+    {OPTIONAL("", B), OPTIONAL("", "'c':['COLOR']," B), "!widgets-shifted input-added", "a colour inserted"},
+    {OPTIONAL("", B), OPTIONAL("", "'c':['FLOAT,INT',{'widgetType':'FLOAT'}]," B),
+     "!widgets-shifted input-added", "a widget for a union inserted"},
+    {OPTIONAL("", B), OPTIONAL("", "'c':['IMAGECOMPARE'],'i':['INT',{'defaultInput':true}]," B),
+     "input-added input-added", "inputs that save no value inserted"},
+    {REQUIRED(A), REQUIRED("'a':['INT,FLOAT',{'widgetType':'INT','min':0,'max':5}]"),
+     "type-widened !range-narrowed", "a wider type with a narrower range"},
+    {REQUIRED("'c':[['torch.float32','torch.float16']]"), REQUIRED("'c':[['torch.float32']]"),
+     "!choice-removed", "a dotted choice removed"},
+    {REQUIRED("'c':[['a.odd'],{'image_upload':true}]"), REQUIRED("'c':[[],{'image_upload':true}]"), "",
+     "an upload absent on this machine"},
+    {REQUIRED("'c':[['x','y']]"), REQUIRED("'c':['STRING']"), "type-widened", "choices made free text"},
+    {REQUIRED("'c':[[1,9]]"), REQUIRED("'c':['INT',{'max':9}]"), "type-widened", "choices made a range"},
+    {REQUIRED("'c':[[1,9]]"), REQUIRED("'c':['INT',{'max':8}]"), "!type-changed", "that leaves one out"},
+    {REQUIRED("'c':[['x']]"), REQUIRED("'c':['STRING',{'forceInput':true}]"), "!type-changed",
+     "choices made a socket"},
+    {REQUIRED("'c':[['x']]"), REQUIRED("'c':[['x'],{'multi_select':{}}]"), "!type-changed",
+     "one choice made several"},
+    {REQUIRED(DYNAMIC("'required':{" A "}")), REQUIRED(DYNAMIC("'required':{'a':['INT',{'min':0,'max':5}]}")),
+     "!range-narrowed", "a range narrowed in a dynamic combo"},
+    {REQUIRED(DYNAMIC("")), REQUIRED(DYNAMIC("'optional':{" A "}")), "input-added",
+     "a widget appended to a last dynamic combo"},
+    {REQUIRED(DYNAMIC("") "," B), REQUIRED(DYNAMIC("'optional':{" A "}") "," B),
+     "!widgets-shifted input-added", "and to one that a widget follows"},
+    {REQUIRED("'d':[['x']]"), REQUIRED(DYNAMIC("")), "", "choices made dynamic"},
+    {REQUIRED(TWO_OF("IMAGE")), REQUIRED(TWO_OF("MASK")), "!type-changed", "a row's type changed"},
+    {REQUIRED(TWO_OF("MASK")), REQUIRED(ROW("MASK", "'prefix':'q','min':1,'max':2")),
+     "!input-removed !input-required input-added", "a row's prefix changed"},
+    {REQUIRED(TWO_OF("MASK")), REQUIRED(ROW("MASK", "'names':['p0','p1','z'],'min':0")), "input-added",
+     "a row lengthened"},
+    {REQUIRED(TWO_OF("MASK")), REQUIRED(ROW("MASK", "'prefix':'p','min':2,'max':2")), "!input-required",
+     "more of a row required"},
+    {REQUIRED(""), REQUIRED(ROW("MASK", "'prefix':'p','min':0,'max':2")), "input-added",
+     "a row added that may stay empty"},
+    {REQUIRED(MATCHING("IMAGE,MASK")), REQUIRED(MATCHING("IMAGE")), "!type-changed",
+     "a matching type narrowed"},
+    {REQUIRED("'m':['MASK']"), REQUIRED(MATCHING("IMAGE,MASK")), "type-widened",
+     "a type made a matching one"},
+};
+
+static void
+test_changes(void)
+{
+	struct interface old = pack("Blur", REQUIRED(A)), renamed = pack("Soften", REQUIRED(A)),
+	                 other = pack("Crop", REQUIRED(B));
+
+	for (size_t i = 0; i < COUNT(node_changes); i++) {
+		struct interface before = pack("N", node_changes[i][0]),
+		                 after = pack("N", node_changes[i][1]);
+		is(kinds(&before, &after), node_changes[i][2], node_changes[i][3]);
+	}
+	is(kinds(&old, &other), "!node-removed node-added", "a node removed");
+	is(kinds(&old, &renamed), "!node-renamed", "a node renamed");
+	renamed.replaced = parse("['Blur']");
+	is(kinds(&old, &renamed), "node-replaced", "a node renamed, with a replacement registered");
+}
+
+static void
+smoked(const char *schemas, const char *expected, const char *claim)
+{
+	json *object_info = parse(strf("{'EmptyImage':{'output':['IMAGE']},%s}", schemas));
+	struct workshop workshop = workshop_open(object_info, parse("['N','Maker','Loop']"));
+	const char *lack;
+	json *graph = workshop_build(&workshop, "N", &lack);
+
+	is(graph ? json_text(graph) : lack, *expected == '{' ? json_text(parse(expected)) : expected, claim);
+}
+
+static void
+test_smoke(void)
+{
+	smoked("'N':{'output_node':true," OPTIONAL(
+	           "'i':['INT',{'min':3}],'c':[['x','y'],{'default':'y'}],'v':['VEC',{'default':[1,2]}]",
+	           "'on':['BOOLEAN'],'m':['MODEL']") "}",
+	       "{'1':{'class_type':'N','inputs':{'i':3,'c':'y','v':{'__value__':[1,2]},'on':false}}}",
+	       "widgets get their defaults, and optional sockets nothing");
+	smoked("'N':{'output':['INT']," REQUIRED("'p':['PIPE']") "},'Loop':{'output':['PIPE']," REQUIRED(
+	           "'p':['PIPE']") "},"
+	                           "'Maker':{'output':['INT','PIPE']," REQUIRED("'image':['IMAGE']") "}",
+	       "{'1':{'class_type':'EmptyImage','inputs':{'width':64,'height':64,'color':3368601}},"
+	       "'2':{'class_type':'Maker','inputs':{'image':['1',0]}},'3':{'class_type':'N','inputs':{'p':['"
+	       "2',1]}},"
+	       "'4':{'class_type':'PreviewAny','inputs':{'source':['3',0]}}}",
+	       "a type of the pack's own comes from its node that can be fed");
+	smoked("'N':{'output':['INT']," REQUIRED("'p':['PIPE']") "},'Loop':{'output':['PIPE']," REQUIRED(
+	           "'p':['PIPE']") "}",
+	       "nothing here makes the PIPE that p needs", "a type that needs itself cannot be made");
+	smoked("'N':{'output':['INT']," REQUIRED("'ckpt':[[]]") "}",
+	       "ckpt has nothing to choose from; it may need a model or an input file", "nor can a model");
+}
+
+/* The nodes of N's workflow, each with its inputs. N and Maker make VEC, and Loop makes PIPE. */
+static void
+fed(const char *n, const char *maker, const char *loop, const char *expected, const char *claim)
+{
+	json *object_info = parse(strf("{'EmptyImage':{},'PrimitiveFloat':{},"
+	                               "'CreateVideo':{'input':{'required':{'images':['IMAGE']}}},"
+	                               "'N':{'output':['VEC'],'input':{'required':{%s}}},"
+	                               "'Maker':{'output':['VEC'],'input':{'required':{%s}}},"
+	                               "'Loop':{'output':['PIPE'],'input':{'required':{%s}}}}",
+	                               n, maker, loop));
+	struct workshop workshop = workshop_open(object_info, parse("['N','Maker','Loop']"));
+	struct list nodes = {0};
+	const char *lack;
+
+	JSON_EACH_KEY (id, node, workshop_build(&workshop, "N", &lack)) {
+		const char *type = json_string(node, "class_type");
+		if (!same(type, "PreviewAny"))
+			list_add(&nodes, same(type, "EmptyImage")
+			                     ? type
+			                     : strf("%s%s", type, json_text(json_get(node, "inputs"))));
+	}
+	char *text = list_join(&nodes, " ");
+	for (char *at; (at = strchr(text, '"'));)
+		*at = '\'';
+	is(lack ? lack : text, expected, claim);
+}
+
+static void
+test_feeding(void)
+{
+	const char *unfed = "'m':['MODEL']", *vec = "'v':['VEC',{'default':0}]",
+	           *pipe = "'p':['PIPE',{'default':0}]";
+
+	fed(vec, unfed, unfed, "N{'v':0}", "a node does not feed itself");
+	fed("'v':['VEC,FLOAT']", unfed, unfed, "PrimitiveFloat{'value':1.0} N{'v':['1',0]}",
+	    "nor through a union");
+	fed(pipe, unfed, vec, "N{'p':0}", "nor through another node");
+	fed("'p':['PIPE']", pipe, "'v':['VEC']", "Maker{'p':0} Loop{'v':['1',0]} N{'p':['2',0]}",
+	    "a cycle further up is cut where there is a default");
+	fed("'c':['COMBO',{'options':['a','b'],'multiselect':true,'multi_select':{}}]", unfed, unfed,
+	    "N{'c':{'__value__':['a']}}", "a multiple choice gets a list");
+	fed("'f':['FLOAT,INT',{'widgetType':'FLOAT','default':0.5,'max':0.9}]", unfed, unfed, "N{'f':0.5}",
+	    "a widget for a union gets its default");
+	fed("'f':['FLOAT',{'forceInput':true,'default':0.5}],'g':['FLOAT',{'forceInput':true,'min':8}]",
+	    unfed, unfed, "PrimitiveFloat{'value':0.5} PrimitiveFloat{'value':8} N{'f':['1',0],'g':['2',0]}",
+	    "a socket gets a number that it allows");
+	fed("'c':['COLOR']", unfed, unfed, "N{'c':'#000000'}", "a colour is black, as in the editor");
+	fed("'v':['VIDEO']", unfed, unfed, "EmptyImage CreateVideo{'images':['1',0]} N{'v':['2',0]}",
+	    "a video is made of an image");
+	fed(DYNAMIC("'required':{" TWO_OF("IMAGE") "}"), unfed, unfed,
+	    "EmptyImage N{'d':'x','d.r.p0':['1',0]}", "dynamic inputs nest");
+}
+
+int
+main(void)
+{
+	test_changes();
+	test_smoke();
+	test_feeding();
+	return tap_done();
+}
