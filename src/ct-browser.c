@@ -37,7 +37,7 @@ start(void)
 
 	plan();
 	chromium_need();
-	keeper_start(KEEPER_BROWSER, service_keep);
+	keeper_start(KEEPER_BROWSER, keep_browser);
 	json_set_flag(request, "preload", !no_page);
 	const char *error = json_string(browser_send(request), "error");
 	if (error) {

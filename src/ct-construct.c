@@ -24,7 +24,7 @@ main(int argc, char **argv)
 	if (!json_flag(registration, "witness"))
 		return step_skip("nodes are constructed by the witness, which this server does not have");
 	JSON_EACH (node, nodes) {
-		json *account = question_witness("/ct/construct", json_text(node), patience);
+		json *account = witness_query("/ct/construct", json_text(node), patience);
 		size_t first = json_count(step->findings);
 		judge_construction(json_as_string(node), account, object_info, plan_pack("name"),
 		                   step->findings);

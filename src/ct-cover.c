@@ -55,13 +55,14 @@ main(int argc, char **argv)
 	                        options},
 	          argc, argv);
 	struct step *step = step_begin(LEVEL_COVERAGE);
-	struct coverage coverage = {roster_take(), read_workflows(step->findings), step->findings,
+	struct coverage coverage = {pack_nodes_read(), read_workflows(step->findings), step->findings,
 	                            json_set(step->facts, "unchecked", json_new_array())};
-	size_t count = json_count(coverage.roster.nodes);
+	size_t count = json_count(coverage.pack_nodes.nodes);
 	struct list unused = coverage_of_nodes(&coverage);
 
 	coverage_of_inputs(&coverage, json_get(plan(), "coverage_inputs"));
-	json_set_string(step->facts, "nodes_from", coverage.roster.registered ? "registration" : "source");
+	json_set_string(step->facts, "nodes_from",
+	                coverage.pack_nodes.registered ? "registration" : "source");
 	json_set(step->facts, "unused", json_new_strings(&unused));
 	if (has_errors(step->findings))
 		return step_finish();

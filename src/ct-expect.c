@@ -55,7 +55,7 @@ stored_verdict(const char *workflow)
 static int
 show_input(const char *workflow)
 {
-	puts(exhibits_for_jq(workflow, stored_verdict(workflow)));
+	puts(outputs_for_jq(workflow, stored_verdict(workflow)));
 	return EXIT_PASSED;
 }
 
@@ -71,13 +71,13 @@ tell_skip(const json *verdict)
 static int
 recheck(const char *workflow)
 {
-	json *stored = stored_verdict(workflow), *verdict = review_undo(stored);
+	json *stored = stored_verdict(workflow), *verdict = check_undo(stored);
 
 	if (tell_skip(stored))
 		return EXIT_PASSED;
-	review_verdict(verdict, pack, false);
+	check_verdict(verdict, pack, false);
 	const json *expectations = json_get(verdict, "expectations");
-	if (verdict_exit_code(verdict) == EXIT_PASSED && review_failed_later(stored))
+	if (verdict_exit_code(verdict) == EXIT_PASSED && check_failed_later(stored))
 		verdict = stored;
 	int code = verdict_exit_code(verdict);
 	if (code == EXIT_PASSED)
@@ -104,7 +104,7 @@ accept_outputs(const char *workflow)
 {
 	json *verdict = stored_verdict(workflow);
 	const json *expect = json_get(plan_workflow(workflow), "expect");
-	const char *objection = review_objection(verdict);
+	const char *objection = check_objection(verdict);
 
 	if (tell_skip(verdict))
 		return EXIT_PASSED;
@@ -112,19 +112,19 @@ accept_outputs(const char *workflow)
 		say_as(TONE_DOUBTFUL, "skip", "%s: it is expected to fail", workflow);
 		return EXIT_PASSED;
 	}
-	json *exhibits = objection ? NULL : exhibits_heeded(exhibits_of(workflow, verdict), expect);
-	if (!objection && !json_count(exhibits) && !file_exists(expectations_references(pack, workflow))) {
+	json *outputs = objection ? NULL : outputs_not_ignored(outputs_of(workflow, verdict), expect);
+	if (!objection && !json_count(outputs) && !file_exists(expectations_references(pack, workflow))) {
 		say_as(TONE_DOUBTFUL, "skip", "%s: it has no outputs", workflow);
 		return EXIT_PASSED;
 	}
 	if (!objection)
-		objection = references_store(pack, workflow, exhibits);
+		objection = references_store(pack, workflow, outputs);
 	if (objection) {
 		warn("%s is not accepted, and its references stay as they were: %s", workflow, objection);
 		return EXIT_PACK;
 	}
-	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in " REFERENCES "/%s", workflow, json_count(exhibits),
-	       plural(json_count(exhibits)), path_base(expectations_references(pack, workflow)));
+	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in " REFERENCES "/%s", workflow, json_count(outputs),
+	       plural(json_count(outputs)), path_base(expectations_references(pack, workflow)));
 	return EXIT_PASSED;
 }
 

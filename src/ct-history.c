@@ -22,9 +22,9 @@ give_verdict(const char *workflow)
 	/* ct-queue removes it, so it is this prompt's; and the server may no longer have the outputs. */
 	if (json_string(verdict, "status"))
 		return verdict;
-	verdict = hear_job(workflow, &evidence);
+	verdict = gather_verdict(workflow, &evidence);
 	bool succeeded = verdict_has_passed(verdict);
-	review_verdict(verdict, plan_pack("dir"), true);
+	check_verdict(verdict, plan_pack("dir"), true);
 	if (json_flag(plan(), "repeat") && succeeded && verdict_has_passed(verdict))
 		repeat_judge(verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
 	json_save(job_path(workflow, "verdict.json"), verdict);
@@ -74,12 +74,12 @@ main(int argc, char **argv)
 	if (operands.count) {
 		int code = print_verdict(give_verdict(plan_selected_or(&operands).items[0]));
 		if (!defer && plan_execution_level() != LEVEL_NONE)
-			tally_execution_level();
+			level_result_publish();
 		return code;
 	}
 	if (plan_execution_level() == LEVEL_NONE)
 		die(EXIT_USAGE, "the plan has no execution level; add one to [test] levels and run ct-init");
-	int code = tally_execution_level();
+	int code = level_result_publish();
 	if (!step_load(plan_execution_level()))
 		die(code, "some workflows have no verdict yet; run ct-queue, ct-watch and ct-history on each "
 		          "first");

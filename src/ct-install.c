@@ -99,7 +99,7 @@ install(struct step *step)
 	} else {
 		struct runenv env = runenv_prepare(&comfyui, &packs);
 		facts_of_runenv(step->facts, &env, &packs);
-		judge_damage(env.damage, plan_pack("name"), step->findings);
+		judge_package_changes(env.package_changes, plan_pack("name"), step->findings);
 		hurry = env.reused;
 		json_set_string(step->facts, "node_map",
 		                node_map_install(comfyui.folder, json_string(step->facts, "python")));

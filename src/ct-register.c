@@ -19,7 +19,7 @@ main(int argc, char **argv)
 		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);
 
 	json *nodes_before = json_load(run_path("object_info.json"));
-	struct registration evidence = census_take(&server, install);
+	struct registration evidence = registered_nodes_fetch(&server, install);
 	/* A page that is open still has the nodes of the earlier boot. */
 	if (nodes_before && !json_object_equal(nodes_before, evidence.object_info))
 		keeper_stop(KEEPER_BROWSER);

@@ -17,7 +17,7 @@ has_passed(const char *job)
 {
 	struct evidence evidence;
 
-	return verdict_has_passed(hear_job(job, &evidence));
+	return verdict_has_passed(gather_verdict(job, &evidence));
 }
 
 /* A job within the workflow's own, so that the first run's files stay as they are. */

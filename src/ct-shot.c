@@ -65,7 +65,7 @@ main(int argc, char **argv)
 	if (before_running && operands.count)
 		die(EXIT_USAGE, "--static takes no names; narrow the run with ct-init -W");
 	if (before_running)
-		return stills_capture();
+		return static_capture_run();
 	if (!json_flag(plan(), "shots"))
 		return EXIT_PASSED;
 	struct list names = with_verdicts(&operands);

@@ -58,10 +58,10 @@ main(int argc, char **argv)
 
 	cli_parse(&cli, argc, argv);
 	const json *nodes = json_get(step_need(LEVEL_REGISTRATION), "nodes");
-	struct workshop workshop = workshop_open(json_load(run_path("object_info.json")), nodes);
+	struct generator generator = generator_open(json_load(run_path("object_info.json")), nodes);
 	struct list names = json_strings(nodes);
 
-	if (!workshop.object_info)
+	if (!generator.object_info)
 		die(EXIT_USAGE, "%s has no object_info.json; run ct-register first", rundir_name);
 	if (folder) {
 		check_folder();
@@ -71,7 +71,7 @@ main(int argc, char **argv)
 	}
 	LIST_EACH (node, names) {
 		const char *lack, *file = file_for(node);
-		json *graph = workshop_build(&workshop, node, &lack);
+		json *graph = generator_build(&generator, node, &lack);
 		if (!graph) {
 			say("cannot feed %s: %s", node, lack);
 		} else if (file_exists(file)) {

@@ -35,7 +35,7 @@ ask_validator(const char *name, const json *supply)
 	struct buf prompt = {0};
 
 	if (!json_flag(registration, "witness"))
-		return estimate_validation(json_load(job_prompt_path(name)), registered_schemas());
+		return schema_check(json_load(job_prompt_path(name)), registered_schemas());
 	if (!file_read(job_prompt_path(name), JSON_MAX_BYTES, &prompt))
 		die(EXIT_USAGE, "%s has no prompt.json; run ct-convert first", name);
 	placed_files_set(json_get(supply, "files"));
@@ -70,9 +70,10 @@ validate(const json *workflow, struct step *step)
 		json_set_flag(step->facts, "partial", true);
 	if (json_count(json_get(supply, "stand_ins")))
 		json_set_flag(step->facts, "on_stand_ins", true);
-	drift_in_editor_file(saved, registered_schemas(), json_get(registration, "nodes"), step->findings);
-	drift_in_prompt(graph, registered_schemas(), json_get(evidence.answer, "open_ended"), api_format,
-	                step->findings);
+	stale_values_in_editor_file(saved, registered_schemas(), json_get(registration, "nodes"),
+	                            step->findings);
+	stale_values_in_prompt(graph, registered_schemas(), json_get(evidence.answer, "open_ended"),
+	                       api_format, step->findings);
 	json_free(saved);
 	json_free(graph);
 	json_free(supply);

@@ -64,7 +64,7 @@ await_queuing(bool only_the_next)
 		else if (clock_now() > deadline)
 			die(EXIT_USAGE, "%s was never queued; run ct-queue", workflow);
 		else
-			wake_poll(&(struct pollfd){.fd = mailbox.bell, .events = POLLIN}, 1,
+			wake_poll(&(struct pollfd){.fd = mailbox.wake_pipe, .events = POLLIN}, 1,
 			          clock_now() + 0.1);
 	}
 	mailbox_close(&mailbox);

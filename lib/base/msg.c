@@ -163,8 +163,8 @@ msg_log_to(const char *path)
 }
 
 void
-msg_on_death(void (*last_words)(enum exit_code, const char *))
+msg_on_death(void (*last_message)(enum exit_code, const char *))
 {
-	death_handler = last_words;
+	death_handler = last_message;
 	handler_owner = getpid();
 }

@@ -41,6 +41,6 @@ void trace(const char *format, ...) PRINTF(1, 2);
 /* Append every later message to this file as well. */
 void msg_log_to(const char *path);
 /* Have die call this, once, before it exits. NULL removes it. */
-void msg_on_death(void (*last_words)(enum exit_code code, const char *cause));
+void msg_on_death(void (*last_message)(enum exit_code code, const char *cause));
 
 #endif

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-static int bell[2] = {-1, -1};
+static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t stop_signal;
 
 void
@@ -34,20 +34,20 @@ ring(int signal_number)
 	if (signal_number != SIGCHLD)
 		stop_signal = signal_number;
 	/* A full pipe has rung already. */
-	write_all(bell[1], "", 1);
+	write_all(wake_pipe[1], "", 1);
 	errno = saved;
 }
 
 void
 wake_reset(void)
 {
-	if (bell[0] >= 0) {
-		close(bell[0]);
-		close(bell[1]);
+	if (wake_pipe[0] >= 0) {
+		close(wake_pipe[0]);
+		close(wake_pipe[1]);
 	}
-	make_pipe(bell);
-	set_nonblocking(bell[0]);
-	set_nonblocking(bell[1]);
+	make_pipe(wake_pipe);
+	set_nonblocking(wake_pipe[0]);
+	set_nonblocking(wake_pipe[1]);
 }
 
 static void
@@ -55,7 +55,7 @@ wake_on(int signal_number)
 {
 	struct sigaction action = {.sa_handler = ring, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
 
-	if (bell[0] < 0)
+	if (wake_pipe[0] < 0)
 		wake_reset();
 	sigemptyset(&action.sa_mask);
 	sigaction(signal_number, &action, NULL);
@@ -97,10 +97,10 @@ wake_poll(struct pollfd *fds, size_t count, double deadline)
 
 	for (size_t i = 0; i < count; i++)
 		all[i] = (struct pollfd){.fd = fds[i].fd, .events = fds[i].events};
-	all[count] = (struct pollfd){.fd = bell[0], .events = POLLIN};
+	all[count] = (struct pollfd){.fd = wake_pipe[0], .events = POLLIN};
 	poll(all, (nfds_t)count + 1, clock_ms_until(deadline));
 	for (size_t i = 0; i < count; i++)
 		fds[i].revents = all[i].revents;
-	while (bell[0] >= 0 && read(bell[0], rings, sizeof(rings)) > 0)
+	while (wake_pipe[0] >= 0 && read(wake_pipe[0], rings, sizeof(rings)) > 0)
 		continue;
 }

@@ -206,7 +206,7 @@ launch(const char *program, const char *server_url, bool sandboxed, struct buf *
 	file_read_from(strf("%s/stderr", profile), 0, 16 * KIB, complaints);
 	char *said = text_last_lines(text_printable(buf_text(complaints), complaints->length), 1);
 	return strf("%s %s before it was ready%s%s; name a working Chromium in CT_BROWSER", program,
-	            chromium_bury(), *said ? ": " : "", text_shorten(said, 300));
+	            chromium_describe_end(), *said ? ": " : "", text_shorten(said, 300));
 }
 
 static char *
@@ -269,7 +269,7 @@ chromium_stop(void)
 }
 
 char *
-chromium_bury(void)
+chromium_describe_end(void)
 {
 	bool ended = proc_wait(&browser, clock_now() + 0.25);
 	char *ending = ended ? proc_describe_end(&browser) : copy_string("stopped answering");

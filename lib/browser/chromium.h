@@ -11,6 +11,6 @@ char *chromium_start(const char *server_url);
 /* Kill it and every other descendant of ours, and remove its profile. */
 void chromium_stop(void);
 /* Stop one that no longer answers, and say how it ended: "was killed by SIGKILL". */
-char *chromium_bury(void);
+char *chromium_describe_end(void);
 
 #endif

@@ -17,7 +17,7 @@
 static unsigned uses;
 static json *startup_console;
 /* The boot of the server under which the pack's scripts kept the page from loading. */
-static char *spoiled_boot;
+static char *broken_boot;
 
 static bool
 succeeded(const struct page_answer *answer)
@@ -39,7 +39,7 @@ editor_lost_browser(void)
 	if (browser_responds())
 		return NULL;
 	return browser_failure("tool", "Chromium %s; see that the machine has memory to spare, and run again",
-	                       chromium_bury());
+	                       chromium_describe_end());
 }
 
 json *
@@ -55,7 +55,7 @@ editor_launch(void)
 }
 
 static json *
-spoiled_by_pack(void)
+broken_by_pack(void)
 {
 	return browser_failure("pack",
 	                       "ComfyUI's page does not finish loading with the pack's scripts, and does "
@@ -86,9 +86,9 @@ load_without_pack(const struct server *server)
 		if (!reply)
 			reply = never_loaded(server->url, &control);
 	} else if (json_number(control.value, "hidden_scripts") > 0) {
-		free(spoiled_boot);
-		spoiled_boot = copy_string(server->boot);
-		reply = spoiled_by_pack();
+		free(broken_boot);
+		broken_boot = copy_string(server->boot);
+		reply = broken_by_pack();
 	}
 	json_free(control.value);
 	if (reply)
@@ -99,8 +99,8 @@ load_without_pack(const struct server *server)
 static json *
 load(const struct server *server)
 {
-	if (same(spoiled_boot, server->boot))
-		return spoiled_by_pack();
+	if (same(broken_boot, server->boot))
+		return broken_by_pack();
 	json *reply = editor_launch();
 	if (json_has(reply, "error"))
 		return reply;

@@ -78,12 +78,12 @@ static const struct {
     {"start", .handle = start},
     {"convert", .work = convert},
     {"shoot", .work = shoot},
-    {"stage", .work = camera_stage},
-    {"queue", .handle = camera_queue},
-    {"wrap", .handle = camera_wrap},
+    {"stage", .work = screencast_stage},
+    {"queue", .handle = screencast_queue},
+    {"wrap", .handle = screencast_wrap},
     {"audit", .work = audit},
     {"add", .work = add},
-    {"discard", .handle = camera_discard},
+    {"discard", .handle = screencast_discard},
 };
 
 static json *
@@ -142,11 +142,11 @@ wait_for_work(double last_request)
 	struct pollfd events = {.fd = devtools_descriptor(), .events = POLLIN};
 	double until = last_request + (page_is_awake() ? FREEZE_AFTER_SECONDS : KEEPER_IDLE_SECONDS);
 
-	if (camera_is_rolling())
-		keeper_poll(self, &events, 1, camera_tend());
+	if (screencast_is_on())
+		keeper_poll(self, &events, 1, screencast_update());
 	else if (clock_now() >= until && page_is_awake())
 		page_freeze();
-	else if (clock_now() >= until && self->leash < 0)
+	else if (clock_now() >= until && self->owner_pipe < 0)
 		exit(EXIT_PASSED);
 	else if (preloading)
 		keeper_poll(self, &events, 1, clock_now() + BOOT_LOOK_SECONDS);
@@ -157,7 +157,7 @@ wait_for_work(double last_request)
 }
 
 void
-service_keep(struct keeper *keeper)
+keep_browser(struct keeper *keeper)
 {
 	double last_request = clock_now();
 

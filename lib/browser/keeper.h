@@ -5,6 +5,6 @@
 #include "run/keeper.h"
 
 /* For keeper_start. */
-void service_keep(struct keeper *keeper);
+void keep_browser(struct keeper *keeper);
 
 #endif

@@ -24,13 +24,13 @@ static struct {
 	json *request; /* of "stage"; NULL when nothing is recorded */
 	int feed;
 	double last_frame, resume_at;
-} take;
+} recording;
 
 static void
 append_to_feed(const char *line)
 {
-	if (!write_all(take.feed, line, strlen(line)) || !write_all(take.feed, "\n", 1))
-		die(EXIT_TOOL, "cannot write %s:", json_string(take.request, "feed"));
+	if (!write_all(recording.feed, line, strlen(line)) || !write_all(recording.feed, "\n", 1))
+		die(EXIT_TOOL, "cannot write %s:", json_string(recording.request, "feed"));
 }
 
 static void
@@ -38,14 +38,14 @@ publish_picture(const json *frame)
 {
 	struct buf jpeg = devtools_decode(json_string_or(frame, "data", ""));
 
-	file_write(json_string(take.request, "picture"), jpeg.data, jpeg.length);
+	file_write(json_string(recording.request, "picture"), jpeg.data, jpeg.length);
 	buf_free(&jpeg);
 }
 
 static void
 start_screencast(void)
 {
-	take.resume_at = 0;
+	recording.resume_at = 0;
 	devtools_send(page_session(), "Page.startScreencast", devtools_params("{" JPEG "}"));
 }
 
@@ -61,11 +61,11 @@ take_frame(const json *frame)
 	publish_picture(frame);
 	json_carry(receipt, frame, "sessionId");
 	devtools_send(page_session(), "Page.screencastFrameAck", receipt);
-	if (clock_now() - take.last_frame < FRAME_SECONDS / 2 && take.resume_at == 0) {
+	if (clock_now() - recording.last_frame < FRAME_SECONDS / 2 && recording.resume_at == 0) {
 		devtools_send(page_session(), "Page.stopScreencast", NULL);
-		take.resume_at = take.last_frame + FRAME_SECONDS;
+		recording.resume_at = recording.last_frame + FRAME_SECONDS;
 	}
-	take.last_frame = clock_now();
+	recording.last_frame = clock_now();
 }
 
 static void
@@ -80,19 +80,19 @@ hear(const char *method, json *params)
 static void
 stop(void)
 {
-	if (!take.request)
+	if (!recording.request)
 		return;
 	page_overhear(NULL);
 	intercept_serve(NULL);
 	if (page_url())
 		devtools_send(page_session(), "Page.stopScreencast", NULL);
-	close(take.feed);
-	json_free(take.request);
-	take.request = NULL;
+	close(recording.feed);
+	json_free(recording.request);
+	recording.request = NULL;
 }
 
 struct page_answer
-camera_stage(const json *request, double deadline)
+screencast_stage(const json *request, double deadline)
 {
 	stop();
 	devtools_send(page_session(), "Runtime.addBinding", devtools_param("name", "ctReport"));
@@ -102,8 +102,8 @@ camera_stage(const json *request, double deadline)
 		intercept_serve(NULL);
 		return answer;
 	}
-	take.request = json_share((json *)request);
-	take.feed = file_open_log(json_string(request, "feed"));
+	recording.request = json_share((json *)request);
+	recording.feed = file_open_log(json_string(request, "feed"));
 	page_overhear(hear);
 	start_screencast();
 	return answer;
@@ -115,7 +115,7 @@ lost_page(void)
 {
 	json *reply = editor_lost_browser();
 
-	if (reply || (page_url() && take.request))
+	if (reply || (page_url() && recording.request))
 		return reply;
 	return browser_failure(
 	    "tool", "Chromium's page crashed; see that the machine has memory to spare, and run again");
@@ -138,9 +138,9 @@ reply_for(struct page_answer answer)
 }
 
 json *
-camera_queue(const json *request)
+screencast_queue(const json *request)
 {
-	if (!take.request)
+	if (!recording.request)
 		return lost_page();
 	json *input = json_get(request, "input");
 	char *body = private_reveal(json_string_or(input, "body", ""), spelling_json, plan_is_attached());
@@ -150,12 +150,12 @@ camera_queue(const json *request)
 }
 
 json *
-camera_wrap(const json *request)
+screencast_wrap(const json *request)
 {
 	double deadline = clock_now() + browser_work_seconds();
 	json *last = NULL;
 
-	if (!take.request)
+	if (!recording.request)
 		return lost_page();
 	page_overhear(NULL);
 	devtools_send(page_session(), "Page.stopScreencast", NULL);
@@ -173,12 +173,12 @@ camera_wrap(const json *request)
 }
 
 json *
-camera_discard(const json *request)
+screencast_discard(const json *request)
 {
 	json *reply = json_new_object();
 
 	(void)request;
-	if (take.request)
+	if (recording.request)
 		json_free(page_run("discard", NULL, clock_now() + browser_work_seconds()).value);
 	stop();
 	json_set(reply, "console", console_take());
@@ -186,26 +186,26 @@ camera_discard(const json *request)
 }
 
 bool
-camera_is_rolling(void)
+screencast_is_on(void)
 {
-	if (take.request && !page_url()) {
+	if (recording.request && !page_url()) {
 		json *failure = lost_page();
 		char *line = json_text(failure);
 		append_to_feed(line);
 		free(line);
 		json_free(failure);
 		stop();
-	} else if (take.request && kill((pid_t)json_number(take.request, "owner"), 0) < 0) {
+	} else if (recording.request && kill((pid_t)json_number(recording.request, "owner"), 0) < 0) {
 		stop();
 	}
-	return take.request != NULL;
+	return recording.request != NULL;
 }
 
 double
-camera_tend(void)
+screencast_update(void)
 {
-	if (take.resume_at > 0 && clock_now() >= take.resume_at)
+	if (recording.resume_at > 0 && clock_now() >= recording.resume_at)
 		start_screencast();
 	devtools_flush();
-	return take.resume_at > 0 ? take.resume_at : clock_now() + 1;
+	return recording.resume_at > 0 ? recording.resume_at : clock_now() + 1;
 }

@@ -8,17 +8,17 @@
 #include "browser/page.h"
 
 /* "stage": show the workflow, open the page's socket and begin. It is editor_work. */
-struct page_answer camera_stage(const json *request, double deadline);
+struct page_answer screencast_stage(const json *request, double deadline);
 /* "queue": have the page post a prompt. The server's answer comes by the feed. */
-json *camera_queue(const json *request);
+json *screencast_queue(const json *request);
 /* "wrap": show how the workflow ended, take the last picture and stop. */
-json *camera_wrap(const json *request);
+json *screencast_wrap(const json *request);
 /* In place of "wrap", when the video is not wanted. */
-json *camera_discard(const json *request);
+json *screencast_discard(const json *request);
 
 /* Whether a recording goes on. One whose owner or page has gone is ended. */
-bool camera_is_rolling(void);
+bool screencast_is_on(void);
 /* Do what is due, and return when to call again. */
-double camera_tend(void);
+double screencast_update(void);
 
 #endif

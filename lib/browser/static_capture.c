@@ -49,7 +49,7 @@ has_error(const json *findings)
 }
 
 int
-stills_capture(void)
+static_capture_run(void)
 {
 	step_need(LEVEL_REGISTRATION);
 	struct step *step = step_begin(LEVEL_STATIC_CAPTURE);

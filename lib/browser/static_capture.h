@@ -3,6 +3,6 @@
 #define CT_BROWSER_STATIC_CAPTURE_H
 
 /* Take them all and publish the level's step. Returns the exit code. */
-int stills_capture(void);
+int static_capture_run(void);
 
 #endif

@@ -21,10 +21,10 @@ coverage_of_nodes(const struct coverage *coverage)
 {
 	struct list unused = {0};
 
-	if (coverage->roster.gap)
-		leave_open(coverage, "nodes-unreadable", coverage->roster.gap,
+	if (coverage->pack_nodes.gap)
+		leave_open(coverage, "nodes-unreadable", coverage->pack_nodes.gap,
 		           "the whole list of nodes cannot be read from source; " ASK_SERVER);
-	JSON_EACH_KEY (name, node, coverage->roster.nodes) {
+	JSON_EACH_KEY (name, node, coverage->pack_nodes.nodes) {
 		if (json_has(coverage->uses, name))
 			continue;
 		if (json_get(node, "condition")) {
@@ -54,7 +54,7 @@ node_of(const struct coverage *coverage, const char *key)
 {
 	for (const char *dot = key + strlen(key); --dot > key;) {
 		const char *name = *dot == '.' ? copy_bytes(key, (size_t)(dot - key)) : NULL;
-		if (name && (json_has(coverage->roster.nodes, name) || json_has(coverage->uses, name)))
+		if (name && (json_has(coverage->pack_nodes.nodes, name) || json_has(coverage->uses, name)))
 			return name;
 	}
 	return copy_bytes(key, (size_t)(strrchr(key, '.') - key));
@@ -63,11 +63,11 @@ node_of(const struct coverage *coverage, const char *key)
 static const char *
 remedy(const struct coverage *coverage, const char *node, const char *input)
 {
-	const json *inputs = json_get(json_get(coverage->roster.nodes, node), "input");
-	bool is_known = json_has(coverage->roster.nodes, node) || json_has(coverage->uses, node);
+	const json *inputs = json_get(json_get(coverage->pack_nodes.nodes, node), "input");
+	bool is_known = json_has(coverage->pack_nodes.nodes, node) || json_has(coverage->uses, node);
 	struct list names = {0};
 
-	add_keys(&names, is_known ? json_get(inputs, "required") : coverage->roster.nodes);
+	add_keys(&names, is_known ? json_get(inputs, "required") : coverage->pack_nodes.nodes);
 	add_keys(&names, json_get(inputs, "optional"));
 	const char *typed = is_known ? input : node, *nearest = text_nearest(typed, &names);
 	if (nearest && !list_has(&names, typed))
@@ -80,7 +80,7 @@ coverage_of_inputs(const struct coverage *coverage, const json *wanted)
 {
 	JSON_EACH_KEY (key, values, wanted) {
 		const char *node = node_of(coverage, key), *input = key + strlen(node) + 1;
-		const json *schema = json_get(coverage->roster.nodes, node);
+		const json *schema = json_get(coverage->pack_nodes.nodes, node);
 		JSON_EACH (value, values) {
 			enum saved saved = saved_in(json_get(coverage->uses, node), schema, input, value);
 			if (saved == SAVED_NOT)

@@ -5,7 +5,7 @@
 #include "cover/pack_nodes.h"
 
 struct coverage {
-	struct roster roster;
+	struct pack_nodes pack_nodes;
 	json *uses;     /* from uses.h */
 	json *findings; /* an array, to add to */
 	json *open;     /* an array, which gets a text for each question that could not be decided */

@@ -7,20 +7,20 @@
 #include "run/rundir.h"
 #include "run/step.h"
 
-static struct roster
+static struct pack_nodes
 as_registered(const json *facts)
 {
 	const json *object_info = json_load(run_path("object_info.json"));
 	struct list names = json_strings(json_get(facts, "nodes"));
-	struct roster roster = {.nodes = json_new_object(), .registered = true};
+	struct pack_nodes pack_nodes = {.nodes = json_new_object(), .registered = true};
 
 	LIST_EACH (name, names)
-		json_carry(json_set(roster.nodes, name, json_new_object()), json_get(object_info, name),
+		json_carry(json_set(pack_nodes.nodes, name, json_new_object()), json_get(object_info, name),
 		           "input");
-	return roster;
+	return pack_nodes;
 }
 
-static struct roster
+static struct pack_nodes
 as_declared(void)
 {
 	struct capture said = {0};
@@ -32,11 +32,11 @@ as_declared(void)
 	if (!json_has(answer, "nodes"))
 		die(EXIT_TOOL, "cannot read the answer of read_nodes.py: %s",
 		    text_last_lines(said.out.data, 1));
-	return (struct roster){json_get(answer, "nodes"), json_get(answer, "gap"), false};
+	return (struct pack_nodes){json_get(answer, "nodes"), json_get(answer, "gap"), false};
 }
 
-struct roster
-roster_take(void)
+struct pack_nodes
+pack_nodes_read(void)
 {
 	const json *registration = step_load(LEVEL_REGISTRATION);
 

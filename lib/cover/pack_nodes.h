@@ -5,13 +5,13 @@
 #include "base/json.h"
 
 /* A place is {file, line}. */
-struct roster {
+struct pack_nodes {
 	/* {name: {input, condition}}: input as in /object_info, or null; the place that decides, or null. */
 	json *nodes;
 	const json *gap; /* a place that may add nodes which are not listed, or NULL */
 	bool registered;
 };
 
-struct roster roster_take(void);
+struct pack_nodes pack_nodes_read(void);
 
 #endif

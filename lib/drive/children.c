@@ -16,49 +16,49 @@
 static json *troubles;
 static const char *stopped;
 
-struct hand
-crew_start(const char *const *words, enum crew_output output)
+struct child
+child_start(const char *const *words, enum children_output output)
 {
-	struct hand hand = {.program = words[0], .log_offset = file_size(run_path("session.log"))};
+	struct child child = {.program = words[0], .log_offset = file_size(run_path("session.log"))};
 	struct list argv = {0};
 
-	list_add(&argv, home_program(hand.program));
+	list_add(&argv, home_program(child.program));
 	list_extend(&argv, words + 1);
 	/* Quiet leaves the report's summary, and whatever goes to stderr. */
-	bool speaks = is_quiet() ? output == CREW_SUMS_UP : output != CREW_QUIET;
-	if (!same(hand.program, "ct-init"))
-		trace("+ %s %s", hand.program,
+	bool speaks = is_quiet() ? output == CHILD_SUMS_UP : output != CHILD_QUIET;
+	if (!same(child.program, "ct-init"))
+		trace("+ %s %s", child.program,
 		      list_join(&(struct list){argv.items + 1, argv.count - 1}, " "));
-	hand.proc = proc_start(&(struct command){
+	child.proc = proc_start(&(struct command){
 	    .argv = argv.items,
 	    .env = WORDS(strf("CT_DIR=%s", rundir_name)),
 	    .fds = {0, speaks ? STDOUT_FILENO : 0, STDERR_FILENO},
-	    .keep_tokens = same(hand.program, "ct-init") || same(hand.program, "ct-install"),
+	    .keep_tokens = same(child.program, "ct-init") || same(child.program, "ct-install"),
 	});
-	return hand;
+	return child;
 }
 
 int
-crew_wait(struct hand *hand)
+child_wait(struct child *child)
 {
 	/* Each program keeps the deadlines of its own work. */
-	while (!proc_wait(&hand->proc, clock_now() + 3600) && !wake_stop_signal())
+	while (!proc_wait(&child->proc, clock_now() + 3600) && !wake_stop_signal())
 		continue;
-	proc_stop(&hand->proc, STOP_GRACE_SECONDS);
-	int code = proc_exit_code(&hand->proc);
+	proc_stop(&child->proc, STOP_GRACE_SECONDS);
+	int code = proc_exit_code(&child->proc);
 	if (code >= EXIT_PASSED && code <= EXIT_TOOL)
 		return code;
 	if (!wake_stop_signal())
-		warn("%s %s", hand->program, proc_describe_end(&hand->proc));
+		warn("%s %s", child->program, proc_describe_end(&child->proc));
 	return EXIT_TOOL;
 }
 
 int
-crew_run(const char *const *words, enum crew_output output)
+child_run(const char *const *words, enum children_output output)
 {
-	struct hand hand = crew_start(words, output);
+	struct child child = child_start(words, output);
 
-	return crew_wait(&hand);
+	return child_wait(&child);
 }
 
 static void
@@ -72,35 +72,35 @@ add_trouble(enum level level, const char *message)
 }
 
 static const char *
-last_words(const struct hand *hand)
+last_message(const struct child *child)
 {
-	const char *signature = strf("Z %s: ", hand->program), *last = NULL;
+	const char *signature = strf("Z %s: ", child->program), *last = NULL;
 	struct buf log = {0};
 
-	file_read_from(run_path("session.log"), hand->log_offset, 16 * KIB, &log);
+	file_read_from(run_path("session.log"), child->log_offset, 16 * KIB, &log);
 	for (const char *at = log.data; (at = strstr(at, signature)); at++)
 		last = at + strlen("Z ");
 	return last ? copy_bytes(last, strcspn(last, "\n")) : NULL;
 }
 
 void
-crew_note_trouble(enum level level, const struct hand *hand)
+children_note_trouble(enum level level, const struct child *child)
 {
-	const char *message = proc_exit_code(&hand->proc) > EXIT_PACK ? last_words(hand) : NULL;
+	const char *message = proc_exit_code(&child->proc) > EXIT_PACK ? last_message(child) : NULL;
 
 	if (!wake_stop_signal())
-		add_trouble(level,
-		            message ? message : strf("%s %s", hand->program, proc_describe_end(&hand->proc)));
+		add_trouble(level, message ? message
+		                           : strf("%s %s", child->program, proc_describe_end(&child->proc)));
 }
 
 void
-crew_note_stop(const char *reason)
+children_note_stop(const char *reason)
 {
 	stopped = reason;
 }
 
 void
-crew_publish_notes(void)
+children_publish_notes(void)
 {
 	if (!troubles && !stopped)
 		return;

@@ -5,29 +5,29 @@
 #include "base/proc.h"
 #include "run/level.h"
 
-enum crew_output {
-	CREW_SUMS_UP, /* heard even with -q */
-	CREW_SPEAKS,
-	CREW_QUIET, /* its stdout is data for scripts, not news */
+enum children_output {
+	CHILD_SUMS_UP, /* heard even with -q */
+	CHILD_SPEAKS,
+	CHILD_QUIET, /* its stdout is data for scripts, not news */
 };
 
-struct hand {
+struct child {
 	const char *program;
 	struct proc proc;
 	off_t log_offset;
 };
 
 /* words[0] names one of our programs. */
-struct hand crew_start(const char *const *words, enum crew_output output);
+struct child child_start(const char *const *words, enum children_output output);
 /* Its exit code; EXIT_TOOL if it was killed, or if we were told to stop and so ended it. */
-int crew_wait(struct hand *hand);
-int crew_run(const char *const *words, enum crew_output output);
+int child_wait(struct child *child);
+int child_run(const char *const *words, enum children_output output);
 
 /* Note that a program left a level without a result, in its own last words where it had any. */
-void crew_note_trouble(enum level level, const struct hand *hand);
+void children_note_trouble(enum level level, const struct child *child);
 /* Note why the run ends early. */
-void crew_note_stop(const char *reason);
+void children_note_stop(const char *reason);
 /* Write run.json, if anything was noted. */
-void crew_publish_notes(void);
+void children_publish_notes(void);
 
 #endif

@@ -12,16 +12,16 @@
 
 /* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
 static json *
-await_result(enum level level, struct hand *hand, const char *path)
+await_result(enum level level, struct child *child, const char *path)
 {
-	crew_wait(hand);
+	child_wait(child);
 	json *result = json_load(path);
 	if (!result)
-		crew_note_trouble(level, hand);
+		children_note_trouble(level, child);
 	return result;
 }
 
-static struct hand
+static struct child
 start(const struct level_command *command, const struct list *workflows)
 {
 	struct list words = {0};
@@ -31,19 +31,19 @@ start(const struct level_command *command, const struct list *workflows)
 		list_add(&words, "--");
 		list_extend(&words, workflows->items);
 	}
-	return crew_start(words.items, command->speaks ? CREW_SPEAKS : CREW_QUIET);
+	return child_start(words.items, command->speaks ? CHILD_SPEAKS : CHILD_QUIET);
 }
 
 /* Exit codes 0 and 1 both mean that the program did its work. */
 static bool
-did_its_work(enum level level, const struct level_command *command, struct hand *hand,
+did_its_work(enum level level, const struct level_command *command, struct child *child,
              const struct list *workflows)
 {
-	int code = crew_wait(hand);
+	int code = child_wait(child);
 
 	if (command->leaves ? file_exists(job_path(workflows->items[0], command->leaves)) : code <= EXIT_PACK)
 		return true;
-	crew_note_trouble(level, hand);
+	children_note_trouble(level, child);
 	return false;
 }
 
@@ -55,9 +55,9 @@ run_commands(enum level level, const struct level_command *command, const struct
 		if (command->only_with && !json_flag(plan(), command->only_with))
 			continue;
 		const struct level_command *beside = command->beside_next ? command++ : NULL;
-		struct hand companion = beside ? start(beside, workflows) : (struct hand){0};
-		struct hand hand = start(command, workflows);
-		if (!did_its_work(level, command, &hand, workflows)) {
+		struct child companion = beside ? start(beside, workflows) : (struct child){0};
+		struct child child = start(command, workflows);
+		if (!did_its_work(level, command, &child, workflows)) {
 			proc_stop(&companion.proc, 0);
 			return false;
 		}
@@ -107,11 +107,11 @@ run_workflows(enum level level, struct list *done)
 static json *
 register_beside_browser(void)
 {
-	struct hand browser = crew_start(WORDS("ct-browser", "--no-page", "start"), CREW_QUIET);
-	struct hand hand = crew_start(levels[LEVEL_REGISTRATION].command, CREW_SPEAKS);
-	json *step = await_result(LEVEL_REGISTRATION, &hand, step_path(LEVEL_REGISTRATION));
+	struct child browser = child_start(WORDS("ct-browser", "--no-page", "start"), CHILD_QUIET);
+	struct child child = child_start(levels[LEVEL_REGISTRATION].command, CHILD_SPEAKS);
+	json *step = await_result(LEVEL_REGISTRATION, &child, step_path(LEVEL_REGISTRATION));
 
-	crew_wait(&browser);
+	child_wait(&browser);
 	return step;
 }
 
@@ -128,8 +128,8 @@ run_level(enum level level)
 		return NULL;
 	if (info->each_workflow && !run_workflows(level, &done))
 		return NULL;
-	struct hand hand = crew_start(info->command, CREW_SPEAKS);
-	json *step = await_result(level, &hand, step_path(level));
+	struct child child = child_start(info->command, CHILD_SPEAKS);
+	json *step = await_result(level, &child, step_path(level));
 	if (step && done.count && !wake_stop_signal())
 		run_commands(level, info->after, &done);
 	return step;
@@ -161,13 +161,13 @@ has_browser(void)
 {
 	if (!plan_needs_browser())
 		return true;
-	struct hand check = crew_start(WORDS("ct-browser", "check"), CREW_QUIET);
-	if (crew_wait(&check) == EXIT_PASSED)
+	struct child check = child_start(WORDS("ct-browser", "check"), CHILD_QUIET);
+	if (child_wait(&check) == EXIT_PASSED)
 		return true;
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
 		if ((plan_levels() & LEVEL_BIT(level)) && levels[level].browser != BROWSER_NEVER)
-			crew_note_trouble(level, &check);
-	crew_note_stop("stopped for want of a browser");
+			children_note_trouble(level, &check);
+	children_note_stop("stopped for want of a browser");
 	return false;
 }
 
@@ -178,16 +178,16 @@ has_encoder(void)
 
 	if (level == LEVEL_NONE || !levels[level].check[0] || !plan_selected().count)
 		return true;
-	struct hand check = crew_start(levels[level].check, CREW_QUIET);
-	if (crew_wait(&check) == EXIT_PASSED)
+	struct child check = child_start(levels[level].check, CHILD_QUIET);
+	if (child_wait(&check) == EXIT_PASSED)
 		return true;
-	crew_note_trouble(level, &check);
-	crew_note_stop("stopped for want of ffmpeg");
+	children_note_trouble(level, &check);
+	children_note_stop("stopped for want of ffmpeg");
 	return false;
 }
 
 void
-ladder_climb(void)
+levels_run(void)
 {
 	level_set passed = 0;
 
@@ -213,7 +213,7 @@ ladder_climb(void)
 		if (same(status, "pass")) {
 			passed |= LEVEL_BIT(level);
 		} else if (!same(status, "skipped") && json_flag(plan(), "fail_fast")) {
-			crew_note_stop(STOPPED_BY_FAIL_FAST);
+			children_note_stop(STOPPED_BY_FAIL_FAST);
 			return;
 		}
 	}

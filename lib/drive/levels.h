@@ -1,8 +1,8 @@
-/* Climbing the plan's levels, by executing the programs that a user would. */
+/* Running the plan's levels, by executing the programs that a user would. */
 #ifndef CT_DRIVE_LEVELS_H
 #define CT_DRIVE_LEVELS_H
 
 /* Returns when every level has had its turn, or the run must stop. */
-void ladder_climb(void);
+void levels_run(void);
 
 #endif

@@ -16,7 +16,7 @@
 #define REPORT_PATIENCE_SECONDS 10
 
 static int stop_signal;
-static bool is_climbing;
+static bool is_running_levels;
 
 int
 rounds_stop_signal(void)
@@ -31,7 +31,7 @@ call(const char *const *words, const struct list *more)
 
 	list_extend(&argv, words);
 	list_extend(&argv, more->items);
-	return crew_run(argv.items, CREW_SUMS_UP);
+	return child_run(argv.items, CHILD_SUMS_UP);
 }
 
 int
@@ -52,15 +52,15 @@ stop_everything(void)
 static int
 report(void)
 {
-	crew_publish_notes();
-	struct hand reporter = crew_start(WORDS("ct-report"), CREW_SUMS_UP);
+	children_publish_notes();
+	struct child reporter = child_start(WORDS("ct-report"), CHILD_SUMS_UP);
 	double deadline = clock_now() + REPORT_PATIENCE_SECONDS;
 
 	while (clock_now() < deadline && !proc_wait(&reporter.proc, deadline)) {
 		stop_signal = rounds_stop_signal();
 		wake_forget_stop_signal();
 	}
-	return crew_wait(&reporter);
+	return child_wait(&reporter);
 }
 
 static void
@@ -68,9 +68,9 @@ stop_before_dying(enum exit_code code, const char *cause)
 {
 	(void)code;
 	stop_everything();
-	if (!is_climbing)
+	if (!is_running_levels)
 		return;
-	crew_note_stop(strf("ct-run gave up: %s", cause));
+	children_note_stop(strf("ct-run gave up: %s", cause));
 	report();
 }
 
@@ -79,20 +79,20 @@ rounds_take_charge(void)
 {
 	wake_on_stop_signals();
 	sys_adopt_orphans();
-	keeper_hold_leash();
-	/* The leash would stop the keepers too, but only after our caller has gone on. */
+	keeper_hold_owner_pipe();
+	/* The owner's pipe would stop the keepers too, but only after our caller has gone on. */
 	msg_on_death(stop_before_dying);
 }
 
 static int
-climb_and_report(bool keep_warm)
+run_and_report(bool keep_warm)
 {
-	is_climbing = true;
-	ladder_climb();
-	is_climbing = false;
+	is_running_levels = true;
+	levels_run();
+	is_running_levels = false;
 	stop_signal = wake_stop_signal();
 	if (stop_signal)
-		crew_note_stop(strf("interrupted by %s", signal_name(stop_signal)));
+		children_note_stop(strf("interrupted by %s", signal_name(stop_signal)));
 	wake_forget_stop_signal();
 	if (stop_signal || !keep_warm)
 		stop_everything();
@@ -102,7 +102,7 @@ climb_and_report(bool keep_warm)
 int
 rounds_run_once(void)
 {
-	return climb_and_report(false);
+	return run_and_report(false);
 }
 
 static bool
@@ -115,22 +115,22 @@ has_passed(enum level level)
 static bool
 take_in(const struct list *edits)
 {
-	enum reach reach = has_passed(LEVEL_INSTALL) ? reach_of(edits) : REACH_INSTALLATION;
+	enum rerun_scope scope = has_passed(LEVEL_INSTALL) ? rerun_scope_of(edits) : RERUN_INSTALLATION;
 
-	if (reach == REACH_INSTALLATION)
+	if (scope == RERUN_INSTALLATION)
 		return false;
-	if (reach >= REACH_PYTHON)
+	if (scope >= RERUN_PYTHON)
 		for (enum level level = 0; level < LEVEL_COUNT; level++)
 			if (level != LEVEL_INSTALL)
 				step_retract(level);
-	if (reach >= REACH_FILES)
+	if (scope >= RERUN_FILES)
 		keeper_stop(KEEPER_BROWSER);
 	if (call(WORDS("ct-install", "--update", "--"), edits) != EXIT_PASSED || !has_passed(LEVEL_INSTALL))
 		return false;
-	return reach < REACH_PYTHON || crew_run(WORDS("ct-serve", "halt"), CREW_QUIET) == EXIT_PASSED;
+	return scope < RERUN_PYTHON || child_run(WORDS("ct-serve", "halt"), CHILD_QUIET) == EXIT_PASSED;
 }
 
-/* The ladder then does what is missing. */
+/* levels_run then does what is missing. */
 static int
 prepare_round(const struct list *edits, const struct list *arguments, bool start_over)
 {
@@ -143,21 +143,21 @@ prepare_round(const struct list *edits, const struct list *arguments, bool start
 void
 rounds_watch(const struct list *arguments)
 {
-	struct survey survey = survey_begin();
+	struct snapshot snapshot = snapshot_begin();
 
 	for (bool planned = true; !rounds_stop_signal();) {
 		/* After a failure of ours, nothing that is left is worth keeping. */
-		bool start_over = !planned || climb_and_report(true) > EXIT_PACK;
+		bool start_over = !planned || run_and_report(true) > EXIT_PACK;
 		if (rounds_stop_signal())
 			break;
-		say("\nwaiting for changes in %s" ROUND_ENDING, survey.pack);
-		struct list edits = edits_await(&survey);
+		say("\nwaiting for changes in %s" ROUND_ENDING, snapshot.pack);
+		struct list edits = edits_await(&snapshot);
 		if (!edits.count)
 			break;
 		say("\nchanged: %s", text_shorten(list_join(&edits, ", "), 200));
 		planned = prepare_round(&edits, arguments, start_over) == EXIT_PASSED;
 		if (planned && !wake_stop_signal())
-			survey_follow_plan(&survey);
+			snapshot_follow_plan(&snapshot);
 	}
 	stop_everything();
 }

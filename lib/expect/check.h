@@ -9,12 +9,12 @@
  * change its status where they call for it. What it said before is kept as "observed". With keep_copies,
  * the pictures for the gallery are written to the job's folder.
  */
-void review_verdict(json *verdict, const char *pack, bool keep_copies);
-/* A stored verdict as it was before its review, and before any second run. */
-json *review_undo(json *verdict);
+void check_verdict(json *verdict, const char *pack, bool keep_copies);
+/* A stored verdict as it was before its check, and before any second run. */
+json *check_undo(json *verdict);
 /* Whether it passed, and then failed when it was queued again. */
-bool review_failed_later(const json *verdict);
+bool check_failed_later(const json *verdict);
 /* Why the outputs of a stored verdict must not become references, or NULL. */
-const char *review_objection(json *verdict);
+const char *check_objection(json *verdict);
 
 #endif

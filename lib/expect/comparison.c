@@ -63,7 +63,7 @@ static const char *
 only_seen(const struct pair *pair)
 {
 	json_add_string(pair->unchecked, strf("the contents of %s, which is not a PNG that ct can read",
-	                                      exhibit_label(pair->actual)));
+	                                      output_label(pair->actual)));
 	return NULL;
 }
 
@@ -109,10 +109,10 @@ find_mismatch(const struct pair *pair)
 		return "is missing";
 	if (!pair->expected)
 		return "is new";
-	if (exhibit_is(pair->actual, "text"))
+	if (output_is(pair->actual, "text"))
 		return compare_texts(pair);
 	if (json_string(pair->actual, "path"))
-		return exhibit_is(pair->actual, "image") ? compare_images(pair) : only_seen(pair);
+		return output_is(pair->actual, "image") ? compare_images(pair) : only_seen(pair);
 	bool never_given = json_has(pair->expected, "path") && !expected_file(pair);
 	return never_given ? only_seen(pair) : "is a file that the server could not give";
 }
@@ -120,15 +120,15 @@ find_mismatch(const struct pair *pair)
 static void
 illustrate(const struct pair *pair)
 {
-	if (exhibit_is(pair->expected, "text"))
+	if (output_is(pair->expected, "text"))
 		json_set_string(pair->record, "expected",
-		                text_shorten(exhibit_text(pair->expected), SHOWN_TEXT_BYTES));
-	if (exhibit_is(pair->actual, "text"))
+		                text_shorten(output_text(pair->expected), SHOWN_TEXT_BYTES));
+	if (output_is(pair->actual, "text"))
 		json_set_string(pair->record, "actual",
-		                text_shorten(exhibit_text(pair->actual), SHOWN_TEXT_BYTES));
-	if (exhibit_is(pair->expected, "image") && pair->how->copies && expected_file(pair))
+		                text_shorten(output_text(pair->actual), SHOWN_TEXT_BYTES));
+	if (output_is(pair->expected, "image") && pair->how->copies && expected_file(pair))
 		file_copy(expected_file(pair), copy_name(pair, "expected"));
-	if (exhibit_is(pair->actual, "image"))
+	if (output_is(pair->actual, "image"))
 		json_set_string(pair->record, "actual", json_string(pair->actual, "path"));
 }
 
@@ -137,27 +137,27 @@ add_record(json *records, struct pair pair)
 {
 	const json *either = pair.actual ? pair.actual : pair.expected;
 
-	pair.record = json_add(records, exhibit_place(either));
+	pair.record = json_add(records, output_place(either));
 	pair.number = json_count(records);
 	json_set_string(pair.record, "against", pair.how->against);
 	for (const char *const *field = WORDS("expected", "actual", "difference"); *field; field++)
 		json_set(pair.record, *field, NULL);
 	const char *mismatch = find_mismatch(&pair);
 	json_set_string(pair.record, "mismatch",
-	                mismatch ? strf("%s %s", exhibit_label(either), mismatch) : NULL);
+	                mismatch ? strf("%s %s", output_label(either), mismatch) : NULL);
 	illustrate(&pair);
 }
 
 json *
-compare_exhibits(const struct comparison *how, const json *expected, const json *actual, json *unchecked)
+compare_outputs(const struct comparison *how, const json *expected, const json *actual, json *unchecked)
 {
 	json *records = json_new_array();
 
-	JSON_EACH (exhibit, exhibits_heeded(expected, how->expect))
-		add_record(records, (struct pair){how, exhibit, exhibit_counterpart(exhibit, actual),
+	JSON_EACH (output, outputs_not_ignored(expected, how->expect))
+		add_record(records, (struct pair){how, output, output_counterpart(output, actual),
 		                                  .unchecked = unchecked});
-	JSON_EACH (exhibit, exhibits_heeded(actual, how->expect))
-		if (!exhibit_counterpart(exhibit, expected))
-			add_record(records, (struct pair){how, NULL, exhibit, .unchecked = unchecked});
+	JSON_EACH (output, outputs_not_ignored(actual, how->expect))
+		if (!output_counterpart(output, expected))
+			add_record(records, (struct pair){how, NULL, output, .unchecked = unchecked});
 	return records;
 }

@@ -14,52 +14,52 @@
 static json *
 shown_outputs(const char *job, const json *verdict)
 {
-	json *outputs = job_shown(job, verdict);
+	json *shown = job_shown(job, verdict);
 
-	if (!json_count(outputs) && json_count(json_get(verdict, "outputs")))
+	if (!json_count(shown) && json_count(json_get(verdict, "outputs")))
 		die(EXIT_USAGE, "%s is missing or damaged; run the test again",
 		    job_path(job, "history.json"));
-	const char *text = json_text(outputs);
-	json_free(outputs);
+	const char *text = json_text(shown);
+	json_free(shown);
 	return json_parse(text, strlen(text), NULL);
 }
 
 static json *
-add_exhibit(json *exhibits, const char *node, const char *key, size_t index, const char *kind)
+add_output(json *outputs, const char *node, const char *key, size_t index, const char *kind)
 {
-	json *exhibit = json_add(exhibits, json_new_object());
+	json *output = json_add(outputs, json_new_object());
 
-	json_set_string(exhibit, "node", node);
-	json_set_string(exhibit, "key", key);
-	json_set_number(exhibit, "index", (double)index);
-	json_set_string(exhibit, "kind", kind);
-	return exhibit;
+	json_set_string(output, "node", node);
+	json_set_string(output, "key", key);
+	json_set_number(output, "index", (double)index);
+	json_set_string(output, "kind", kind);
+	return output;
 }
 
 json *
-exhibits_of_files(const json *verdict)
+outputs_that_are_files(const json *verdict)
 {
-	json *exhibits = json_new_array(), *counts = json_new_object();
+	json *outputs = json_new_array(), *counts = json_new_object();
 
-	JSON_EACH (output, json_get(verdict, "outputs")) {
-		const char *filename = json_string(output, "filename"), *node = json_string(output, "node"),
-		           *key = json_string(output, "key");
+	JSON_EACH (saved, json_get(verdict, "outputs")) {
+		const char *filename = json_string(saved, "filename"), *node = json_string(saved, "node"),
+		           *key = json_string(saved, "key");
 		if (!filename)
 			continue;
 		const char *extension = strrchr(filename, '.');
 		const char *place = strf("%s/%s", node, key);
 		size_t index = (size_t)json_number(counts, place);
 		json_set_number(counts, place, (double)index + 1);
-		json *exhibit = add_exhibit(exhibits, node, key, index,
-		                            extension && !strcasecmp(extension, ".png") ? "image" : "file");
-		json_carry(exhibit, output, "filename");
-		json_carry(exhibit, output, "path");
+		json *output = add_output(outputs, node, key, index,
+		                          extension && !strcasecmp(extension, ".png") ? "image" : "file");
+		json_carry(output, saved, "filename");
+		json_carry(output, saved, "path");
 	}
-	return exhibits;
+	return outputs;
 }
 
 static void
-add_text(json *exhibits, const char *node, const char *key, const json *values)
+add_text(json *outputs, const char *node, const char *key, const json *values)
 {
 	json *others = json_new_array();
 
@@ -67,76 +67,76 @@ add_text(json *exhibits, const char *node, const char *key, const json *values)
 		if (!json_string(value, "filename"))
 			json_add(others, json_share(value));
 	if (json_count(others))
-		json_set(add_exhibit(exhibits, node, key, 0, "text"), "values", others);
+		json_set(add_output(outputs, node, key, 0, "text"), "values", others);
 	else
 		json_free(others);
 }
 
 json *
-exhibits_of(const char *job, const json *verdict)
+outputs_of(const char *job, const json *verdict)
 {
-	json *exhibits = exhibits_of_files(verdict);
+	json *outputs = outputs_that_are_files(verdict);
 
-	JSON_EACH_KEY (node, output, shown_outputs(job, verdict))
-		JSON_EACH_KEY (key, values, output)
-			add_text(exhibits, node, key, values);
-	return exhibits;
+	JSON_EACH_KEY (node, saved, shown_outputs(job, verdict))
+		JSON_EACH_KEY (key, values, saved)
+			add_text(outputs, node, key, values);
+	return outputs;
 }
 
 json *
-exhibits_heeded(const json *exhibits, const json *expect)
+outputs_not_ignored(const json *outputs, const json *expect)
 {
 	json *heeded = json_new_array();
 
-	JSON_EACH (exhibit, exhibits)
-		if (!json_includes(json_get(expect, "ignore"), json_string(exhibit, "node")))
-			json_add(heeded, json_share(exhibit));
+	JSON_EACH (output, outputs)
+		if (!json_includes(json_get(expect, "ignore"), json_string(output, "node")))
+			json_add(heeded, json_share(output));
 	return heeded;
 }
 
 bool
-exhibit_is(const json *exhibit, const char *kind)
+output_is(const json *output, const char *kind)
 {
-	return same(json_string(exhibit, "kind"), kind);
+	return same(json_string(output, "kind"), kind);
 }
 
 json *
-exhibit_counterpart(const json *exhibit, const json *others)
+output_counterpart(const json *output, const json *others)
 {
 	JSON_EACH (other, others)
-		if (json_number(other, "index") == json_number(exhibit, "index") &&
-		    same(json_string(other, "node"), json_string(exhibit, "node")) &&
-		    same(json_string(other, "key"), json_string(exhibit, "key")) &&
-		    exhibit_is(other, json_string(exhibit, "kind")))
+		if (json_number(other, "index") == json_number(output, "index") &&
+		    same(json_string(other, "node"), json_string(output, "node")) &&
+		    same(json_string(other, "key"), json_string(output, "key")) &&
+		    output_is(other, json_string(output, "kind")))
 			return other;
 	return NULL;
 }
 
 json *
-exhibit_place(const json *exhibit)
+output_place(const json *output)
 {
 	json *place = json_new_object();
 
 	for (const char *const *field = WORDS("node", "key", "index", "kind"); *field; field++)
-		json_carry(place, exhibit, *field);
+		json_carry(place, output, *field);
 	return place;
 }
 
 char *
-exhibit_label(const json *exhibit)
+output_label(const json *output)
 {
-	const char *index = exhibit_is(exhibit, "text") ? "" : strf("[%.0f]", json_number(exhibit, "index"));
+	const char *index = output_is(output, "text") ? "" : strf("[%.0f]", json_number(output, "index"));
 
-	return strf("%s%s of node %s", json_string(exhibit, "key"), index, json_string(exhibit, "node"));
+	return strf("%s%s of node %s", json_string(output, "key"), index, json_string(output, "node"));
 }
 
 const char *
-exhibit_text(const json *exhibit)
+output_text(const json *output)
 {
 	struct buf text = {0};
 	const char *separator = "";
 
-	JSON_EACH (value, json_get(exhibit, "values")) {
+	JSON_EACH (value, json_get(output, "values")) {
 		buf_printf(&text, "%s%s", separator, value ? json_object_get_string(value) : "null");
 		separator = "\n";
 	}
@@ -157,24 +157,24 @@ measure(json *image)
 }
 
 char *
-exhibits_for_jq(const char *job, const json *verdict)
+outputs_for_jq(const char *job, const json *verdict)
 {
 	json *input = json_new_object();
 
 	json_set(input, "outputs", shown_outputs(job, verdict));
 	for (const char *const *list = WORDS("texts", "images", "files"); *list; list++)
 		json_set(input, *list, json_new_array());
-	JSON_EACH (exhibit, exhibits_of(job, verdict)) {
-		JSON_EACH (value, json_get(exhibit, "values"))
+	JSON_EACH (output, outputs_of(job, verdict)) {
+		JSON_EACH (value, json_get(output, "values"))
 			if (json_as_string(value))
 				json_add(json_get(input, "texts"), json_share(value));
-		if (json_string(exhibit, "path"))
-			json_set_number(exhibit, "bytes",
-			                (double)file_size(run_path("%s", json_string(exhibit, "path"))));
-		if (exhibit_is(exhibit, "image"))
-			measure(json_add(json_get(input, "images"), json_share(exhibit)));
-		else if (exhibit_is(exhibit, "file"))
-			json_add(json_get(input, "files"), json_share(exhibit));
+		if (json_string(output, "path"))
+			json_set_number(output, "bytes",
+			                (double)file_size(run_path("%s", json_string(output, "path"))));
+		if (output_is(output, "image"))
+			measure(json_add(json_get(input, "images"), json_share(output)));
+		else if (output_is(output, "file"))
+			json_add(json_get(input, "files"), json_share(output));
 	}
 	return json_text(input);
 }

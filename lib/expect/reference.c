@@ -19,22 +19,22 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool
-is_well_formed(const json *exhibit)
+is_well_formed(const json *output)
 {
-	const char *path = json_string(exhibit, "path");
+	const char *path = json_string(output, "path");
 
-	if (!json_string(exhibit, "node") || !json_string(exhibit, "key") ||
-	    !json_is_number(json_get(exhibit, "index")))
+	if (!json_string(output, "node") || !json_string(output, "key") ||
+	    !json_is_number(json_get(output, "index")))
 		return false;
-	if (exhibit_is(exhibit, "image"))
+	if (output_is(output, "image"))
 		return path && path_is_plain_name(path);
-	return exhibit_is(exhibit, "text") ? json_is_array(json_get(exhibit, "values"))
-	                                   : exhibit_is(exhibit, "file");
+	return output_is(output, "text") ? json_is_array(json_get(output, "values"))
+	                                 : output_is(output, "file");
 }
 
 /* NULL, or what is wrong with it. */
 static const char *
-read_manifest(const char *path, json **exhibits)
+read_manifest(const char *path, json **outputs)
 {
 	struct buf text = {0};
 	char *error = NULL;
@@ -49,11 +49,11 @@ read_manifest(const char *path, json **exhibits)
 	if (json_number(manifest, "format") != FORMAT)
 		return strf("it has format %g, and this ct reads format %d", json_number(manifest, "format"),
 		            FORMAT);
-	*exhibits = json_get(manifest, "outputs");
-	JSON_EACH (exhibit, *exhibits)
-		if (!is_well_formed(exhibit))
-			return strf("%s is not an output", text_shorten(json_text(exhibit), 120));
-	return json_is_array(*exhibits) ? NULL : "it has no list of outputs";
+	*outputs = json_get(manifest, "outputs");
+	JSON_EACH (output, *outputs)
+		if (!is_well_formed(output))
+			return strf("%s is not an output", text_shorten(json_text(output), 120));
+	return json_is_array(*outputs) ? NULL : "it has no list of outputs";
 }
 
 static const char *
@@ -82,13 +82,12 @@ references_load(const char *pack, const char *workflow)
 
 	if (!file_exists(references.folder))
 		return references;
-	const char *flaw = read_manifest(strf("%s/" MANIFEST, references.folder), &references.exhibits);
+	const char *flaw = read_manifest(strf("%s/" MANIFEST, references.folder), &references.outputs);
 	if (flaw)
 		return unreadable(path_base(references.folder), MANIFEST, flaw);
-	JSON_EACH (exhibit, references.exhibits) {
-		const char *file = json_string(exhibit, "path");
-		if (exhibit_is(exhibit, "image") &&
-		    (flaw = image_flaw(strf("%s/%s", references.folder, file))))
+	JSON_EACH (output, references.outputs) {
+		const char *file = json_string(output, "path");
+		if (output_is(output, "image") && (flaw = image_flaw(strf("%s/%s", references.folder, file))))
 			return unreadable(path_base(references.folder), file, flaw);
 	}
 	return references;
@@ -96,10 +95,10 @@ references_load(const char *pack, const char *workflow)
 
 /* The digest lets new images lie beside the old ones until the manifest changes over. */
 static char *
-image_name(const json *exhibit, const struct buf *png)
+image_name(const json *output, const struct buf *png)
 {
-	char *stem = strf("node-%.60s-%.60s-%.0f", json_string(exhibit, "node"), json_string(exhibit, "key"),
-	                  json_number(exhibit, "index"));
+	char *stem = strf("node-%.60s-%.60s-%.0f", json_string(output, "node"), json_string(output, "key"),
+	                  json_number(output, "index"));
 
 	/* The id of a node in a subgraph has a colon, which Windows cannot check out. */
 	for (char *at = stem; *at; at++)
@@ -109,31 +108,31 @@ image_name(const json *exhibit, const struct buf *png)
 }
 
 static const char *
-store_image(const char *folder, const json *exhibit)
+store_image(const char *folder, const json *output)
 {
-	const char *source = run_path("%s", json_string(exhibit, "path"));
+	const char *source = run_path("%s", json_string(output, "path"));
 	struct buf png = {0};
 	const char *flaw = pixels_read_bare(source, &png);
 
 	if (flaw)
 		die(EXIT_TOOL, "cannot read %s: %s", source, flaw);
-	const char *name = image_name(exhibit, &png);
+	const char *name = image_name(output, &png);
 	file_write(strf("%s/%s", folder, name), png.data, png.length);
 	buf_free(&png);
 	return name;
 }
 
 static const char *
-find_unusable(const json *exhibits)
+find_unusable(const json *outputs)
 {
-	JSON_EACH (exhibit, exhibits) {
-		const char *path = json_string(exhibit, "path"), *flaw = NULL;
-		if (!path && !exhibit_is(exhibit, "text"))
+	JSON_EACH (output, outputs) {
+		const char *path = json_string(output, "path"), *flaw = NULL;
+		if (!path && !output_is(output, "text"))
 			flaw = "the server could not give it";
-		else if (exhibit_is(exhibit, "image"))
+		else if (output_is(output, "image"))
 			flaw = image_flaw(run_path("%s", path));
 		if (flaw)
-			return strf("%s cannot be read: %s", exhibit_label(exhibit), flaw);
+			return strf("%s cannot be read: %s", output_label(output), flaw);
 	}
 	return NULL;
 }
@@ -146,8 +145,8 @@ is_our_image(const char *folder, const char *name, const json *old_exhibits)
 
 	if (fnmatch("node-*-*-[0-9]*.????????.png", name, 0) != 0)
 		return false;
-	JSON_EACH (exhibit, old_exhibits)
-		if (same(json_string(exhibit, "path"), name))
+	JSON_EACH (output, old_exhibits)
+		if (same(json_string(output, "path"), name))
 			return true;
 	bool ours = file_read(strf("%s/%s", folder, name), JSON_MAX_BYTES, &png) &&
 	            ends_with(name, strf(".%.8s.png", text_digest(png.data, png.length))) &&
@@ -157,9 +156,9 @@ is_our_image(const char *folder, const char *name, const json *old_exhibits)
 }
 
 const char *
-references_store(const char *pack, const char *workflow, const json *exhibits)
+references_store(const char *pack, const char *workflow, const json *outputs)
 {
-	const char *folder = expectations_references(pack, workflow), *unusable = find_unusable(exhibits);
+	const char *folder = expectations_references(pack, workflow), *unusable = find_unusable(outputs);
 	struct list before = folder_names(folder), images = {0};
 
 	if (unusable)
@@ -167,14 +166,14 @@ references_store(const char *pack, const char *workflow, const json *exhibits)
 	json *manifest = json_new_object(), *old_exhibits = NULL;
 	read_manifest(strf("%s/" MANIFEST, folder), &old_exhibits);
 	json_set_number(manifest, "format", FORMAT);
-	json *outputs = json_set(manifest, "outputs", json_new_array());
-	JSON_EACH (exhibit, exhibits) {
-		json *entry = json_add(outputs, exhibit_place(exhibit));
-		if (exhibit_is(exhibit, "text"))
-			json_carry(entry, exhibit, "values");
-		if (!exhibit_is(exhibit, "image"))
+	json *entries = json_set(manifest, "outputs", json_new_array());
+	JSON_EACH (output, outputs) {
+		json *entry = json_add(entries, output_place(output));
+		if (output_is(output, "text"))
+			json_carry(entry, output, "values");
+		if (!output_is(output, "image"))
 			continue;
-		list_add(&images, store_image(folder, exhibit));
+		list_add(&images, store_image(folder, output));
 		json_set_string(entry, "path", images.items[images.count - 1]);
 	}
 	json_save(strf("%s/" MANIFEST, folder), manifest);

@@ -6,12 +6,12 @@
 
 struct references {
 	const char *folder; /* absolute; the paths of the images are relative to it */
-	json *exhibits;     /* NULL when there are none, or they cannot be read */
+	json *outputs;      /* NULL when there are none, or they cannot be read */
 	const char *error;  /* then: why, with the remedy */
 };
 
 struct references references_load(const char *pack, const char *workflow);
-/* Replace them by a run's exhibits, in one step. NULL, or why nothing was stored. */
-const char *references_store(const char *pack, const char *workflow, const json *exhibits);
+/* Replace them by a run's outputs, in one step. NULL, or why nothing was stored. */
+const char *references_store(const char *pack, const char *workflow, const json *outputs);
 
 #endif

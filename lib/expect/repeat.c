@@ -31,8 +31,8 @@ compare_runs(json *verdict, const char *second_job, const json *second)
 	                         strf("jobs/%s/" JOB_COMPARED, second_job)};
 	json *unchecked = json_new_array();
 
-	JSON_EACH (record, compare_exhibits(&how, exhibits_of(name, verdict), exhibits_of(second_job, second),
-	                                    unchecked)) {
+	JSON_EACH (record, compare_outputs(&how, outputs_of(name, verdict), outputs_of(second_job, second),
+	                                   unchecked)) {
 		if (!json_string(record, "mismatch"))
 			continue;
 		json_add(json_get(verdict, "comparisons"), json_share(record));
@@ -49,10 +49,11 @@ judge_cached_run(json *verdict)
 {
 	struct evidence evidence;
 
-	if (adopt_failure(verdict, hear_job(strf("%s/" JOB_CACHED, json_string(verdict, "name")), &evidence),
+	if (adopt_failure(verdict,
+	                  gather_verdict(strf("%s/" JOB_CACHED, json_string(verdict, "name")), &evidence),
 	                  "failed when queued with its results in the cache"))
 		return;
-	struct list culprits = recall_culprits(&evidence);
+	struct list culprits = cache_miss_origins(&evidence);
 	LIST_EACH (id, culprits) {
 		const char *type = evidence_node_type(&evidence, id);
 		finding_add(json_get(verdict, "findings"), SEVERITY_WARNING, "defeats-cache",
@@ -71,7 +72,7 @@ repeat_judge(json *verdict, const json *repeated)
 
 	if (!json_includes(runs, JOB_SECOND))
 		return;
-	const json *second = hear_job(job, &evidence);
+	const json *second = gather_verdict(job, &evidence);
 	if (adopt_failure(verdict, second, "failed on a second run"))
 		return;
 	if (json_includes(runs, JOB_CACHED))

@@ -33,9 +33,9 @@ static struct list opened;
 static bool has_grown;
 
 char *
-cache_folder(const char *shelf, const char *description)
+cache_folder(const char *kind, const char *description)
 {
-	return home_cache(strf("%s/%s", shelf, text_digest(description, strlen(description))));
+	return home_cache(strf("%s/%s", kind, text_digest(description, strlen(description))));
 }
 
 static char *
@@ -153,17 +153,17 @@ by_recent_use(const void *a, const void *b)
 
 /* Most recently used first. Ends with {0}. */
 static struct stock *
-take_stock(void)
+list_entries(void)
 {
 	struct buf all = {0};
 
-	for (const char *const *shelf = WORDS(CACHE_SOURCES, CACHE_BASES, CACHE_RUNS); *shelf; shelf++) {
-		char *shelf_folder = home_cache(*shelf);
-		struct list names = folder_names(shelf_folder);
+	for (const char *const *kind = WORDS(CACHE_SOURCES, CACHE_BASES, CACHE_RUNS); *kind; kind++) {
+		char *kind_folder = home_cache(*kind);
+		struct list names = folder_names(kind_folder);
 		LIST_EACH (name, names) {
 			if (ends_with(name, ".lock"))
 				continue;
-			struct stock stock = look_at(strf("%s/%s", shelf_folder, name));
+			struct stock stock = look_at(strf("%s/%s", kind_folder, name));
 			buf_add(&all, &stock, sizeof(stock));
 		}
 	}
@@ -242,7 +242,7 @@ keep_within(double limit)
 {
 	struct scales scales = {.counted = json_new_object()};
 
-	for (const struct stock *stock = take_stock(); stock->folder; stock++) {
+	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
 		if (scales.bytes <= limit) {
 			tree_walk((struct tree){.root = stock->folder}, weigh, &scales);
 			scales.bytes -= stock->cloned_bytes;
@@ -259,7 +259,7 @@ cache_tidy(bool hurry)
 	double deadline = clock_now() + HURRY_SECONDS, limit = limit_bytes();
 	const char *weighed = home_cache("weighed");
 
-	for (const struct stock *stock = take_stock(); stock->folder; stock++) {
+	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
 		if (hurry && clock_now() > deadline)
 			break;
 		task_heed_signals();
@@ -279,7 +279,7 @@ cache_clear(void)
 {
 	size_t removed = 0, kept = 0;
 
-	for (const struct stock *stock = take_stock(); stock->folder; stock++)
+	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

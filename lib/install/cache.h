@@ -18,7 +18,7 @@ struct cache_entry {
 };
 
 /* The folder of the entry that this description, of everything that decides its content, names. */
-char *cache_folder(const char *shelf, const char *description);
+char *cache_folder(const char *kind, const char *description);
 /* Lock an entry, waiting for any other run that has it, and mark it as used. */
 struct cache_entry cache_open(const char *folder);
 /* Leave its folder empty. */

@@ -36,20 +36,20 @@ displaced(const json *before, const json *after)
 }
 
 static json *
-audit(const struct ledger *ledger, const char *requirements, json *old_versions)
+audit(const struct package_log *log, const char *requirements, json *old_versions)
 {
 	json *question = json_new_object();
 
-	json_set_string(question, "venv", ledger->venv);
-	json_set_string(question, "comfyui_requirements", strf("%s/requirements.txt", ledger->comfyui));
+	json_set_string(question, "venv", log->venv);
+	json_set_string(question, "comfyui_requirements", strf("%s/requirements.txt", log->comfyui));
 	json_set_string(question, "pack_requirements", requirements);
 	json_set(question, "old_versions", old_versions);
 	const char *input = json_text(question);
 	struct capture said = {.input = input, .input_length = strlen(input)};
 	struct command command = {
-	    .argv = WORDS(python_of(ledger->base->venv), "-IB", home_data("tools/audit_packages.py"))};
+	    .argv = WORDS(python_of(log->base->venv), "-IB", home_data("tools/audit_packages.py"))};
 
-	struct cache_entry base = cache_open(ledger->base->entry.folder);
+	struct cache_entry base = cache_open(log->base->entry.folder);
 	int status = proc_run(&command, AUDIT_SECONDS, &said);
 	cache_close(&base);
 	task_heed_signals();
@@ -61,21 +61,22 @@ audit(const struct ledger *ledger, const char *requirements, json *old_versions)
 }
 
 void
-ledger_open(struct ledger *ledger)
+package_log_open(struct package_log *log)
 {
-	if (ledger->account)
+	if (log->account)
 		return;
-	ledger->first = ledger->last = python_describe(python_of(ledger->venv));
-	ledger->account = json_new_object();
+	log->first = log->last = python_describe(python_of(log->venv));
+	log->account = json_new_object();
 }
 
 /* A change stays with the last command that touched its package. */
 static json *
-describe_change(const struct ledger *ledger, const char *name, const json *now, const char *path, json *cause)
+describe_change(const struct package_log *log, const char *name, const json *now, const char *path,
+                json *cause)
 {
 	json *change = json_new_object();
 
-	json_set_string(change, "from", version(ledger->first, name));
+	json_set_string(change, "from", version(log->first, name));
 	json_set_string(change, "to", version(now, name));
 	json_set_string(change, "pack", path_base(path_parent(path)));
 	json_set_string(change, "file", path_base(path));
@@ -85,21 +86,21 @@ describe_change(const struct ledger *ledger, const char *name, const json *now, 
 }
 
 void
-ledger_enter(struct ledger *ledger, const char *folder, const char *file)
+package_log_add(struct package_log *log, const char *folder, const char *file)
 {
-	json *now = python_describe(python_of(ledger->venv)), *changes = json_new_object();
-	json *altered = displaced(ledger->first, now), *answer = NULL;
+	json *now = python_describe(python_of(log->venv)), *changes = json_new_object();
+	json *altered = displaced(log->first, now), *answer = NULL;
 	const char *path = strf("%s/%s", folder, file);
 
 	if (json_count(altered))
-		answer = audit(ledger, ends_with(file, ".txt") ? path : NULL, displaced(ledger->last, now));
+		answer = audit(log, ends_with(file, ".txt") ? path : NULL, displaced(log->last, now));
 	JSON_EACH_KEY (name, was, altered)
-		json_set(changes, name,
-		         same(identity(ledger->last, name), identity(now, name))
-		             ? json_share(json_get(json_get(ledger->account, "changes"), name))
-		             : describe_change(ledger, name, now, path,
-		                               json_get(json_get(answer, "causes"), name)));
-	json_set(ledger->account, "changes", changes);
-	json_carry(ledger->account, answer, "unmet");
-	ledger->last = now;
+		json_set(
+		    changes, name,
+		    same(identity(log->last, name), identity(now, name))
+		        ? json_share(json_get(json_get(log->account, "changes"), name))
+		        : describe_change(log, name, now, path, json_get(json_get(answer, "causes"), name)));
+	json_set(log->account, "changes", changes);
+	json_carry(log->account, answer, "unmet");
+	log->last = now;
 }

@@ -140,11 +140,11 @@ run_script(const char *folder, const struct list *settings)
 	                               .env = settings->items});
 }
 
-/* Returns the ledger's account. */
+/* Returns the package log's account. */
 static json *
 install_packs(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
 {
-	struct ledger ledger = {.base = base, .venv = in_workspace(VENV), .comfyui = comfyui->folder};
+	struct package_log log = {.base = base, .venv = in_workspace(VENV), .comfyui = comfyui->folder};
 	struct list settings = python_settings(in_workspace(VENV));
 
 	/* What install.py finds under comfy-test, and under ComfyUI-Manager. */
@@ -152,17 +152,17 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 	                             strf("COMFYUI_FOLDERS_BASE_PATH=%s", comfyui->folder)));
 	LIST_EACH (folder, packs->folders) {
 		if (file_size(strf("%s/" REQUIREMENTS, folder))) {
-			ledger_open(&ledger);
+			package_log_open(&log);
 			install_requirements(folder, base, packs, &settings);
-			ledger_enter(&ledger, folder, REQUIREMENTS);
+			package_log_add(&log, folder, REQUIREMENTS);
 		}
 		if (file_exists(strf("%s/" SCRIPT, folder))) {
-			ledger_open(&ledger);
+			package_log_open(&log);
 			run_script(folder, &settings);
-			ledger_enter(&ledger, folder, SCRIPT);
+			package_log_add(&log, folder, SCRIPT);
 		}
 	}
-	return ledger.account;
+	return log.account;
 }
 
 static void
@@ -176,7 +176,8 @@ start_over(const struct baseenv *base, struct recipe recipe)
 }
 
 static json *
-remember(const struct baseenv *base, const struct comfyui *comfyui, struct recipe recipe, json *damage)
+remember(const struct baseenv *base, const struct comfyui *comfyui, struct recipe recipe,
+         json *package_changes)
 {
 	json *record = json_new_object();
 
@@ -184,9 +185,9 @@ remember(const struct baseenv *base, const struct comfyui *comfyui, struct recip
 		tree_copy((struct tree){.root = comfyui->folder}, in_workspace(SNAPSHOT), SHARE_ALL);
 	json_set_string(record, "key", recipe.key);
 	/* With no account, nothing has run since the base was copied. */
-	json_set_string(record, VENV, damage ? fingerprint(VENV) : base->fingerprint);
+	json_set_string(record, VENV, package_changes ? fingerprint(VENV) : base->fingerprint);
 	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
-	json_set(record, "damage", damage);
+	json_set(record, "damage", package_changes);
 	json_save(in_workspace(RECORD), record);
 	return record;
 }
@@ -215,7 +216,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
 	env.reads_pack_files = recipe.reads_our_files;
-	env.damage = json_get(record, "damage");
+	env.package_changes = json_get(record, "damage");
 	env.changed = !same(json_string(record, VENV), base.fingerprint);
 	return env;
 }

@@ -60,7 +60,7 @@ follow_part(const char *job, const char *part, const json *first, const char *pr
 	json_set_string(queued, "prompt_id", prompt_id);
 	json_set_string(json_set(queued, "reply", json_new_object()), "prompt_id", prompt_id);
 	json_set_flag(queued, "cache_kept", true);
-	json_set(queued, "log_start", joblog_mark(json_string(first, "url")));
+	json_set(queued, "log_start", log_excerpt_mark(json_string(first, "url")));
 	job_copy_prompt(job, part);
 	json_save(job_path(part, "queued.json"), queued);
 	follow_begin(part, queued);
@@ -120,7 +120,8 @@ follow_to_end(const char *job, json *queued)
 	if (due.count && !same(outcome, WATCH_FINISHED))
 		stop_successors(queued);
 	if (json_count(parts)) {
-		const char *log = joblog_since(json_string(queued, "url"), json_get(queued, "log_start"));
+		const char *log =
+		    log_excerpt_since(json_string(queued, "url"), json_get(queued, "log_start"));
 		file_write(job_log_path(job, ".log"), log, strlen(log));
 	}
 	json_save(job_path(job, "watched.json"), watched);

@@ -37,7 +37,7 @@ static struct {
 	const char *workflow;
 	json *queued, *watched;
 	struct draft events;
-	struct usage usage;
+	struct memory_use memory;
 	void (*relay)(double deadline);
 	double relay_lag;
 	const char *given_up;
@@ -87,7 +87,7 @@ follow_event(json *event)
 	if (!same(json_string(data, "prompt_id"), queued_field("prompt_id")) || same(type, "progress_state"))
 		return;
 	job.heard_end |= same(type, "executing") && json_has(data, "node") && !json_get(data, "node");
-	ticker_hear(type, data);
+	progress_hear(type, data);
 	json *entry = json_new_object();
 	json_set_number(entry, "t", clock_wall());
 	json_set_string(entry, "type", type);
@@ -119,7 +119,7 @@ follow_begin(const char *workflow, json *queued)
 	json_set(job.watched, "successors", json_new_array());
 	job.events = draft_open(job_path(workflow, "events.ndjson"));
 	struct server server = queued_field("url") ? server_look() : (struct server){0};
-	job.usage = usage_start(server.keeper, server.standby, json_flag(plan(), "cuda"));
+	job.memory = memory_start(server.keeper, server.standby, json_flag(plan(), "cuda"));
 	msg_on_death(abandon_events);
 }
 
@@ -132,8 +132,8 @@ follow_pass_time(double deadline)
 	}
 	(job.relay ? job.relay : socket_serve)(deadline);
 	job.heard_throughout &= job.relay || socket_state() == SOCKET_LISTENING;
-	usage_tick(&job.usage);
-	ticker_draw(job.workflow);
+	memory_tick(&job.memory);
+	progress_draw(job.workflow);
 }
 
 void
@@ -359,7 +359,7 @@ watch_prompt(void)
 static void
 publish_evidence(const char *outcome)
 {
-	const char *log = joblog_since(queued_field("url"), json_get(job.queued, "log_start"));
+	const char *log = log_excerpt_since(queued_field("url"), json_get(job.queued, "log_start"));
 	struct draft events = job.events;
 
 	job.events.stream = NULL;
@@ -368,7 +368,7 @@ publish_evidence(const char *outcome)
 	if (file_exists(job.journal))
 		file_copy(job.journal, job_path(job.workflow, "witness.ndjson"));
 	json_set(job.watched, "resources",
-	         usage_finish(&job.usage, job_log_path(job.workflow, "_resources.csv")));
+	         memory_finish(&job.memory, job_log_path(job.workflow, "_resources.csv")));
 	json_set_string(job.watched, "prompt_id", queued_field("prompt_id"));
 	json_set_string(job.watched, "outcome", outcome);
 	json_set_flag(job.watched, "disk_full", disk_is_nearly_full(rundir_workspace()));

@@ -68,7 +68,7 @@ fetch_history(const char *workflow, struct evidence *evidence)
 }
 
 static struct evidence
-gather(const char *workflow, json *registration)
+load_evidence(const char *workflow, json *registration)
 {
 	struct buf log = {0};
 	struct evidence evidence = {
@@ -126,9 +126,9 @@ load_history(const char *job, struct evidence *evidence)
 }
 
 static json *
-hear_prompt(const char *job, struct evidence *evidence)
+gather_prompt(const char *job, struct evidence *evidence)
 {
-	*evidence = gather(job, step_need(LEVEL_REGISTRATION));
+	*evidence = load_evidence(job, step_need(LEVEL_REGISTRATION));
 	if (!file_exists(job_path(job, "history.json")))
 		fetch_history(job, evidence);
 	load_history(job, evidence);
@@ -144,21 +144,21 @@ hear_prompt(const char *job, struct evidence *evidence)
 }
 
 json *
-hear_job(const char *job, struct evidence *evidence)
+gather_verdict(const char *job, struct evidence *evidence)
 {
-	json *verdict = hear_prompt(job, evidence), *parts = json_new_array();
+	json *verdict = gather_prompt(job, evidence), *parts = json_new_array();
 	struct evidence of_part;
 
 	JSON_EACH (part, json_get(evidence->watched, "parts"))
-		json_add(parts, hear_prompt(json_as_string(part), &of_part));
+		json_add(parts, gather_prompt(json_as_string(part), &of_part));
 	judge_parts(verdict, parts);
 	return verdict;
 }
 
 json *
-hear_forecast(const char *workflow, json **history_entry)
+gather_forecast(const char *workflow, json **history_entry)
 {
-	struct evidence evidence = gather(workflow, step_need(LEVEL_REGISTRATION));
+	struct evidence evidence = load_evidence(workflow, step_need(LEVEL_REGISTRATION));
 	const char *url = json_string(evidence.queued, "url"),
 	           *id = json_string(evidence.queued, "prompt_id");
 

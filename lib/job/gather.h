@@ -5,8 +5,8 @@
 #include "judge/evidence.h"
 
 /* Returns the verdict, which is the caller's to publish, and fills in the evidence behind it. */
-json *hear_job(const char *job, struct evidence *evidence);
+json *gather_verdict(const char *job, struct evidence *evidence);
 /* The verdict as things stand, and the history behind it. Nothing is written or changed. */
-json *hear_forecast(const char *workflow, json **history_entry);
+json *gather_forecast(const char *workflow, json **history_entry);
 
 #endif

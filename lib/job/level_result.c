@@ -9,7 +9,7 @@
 
 #define NAMED_FAILURES 5
 
-struct tally {
+struct totals {
 	size_t missing, failed, passed;
 	bool on_stand_ins;
 	enum exit_code worst;
@@ -25,66 +25,66 @@ add_once(struct list *list, const char *item)
 }
 
 static void
-count_verdict(struct tally *tally, const char *name, const json *verdict, const json *pack_nodes)
+count_verdict(struct totals *totals, const char *name, const json *verdict, const json *pack_nodes)
 {
-	tally->seconds += json_number(verdict, "duration_seconds");
+	totals->seconds += json_number(verdict, "duration_seconds");
 	JSON_EACH (node, json_get(verdict, "nodes"))
 		if (same(json_string(node, "state"), "ran") &&
 		    json_includes(pack_nodes, json_string(node, "type")))
-			add_once(&tally->executed, json_string(node, "type"));
+			add_once(&totals->executed, json_string(node, "type"));
 	JSON_EACH (check, json_get(verdict, "unchecked"))
-		add_once(&tally->unchecked, json_as_string(check));
-	tally->passed += verdict_has_passed(verdict);
-	tally->on_stand_ins |= verdict_passed_on_stand_ins(verdict);
+		add_once(&totals->unchecked, json_as_string(check));
+	totals->passed += verdict_has_passed(verdict);
+	totals->on_stand_ins |= verdict_passed_on_stand_ins(verdict);
 	if (verdict_exit_code(verdict) == EXIT_PASSED)
 		return;
-	if (verdict_exit_code(verdict) > (int)tally->worst)
-		tally->worst = verdict_exit_code(verdict);
-	if (tally->failed++ < NAMED_FAILURES)
-		list_add(&tally->failures,
+	if (verdict_exit_code(verdict) > (int)totals->worst)
+		totals->worst = verdict_exit_code(verdict);
+	if (totals->failed++ < NAMED_FAILURES)
+		list_add(&totals->failures,
 		         strf("%s: %s", name, json_string_or(verdict, "error", "no verdict")));
 }
 
 static const char *
-describe_failures(const struct tally *tally, size_t total)
+describe_failures(const struct totals *totals, size_t total)
 {
-	return strf("%zu of %zu workflow%s failed\n%s%s", tally->failed, total, plural(total),
-	            list_join(&tally->failures, "\n"), tally->failed > NAMED_FAILURES ? "\n..." : "");
+	return strf("%zu of %zu workflow%s failed\n%s%s", totals->failed, total, plural(total),
+	            list_join(&totals->failures, "\n"), totals->failed > NAMED_FAILURES ? "\n..." : "");
 }
 
 int
-tally_execution_level(void)
+level_result_publish(void)
 {
 	const json *pack_nodes = json_get(step_need(LEVEL_REGISTRATION), "nodes");
 	struct list selected = plan_selected();
-	struct tally tally = {0};
+	struct totals totals = {0};
 
 	LIST_EACH (name, selected) {
 		json *verdict = json_load(job_path(name, "verdict.json"));
 		if (verdict)
-			count_verdict(&tally, name, verdict, pack_nodes);
+			count_verdict(&totals, name, verdict, pack_nodes);
 		else
-			tally.missing++;
+			totals.missing++;
 		json_free(verdict);
 	}
-	if (tally.missing && !tally.failed) {
+	if (totals.missing && !totals.failed) {
 		step_retract(plan_execution_level());
 		return EXIT_USAGE;
 	}
 	struct step *step = step_begin(plan_execution_level());
-	step->started = clock_now() - tally.seconds;
-	list_sort(&tally.executed);
-	json_set(step->facts, "executed_nodes", json_new_strings(&tally.executed));
-	json_set(step->facts, "unchecked", json_new_strings(&tally.unchecked));
-	json_set_flag(step->facts, "on_stand_ins", tally.on_stand_ins);
+	step->started = clock_now() - totals.seconds;
+	list_sort(&totals.executed);
+	json_set(step->facts, "executed_nodes", json_new_strings(&totals.executed));
+	json_set(step->facts, "unchecked", json_new_strings(&totals.unchecked));
+	json_set_flag(step->facts, "on_stand_ins", totals.on_stand_ins);
 	if (plan_nothing_to_run())
 		die(EXIT_PACK, "%s", plan_nothing_to_run());
 	if (!selected.count)
 		return step_skip(json_string(plan(), "execution_skip"));
-	if (tally.failed)
-		return step_fail(tally.worst, describe_failures(&tally, selected.count));
+	if (totals.failed)
+		return step_fail(totals.worst, describe_failures(&totals, selected.count));
 	/* Another shard's workflows may have run. The merged report has the last word. */
-	if (!tally.passed)
+	if (!totals.passed)
 		return json_get(plan(), "shard") ? step_skip(NO_WORKFLOW_RAN)
 		                                 : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
 	return step_finish();

@@ -3,6 +3,6 @@
 #define CT_JOB_LEVEL_RESULT_H
 
 /* Publish it, unless nothing has failed and verdicts are still missing. Returns the level's exit code. */
-int tally_execution_level(void);
+int level_result_publish(void);
 
 #endif

@@ -21,31 +21,31 @@ gauge_add(struct gauge *gauge, double value, double seconds)
 }
 
 static void
-sample(struct usage *usage)
+sample(struct memory_use *memory)
 {
 	double now = clock_now(), resident = 0;
 
-	if (!usage->keeper)
+	if (!memory->keeper)
 		return;
-	if (!usage->family.pids || now - usage->family_seen > FAMILY_SECONDS) {
-		free(usage->family.pids);
-		usage->family = sys_descendants(usage->keeper);
-		usage->family_seen = now;
+	if (!memory->family.pids || now - memory->family_seen > FAMILY_SECONDS) {
+		free(memory->family.pids);
+		memory->family = sys_descendants(memory->keeper);
+		memory->family_seen = now;
 	}
-	for (size_t i = 0; i < usage->family.count; i++)
-		if (usage->family.pids[i] != usage->standby)
-			resident += sys_resident_bytes(usage->family.pids[i]);
+	for (size_t i = 0; i < memory->family.count; i++)
+		if (memory->family.pids[i] != memory->standby)
+			resident += sys_resident_bytes(memory->family.pids[i]);
 	if (resident == 0)
 		return;
-	gauge_add(&usage->ram, resident / GIB, now - usage->sampled);
-	buf_printf(&usage->timeline, "%.3f,%.3f,", now - usage->started, usage->ram.last);
-	if (usage->gpu) {
-		gauge_add(&usage->vram, vram_used_bytes(&usage->family) / GIB, now - usage->sampled);
-		buf_printf(&usage->timeline, "%.3f", usage->vram.last);
+	gauge_add(&memory->ram, resident / GIB, now - memory->sampled);
+	buf_printf(&memory->timeline, "%.3f,%.3f,", now - memory->started, memory->ram.last);
+	if (memory->gpu) {
+		gauge_add(&memory->vram, vram_used_bytes(&memory->family) / GIB, now - memory->sampled);
+		buf_printf(&memory->timeline, "%.3f", memory->vram.last);
 	}
-	buf_printf(&usage->timeline, "\n");
-	usage->sampled = now;
-	usage->samples++;
+	buf_printf(&memory->timeline, "\n");
+	memory->sampled = now;
+	memory->samples++;
 }
 
 /* As the server has it: a pack's [env_vars] win over our own. */
@@ -58,36 +58,36 @@ visible_devices(void)
 	                      getenv("CUDA_VISIBLE_DEVICES"));
 }
 
-struct usage
-usage_start(pid_t keeper, pid_t standby, bool cuda)
+struct memory_use
+memory_start(pid_t keeper, pid_t standby, bool cuda)
 {
-	struct usage usage = {.keeper = keeper,
-	                      .standby = standby,
-	                      .gpu = keeper && cuda ? vram_open(visible_devices()) : NULL};
+	struct memory_use memory = {.keeper = keeper,
+	                            .standby = standby,
+	                            .gpu = keeper && cuda ? vram_open(visible_devices()) : NULL};
 
-	usage.started = usage.sampled = clock_now();
-	buf_printf(&usage.timeline, "# total_ram_gb=%.1f\nt,ram_gb,vram_gb\n",
+	memory.started = memory.sampled = clock_now();
+	buf_printf(&memory.timeline, "# total_ram_gb=%.1f\nt,ram_gb,vram_gb\n",
 	           sys_total_memory_bytes() / GIB);
-	sample(&usage);
-	return usage;
+	sample(&memory);
+	return memory;
 }
 
 void
-usage_tick(struct usage *usage)
+memory_tick(struct memory_use *memory)
 {
 	/* Closely at first, so that a short workflow has a timeline too. */
-	double interval = clock_now() - usage->started < 5 ? 0.09 : 0.45;
+	double interval = clock_now() - memory->started < 5 ? 0.09 : 0.45;
 
-	if (clock_now() - usage->sampled >= interval)
-		sample(usage);
+	if (clock_now() - memory->sampled >= interval)
+		sample(memory);
 }
 
 static json *
-summarise(const struct usage *usage, const struct gauge *gauge)
+summarise(const struct memory_use *memory, const struct gauge *gauge)
 {
-	double span = usage->sampled - usage->started;
+	double span = memory->sampled - memory->started;
 
-	if (!usage->samples)
+	if (!memory->samples)
 		return NULL;
 	json *summary = json_new_object();
 	json_set_number(summary, "peak", gauge->peak);
@@ -96,18 +96,18 @@ summarise(const struct usage *usage, const struct gauge *gauge)
 }
 
 json *
-usage_finish(struct usage *usage, const char *csv_path)
+memory_finish(struct memory_use *memory, const char *csv_path)
 {
 	json *resources = json_new_object();
 
-	sample(usage);
-	file_write(csv_path, usage->timeline.data, usage->timeline.length);
-	json_set(resources, "ram", summarise(usage, &usage->ram));
-	if (usage->gpu) {
-		json_set(resources, "vram", summarise(usage, &usage->vram));
-		json_set_string(resources, "gpu", usage->gpu);
+	sample(memory);
+	file_write(csv_path, memory->timeline.data, memory->timeline.length);
+	json_set(resources, "ram", summarise(memory, &memory->ram));
+	if (memory->gpu) {
+		json_set(resources, "vram", summarise(memory, &memory->vram));
+		json_set_string(resources, "gpu", memory->gpu);
 	}
 	json_set_number(resources, "total_ram_gb", sys_total_memory_bytes() / GIB);
-	json_set_number(resources, "samples", (double)usage->samples);
+	json_set_number(resources, "samples", (double)memory->samples);
 	return resources;
 }

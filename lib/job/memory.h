@@ -9,7 +9,7 @@ struct gauge {
 	double peak, integral, last;
 };
 
-struct usage {
+struct memory_use {
 	pid_t keeper; /* 0 when the server is not ours, and cannot be measured */
 	pid_t standby;
 	const char *gpu;
@@ -20,10 +20,10 @@ struct usage {
 	struct buf timeline;
 };
 
-struct usage usage_start(pid_t keeper, pid_t standby, bool cuda);
+struct memory_use memory_start(pid_t keeper, pid_t standby, bool cuda);
 /* Takes a sample if one is due. Call it often. */
-void usage_tick(struct usage *usage);
+void memory_tick(struct memory_use *memory);
 /* Write the timeline as CSV, and return the "resources" of the results. */
-json *usage_finish(struct usage *usage, const char *csv_path);
+json *memory_finish(struct memory_use *memory, const char *csv_path);
 
 #endif

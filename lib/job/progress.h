@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 
-void ticker_hear(const char *type, const json *data);
+void progress_hear(const char *type, const json *data);
 /* Redraws a few times a second, however often it is called. */
-void ticker_draw(const char *workflow);
+void progress_draw(const char *workflow);
 
 #endif

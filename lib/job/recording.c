@@ -35,20 +35,20 @@ static struct {
 	off_t feed_read;
 	double posted, length;
 	bool lost; /* the page, or the browser */
-} take;
+} recording;
 
 static void
 remove_live_files(void)
 {
-	unlink(take.feed);
-	unlink(take.picture);
+	unlink(recording.feed);
+	unlink(recording.picture);
 }
 
 static void
 cancel_prompt(void)
 {
-	if (take.posted > 0 &&
-	    prompt_cancel(json_string(take.queued, "url"), json_string(take.queued, "prompt_id"),
+	if (recording.posted > 0 &&
+	    prompt_cancel(json_string(recording.queued, "url"), json_string(recording.queued, "prompt_id"),
 	                  clock_now() + CANCEL_SECONDS) != PROMPT_ABSENT)
 		server_halt();
 }
@@ -57,9 +57,9 @@ cancel_prompt(void)
 static _Noreturn void
 abandon(const char *cause)
 {
-	file_remove(job_path(take.workflow, "watched.json"));
+	file_remove(job_path(recording.workflow, "watched.json"));
 	cancel_prompt();
-	die(EXIT_TOOL, "cannot record %s: %s", take.workflow, cause);
+	die(EXIT_TOOL, "cannot record %s: %s", recording.workflow, cause);
 }
 
 /* What a workflow does without its page proves nothing, so it ends as our failure. The next gets a new page.
@@ -67,22 +67,22 @@ abandon(const char *cause)
 static void
 lose_page(const char *cause)
 {
-	if (take.lost)
+	if (recording.lost)
 		return;
-	take.lost = true;
-	warn("cannot record %s: %s", take.workflow, cause);
+	recording.lost = true;
+	warn("cannot record %s: %s", recording.workflow, cause);
 	cancel_prompt();
-	if (json_has(take.queued, "status"))
+	if (json_has(recording.queued, "status"))
 		follow_give_up(copy_string(cause));
 	else
-		json_set(take.queued, "unsent", browser_failure("tool", "%s", cause));
+		json_set(recording.queued, "unsent", browser_failure("tool", "%s", cause));
 }
 
 static void
 add_warning(const char *message)
 {
-	finding_locate(finding_add(take.findings, SEVERITY_WARNING, "video-incomplete", "%s", message),
-	               json_string(plan_workflow(take.workflow), "file"), 0);
+	finding_locate(finding_add(recording.findings, SEVERITY_WARNING, "video-incomplete", "%s", message),
+	               json_string(plan_workflow(recording.workflow), "file"), 0);
 }
 
 static void
@@ -101,7 +101,7 @@ pack_error(const json *reply)
 	if (same(json_string(reply, "fault"), "tool"))
 		lose_page(json_string(reply, "error"));
 	add_flaws(reply);
-	return take.lost ? NULL : json_string(reply, "error");
+	return recording.lost ? NULL : json_string(reply, "error");
 }
 
 static void
@@ -112,7 +112,7 @@ note_reply(const json *answer)
 	                      .error = "the page's request failed"};
 
 	buf_add(&reply.body, body, strlen(body));
-	submit_note_reply(take.queued, &reply);
+	submit_note_reply(recording.queued, &reply);
 }
 
 static void pass_time(double deadline);
@@ -122,15 +122,15 @@ read_feed(void)
 {
 	struct buf news = {0};
 
-	file_read_from(take.feed, take.feed_read, JSON_MAX_BYTES, &news);
+	file_read_from(recording.feed, recording.feed_read, JSON_MAX_BYTES, &news);
 	const char *last_newline = strrchr(news.data, '\n');
 	size_t whole = last_newline ? (size_t)(last_newline + 1 - news.data) : 0;
 	json *lines = json_parse_lines(news.data, whole);
-	take.feed_read += (off_t)whole;
+	recording.feed_read += (off_t)whole;
 	JSON_EACH (line, lines) {
 		if (json_has(line, "event"))
 			follow_event(json_get(line, "event"));
-		else if (json_has(line, "reply") && !json_has(take.queued, "status"))
+		else if (json_has(line, "reply") && !json_has(recording.queued, "status"))
 			note_reply(json_get(line, "reply"));
 		else if (json_has(line, "disconnected"))
 			follow_by(pass_time, 0);
@@ -148,19 +148,19 @@ latest_picture(void)
 {
 	struct buf jpeg = {0};
 
-	file_read(take.picture, JSON_MAX_BYTES, &jpeg);
+	file_read(recording.picture, JSON_MAX_BYTES, &jpeg);
 	return jpeg;
 }
 
 static void
 pass_time(double deadline)
 {
-	double running = clock_now() - take.posted, length = LEAD_IN_SECONDS + running;
+	double running = clock_now() - recording.posted, length = LEAD_IN_SECONDS + running;
 	double look = fmin(SHORTEST_LOOK_SECONDS + running / 50, LONGEST_LOOK_SECONDS);
 
-	if ((long)(length * VIDEO_FPS) > (long)(take.length * VIDEO_FPS))
+	if ((long)(length * VIDEO_FPS) > (long)(recording.length * VIDEO_FPS))
 		video_show(latest_picture());
-	take.length = length;
+	recording.length = length;
 	const char *failure = video_extend(length, fmin(deadline, clock_now() + look));
 	if (failure)
 		abandon(failure);
@@ -172,19 +172,19 @@ await_first_picture(void)
 {
 	double deadline = clock_now() + browser_work_seconds();
 
-	for (; !take.lost && !file_exists(take.picture); clock_pause(SHORTEST_LOOK_SECONDS)) {
+	for (; !recording.lost && !file_exists(recording.picture); clock_pause(SHORTEST_LOOK_SECONDS)) {
 		read_feed();
 		if (clock_now() > deadline)
 			lose_page("Chromium sent no picture of the page");
 	}
 	video_show(latest_picture());
-	take.length = LEAD_IN_SECONDS;
+	recording.length = LEAD_IN_SECONDS;
 }
 
 static void
 refuse(const char *error)
 {
-	json_set(take.queued, "unsent", browser_failure("pack", "%s", error));
+	json_set(recording.queued, "unsent", browser_failure("pack", "%s", error));
 }
 
 void
@@ -193,19 +193,19 @@ recording_begin(const char *workflow, json *queued)
 	json *request = mailbox_request("stage");
 	json *scene = json_set(request, "input", scene_of(plan_workflow(workflow), true));
 
-	take.workflow = workflow;
-	take.queued = queued;
-	take.findings = json_new_array();
-	take.feed = live_path("%ld.feed", (long)getpid());
-	take.picture = live_path("%ld.jpeg", (long)getpid());
+	recording.workflow = workflow;
+	recording.queued = queued;
+	recording.findings = json_new_array();
+	recording.feed = live_path("%ld.feed", (long)getpid());
+	recording.picture = live_path("%ld.jpeg", (long)getpid());
 	remove_live_files();
 	atexit(remove_live_files);
 	video_open(page_width(), page_height());
 
 	json_carry(scene, queued, "client_id");
 	json_set(request, "outputs", scene_files(workflow, NULL));
-	json_set_string(request, "feed", take.feed);
-	json_set_string(request, "picture", take.picture);
+	json_set_string(request, "feed", recording.feed);
+	json_set_string(request, "picture", recording.picture);
 	json_set_number(request, "owner", getpid());
 	const char *error = pack_error(browser_ask(workflow, request));
 	if (error)
@@ -220,27 +220,28 @@ recording_post(void)
 	json *request = mailbox_request("queue");
 
 	json_set_string(json_set(request, "input", json_new_object()), "body",
-	                submit_body(take.workflow, take.queued));
-	double deadline = submit_start_clock(take.queued);
-	take.posted = clock_now();
+	                submit_body(recording.workflow, recording.queued));
+	double deadline = submit_start_clock(recording.queued);
+	recording.posted = clock_now();
 	json *reply = browser_send(request);
 	const char *error = pack_error(reply);
 	if (error)
 		refuse(error);
-	if (error || take.lost)
+	if (error || recording.lost)
 		return;
 	/* A busy page is late with its events, and some failures are told by an event alone. */
 	follow_by(pass_time, json_flag(reply, "connected") ? browser_work_seconds() : 0);
-	while (!take.lost && !json_has(take.queued, "status") && clock_now() < deadline && !server_is_down())
+	while (!recording.lost && !json_has(recording.queued, "status") && clock_now() < deadline &&
+	       !server_is_down())
 		follow_pass_time(deadline);
-	if (!take.lost && !json_has(take.queued, "status"))
-		submit_note_reply(take.queued, &(struct reply){.error = "there was no answer"});
+	if (!recording.lost && !json_has(recording.queued, "status"))
+		submit_note_reply(recording.queued, &(struct reply){.error = "there was no answer"});
 }
 
 bool
 recording_is_lost(void)
 {
-	return take.lost;
+	return recording.lost;
 }
 
 static void
@@ -256,7 +257,7 @@ publish(const char *workflow, const char *video, json *findings)
 void
 recording_discard(const char *workflow)
 {
-	if (take.posted > 0 && !take.lost && !json_has(take.queued, "unsent"))
+	if (recording.posted > 0 && !recording.lost && !json_has(recording.queued, "unsent"))
 		browser_log_console(workflow, browser_send(mailbox_request("discard")));
 	publish(workflow, NULL, json_new_array());
 }
@@ -264,21 +265,21 @@ recording_discard(const char *workflow)
 void
 recording_finish(json *verdict, json *history_entry)
 {
-	const char *name = strf("videos/%s/driver.mp4", take.workflow);
+	const char *name = strf("videos/%s/driver.mp4", recording.workflow);
 	json *request = mailbox_request("wrap");
 	json *ending = json_set(request, "input", json_new_object());
 
-	json_set_string(ending, "name", take.workflow);
+	json_set_string(ending, "name", recording.workflow);
 	scene_add_ending(ending, verdict, history_entry);
 	json *reply = browser_send(request);
-	browser_log_console(take.workflow, reply);
+	browser_log_console(recording.workflow, reply);
 	add_flaws(reply);
 	if (json_has(reply, "error"))
 		add_warning(strf("the video may not show the end: %s", json_string(reply, "error")));
-	const char *failure = video_close(take.length, latest_picture(), run_path("%s", name));
+	const char *failure = video_close(recording.length, latest_picture(), run_path("%s", name));
 	if (failure)
 		abandon(failure);
-	publish(take.workflow, name, take.findings);
-	JSON_EACH (finding, take.findings)
+	publish(recording.workflow, name, recording.findings);
+	JSON_EACH (finding, recording.findings)
 		warn("%s", finding_describe(finding));
 }

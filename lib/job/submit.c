@@ -145,7 +145,7 @@ submit_prepare(const char *workflow)
 	json_set_string(queued, "url", server.url);
 	json_set_string(queued, "boot", server.boot);
 	json_set_string(queued, "client_id", prompt_new_id());
-	json_set(queued, "log_start", joblog_mark(server.url));
+	json_set(queued, "log_start", log_excerpt_mark(server.url));
 	return queued;
 }
 
@@ -158,7 +158,7 @@ submit_prepare_again(const json *earlier)
 	for (const char *const *field = WORDS("url", "boot", "client_id"); *field; field++)
 		json_carry(queued, earlier, *field);
 	json_set_flag(queued, "cache_kept", true);
-	json_set(queued, "log_start", joblog_mark(json_string(earlier, "url")));
+	json_set(queued, "log_start", log_excerpt_mark(json_string(earlier, "url")));
 	return queued;
 }
 

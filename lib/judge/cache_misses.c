@@ -9,7 +9,7 @@ ran_again(const struct evidence *again)
 	const json *cached = json_get(json_at(evidence_events(again, "execution_cached"), 0), "nodes");
 	struct list owners = {0};
 
-	JSON_EACH_KEY (id, node, course_whole(again)) {
+	JSON_EACH_KEY (id, node, node_states_final(again)) {
 		const char *owner = json_string(node, "owner");
 		if (same(json_string(node, "state"), "ran") && !json_includes(cached, owner) &&
 		    !list_has(&owners, owner))
@@ -38,7 +38,7 @@ is_fed_by(const json *graph, const char *id, const struct list *suspects)
 }
 
 struct list
-recall_culprits(const struct evidence *again)
+cache_miss_origins(const struct evidence *again)
 {
 	struct list suspects = ran_again(again), culprits = {0};
 

@@ -5,6 +5,6 @@
 #include "judge/evidence.h"
 
 /* The nodes that ran again although nothing that feeds them did, in the order of their start. */
-struct list recall_culprits(const struct evidence *again);
+struct list cache_miss_origins(const struct evidence *again);
 
 #endif

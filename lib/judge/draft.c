@@ -4,58 +4,58 @@
 #include "judge/node_states.h"
 
 json *
-trial_outputs(const struct trial *trial)
+verdict_draft_outputs(const struct verdict_draft *draft)
 {
-	return json_at(json_get(trial->evidence->history, "prompt"), 4);
+	return json_at(json_get(draft->evidence->history, "prompt"), 4);
 }
 
 const char *
-trial_type(const struct trial *trial, const char *id)
+verdict_draft_type(const struct verdict_draft *draft, const char *id)
 {
-	const char *type = evidence_node_type(trial->evidence, id);
+	const char *type = evidence_node_type(draft->evidence, id);
 
-	return type ? type : json_string(json_get(trial->course, id), "type");
+	return type ? type : json_string(json_get(draft->states, id), "type");
 }
 
 static bool
-is_made_output(const struct trial *trial, const json *node)
+is_made_output(const struct verdict_draft *draft, const json *node)
 {
 	return json_string(node, "parent") &&
-	       json_includes(trial->evidence->output_classes, json_string(node, "type"));
+	       json_includes(draft->evidence->output_classes, json_string(node, "type"));
 }
 
 struct list
-trial_final_outputs(const struct trial *trial)
+verdict_draft_final_outputs(const struct verdict_draft *draft)
 {
-	struct list all = json_strings(trial_outputs(trial)), makers = {0}, final = {0};
+	struct list all = json_strings(verdict_draft_outputs(draft)), makers = {0}, final = {0};
 
-	JSON_EACH_KEY (id, node, trial->course) {
-		if (!is_made_output(trial, node))
+	JSON_EACH_KEY (id, node, draft->states) {
+		if (!is_made_output(draft, node))
 			continue;
 		list_add(&all, id);
 		list_add(&makers, json_string(node, "parent"));
 	}
 	LIST_EACH (id, all)
-		if (!list_has(&makers, id) || json_has(json_get(trial->evidence->history, "outputs"), id))
+		if (!list_has(&makers, id) || json_has(json_get(draft->evidence->history, "outputs"), id))
 			list_add(&final, id);
 	return final;
 }
 
 struct list
-trial_blocked_outputs(const struct trial *trial)
+verdict_draft_blocked_outputs(const struct verdict_draft *draft)
 {
-	struct list outputs = trial_final_outputs(trial), found = {0};
+	struct list outputs = verdict_draft_final_outputs(draft), found = {0};
 
 	LIST_EACH (id, outputs)
-		if (course_was_blocked(json_get(trial->course, id)))
+		if (node_was_blocked(json_get(draft->states, id)))
 			list_add(&found, id);
 	return found;
 }
 
 char *
-trial_label(const struct trial *trial, const char *id)
+verdict_draft_label(const struct verdict_draft *draft, const char *id)
 {
-	const char *type = trial_type(trial, id);
+	const char *type = verdict_draft_type(draft, id);
 
 	return strf("%s (node %s)", type ? type : "a node", id);
 }

@@ -4,19 +4,19 @@
 
 #include "judge/evidence.h"
 
-struct trial {
+struct verdict_draft {
 	const struct evidence *evidence;
-	json *course, *verdict, *findings;
+	json *states, *verdict, *findings;
 };
 
 /* The ids of the output nodes that ComfyUI chose to run. */
-json *trial_outputs(const struct trial *trial);
+json *verdict_draft_outputs(const struct verdict_draft *draft);
 /* Those and the ones that expansions made, without any that only made others. */
-struct list trial_final_outputs(const struct trial *trial);
-struct list trial_blocked_outputs(const struct trial *trial);
+struct list verdict_draft_final_outputs(const struct verdict_draft *draft);
+struct list verdict_draft_blocked_outputs(const struct verdict_draft *draft);
 /* Of a node in the prompt, or of one that was made as it ran; or NULL. */
-const char *trial_type(const struct trial *trial, const char *id);
+const char *verdict_draft_type(const struct verdict_draft *draft, const char *id);
 /* A node's name for a message. */
-char *trial_label(const struct trial *trial, const char *id);
+char *verdict_draft_label(const struct verdict_draft *draft, const char *id);
 
 #endif

@@ -9,15 +9,15 @@
 #include "run/need.h"
 
 static const char *
-outcome(const struct trial *trial)
+outcome(const struct verdict_draft *draft)
 {
-	return json_string(trial->evidence->watched, "outcome");
+	return json_string(draft->evidence->watched, "outcome");
 }
 
 static json *
-first_event(const struct trial *trial, const char *type, bool *any)
+first_event(const struct verdict_draft *draft, const char *type, bool *any)
 {
-	json *events = evidence_events(trial->evidence, type);
+	json *events = evidence_events(draft->evidence, type);
 
 	*any = json_count(events) > 0;
 	return json_at(events, 0);
@@ -25,33 +25,33 @@ first_event(const struct trial *trial, const char *type, bool *any)
 
 /* Returns the node's name for a message. */
 static const char *
-blame(struct trial *trial, const char *id)
+blame(struct verdict_draft *draft, const char *id)
 {
 	if (!id)
 		return "a node";
-	json_set_string(trial->verdict, "node_id", id);
-	json_set_string(trial->verdict, "node_type", trial_type(trial, id));
-	return trial_label(trial, id);
+	json_set_string(draft->verdict, "node_id", id);
+	json_set_string(draft->verdict, "node_type", verdict_draft_type(draft, id));
+	return verdict_draft_label(draft, id);
 }
 
 /* " in Type (node N)", or nothing when no node was seen at work. */
 static const char *
-blame_running(struct trial *trial, const json *course)
+blame_running(struct verdict_draft *draft, const json *states)
 {
-	const char *owner = json_string(course_running(course), "owner");
+	const char *owner = json_string(node_states_running(states), "owner");
 
-	return owner ? strf(" in %s", blame(trial, owner)) : "";
+	return owner ? strf(" in %s", blame(draft, owner)) : "";
 }
 
 static void
-attach_traceback(struct trial *trial, const char *traceback)
+attach_traceback(struct verdict_draft *draft, const char *traceback)
 {
-	struct place place = traceback_blame(traceback, trial->evidence->pack);
+	struct place place = traceback_blame(traceback, draft->evidence->pack);
 
-	json_set_string(trial->verdict, "traceback", traceback && *traceback ? traceback : NULL);
-	json_set_string(trial->verdict, "file", place.file);
+	json_set_string(draft->verdict, "traceback", traceback && *traceback ? traceback : NULL);
+	json_set_string(draft->verdict, "file", place.file);
 	if (place.file)
-		json_set_number(trial->verdict, "line", (double)place.line);
+		json_set_number(draft->verdict, "line", (double)place.line);
 }
 
 static const char *
@@ -66,30 +66,30 @@ causes_of(const struct evidence *evidence, const json *failure)
 
 /* Returns the exception's headline. */
 static const char *
-attach_exception(struct trial *trial, const json *failure)
+attach_exception(struct verdict_draft *draft, const json *failure)
 {
 	const char *last = traceback_text(failure);
 
-	json_set_string(trial->verdict, "exception_type", json_string(failure, "exception_type"));
-	attach_traceback(trial, last ? strf("%s%s", causes_of(trial->evidence, failure), last) : NULL);
+	json_set_string(draft->verdict, "exception_type", json_string(failure, "exception_type"));
+	attach_traceback(draft, last ? strf("%s%s", causes_of(draft->evidence, failure), last) : NULL);
 	return traceback_headline(failure);
 }
 
 static const char *
-our_fault(struct trial *trial, const char *error)
+our_fault(struct verdict_draft *draft, const char *error)
 {
-	json_set_string(trial->verdict, "fault", "tool");
+	json_set_string(draft->verdict, "fault", "tool");
 	return error;
 }
 
 /* Missing files come first, in our words. */
 static const char *
-explain_refusal(const struct trial *trial, const json *reply, const char *heading)
+explain_refusal(const struct verdict_draft *draft, const json *reply, const char *heading)
 {
-	const json *needs = json_get(trial->verdict, "needs");
+	const json *needs = json_get(draft->verdict, "needs");
 	const char *lacking = needs_sum_up(needs),
-	           *strict = json_string(trial->evidence->supply, "strict_because");
-	struct list rest = refusal_lines(reply, trial->evidence->graph, needs);
+	           *strict = json_string(draft->evidence->supply, "strict_because");
+	struct list rest = refusal_lines(reply, draft->evidence->graph, needs);
 
 	if (!lacking || !strict)
 		return strf("%s: %s", heading, refusal_describe(reply));
@@ -100,44 +100,44 @@ explain_refusal(const struct trial *trial, const json *reply, const char *headin
 /* Each rule returns the error for a person when it holds, else NULL. */
 
 static const char *
-rejected(struct trial *trial)
+rejected(struct verdict_draft *draft)
 {
-	const json *queued = trial->evidence->queued, *unsent = json_get(queued, "unsent");
+	const json *queued = draft->evidence->queued, *unsent = json_get(queued, "unsent");
 	const json *reply = json_get(queued, "reply");
 
 	if (unsent) {
 		const char *error = json_string_or(unsent, "error", "the workflow could not be converted");
-		json_set(trial->verdict, "node_type",
+		json_set(draft->verdict, "node_type",
 		         json_share(json_at(json_get(unsent, "missing_types"), 0)));
-		return same(json_string(unsent, "fault"), "tool") ? our_fault(trial, error) : error;
+		return same(json_string(unsent, "fault"), "tool") ? our_fault(draft, error) : error;
 	}
 	if (!queued || queued_was_accepted(queued) || queued_was_unanswered(queued))
 		return NULL;
-	blame(trial, refusal_node(reply));
+	blame(draft, refusal_node(reply));
 	if (json_has(reply, "error"))
-		return explain_refusal(trial, reply, "ComfyUI refused the workflow");
-	attach_traceback(trial, traceback_of_death(trial->evidence->log));
+		return explain_refusal(draft, reply, "ComfyUI refused the workflow");
+	attach_traceback(draft, traceback_of_death(draft->evidence->log));
 	return strf("ComfyUI did not take the workflow: HTTP %.0f %s", json_number(queued, "status"),
 	            text_trim(json_string_or(queued, "reply_text", "without a prompt id")));
 }
 
 static const char *
-invalid(struct trial *trial)
+invalid(struct verdict_draft *draft)
 {
-	const json *reply = json_get(trial->evidence->queued, "reply");
+	const json *reply = json_get(draft->evidence->queued, "reply");
 
 	if (!json_count(json_get(reply, "node_errors")))
 		return NULL;
-	blame(trial, refusal_node(reply));
-	return explain_refusal(trial, reply, "ComfyUI left out an invalid part of the workflow");
+	blame(draft, refusal_node(reply));
+	return explain_refusal(draft, reply, "ComfyUI left out an invalid part of the workflow");
 }
 
 /* The first of a node's links to an output that its source did not return. */
 static json *
-starved_link(const struct trial *trial, const json *consumer)
+link_to_missing_output(const struct verdict_draft *draft, const json *consumer)
 {
 	JSON_EACH (link, json_get(consumer, "links")) {
-		const json *source = json_get(trial->course, json_as_string(json_at(link, 0)));
+		const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
 		const char *state = json_string(source, "state");
 		if ((same(state, "ran") || same(state, "reused")) && json_get(source, "returned") &&
 		    json_object_get_double(json_at(link, 1)) >= json_number(source, "returned"))
@@ -147,244 +147,245 @@ starved_link(const struct trial *trial, const json *consumer)
 }
 
 static const char *
-blame_short_return(struct trial *trial, const json *consumer)
+blame_short_return(struct verdict_draft *draft, const json *consumer)
 {
-	const json *link = starved_link(trial, consumer);
-	const json *source = json_get(trial->course, json_as_string(json_at(link, 0)));
+	const json *link = link_to_missing_output(draft, consumer);
+	const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
 
 	if (!link)
 		return NULL;
 	return strf("%s returned %.0f of its %.0f outputs, but %s is linked to output %.0f",
-	            blame(trial, json_string(source, "owner")), json_number(source, "returned"),
-	            json_number(source, "declared"), trial_label(trial, json_string(consumer, "id")),
+	            blame(draft, json_string(source, "owner")), json_number(source, "returned"),
+	            json_number(source, "declared"), verdict_draft_label(draft, json_string(consumer, "id")),
 	            json_object_get_double(json_at(link, 1)) + 1);
 }
 
 static const char *
-missing_output(struct trial *trial)
+missing_output(struct verdict_draft *draft)
 {
 	const char *error = NULL;
 
-	JSON_EACH_KEY (id, node, trial->course)
-		if ((error = blame_short_return(trial, node)))
+	JSON_EACH_KEY (id, node, draft->states)
+		if ((error = blame_short_return(draft, node)))
 			break;
 	return error;
 }
 
 static const char *
-missing_output_that_raised(struct trial *trial)
+missing_output_that_raised(struct verdict_draft *draft)
 {
 	bool any;
-	const json *failure = first_event(trial, "execution_error", &any);
+	const json *failure = first_event(draft, "execution_error", &any);
 
-	JSON_EACH_KEY (id, node, trial->course) {
+	JSON_EACH_KEY (id, node, draft->states) {
 		if (!same(json_string(node, "owner"), json_string(failure, "node_id")) ||
-		    !starved_link(trial, node))
+		    !link_to_missing_output(draft, node))
 			continue;
-		const char *error = blame_short_return(trial, node);
-		return strf("%s, and raised %s", error, attach_exception(trial, failure));
+		const char *error = blame_short_return(draft, node);
+		return strf("%s, and raised %s", error, attach_exception(draft, failure));
 	}
 	return NULL;
 }
 
 static const char *
-blame_bare_result(struct trial *trial, const json *consumer)
+blame_bare_result(struct verdict_draft *draft, const json *consumer)
 {
 	JSON_EACH (link, json_get(consumer, "links")) {
-		const json *source = json_get(trial->course, json_as_string(json_at(link, 0)));
-		if (course_returned_bare(source))
+		const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
+		if (node_returned_bare(source))
 			return strf(
 			    "%s returned a %s and not a tuple, so ComfyUI gave %s only a part of it; write "
 			    "return (value,)",
-			    blame(trial, json_string(source, "owner")), json_string(source, "container"),
-			    trial_label(trial, json_string(consumer, "id")));
+			    blame(draft, json_string(source, "owner")), json_string(source, "container"),
+			    verdict_draft_label(draft, json_string(consumer, "id")));
 	}
 	return NULL;
 }
 
 /* It is the cause of whatever the node that it fed then raised, and of no other exception. */
 static const char *
-bad_result(struct trial *trial)
+bad_result(struct verdict_draft *draft)
 {
 	bool any;
-	const json *failure = first_event(trial, "execution_error", &any);
+	const json *failure = first_event(draft, "execution_error", &any);
 
-	JSON_EACH_KEY (id, node, trial->course) {
+	JSON_EACH_KEY (id, node, draft->states) {
 		if (any && !same(json_string(node, "owner"), json_string(failure, "node_id")))
 			continue;
-		const char *error = blame_bare_result(trial, node);
+		const char *error = blame_bare_result(draft, node);
 		if (error)
-			return any ? strf("%s. That raised %s", error, attach_exception(trial, failure))
+			return any ? strf("%s. That raised %s", error, attach_exception(draft, failure))
 			           : error;
 	}
 	return NULL;
 }
 
 static const char *
-node_error(struct trial *trial)
+node_error(struct verdict_draft *draft)
 {
 	bool any;
-	const json *failure = first_event(trial, "execution_error", &any);
+	const json *failure = first_event(draft, "execution_error", &any);
 
 	if (!any)
 		return NULL;
-	const char *node = blame(trial, json_string(failure, "node_id"));
-	return strf("%s raised %s", node, attach_exception(trial, failure));
+	const char *node = blame(draft, json_string(failure, "node_id"));
+	return strf("%s raised %s", node, attach_exception(draft, failure));
 }
 
 static const char *
-interrupted(struct trial *trial)
+interrupted(struct verdict_draft *draft)
 {
 	bool any;
-	const json *event = first_event(trial, "execution_interrupted", &any);
+	const json *event = first_event(draft, "execution_interrupted", &any);
 
-	if (!any || json_flag(trial->evidence->watched, "interrupted_by_us"))
+	if (!any || json_flag(draft->evidence->watched, "interrupted_by_us"))
 		return NULL;
 	return strf("the run was interrupted in %s, and not by ct",
-	            blame(trial, json_string(event, "node_id")));
+	            blame(draft, json_string(event, "node_id")));
 }
 
 /* A result that is not JSON kills the server after its node has finished. */
 static const char *
-last_finished(const struct trial *trial)
+last_finished(const struct verdict_draft *draft)
 {
 	const char *last = NULL;
 
-	JSON_EACH_KEY (id, node, trial->course)
+	JSON_EACH_KEY (id, node, draft->states)
 		last = json_string(node, "owner");
 	return last;
 }
 
 static const char *
-crashed(struct trial *trial)
+crashed(struct verdict_draft *draft)
 {
-	if (!same(outcome(trial), WATCH_CRASHED))
+	if (!same(outcome(draft), WATCH_CRASHED))
 		return NULL;
-	const char *where = blame_running(trial, trial->course);
-	if (!*where && last_finished(trial))
-		where = strf(" after %s", blame(trial, last_finished(trial)));
-	const char *last_words = traceback_of_death(trial->evidence->log);
-	const char *exception = traceback_last_exception(last_words);
-	attach_traceback(trial, last_words);
+	const char *where = blame_running(draft, draft->states);
+	if (!*where && last_finished(draft))
+		where = strf(" after %s", blame(draft, last_finished(draft)));
+	const char *last_message = traceback_of_death(draft->evidence->log);
+	const char *exception = traceback_last_exception(last_message);
+	attach_traceback(draft, last_message);
 	return strf("the server crashed%s: it %s%s", where,
-	            json_string_or(trial->evidence->watched, "detail", "ended"),
+	            json_string_or(draft->evidence->watched, "detail", "ended"),
 	            exception ? strf("; its last error was %s", exception) : "");
 }
 
 static const char *
-worker_dead(struct trial *trial)
+worker_dead(struct verdict_draft *draft)
 {
-	const json *escaped = evidence_fact(trial->evidence, "escaped");
+	const json *escaped = evidence_fact(draft->evidence, "escaped");
 	const char *where = NULL;
 
-	if (!same(outcome(trial), WATCH_WORKER_DEAD) && !escaped)
+	if (!same(outcome(draft), WATCH_WORKER_DEAD) && !escaped)
 		return NULL;
-	JSON_EACH_KEY (id, node, trial->evidence->graph)
+	JSON_EACH_KEY (id, node, draft->evidence->graph)
 		if (!where && json_includes(json_get(escaped, "types"), json_string(node, "class_type")))
-			where = strf(" at %s", blame(trial, id));
+			where = strf(" at %s", blame(draft, id));
 	if (!where)
-		where = blame_running(trial, trial->course);
+		where = blame_running(draft, draft->states);
 	if (escaped)
-		return strf("ComfyUI's worker thread died%s, of %s", where, attach_exception(trial, escaped));
-	attach_traceback(trial, traceback_of_death(trial->evidence->log));
+		return strf("ComfyUI's worker thread died%s, of %s", where, attach_exception(draft, escaped));
+	attach_traceback(draft, traceback_of_death(draft->evidence->log));
 	return strf("ComfyUI's worker thread died%s", where);
 }
 
 static const char *
-timeout(struct trial *trial)
+timeout(struct verdict_draft *draft)
 {
-	const struct evidence *evidence = trial->evidence;
+	const struct evidence *evidence = draft->evidence;
 	double taken = json_number(evidence->queued, "post_seconds") + evidence_history_seconds(evidence);
 
-	if (!same(outcome(trial), WATCH_TIMEOUT) && !(evidence->history && taken > evidence->timeout))
+	if (!same(outcome(draft), WATCH_TIMEOUT) && !(evidence->history && taken > evidence->timeout))
 		return NULL;
 	/* ComfyUI blames an interrupt on the next node, so go by who was at work at the deadline. */
-	json *course = course_until(evidence, json_number(evidence->queued, "posted_at") + evidence->timeout);
+	json *states =
+	    node_states_until(evidence, json_number(evidence->queued, "posted_at") + evidence->timeout);
 	const char *where =
-	    queued_was_unanswered(evidence->queued) ? " in validation" : blame_running(trial, course);
-	attach_traceback(trial, traceback_of_hang(json_get(evidence->watched, "stacks"), evidence->pack));
+	    queued_was_unanswered(evidence->queued) ? " in validation" : blame_running(draft, states);
+	attach_traceback(draft, traceback_of_hang(json_get(evidence->watched, "stacks"), evidence->pack));
 	return strf("timed out after %g s%s%s; [test.workflows] timeout sets the limit", evidence->timeout,
 	            where, json_flag(evidence->watched, "deaf") ? ", which ignored an interrupt" : "");
 }
 
 static const char *
-output_dropped(struct trial *trial)
+output_dropped(struct verdict_draft *draft)
 {
 	/* The graph as ComfyUI ran it: packs may rewrite a prompt. */
-	const json *graph = json_at(json_get(trial->evidence->history, "prompt"), 2);
+	const json *graph = json_at(json_get(draft->evidence->history, "prompt"), 2);
 
 	JSON_EACH_KEY (id, node, graph)
-		if (json_includes(trial->evidence->output_classes, json_string(node, "class_type")) &&
-		    !json_includes(trial_outputs(trial), id))
+		if (json_includes(draft->evidence->output_classes, json_string(node, "class_type")) &&
+		    !json_includes(verdict_draft_outputs(draft), id))
 			return strf("ComfyUI never ran the output %s; " REFUSAL_DROPPED_OUTPUT_HINT,
-			            blame(trial, id));
+			            blame(draft, id));
 	return NULL;
 }
 
 static const char *
-cached(struct trial *trial)
+cached(struct verdict_draft *draft)
 {
-	if (json_flag(trial->evidence->queued, "cache_kept"))
+	if (json_flag(draft->evidence->queued, "cache_kept"))
 		return NULL;
-	JSON_EACH (event, evidence_events(trial->evidence, "execution_cached")) {
+	JSON_EACH (event, evidence_events(draft->evidence, "execution_cached")) {
 		json *nodes = json_get(event, "nodes");
 		if (!json_count(nodes))
 			continue;
 		const char *error = strf("%s did not run: ComfyUI answered from its cache",
-		                         blame(trial, json_as_string(json_at(nodes, 0))));
-		if (trial->evidence->attached)
-			return our_fault(trial, strf("%s; start that server with --cache-classic", error));
+		                         blame(draft, json_as_string(json_at(nodes, 0))));
+		if (draft->evidence->attached)
+			return our_fault(draft, strf("%s; start that server with --cache-classic", error));
 		return error;
 	}
 	return NULL;
 }
 
 static const char *
-blocked(struct trial *trial)
+blocked(struct verdict_draft *draft)
 {
-	struct list outputs = trial_blocked_outputs(trial);
+	struct list outputs = verdict_draft_blocked_outputs(draft);
 
-	if (!outputs.count || outputs.count < trial_final_outputs(trial).count)
+	if (!outputs.count || outputs.count < verdict_draft_final_outputs(draft).count)
 		return NULL;
-	return strf("no output node ran: an ExecutionBlocker stopped %s", blame(trial, outputs.items[0]));
+	return strf("no output node ran: an ExecutionBlocker stopped %s", blame(draft, outputs.items[0]));
 }
 
 static const char *
-broken_output(struct trial *trial)
+broken_output(struct verdict_draft *draft)
 {
-	JSON_EACH (output, trial->evidence->outputs)
+	JSON_EACH (output, draft->evidence->outputs)
 		if (json_string(output, "flaw"))
-			return strf("%s saved %s, but %s", blame(trial, json_string(output, "node")),
+			return strf("%s saved %s, but %s", blame(draft, json_string(output, "node")),
 			            json_string(output, "filename"), json_string(output, "flaw"));
 	return NULL;
 }
 
 static const char *
-no_evidence(struct trial *trial)
+no_evidence(struct verdict_draft *draft)
 {
-	const struct evidence *evidence = trial->evidence;
+	const struct evidence *evidence = draft->evidence;
 	const json *status = json_get(evidence->history, "status");
 
-	if (same(outcome(trial), WATCH_LOST))
-		return our_fault(trial, strf("ct lost sight of the workflow: %s",
+	if (same(outcome(draft), WATCH_LOST))
+		return our_fault(draft, strf("ct lost sight of the workflow: %s",
 		                             json_string_or(evidence->watched, "detail", "")));
 	if (!queued_was_accepted(evidence->queued))
 		return "the server did not answer when the workflow was queued";
-	if (!same(outcome(trial), WATCH_FINISHED))
+	if (!same(outcome(draft), WATCH_FINISHED))
 		return "the workflow was not seen to finish";
-	if (!json_is_object(status) || !json_count(trial_outputs(trial)))
+	if (!json_is_object(status) || !json_count(verdict_draft_outputs(draft)))
 		return "ComfyUI has no readable history of the workflow; a node's ui result may not be JSON";
 	if (!same(json_string(status, "status_str"), "success") || !json_flag(status, "completed"))
 		return "ComfyUI's history does not call the workflow a completed success";
 	bool succeeded;
-	first_event(trial, "execution_success", &succeeded);
+	first_event(draft, "execution_success", &succeeded);
 	return succeeded ? NULL : "ComfyUI never reported that the workflow succeeded";
 }
 
 /* The first that holds is the reason. */
 static const struct {
 	const char *reason;
-	const char *(*holds)(struct trial *trial);
+	const char *(*holds)(struct verdict_draft *draft);
 } rules[] = {
     {"rejected", rejected},
     {"invalid", invalid},
@@ -404,26 +405,26 @@ static const struct {
 };
 
 static bool
-met_full_disk(const struct trial *trial, const char *error)
+met_full_disk(const struct verdict_draft *draft, const char *error)
 {
-	const char *traceback = json_string_or(trial->verdict, "traceback", "");
+	const char *traceback = json_string_or(draft->verdict, "traceback", "");
 
-	return disk_is_blamed(error) && (json_flag(trial->evidence->watched, "disk_full") ||
+	return disk_is_blamed(error) && (json_flag(draft->evidence->watched, "disk_full") ||
 	                                 disk_error_is_genuine(strf("%s\n%s", traceback, error)));
 }
 
 bool
-grounds_find(struct trial *trial)
+failure_rules_apply(struct verdict_draft *draft)
 {
 	for (size_t i = 0; i < COUNT(rules); i++) {
-		const char *error = rules[i].holds(trial);
+		const char *error = rules[i].holds(draft);
 		if (!error)
 			continue;
-		json_set_string(trial->verdict, "reason", rules[i].reason);
-		json_set_string(trial->verdict, "error", error);
-		if (!json_get(trial->verdict, "fault"))
-			json_set_string(trial->verdict, "fault",
-			                met_full_disk(trial, error) ? "tool" : "pack");
+		json_set_string(draft->verdict, "reason", rules[i].reason);
+		json_set_string(draft->verdict, "error", error);
+		if (!json_get(draft->verdict, "fault"))
+			json_set_string(draft->verdict, "fault",
+			                met_full_disk(draft, error) ? "tool" : "pack");
 		return true;
 	}
 	return false;

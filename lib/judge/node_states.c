@@ -11,12 +11,12 @@ in_state(const json *node, const char *state)
 }
 
 static json *
-enter(json *course, const char *id, const char *owner, const char *type, double moment)
+enter(json *states, const char *id, const char *owner, const char *type, double moment)
 {
-	json *node = json_get(course, id);
+	json *node = json_get(states, id);
 
 	if (!node) {
-		node = json_set(course, id, json_new_object());
+		node = json_set(states, id, json_new_object());
 		json_set_string(node, "id", id);
 		json_set_string(node, "owner", owner ? owner : id);
 		json_set_string(node, "type", type);
@@ -44,7 +44,7 @@ static const char *
 settle(json *node, const json *twin)
 {
 	if (json_has(node, "calls"))
-		return course_was_blocked(node) ? "blocked" : "ran";
+		return node_was_blocked(node) ? "blocked" : "ran";
 	if (twin) {
 		json_carry(node, twin, "calls");
 		json_carry(node, twin, "blocked");
@@ -56,7 +56,7 @@ settle(json *node, const json *twin)
 
 /* A lazy, async or expanding node is entered several times, and its counts come in parts. */
 static void
-witness_leave(json *node, const json *fact, const json *course)
+witness_leave(json *node, const json *fact, const json *states)
 {
 	static const char *const counts[] = {"calls", "returned", "declared", "results", "container"};
 	const char *result = json_string(fact, "result"), *state = "failed";
@@ -68,12 +68,12 @@ witness_leave(json *node, const json *fact, const json *course)
 	if (same(result, "pending"))
 		state = "waiting";
 	else if (same(result, "success"))
-		state = settle(node, json_get(course, json_string(fact, "twin")));
+		state = settle(node, json_get(states, json_string(fact, "twin")));
 	leave(node, state, json_number(fact, "t"));
 }
 
 static void
-follow_witness(const struct evidence *evidence, double moment, json *course)
+follow_witness(const struct evidence *evidence, double moment, json *states)
 {
 	JSON_EACH (fact, evidence->witness) {
 		const char *kind = json_string(fact, "fact"), *id = json_string(fact, "node");
@@ -82,18 +82,18 @@ follow_witness(const struct evidence *evidence, double moment, json *course)
 			continue;
 		if (same(kind, "enter")) {
 			json *node =
-			    enter(course, id, json_string(fact, "owner"), json_string(fact, "type"), when);
+			    enter(states, id, json_string(fact, "owner"), json_string(fact, "type"), when);
 			json_carry(node, fact, "links");
 			json_carry(node, fact, "parent");
-		} else if (same(kind, "leave") && json_has(course, id)) {
-			witness_leave(json_get(course, id), fact, course);
+		} else if (same(kind, "leave") && json_has(states, id)) {
+			witness_leave(json_get(states, id), fact, states);
 		}
 	}
 }
 
 /* The socket only tells when a node starts, so each is taken to end at the next one's start. */
 static void
-follow_socket(const struct evidence *evidence, double moment, json *course)
+follow_socket(const struct evidence *evidence, double moment, json *states)
 {
 	json *current = NULL;
 
@@ -107,34 +107,34 @@ follow_socket(const struct evidence *evidence, double moment, json *course)
 			continue;
 		if (current)
 			leave(current, failure ? "failed" : "ran", when);
-		current = id ? enter(course, id, owner, evidence_node_type(evidence, id), when) : NULL;
+		current = id ? enter(states, id, owner, evidence_node_type(evidence, id), when) : NULL;
 	}
 }
 
 json *
-course_until(const struct evidence *evidence, double moment)
+node_states_until(const struct evidence *evidence, double moment)
 {
-	json *course = json_new_object();
+	json *states = json_new_object();
 
 	if (evidence_fact(evidence, "enter"))
-		follow_witness(evidence, moment, course);
+		follow_witness(evidence, moment, states);
 	else
-		follow_socket(evidence, moment, course);
-	return course;
+		follow_socket(evidence, moment, states);
+	return states;
 }
 
 json *
-course_whole(const struct evidence *evidence)
+node_states_final(const struct evidence *evidence)
 {
-	return course_until(evidence, INFINITY);
+	return node_states_until(evidence, INFINITY);
 }
 
 json *
-course_running(const json *course)
+node_states_running(const json *states)
 {
 	json *waiting = NULL;
 
-	JSON_EACH_KEY (id, node, course) {
+	JSON_EACH_KEY (id, node, states) {
 		if (in_state(node, "running"))
 			return node;
 		/* An async node waits for its own work. Whoever waits for that node started earlier. */
@@ -145,14 +145,14 @@ course_running(const json *course)
 }
 
 bool
-course_was_blocked(const json *node)
+node_was_blocked(const json *node)
 {
 	return json_number(node, "blocked") > 0 && json_number(node, "blocked") >= json_number(node, "calls");
 }
 
 /* An array with a member for each of several outputs does what a tuple would. */
 bool
-course_returned_bare(const json *node)
+node_returned_bare(const json *node)
 {
 	double declared = json_number(node, "declared");
 

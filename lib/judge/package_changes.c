@@ -89,7 +89,7 @@ judge_change(const json *account, const char *package, const char *pack, json *f
 }
 
 void
-judge_damage(const json *account, const char *pack, json *findings)
+judge_package_changes(const json *account, const char *pack, json *findings)
 {
 	/* torch first: the first error is the level's headline, and the rest tends to follow from it. */
 	JSON_EACH_KEY (package, change, json_get(account, "changes"))

@@ -8,7 +8,7 @@
  * The account is {changes: {package: {from, to, pack, file, line, text, needs}}, unmet: [{package,
  * requirement, through}]}. Only packages that were there before the packs have a change.
  */
-void judge_damage(const json *account, const char *pack, json *findings);
+void judge_package_changes(const json *account, const char *pack, json *findings);
 /* Warn of each "packages" fact in a journal of the witness. */
 void judge_late_installs(const json *journal, json *findings);
 

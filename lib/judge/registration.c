@@ -11,7 +11,7 @@
 #include "run/finding.h"
 #include "run/witness.h"
 
-struct inquiry {
+struct judging {
 	const struct registration *evidence;
 	json *findings, *facts;
 	const json *import; /* the witness's account of importing the pack */
@@ -46,19 +46,19 @@ registration_claims(const struct registration *evidence)
 
 /* Give a finding the pack's own frame, and the step the first traceback. */
 static void
-support(struct inquiry *inquiry, json *finding, const char *traceback)
+support(struct judging *judging, json *finding, const char *traceback)
 {
-	struct place place = traceback_blame(traceback, inquiry->evidence->pack);
+	struct place place = traceback_blame(traceback, judging->evidence->pack);
 
 	finding_locate(finding, place.file, place.line);
-	if (!json_get(inquiry->facts, "traceback") && traceback && *traceback)
-		json_set_string(inquiry->facts, "traceback", traceback);
+	if (!json_get(judging->facts, "traceback") && traceback && *traceback)
+		json_set_string(judging->facts, "traceback", traceback);
 }
 
 static bool
-has_errors(const struct inquiry *inquiry)
+has_errors(const struct judging *judging)
 {
-	JSON_EACH (finding, inquiry->findings)
+	JSON_EACH (finding, judging->findings)
 		if (finding_is_error(finding))
 			return true;
 	return false;
@@ -79,44 +79,44 @@ logged_about_pack(const struct registration *evidence, const char *marker, const
 }
 
 static void
-check_prestartup(struct inquiry *inquiry)
+check_prestartup(struct judging *judging)
 {
-	const struct registration *evidence = inquiry->evidence;
+	const struct registration *evidence = judging->evidence;
 	const char *cause =
 	    logged_about_pack(evidence, "Failed to execute startup-script", "/prestartup_script.py /");
 
 	if (cause || logged_about_pack(evidence, "(PRESTARTUP FAILED)", "\n"))
-		finding_locate(finding_add(inquiry->findings, SEVERITY_ERROR, "prestartup-failed",
+		finding_locate(finding_add(judging->findings, SEVERITY_ERROR, "prestartup-failed",
 		                           "PRESTARTUP FAILED: %s",
 		                           cause ? cause : "prestartup_script.py raised"),
 		               "prestartup_script.py", 0);
 }
 
 static void
-check_import(struct inquiry *inquiry)
+check_import(struct judging *judging)
 {
-	const struct registration *evidence = inquiry->evidence;
+	const struct registration *evidence = judging->evidence;
 	const char *cause = NULL;
 
-	if (inquiry->import && !json_flag(inquiry->import, "ok"))
-		cause = traceback_headline(inquiry->import);
+	if (judging->import && !json_flag(judging->import, "ok"))
+		cause = traceback_headline(judging->import);
 	else if (!logged_about_pack(evidence, "(IMPORT FAILED)", "\n"))
 		return;
 	if (!cause || !*cause)
 		cause = logged_about_pack(evidence, "Cannot import", " module for custom nodes:");
 	if (contains(cause, "lack of NODE_CLASS_MAPPINGS"))
 		cause = "__init__.py defines neither NODE_CLASS_MAPPINGS nor comfy_entrypoint";
-	support(inquiry,
-	        finding_add(inquiry->findings, SEVERITY_ERROR, "import-failed", "IMPORT FAILED: %s",
+	support(judging,
+	        finding_add(judging->findings, SEVERITY_ERROR, "import-failed", "IMPORT FAILED: %s",
 	                    cause ? cause : "see the server's log"),
-	        traceback_text(inquiry->import));
+	        traceback_text(judging->import));
 }
 
 static const char *
-judge_failed_boot(struct inquiry *inquiry)
+judge_failed_boot(struct judging *judging)
 {
-	const struct registration *evidence = inquiry->evidence;
-	const char *last_words = traceback_of_death(evidence->log), *during = "";
+	const struct registration *evidence = judging->evidence;
+	const char *last_message = traceback_of_death(evidence->log), *during = "";
 	bool pack_code_ran = evidence->may_break_boot;
 
 	JSON_EACH (fact, evidence->witness) {
@@ -125,106 +125,106 @@ judge_failed_boot(struct inquiry *inquiry)
 		    same(pack, "websocket_image_save.py"))
 			continue;
 		pack_code_ran = true;
-		if (!json_flag(boot_fact(evidence, "imported", pack), "ok") && !inquiry->loaded)
+		if (!json_flag(boot_fact(evidence, "imported", pack), "ok") && !judging->loaded)
 			during = strf(" while it imported %s", pack);
 	}
 	if (!pack_code_ran)
 		return strf("ComfyUI %s before it came to the pack. Its log ends:\n%s", evidence->ending,
-		            last_words);
-	const char *traceback = traceback_text(inquiry->import);
+		            last_message);
+	const char *traceback = traceback_text(judging->import);
 	const char *stack = traceback_of_hang(evidence->stacks, evidence->pack);
 	if (stack)
-		last_words = stack;
-	support(inquiry,
-	        finding_add(inquiry->findings, SEVERITY_ERROR, "no-server",
+		last_message = stack;
+	support(judging,
+	        finding_add(judging->findings, SEVERITY_ERROR, "no-server",
 	                    "the server never listened: it %s%s%s", evidence->ending, during,
-	                    traceback ? strf(" (%s)", traceback_headline(inquiry->import)) : ""),
-	        traceback ? traceback : last_words);
-	check_prestartup(inquiry);
+	                    traceback ? strf(" (%s)", traceback_headline(judging->import)) : ""),
+	        traceback ? traceback : last_message);
+	check_prestartup(judging);
 	return NULL;
 }
 
 static void
-check_claim(struct inquiry *inquiry, const char *name)
+check_claim(struct judging *judging, const char *name)
 {
-	const struct registration *evidence = inquiry->evidence;
-	const json *replaced = json_get(json_get(inquiry->loaded, "replaced"), evidence->pack);
+	const struct registration *evidence = judging->evidence;
+	const json *replaced = json_get(json_get(judging->loaded, "replaced"), evidence->pack);
 	const json *explanation = json_get(evidence->explanations, name);
 
 	if (json_has(replaced, name))
-		finding_add(inquiry->findings, SEVERITY_ERROR, "name-taken",
+		finding_add(judging->findings, SEVERITY_ERROR, "name-taken",
 		            "%s is lost: %s registers a node of the same name; rename one", name,
 		            json_string_or(replaced, name, "another pack"));
 	else if (explanation)
 		support(
-		    inquiry,
-		    finding_add(inquiry->findings, SEVERITY_ERROR, "node-undescribable",
+		    judging,
+		    finding_add(judging->findings, SEVERITY_ERROR, "node-undescribable",
 		                "%s is lost: reading its INPUT_TYPES and other attributes raised %s%s", name,
 		                traceback_headline(explanation),
 		                evidence->object_info ? "" : ", which breaks /object_info for every node"),
 		    traceback_text(explanation));
 	else if (json_has(evidence->object_info, name))
-		list_add(&inquiry->nodes, name);
-	else if (evidence->object_info && json_flag(inquiry->import, "ok"))
-		finding_add(inquiry->findings, SEVERITY_ERROR, "node-missing",
+		list_add(&judging->nodes, name);
+	else if (evidence->object_info && json_flag(judging->import, "ok"))
+		finding_add(judging->findings, SEVERITY_ERROR, "node-missing",
 		            "%s is declared, but /object_info does not list it", name);
 }
 
 static void
-check_names(struct inquiry *inquiry)
+check_names(struct judging *judging)
 {
-	struct list claims = registration_claims(inquiry->evidence);
-	struct list core = json_strings(json_get(inquiry->import, "core_names"));
-	struct list hidden = json_strings(json_get(inquiry->import, "hidden"));
-	struct list injected = json_strings(json_get(inquiry->import, "injected"));
+	struct list claims = registration_claims(judging->evidence);
+	struct list core = json_strings(json_get(judging->import, "core_names"));
+	struct list hidden = json_strings(json_get(judging->import, "hidden"));
+	struct list injected = json_strings(json_get(judging->import, "injected"));
 
 	LIST_EACH (name, claims)
-		check_claim(inquiry, name);
+		check_claim(judging, name);
 	LIST_EACH (name, core)
-		finding_add(inquiry->findings, SEVERITY_ERROR, "name-taken",
+		finding_add(judging->findings, SEVERITY_ERROR, "name-taken",
 		            "%s is lost: the name belongs to a core node; rename yours", name);
 	if (hidden.count)
 		finding_add(
-		    inquiry->findings, SEVERITY_ERROR, "entrypoint-hidden",
+		    judging->findings, SEVERITY_ERROR, "entrypoint-hidden",
 		    "%s lost: the empty NODE_CLASS_MAPPINGS makes ComfyUI ignore comfy_entrypoint; remove it",
 		    strf("%s %s", list_join(&hidden, ", "), hidden.count == 1 ? "is" : "are"));
 	LIST_EACH (name, injected)
 		finding_add(
-		    inquiry->findings, SEVERITY_WARNING, "node-injected",
+		    judging->findings, SEVERITY_WARNING, "node-injected",
 		    "%s is written straight into ComfyUI's own mapping, so users see it as a core node",
 		    name);
 }
 
 static void
-check_neighbours(struct inquiry *inquiry)
+check_neighbours(struct judging *judging)
 {
-	const char *pack = inquiry->evidence->pack;
+	const char *pack = judging->evidence->pack;
 
-	JSON_EACH_KEY (loser, names, json_get(inquiry->loaded, "replaced"))
+	JSON_EACH_KEY (loser, names, json_get(judging->loaded, "replaced"))
 		JSON_EACH_KEY (name, winner, names)
 			if (same(json_as_string(winner), pack) && !same(loser, pack))
-				finding_add(inquiry->findings, SEVERITY_WARNING, "name-shared",
+				finding_add(judging->findings, SEVERITY_WARNING, "name-shared",
 				            "%s is also a node of %s; which one users get depends on their "
 				            "file system",
 				            name, loser);
-	JSON_EACH (fact, inquiry->evidence->witness)
+	JSON_EACH (fact, judging->evidence->witness)
 		if (same(json_string(fact, "fact"), "imported") && !json_flag(fact, "ok") &&
-		    fact != inquiry->import)
-			finding_add(inquiry->findings, SEVERITY_WARNING, "dependency-failed",
+		    fact != judging->import)
+			finding_add(judging->findings, SEVERITY_WARNING, "dependency-failed",
 			            "%s did not import: %s", json_string_or(fact, "pack", "another pack"),
 			            traceback_headline(fact));
 }
 
 static void
-check_patches(struct inquiry *inquiry)
+check_patches(struct judging *judging)
 {
-	JSON_EACH (fact, inquiry->evidence->witness) {
+	JSON_EACH (fact, judging->evidence->witness) {
 		if (!same(json_string(fact, "fact"), "patched") ||
-		    !same(json_string(fact, "pack"), inquiry->evidence->pack))
+		    !same(json_string(fact, "pack"), judging->evidence->pack))
 			continue;
 		bool early = same(json_string(fact, "during"), "prestartup");
 		json *finding =
-		    finding_add(inquiry->findings, SEVERITY_WARNING, "core-patched",
+		    finding_add(judging->findings, SEVERITY_WARNING, "core-patched",
 		                "%s replaces ComfyUI's %s, for every workflow and every other pack",
 		                early ? "the prestartup script" : "importing the pack",
 		                json_string_or(fact, "target", "code"));
@@ -233,55 +233,55 @@ check_patches(struct inquiry *inquiry)
 }
 
 static void
-check_presence(struct inquiry *inquiry)
+check_presence(struct judging *judging)
 {
-	const struct registration *evidence = inquiry->evidence;
+	const struct registration *evidence = judging->evidence;
 
-	if (has_errors(inquiry))
+	if (has_errors(judging))
 		return;
 	if (!evidence->object_info) {
-		support(inquiry,
-		        finding_add(inquiry->findings, SEVERITY_ERROR, "no-object-info",
+		support(judging,
+		        finding_add(judging->findings, SEVERITY_ERROR, "no-object-info",
 		                    "the server cannot list its nodes: /object_info gave %s",
 		                    evidence->refusal),
 		        traceback_of_death(evidence->log));
 		return;
 	}
-	if (!inquiry->nodes.count && evidence->has_scripts)
-		finding_add(inquiry->findings, SEVERITY_WARNING, "scripts-only",
+	if (!judging->nodes.count && evidence->has_scripts)
+		finding_add(judging->findings, SEVERITY_WARNING, "scripts-only",
 		            "the pack has scripts, and no nodes");
-	else if (!inquiry->nodes.count)
-		finding_add(inquiry->findings, SEVERITY_ERROR, "no-nodes",
+	else if (!judging->nodes.count)
+		finding_add(judging->findings, SEVERITY_ERROR, "no-nodes",
 		            "%s registered no nodes and serves no scripts; %s", evidence->pack,
 		            evidence->witness ? "an except around its imports may hide the cause"
 		                              : "is it installed on that server, under that name?");
 	struct list expected = json_strings(evidence->expected_nodes);
 	LIST_EACH (name, expected)
-		if (!list_has(&inquiry->nodes, name))
-			finding_add(inquiry->findings, SEVERITY_ERROR, "expected-node",
+		if (!list_has(&judging->nodes, name))
+			finding_add(judging->findings, SEVERITY_ERROR, "expected-node",
 			            "%s is in expected_nodes, but the pack does not register it", name);
 }
 
 static void
-state_facts(struct inquiry *inquiry)
+state_facts(struct judging *judging)
 {
-	json *outputs = json_set(inquiry->facts, "output_classes", json_new_array());
-	json *unchecked = json_set(inquiry->facts, "unchecked", json_new_array());
-	struct list unfit = json_strings(json_get(inquiry->loaded, "unfit"));
+	json *outputs = json_set(judging->facts, "output_classes", json_new_array());
+	json *unchecked = json_set(judging->facts, "unchecked", json_new_array());
+	struct list unfit = json_strings(json_get(judging->loaded, "unfit"));
 
-	list_sort(&inquiry->nodes);
-	json_set(inquiry->facts, "nodes", json_new_strings(&inquiry->nodes));
-	JSON_EACH_KEY (name, node, inquiry->evidence->object_info)
+	list_sort(&judging->nodes);
+	json_set(judging->facts, "nodes", json_new_strings(&judging->nodes));
+	JSON_EACH_KEY (name, node, judging->evidence->object_info)
 		if (json_flag(node, "output_node"))
 			json_add_string(outputs, name);
-	json *replaced = json_set(inquiry->facts, "replaced_types", json_new_array());
-	JSON_EACH_KEY (type, successors, inquiry->evidence->replacements)
+	json *replaced = json_set(judging->facts, "replaced_types", json_new_array());
+	JSON_EACH_KEY (type, successors, judging->evidence->replacements)
 		json_add_string(replaced, type);
-	json_set_flag(inquiry->facts, "witness", inquiry->loaded != NULL);
-	if (!inquiry->loaded && !inquiry->evidence->ending)
+	json_set_flag(judging->facts, "witness", judging->loaded != NULL);
+	if (!judging->loaded && !judging->evidence->ending)
 		json_add_string(unchecked, "nodes that were declared but lost, patches to ComfyUI and "
 		                           "packages installed late, which only the witness can see");
-	const json *unseen = boot_fact(inquiry->evidence, "patches_unseen", NULL);
+	const json *unseen = boot_fact(judging->evidence, "patches_unseen", NULL);
 	if (unseen)
 		json_add_string(unchecked, strf("patches to ComfyUI: looking for them raised %s",
 		                                traceback_headline(unseen)));
@@ -292,7 +292,7 @@ state_facts(struct inquiry *inquiry)
 const char *
 judge_registration(const struct registration *evidence, json *findings, json *facts)
 {
-	struct inquiry inquiry = {
+	struct judging judging = {
 	    .evidence = evidence,
 	    .findings = findings,
 	    .facts = facts,
@@ -303,17 +303,17 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 
 	json_set(facts, "traceback", NULL);
 	if (evidence->ending) {
-		our_failure = judge_failed_boot(&inquiry);
+		our_failure = judge_failed_boot(&judging);
 	} else {
-		check_import(&inquiry);
-		check_prestartup(&inquiry);
-		check_names(&inquiry);
-		check_presence(&inquiry);
-		check_neighbours(&inquiry);
+		check_import(&judging);
+		check_prestartup(&judging);
+		check_names(&judging);
+		check_presence(&judging);
+		check_neighbours(&judging);
 	}
-	check_patches(&inquiry);
+	check_patches(&judging);
 	judge_late_installs(evidence->witness, findings);
-	state_facts(&inquiry);
+	state_facts(&judging);
 	JSON_EACH (finding, findings)
 		if (finding_is_error(finding) && disk_error_is_genuine(json_string(finding, "message")))
 			our_failure = strf("the disk is full: %s", json_string(finding, "message"));

@@ -91,7 +91,7 @@ check_node(struct walk *walk, const char *id)
 }
 
 json *
-estimate_validation(json *graph, const json *object_info)
+schema_check(json *graph, const json *object_info)
 {
 	json *answer = json_new_object();
 	struct walk walk = {graph, object_info, json_set(answer, "node_errors", json_new_object()), {0}};

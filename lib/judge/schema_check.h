@@ -5,6 +5,6 @@
 #include "base/json.h"
 
 /* In the shape of the witness's answer, and marked "estimated". */
-json *estimate_validation(json *graph, const json *object_info);
+json *schema_check(json *graph, const json *object_info);
 
 #endif

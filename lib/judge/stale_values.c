@@ -127,7 +127,8 @@ check_widgets(const char *label, const json *node, const json *schema, json *fin
 }
 
 void
-drift_in_editor_file(const json *workflow, const json *object_info, const json *pack_nodes, json *findings)
+stale_values_in_editor_file(const json *workflow, const json *object_info, const json *pack_nodes,
+                            json *findings)
 {
 	json *nodes = editor_active_nodes(workflow);
 
@@ -150,8 +151,8 @@ is_declared(const json *schema, const struct inputs *inputs, const char *name)
 }
 
 void
-drift_in_prompt(const json *graph, const json *object_info, const json *open_ended, bool api_format,
-                json *findings)
+stale_values_in_prompt(const json *graph, const json *object_info, const json *open_ended, bool api_format,
+                       json *findings)
 {
 	JSON_EACH_KEY (id, node, graph) {
 		const char *type = json_string(node, "class_type");

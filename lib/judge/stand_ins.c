@@ -45,12 +45,12 @@ mentions(const char *text, const char *const *words, size_t count)
 #define MENTIONS(text, words) mentions(text, words, COUNT(words))
 
 static void
-skip(struct trial *trial, const char *reason, const char *error)
+skip(struct verdict_draft *draft, const char *reason, const char *error)
 {
-	json_set_string(trial->verdict, "status", "skipped");
-	json_set(trial->verdict, "fault", NULL);
-	json_set_string(trial->verdict, "reason", reason);
-	json_set_string(trial->verdict, "error", error);
+	json_set_string(draft->verdict, "status", "skipped");
+	json_set(draft->verdict, "fault", NULL);
+	json_set_string(draft->verdict, "reason", reason);
+	json_set_string(draft->verdict, "error", error);
 }
 
 static const char *
@@ -79,16 +79,16 @@ named_file_in(const char *message, const json *values)
 
 /* Some nodes look for their weights, or for a host, only as they run. Returns that need, or NULL. */
 static json *
-note_late_need(struct trial *trial, const json *failure)
+note_late_need(struct verdict_draft *draft, const json *failure)
 {
 	const char *message = text_trim(json_string_or(failure, "exception_message", ""));
 	const char *id = json_string(failure, "node_id"), *type = json_string(failure, "node_type");
 	const char *said = text_shorten(copy_bytes(message, strcspn(message, "\n")), MESSAGE_BYTES);
 	const char *model = model_file_in(message);
-	const char *file = named_file_in(message, prompt_inputs(trial->evidence->graph, id));
-	json *needs = json_get(trial->verdict, "needs"), *need = NULL;
+	const char *file = named_file_in(message, prompt_inputs(draft->evidence->graph, id));
+	json *needs = json_get(draft->verdict, "needs"), *need = NULL;
 
-	if (MENTIONS(json_string(trial->verdict, "traceback"), outages))
+	if (MENTIONS(json_string(draft->verdict, "traceback"), outages))
 		need = need_add(needs, NEED_NETWORK, type, "network, for");
 	else if (!MENTIONS(message, absences))
 		return NULL;
@@ -105,97 +105,97 @@ note_late_need(struct trial *trial, const json *failure)
 
 /* With no node to blame, anything made up may have been the cause. */
 static bool
-saw_made_up_data(const struct trial *trial)
+saw_made_up_data(const struct verdict_draft *draft)
 {
-	const json *affected = json_get(trial->evidence->supply, "affected");
-	const char *id = json_string(trial->verdict, "node_id");
+	const json *affected = json_get(draft->evidence->supply, "affected");
+	const char *id = json_string(draft->verdict, "node_id");
 
 	return id ? json_includes(affected, id) : json_count(affected) > 0;
 }
 
 static void
-call_inconclusive(struct trial *trial)
+call_inconclusive(struct verdict_draft *draft)
 {
-	if (saw_made_up_data(trial))
-		skip(trial, REASON_INCONCLUSIVE,
-		     strf("on stand-ins, %s", json_string_or(trial->verdict, "error", "")));
+	if (saw_made_up_data(draft))
+		skip(draft, REASON_INCONCLUSIVE,
+		     strf("on stand-ins, %s", json_string_or(draft->verdict, "error", "")));
 }
 
 static void
-weigh_exception(struct trial *trial)
+weigh_exception(struct verdict_draft *draft)
 {
-	const json *failure = json_at(evidence_events(trial->evidence, "execution_error"), 0);
-	const char *malformed = malformed_input_of(trial, json_string(failure, "node_id"));
+	const json *failure = json_at(evidence_events(draft->evidence, "execution_error"), 0);
+	const char *malformed = malformed_input_of(draft, json_string(failure, "node_id"));
 
-	if (exception_is_unavoidable(trial, failure))
+	if (exception_is_unavoidable(draft, failure))
 		return;
 	if (malformed)
-		json_set_string(trial->verdict, "error",
-		                strf("%s\n%s", json_string(trial->verdict, "error"), malformed));
-	else if (note_late_need(trial, failure))
-		skip(trial, REASON_NEEDS, needs_sum_up(json_get(trial->verdict, "needs")));
+		json_set_string(draft->verdict, "error",
+		                strf("%s\n%s", json_string(draft->verdict, "error"), malformed));
+	else if (note_late_need(draft, failure))
+		skip(draft, REASON_NEEDS, needs_sum_up(json_get(draft->verdict, "needs")));
 	else
-		call_inconclusive(trial);
+		call_inconclusive(draft);
 }
 
 static void
-weigh_failure(struct trial *trial)
+weigh_failure(struct verdict_draft *draft)
 {
-	const char *reason = json_string(trial->verdict, "reason");
+	const char *reason = json_string(draft->verdict, "reason");
 
-	if (!same(json_string(trial->verdict, "fault"), "pack"))
+	if (!same(json_string(draft->verdict, "fault"), "pack"))
 		return;
 	if (same(reason, "node_error"))
-		weigh_exception(trial);
+		weigh_exception(draft);
 	/* A ui result that is no JSON ends the server whatever the data. */
 	else if (same(reason, "crashed")
-	             ? !contains(json_string(trial->verdict, "error"), "not JSON serializable")
+	             ? !contains(json_string(draft->verdict, "error"), "not JSON serializable")
 	             : same(reason, "timeout") || same(reason, "broken_output") || same(reason, "blocked") ||
 	                   same(reason, "interrupted"))
-		call_inconclusive(trial);
+		call_inconclusive(draft);
 }
 
 static struct list
-nodes_that_did_not_run(const struct trial *trial)
+nodes_that_did_not_run(const struct verdict_draft *draft)
 {
 	struct list idle = {0};
 
 	/* A later part finds most of its nodes in the cache. */
-	if (json_flag(trial->evidence->queued, "cache_kept"))
+	if (json_flag(draft->evidence->queued, "cache_kept"))
 		return idle;
-	JSON_EACH (id, json_get(trial->evidence->supply, "pack_nodes")) {
-		const char *state = json_string(json_get(trial->course, json_as_string(id)), "state");
+	JSON_EACH (id, json_get(draft->evidence->supply, "pack_nodes")) {
+		const char *state = json_string(json_get(draft->states, json_as_string(id)), "state");
 		if (!same(state, "ran") && !same(state, "reused"))
-			list_add(&idle, trial_label(trial, json_as_string(id)));
+			list_add(&idle, verdict_draft_label(draft, json_as_string(id)));
 	}
 	return idle;
 }
 
 static void
-weigh_success(struct trial *trial)
+weigh_success(struct verdict_draft *draft)
 {
-	const char *lacking = needs_sum_up(json_get(trial->verdict, "needs"));
-	const char *unposted = json_string(trial->evidence->supply, "skip");
-	struct list idle = nodes_that_did_not_run(trial);
+	const char *lacking = needs_sum_up(json_get(draft->verdict, "needs"));
+	const char *unposted = json_string(draft->evidence->supply, "skip");
+	struct list idle = nodes_that_did_not_run(draft);
 
 	if (lacking || unposted)
-		skip(trial, REASON_NEEDS, lacking ? lacking : unposted);
-	else if (!json_count(json_get(trial->verdict, "stand_ins")))
+		skip(draft, REASON_NEEDS, lacking ? lacking : unposted);
+	else if (!json_count(json_get(draft->verdict, "stand_ins")))
 		return;
 	else if (idle.count)
-		skip(trial, REASON_INCONCLUSIVE,
+		skip(draft, REASON_INCONCLUSIVE,
 		     strf("on stand-ins, %s did not run", list_join(&idle, ", ")));
 	else
-		json_add_string(json_get(trial->verdict, "unchecked"), STAND_INS_LEAVE_OPEN);
+		json_add_string(json_get(draft->verdict, "unchecked"), STAND_INS_LEAVE_OPEN);
 }
 
 void
-weigh_stand_ins(struct trial *trial)
+weigh_stand_ins(struct verdict_draft *draft)
 {
-	if (!json_flag(trial->evidence->supply, "allowed"))
+	if (!json_flag(draft->evidence->supply, "allowed"))
 		return;
-	if (verdict_has_passed(trial->verdict))
-		weigh_success(trial);
+	if (verdict_has_passed(draft->verdict))
+		weigh_success(draft);
 	else
-		weigh_failure(trial);
+		weigh_failure(draft);
 }

@@ -5,6 +5,6 @@
 #include "judge/draft.h"
 
 /* Turn a verdict that says nothing about the pack, be it a pass or a failure, into a skip. */
-void weigh_stand_ins(struct trial *trial);
+void weigh_stand_ins(struct verdict_draft *draft);
 
 #endif

@@ -38,9 +38,9 @@ static const struct {
 };
 
 static bool
-is_in_pack(const struct trial *trial, const char *text)
+is_in_pack(const struct verdict_draft *draft, const char *text)
 {
-	return contains(text, strf("custom_nodes/%s/", trial->evidence->pack));
+	return contains(text, strf("custom_nodes/%s/", draft->evidence->pack));
 }
 
 /* The innermost frame that is not a library's or a watching wrapper's, with its line of source. */
@@ -80,29 +80,29 @@ has_any(const char *message, const char *const *words, size_t count, bool (*has)
 
 /* The files that define a function of the name that a TypeError begins with. */
 static const char *
-callee_files(const struct trial *trial)
+callee_files(const struct verdict_draft *draft)
 {
-	struct list files = json_strings(json_get(evidence_fact(trial->evidence, "callee"), "files"));
+	struct list files = json_strings(json_get(evidence_fact(draft->evidence, "callee"), "files"));
 
 	return list_join(&files, "\n");
 }
 
 bool
-exception_is_unavoidable(const struct trial *trial, const json *failure)
+exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 {
 	const char *type = json_string(failure, "exception_type"), *frame = last_own_frame(failure);
 	const char *message = json_string(failure, "exception_message");
-	bool in_pack = is_in_pack(trial, frame);
+	bool in_pack = is_in_pack(draft, frame);
 
 	if (!frame || (in_pack && is_deliberate(frame)))
 		return false;
 	/* ComfyUI could not call the pack's node, or could not take what it returned. */
 	if (contains(frame, "/execution.py\"") && !same(type, "torch.OutOfMemoryError") &&
-	    json_includes(trial->evidence->pack_nodes, json_string(failure, "node_type")))
+	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))
 		return true;
 	if (same(type, "TypeError") && has_any(message, misfits, COUNT(misfits), contains))
-		return is_in_pack(trial, callee_files(trial)) ||
-		       (in_pack && !contains(callee_files(trial), STAND_INS_FOLDER));
+		return is_in_pack(draft, callee_files(draft)) ||
+		       (in_pack && !contains(callee_files(draft), STAND_INS_FOLDER));
 	if (!in_pack)
 		return false;
 	if (same(type, "AttributeError"))
@@ -130,16 +130,16 @@ is_of_kind(const char *type, const char *kind)
 }
 
 const char *
-malformed_input_of(const struct trial *trial, const char *id)
+malformed_input_of(const struct verdict_draft *draft, const char *id)
 {
-	JSON_EACH (link, json_get(json_get(trial->course, id), "links")) {
-		const json *source = json_get(trial->course, link_source(link));
+	JSON_EACH (link, json_get(json_get(draft->states, id), "links")) {
+		const json *source = json_get(draft->states, link_source(link));
 		const json *result = json_at(json_get(source, "results"), link_slot(link));
 		const char *type = json_string(result, "declared"), *kind = json_string(result, "kind");
-		if (json_includes(trial->evidence->pack_nodes, json_string(source, "type")) &&
+		if (json_includes(draft->evidence->pack_nodes, json_string(source, "type")) &&
 		    !is_of_kind(type, kind))
-			return strf("%s gave it %s as its %s", trial_label(trial, link_source(link)), kind,
-			            type);
+			return strf("%s gave it %s as its %s", verdict_draft_label(draft, link_source(link)),
+			            kind, type);
 	}
 	return NULL;
 }

@@ -5,8 +5,8 @@
 #include "judge/draft.h"
 
 /* failure is the data of an execution_error. */
-bool exception_is_unavoidable(const struct trial *trial, const json *failure);
+bool exception_is_unavoidable(const struct verdict_draft *draft, const json *failure);
 /* Says which node gave this one a result that is not of the declared kind; NULL when none did. */
-const char *malformed_input_of(const struct trial *trial, const char *id);
+const char *malformed_input_of(const struct verdict_draft *draft, const char *id);
 
 #endif

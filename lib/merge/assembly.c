@@ -14,25 +14,25 @@
 
 /* Every shard has a copy of every workflow, and only one has its results. */
 static bool
-is_job_of_another(const struct share *share, const char *file)
+is_job_of_another(const struct shard_run *shard, const char *file)
 {
 	const char *job = path_within(file, "jobs");
 
 	if (!job)
 		return false;
-	JSON_EACH (workflow, json_get(share->plan, "workflows"))
+	JSON_EACH (workflow, json_get(shard->plan, "workflows"))
 		if (path_within(job, json_string(workflow, "name")))
-			return !share_owns(share, workflow);
+			return !shard_owns(shard, workflow);
 	return false;
 }
 
 static void
-append_log(const struct share *share, const char *from, const char *to)
+append_log(const struct shard_run *shard, const char *from, const char *to)
 {
 	struct buf text = {0};
 	int log = file_open_log(to);
 
-	buf_printf(&text, "== shard %ld/%ld\n", share->index, share->count);
+	buf_printf(&text, "== shard %ld/%ld\n", shard->index, shard->count);
 	file_read_from(from, 0, (size_t)file_size(from), &text);
 	if (text.data[text.length - 1] != '\n')
 		buf_printf(&text, "\n");
@@ -49,15 +49,15 @@ is_joined(const char *file)
 }
 
 static void
-copy_records(const struct share *share, const char *folder)
+copy_records(const struct shard_run *shard, const char *folder)
 {
-	LIST_EACH (file, share->files) {
-		const char *from = strf("%s/%s", share->name, file), *to = strf("%s/%s", folder, file);
-		if (same(file, "results.json") || (share->count > 1 && is_joined(file)) ||
-		    is_job_of_another(share, file))
+	LIST_EACH (file, shard->files) {
+		const char *from = strf("%s/%s", shard->name, file), *to = strf("%s/%s", folder, file);
+		if (same(file, "results.json") || (shard->count > 1 && is_joined(file)) ||
+		    is_job_of_another(shard, file))
 			continue;
-		if (share->count > 1 && !strchr(file, '/') && ends_with(file, ".log"))
-			append_log(share, from, to);
+		if (shard->count > 1 && !strchr(file, '/') && ends_with(file, ".log"))
+			append_log(shard, from, to);
 		else if (!file_exists(to))
 			file_copy(from, to);
 	}
@@ -65,12 +65,12 @@ copy_records(const struct share *share, const char *folder)
 
 /* The first shard's plan, since it never lacks workflows for the others' sake. */
 static json *
-joint_plan(struct shares shares)
+joint_plan(struct shard_runs shards)
 {
-	json *plan = share_load(shares.each, "plan.json"), *workflows = json_new_array();
+	json *plan = shard_load(shards.each, "plan.json"), *workflows = json_new_array();
 
 	JSON_EACH (dealt, json_get(plan, "workflows")) {
-		const struct share *owner = &shares.each[(size_t)json_number(dealt, "shard") - 1];
+		const struct shard_run *owner = &shards.each[(size_t)json_number(dealt, "shard") - 1];
 		json *own = json_at(json_get(owner->plan, "workflows"), json_count(workflows));
 		json *entry = json_add(workflows, json_new_object());
 		json_unite(entry, own);
@@ -78,16 +78,16 @@ joint_plan(struct shares shares)
 	}
 	json_set(plan, "workflows", workflows);
 	json_set(plan, "shard", NULL);
-	SHARE_EACH (share, shares)
-		json_unite(json_get(plan, "warnings"), json_get(share->plan, "warnings"));
+	SHARD_EACH(shard, shards)
+	json_unite(json_get(plan, "warnings"), json_get(shard->plan, "warnings"));
 	return plan;
 }
 
 /* Whatever changes a result removes results.json, so one that is there tells how the shard ended. */
 static const char *
-why_unfinished(const struct share *share)
+why_unfinished(const struct shard_run *shard)
 {
-	json *results = share_load(share, "results.json");
+	json *results = shard_load(shard, "results.json");
 
 	if (!json_has(results, "unfinished"))
 		return "it has no results.json";
@@ -97,17 +97,18 @@ why_unfinished(const struct share *share)
 }
 
 static void
-join_endings(struct shares shares, const char *folder)
+join_endings(struct shard_runs shards, const char *folder)
 {
 	json *ending = json_new_object();
 	struct list unfinished = {0};
 
-	SHARE_EACH (share, shares) {
-		const char *cause = why_unfinished(share);
-		json_unite(ending, share_load(share, "run.json"));
+	SHARD_EACH(shard, shards)
+	{
+		const char *cause = why_unfinished(shard);
+		json_unite(ending, shard_load(shard, "run.json"));
 		if (cause)
 			list_add(&unfinished,
-			         strf("shard %ld/%ld did not finish: %s", share->index, share->count, cause));
+			         strf("shard %ld/%ld did not finish: %s", shard->index, shard->count, cause));
 	}
 	if (unfinished.count)
 		json_set_string(ending, "stopped", list_join(&unfinished, "; "));
@@ -117,12 +118,12 @@ join_endings(struct shares shares, const char *folder)
 
 /* Each shard has the models that its own workflows fetched. */
 static void
-join_models(struct shares shares, const char *folder)
+join_models(struct shard_runs shards, const char *folder)
 {
 	json *models = json_new_object();
 
-	SHARE_EACH (share, shares)
-		json_unite(models, share_load(share, "models.json"));
+	SHARD_EACH(shard, shards)
+	json_unite(models, shard_load(shard, "models.json"));
 	if (json_count(models))
 		json_save(strf("%s/models.json", folder), models);
 }
@@ -155,11 +156,11 @@ recount(json *step, enum level level, const char *folder, const char *path)
 }
 
 static void
-join_steps(struct shares shares, const char *folder)
+join_steps(struct shard_runs shards, const char *folder)
 {
 	for (enum level level = 0; level < LEVEL_COUNT; level++) {
 		const char *path = strf("%s/steps/%s.json", folder, levels[level].name);
-		json *step = steps_join(shares, level);
+		json *step = steps_join(shards, level);
 		if (!step)
 			continue;
 		if (levels[level].each_workflow && json_string(step, "fault"))
@@ -169,15 +170,15 @@ join_steps(struct shares shares, const char *folder)
 }
 
 enum exit_code
-assemble_run(struct shares shares, const char *folder)
+assemble_run(struct shard_runs shards, const char *folder)
 {
-	SHARE_EACH (share, shares)
-		copy_records(share, folder);
-	if (shares.count > 1) {
-		json_save(strf("%s/plan.json", folder), joint_plan(shares));
-		join_steps(shares, folder);
-		join_endings(shares, folder);
-		join_models(shares, folder);
+	SHARD_EACH(shard, shards)
+	copy_records(shard, folder);
+	if (shards.count > 1) {
+		json_save(strf("%s/plan.json", folder), joint_plan(shards));
+		join_steps(shards, folder);
+		join_endings(shards, folder);
+		join_models(shards, folder);
 	}
 	return call("ct-report", folder, true);
 }

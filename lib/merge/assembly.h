@@ -4,7 +4,7 @@
 
 #include "merge/shard.h"
 
-/* Fill a new folder from shares that met no objection, and report on it. Returns the run's exit code. */
-enum exit_code assemble_run(struct shares shares, const char *folder);
+/* Fill a new folder from shards that met no objection, and report on it. Returns the run's exit code. */
+enum exit_code assemble_run(struct shard_runs shards, const char *folder);
 
 #endif

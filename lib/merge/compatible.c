@@ -45,14 +45,14 @@ value_at(json *document, const char *path)
 }
 
 static const char *
-difference(const struct share *a, const struct share *b, const char *what)
+difference(const struct shard_run *a, const struct shard_run *b, const char *what)
 {
 	return strf("%s and %s differ in %s; run every shard on the same commit, ComfyUI and options",
 	            a->name, b->name, what);
 }
 
 static const char *
-compare(const struct share *a, const struct share *b, const char *what, json *ours, json *theirs)
+compare(const struct shard_run *a, const struct shard_run *b, const char *what, json *ours, json *theirs)
 {
 	if (json_object_equal(ours, theirs))
 		return NULL;
@@ -70,11 +70,11 @@ runs_somewhere(const json *workflow)
 
 /* What every shard must have decided alike. */
 static const char *
-deal_of(const struct share *share)
+deal_of(const struct shard_run *shard)
 {
 	struct buf deal = {0};
 
-	JSON_EACH (workflow, json_get(share->plan, "workflows"))
+	JSON_EACH (workflow, json_get(shard->plan, "workflows"))
 		buf_printf(&deal, "%s %s %g %d\n", json_string(workflow, "name"),
 		           json_string_or(workflow, "file", ""), json_number(workflow, "shard"),
 		           runs_somewhere(workflow));
@@ -82,7 +82,7 @@ deal_of(const struct share *share)
 }
 
 static bool
-same_graph(const struct share *a, const struct share *b, const char *workflow)
+same_graph(const struct shard_run *a, const struct shard_run *b, const char *workflow)
 {
 	struct buf ours = {0}, theirs = {0};
 
@@ -126,7 +126,7 @@ contents_difference(const json *plan, const json *other)
 }
 
 static const char *
-planned_difference(const struct share *a, const struct share *b)
+planned_difference(const struct shard_run *a, const struct shard_run *b)
 {
 	for (const struct term *term = planned_terms; term < planned_terms + COUNT(planned_terms); term++) {
 		const char *found =
@@ -151,61 +151,63 @@ planned_difference(const struct share *a, const struct share *b)
 }
 
 static const char *
-installed_difference(struct shares shares, const struct term *term)
+installed_difference(struct shard_runs shards, const struct term *term)
 {
-	const struct share *first = NULL;
+	const struct shard_run *first = NULL;
 	json *known = NULL;
 
-	SHARE_EACH (share, shares) {
-		json *seen = value_at(share_load(share, "steps/install.json"), term->path);
+	SHARD_EACH(shard, shards)
+	{
+		json *seen = value_at(shard_load(shard, "steps/install.json"), term->path);
 		if (seen && !first) {
-			first = share;
+			first = shard;
 			known = seen;
 		} else if (seen && !json_object_equal(known, seen)) {
-			return compare(first, share, term->what, known, seen);
+			return compare(first, shard, term->what, known, seen);
 		}
 	}
 	return NULL;
 }
 
 static const char *
-mismatch(struct shares shares)
+mismatch(struct shard_runs shards)
 {
-	const struct share *first = shares.each;
+	const struct shard_run *first = shards.each;
 	const char *found = NULL;
 
-	SHARE_EACH (share, shares) {
-		const char *packs = packs_difference(first->plan, share->plan);
-		if (share->problem)
-			return share->problem;
+	SHARD_EACH(shard, shards)
+	{
+		const char *packs = packs_difference(first->plan, shard->plan);
+		if (shard->problem)
+			return shard->problem;
 		if (packs)
 			return strf(
 			    "%s and %s are runs of different packs, %s; give each pack a site of its own",
-			    first->name, share->name, packs);
+			    first->name, shard->name, packs);
 	}
-	for (const struct share *share = first + 1; share < first + shares.count && !found; share++) {
-		if (share->count != first->count)
+	for (const struct shard_run *shard = first + 1; shard < first + shards.count && !found; shard++) {
+		if (shard->count != first->count)
 			return strf("%s is shard %ld/%ld and %s is shard %ld/%ld; give the shards of one run",
-			            first->name, first->index, first->count, share->name, share->index,
-			            share->count);
-		if (share->index == share[-1].index)
-			return strf("%s and %s are both %s; give only one of them", share[-1].name,
-			            share->name,
-			            share->count > 1 ? strf("shard %ld/%ld", share->index, share->count)
+			            first->name, first->index, first->count, shard->name, shard->index,
+			            shard->count);
+		if (shard->index == shard[-1].index)
+			return strf("%s and %s are both %s; give only one of them", shard[-1].name,
+			            shard->name,
+			            shard->count > 1 ? strf("shard %ld/%ld", shard->index, shard->count)
 			                             : "whole runs of this branch and lane");
-		found = planned_difference(first, share);
+		found = planned_difference(first, shard);
 	}
 	for (size_t i = 0; i < COUNT(installed_terms) && !found; i++)
-		found = installed_difference(shares, &installed_terms[i]);
+		found = installed_difference(shards, &installed_terms[i]);
 	return found;
 }
 
 static const char *
-absence(struct shares shares)
+absence(struct shard_runs shards)
 {
-	const struct share *next = shares.each, *end = shares.each + shares.count;
-	long count = shares.each->count;
-	size_t missing = (size_t)count - shares.count;
+	const struct shard_run *next = shards.each, *end = shards.each + shards.count;
+	long count = shards.each->count;
+	size_t missing = (size_t)count - shards.count;
 	struct list named = {0};
 
 	for (long index = 1; index <= count && named.count < NAMED_MISSING; index++) {
@@ -222,12 +224,12 @@ absence(struct shares shares)
 }
 
 struct objection
-shares_objection(struct shares shares)
+shards_objection(struct shard_runs shards)
 {
-	const char *text = mismatch(shares);
+	const char *text = mismatch(shards);
 
 	if (text)
 		return (struct objection){EXIT_USAGE, text};
-	text = absence(shares);
+	text = absence(shards);
 	return (struct objection){text ? EXIT_TOOL : EXIT_PASSED, text};
 }

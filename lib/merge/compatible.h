@@ -9,7 +9,7 @@ struct objection {
 	const char *text;    /* the cause and the remedy */
 };
 
-struct objection shares_objection(struct shares shares);
+struct objection shards_objection(struct shard_runs shards);
 /* NULL for plans of one pack; else their names, as in "a and b". */
 const char *packs_difference(const json *plan, const json *other);
 /* The first file or folder that differs between the packs of two plans, or NULL. */

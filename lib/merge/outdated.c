@@ -13,21 +13,21 @@ same_branch(const char *a, const char *b)
 }
 
 /* The run that was planned last says where a branch is. */
-static const struct share *
-newest(struct shares given, const char *branch)
+static const struct shard_run *
+newest(struct shard_runs given, const char *branch)
 {
-	const struct share *found = NULL;
+	const struct shard_run *found = NULL;
 
-	SHARE_EACH (share, given)
-		if (share->lane && same_branch(share->branch, branch) &&
-		    (!found || strcmp(json_string_or(share->plan, "timestamp", ""),
-		                      json_string_or(found->plan, "timestamp", "")) > 0))
-			found = share;
+	SHARD_EACH(shard, given)
+	if (shard->lane && same_branch(shard->branch, branch) &&
+	    (!found || strcmp(json_string_or(shard->plan, "timestamp", ""),
+	                      json_string_or(found->plan, "timestamp", "")) > 0))
+		found = shard;
 	return found;
 }
 
 bool
-standing_is_at_stake(struct shares given, const char *branch)
+merge_concerns_branch(struct shard_runs given, const char *branch)
 {
 	const char *in_ci =
 	    environment(environment("GITHUB_HEAD_REF") ? "GITHUB_HEAD_REF" : "GITHUB_REF_NAME");
@@ -52,16 +52,16 @@ other_revision(const json *plan, const json *current)
 }
 
 const char *
-standing_doubt(struct shares given, const char *branch, const char *lane, const json *plan)
+outdated_because(struct shard_runs given, const char *branch, const char *lane, const json *plan)
 {
-	const struct share *current = newest(given, branch), *last = &given.each[given.count - 1];
+	const struct shard_run *current = newest(given, branch), *last = &given.each[given.count - 1];
 	const char *revision = current ? other_revision(plan, current->plan) : NULL;
 
 	if (revision)
 		return revision;
-	SHARE_EACH (share, given)
-		if (same(share->lane, lane) && same_branch(share->branch, branch))
-			return NULL;
+	SHARD_EACH(shard, given)
+	if (same(shard->lane, lane) && same_branch(shard->branch, branch))
+		return NULL;
 	return last->lane ? NULL
 	                  : strf("it is from an earlier merge, and %s may have been its new run", last->name);
 }

@@ -7,8 +7,8 @@
 /* Takes NULL, for no branch. */
 bool same_branch(const char *a, const char *b);
 /* Whether a merge of these runs has a say about the branch. Those without a lane come last. */
-bool standing_is_at_stake(struct shares given, const char *branch);
+bool merge_concerns_branch(struct shard_runs given, const char *branch);
 /* Why the run with this plan, in that branch and lane, is out of date; or NULL. */
-const char *standing_doubt(struct shares given, const char *branch, const char *lane, const json *plan);
+const char *outdated_because(struct shard_runs given, const char *branch, const char *lane, const json *plan);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-struct share {
+struct shard_run {
 	const char *name;          /* its folder, as the user wrote it */
 	const char *branch, *lane; /* no lane: it has a problem, and may be of any */
 	const char *problem;       /* why it cannot be merged, or NULL */
@@ -14,19 +14,19 @@ struct share {
 };
 
 /* The runs of one branch and lane, in order of index. */
-struct shares {
-	const struct share *each;
+struct shard_runs {
+	const struct shard_run *each;
 	size_t count;
 };
 
-#define SHARE_EACH(share, shares)                                                                            \
-	for (const struct share *share = (shares).each; share < (shares).each + (shares).count; share++)
+#define SHARD_EACH(shard, shards)                                                                            \
+	for (const struct shard_run *shard = (shards).each; shard < (shards).each + (shards).count; shard++)
 
 /* It has a problem unless the folder is a run directory in which nothing leads outside. */
-struct share share_open(const char *name);
-/* NULL unless it is one of share->files, and JSON. */
-json *share_load(const struct share *share, const char *file);
+struct shard_run shard_open(const char *name);
+/* NULL unless it is one of shard->files, and JSON. */
+json *shard_load(const struct shard_run *shard, const char *file);
 /* Whether an entry of the plan's workflows was dealt to it. */
-bool share_owns(const struct share *share, const json *workflow);
+bool shard_owns(const struct shard_run *shard, const json *workflow);
 
 #endif

@@ -60,7 +60,7 @@ lane_path(const char *branch, const char *lane)
 static int
 by_place(const void *left, const void *right)
 {
-	const struct share *a = left, *b = right;
+	const struct shard_run *a = left, *b = right;
 
 	if (!a->lane || !b->lane)
 		return !a->lane - !b->lane;
@@ -69,10 +69,10 @@ by_place(const void *left, const void *right)
 	return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-static struct share *
+static struct shard_run *
 open_runs(const struct list *runs)
 {
-	struct share *shares = allocate(runs->count * sizeof(*shares));
+	struct shard_run *shards = allocate(runs->count * sizeof(*shards));
 	const char *site = path_absolute(site_name);
 
 	for (size_t i = 0; i < runs->count; i++) {
@@ -81,10 +81,10 @@ open_runs(const struct list *runs)
 			die(EXIT_USAGE,
 			    "the site %s and the run %s lie one within the other; name another -o", site_name,
 			    runs->items[i]);
-		shares[i] = share_open(runs->items[i]);
+		shards[i] = shard_open(runs->items[i]);
 	}
-	qsort(shares, runs->count, sizeof(*shares), by_place);
-	return shares;
+	qsort(shards, runs->count, sizeof(*shards), by_place);
+	return shards;
 }
 
 /* A site that was fetched could otherwise have us read, write or remove what lies outside it. */
@@ -167,17 +167,18 @@ lane_write(const json *lane, const char *file, const char *text)
 
 /* A branch holds one pack, whose results the runs of another must not replace. */
 static void
-refuse_other_pack(struct shares given, const json *lanes)
+refuse_other_pack(struct shard_runs given, const json *lanes)
 {
 	JSON_EACH_KEY (path, lane, lanes) {
 		const json *held = lane_load(lane, "plan.json");
-		const struct share *stranger = NULL;
+		const struct shard_run *stranger = NULL;
 		bool is_known = false;
-		SHARE_EACH (share, given) {
-			if (!same_branch(share->branch, json_string(lane, "branch")))
+		SHARD_EACH(shard, given)
+		{
+			if (!same_branch(shard->branch, json_string(lane, "branch")))
 				continue;
-			if (packs_difference(held, share->plan))
-				stranger = share;
+			if (packs_difference(held, shard->plan))
+				stranger = shard;
 			else
 				is_known = true;
 		}
@@ -197,10 +198,10 @@ complain(const char *subject, const char *state, const char *cause)
 	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
 }
 
-static struct shares
-lane_from(const struct share *first, const struct share *end)
+static struct shard_runs
+lane_from(const struct shard_run *first, const struct shard_run *end)
 {
-	struct shares lane = {first, 1};
+	struct shard_runs lane = {first, 1};
 
 	while (first + lane.count < end && same(lane_path(first[lane.count].branch, first[lane.count].lane),
 	                                        lane_path(first->branch, first->lane)))
@@ -210,15 +211,15 @@ lane_from(const struct share *first, const struct share *end)
 
 /* The old result goes even when there is no new one, so that it cannot pass for it. */
 static enum exit_code
-replace_lane(struct shares shares, json *lanes)
+replace_lane(struct shard_runs shards, json *lanes)
 {
-	const char *path = lane_path(shares.each->branch, shares.each->lane), *folder = site_path(path);
-	struct objection objection = shares_objection(shares);
+	const char *path = lane_path(shards.each->branch, shards.each->lane), *folder = site_path(path);
+	struct objection objection = shards_objection(shards);
 
 	file_remove(folder);
 	if (objection.code == EXIT_PASSED) {
 		say("== %s", path);
-		return assemble_run(shares, folder);
+		return assemble_run(shards, folder);
 	}
 	complain(path, "not merged", objection.text);
 	json_set_string(json_get(lanes, path), "problem", objection.text);
@@ -228,12 +229,12 @@ replace_lane(struct shares shares, json *lanes)
 
 /* Returns their exit codes, by path. */
 static json *
-replace_lanes(struct shares placed, json *lanes)
+replace_lanes(struct shard_runs placed, json *lanes)
 {
 	json *codes = json_new_object();
 
-	for (const struct share *next = placed.each, *end = next + placed.count; next < end;) {
-		struct shares lane = lane_from(next, end);
+	for (const struct shard_run *next = placed.each, *end = next + placed.count; next < end;) {
+		struct shard_runs lane = lane_from(next, end);
 		json_set_number(codes, lane_path(next->branch, next->lane), replace_lane(lane, lanes));
 		next += lane.count;
 	}
@@ -255,12 +256,13 @@ kept_code(const json *lane)
 
 /* Whether its result is up to date. The manifest and the badge are made to say so. */
 static bool
-review_lane(struct shares given, json *lane)
+check_lane(struct shard_runs given, json *lane)
 {
 	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
 	const char *path = json_string(lane, "path");
 	const char *doubt =
-	    plan ? standing_doubt(given, json_string(lane, "branch"), json_string(lane, "lane"), plan) : NULL;
+	    plan ? outdated_because(given, json_string(lane, "branch"), json_string(lane, "lane"), plan)
+	         : NULL;
 
 	if (doubt) {
 		doubt =
@@ -287,23 +289,24 @@ site_is_asked_for(const struct list *runs)
 int
 site_merge(const struct list *runs)
 {
-	struct shares given = {open_runs(runs), runs->count}, placed = {given.each, 0};
+	struct shard_runs given = {open_runs(runs), runs->count}, placed = {given.each, 0};
 	enum exit_code worst = EXIT_PASSED;
 	struct list problems = {0};
 
-	SHARE_EACH (share, given) {
-		if (share->lane)
+	SHARD_EACH(shard, given)
+	{
+		if (shard->lane)
 			placed.count++;
 		else
-			list_add(&problems, share->problem);
+			list_add(&problems, shard->problem);
 	}
 	if (!placed.count && !file_exists(site_path(MANIFEST)))
 		die(EXIT_USAGE, "%s", list_join(&problems, "\n"));
 	need_program("jq");
 	json *lanes = claim_site();
 	refuse_other_pack(placed, lanes);
-	SHARE_EACH (share, placed)
-		enter_lane(lanes, share->branch, share->lane, NULL);
+	SHARD_EACH(shard, placed)
+	enter_lane(lanes, shard->branch, shard->lane, NULL);
 	save_manifest(lanes, &problems);
 	file_remove(site_path("index.html"));
 	const json *codes = replace_lanes(placed, lanes);
@@ -313,11 +316,11 @@ site_merge(const struct list *runs)
 	}
 	size_t count = 0, passed = 0;
 	JSON_EACH_KEY (path, lane, lanes) {
-		if (!standing_is_at_stake(given, json_string(lane, "branch")))
+		if (!merge_concerns_branch(given, json_string(lane, "branch")))
 			continue;
 		enum exit_code code =
 		    json_has(codes, path) ? (enum exit_code)json_number(codes, path) : kept_code(lane);
-		if (!review_lane(given, lane))
+		if (!check_lane(given, lane))
 			code = EXIT_TOOL;
 		worst = code > worst ? code : worst;
 		passed += code == EXIT_PASSED;

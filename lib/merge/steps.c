@@ -40,13 +40,13 @@ has_status(const json *step, enum status status)
 
 /* A step that is torn or contradicts itself becomes a failure of ours, which no other shard can outvote. */
 static json *
-load_step(const struct share *share, enum level level)
+load_step(const struct shard_run *shard, enum level level)
 {
 	const char *file = strf("steps/%s.json", levels[level].name);
 
-	if (!list_has(&share->files, file))
+	if (!list_has(&shard->files, file))
 		return NULL;
-	json *step = share_load(share, file);
+	json *step = shard_load(shard, file);
 	bool clean = !json_get(step, "fault") && !findings_sum_up(json_get(step, "findings"));
 	if (same(json_string(step, "name"), levels[level].name) &&
 	    (has_status(step, STATUS_FAIL) ||
@@ -56,7 +56,7 @@ load_step(const struct share *share, enum level level)
 	json_set_string(step, "name", levels[level].name);
 	json_set_string(step, "status", status_name(STATUS_FAIL));
 	json_set_string(step, "fault", fault_name(EXIT_TOOL));
-	json_set_string(step, "error", strf("%s/%s is damaged; run that shard again", share->name, file));
+	json_set_string(step, "error", strf("%s/%s is damaged; run that shard again", shard->name, file));
 	return step;
 }
 
@@ -123,19 +123,20 @@ joint_seconds(const json *steps, enum level level)
 }
 
 json *
-steps_join(struct shares shares, enum level level)
+steps_join(struct shard_runs shards, enum level level)
 {
 	json *steps = json_new_array(), *gravest = NULL;
 
-	SHARE_EACH (share, shares) {
-		json *step = load_step(share, level);
+	SHARD_EACH(shard, shards)
+	{
+		json *step = load_step(shard, level);
 		if (step)
 			json_add(steps, step);
 		if (step && (!gravest || gravity(step) > gravity(gravest)))
 			gravest = step;
 	}
 	bool failed = has_status(gravest, STATUS_FAIL);
-	if (!failed && json_count(steps) < shares.count)
+	if (!failed && json_count(steps) < shards.count)
 		return NULL;
 
 	json *joint = json_new_object(), *findings = joint_findings(steps);

@@ -14,9 +14,9 @@
 #include "base/sys.h"
 #include "run/rundir.h"
 
-#define LEASH_VARIABLE "CT_LEASH"
+#define OWNER_PIPE_VARIABLE "CT_OWNER_PIPE"
 /* Above the descriptors that proc_start hands out. */
-#define LOWEST_LEASH_FD 20
+#define LOWEST_OWNER_PIPE_FD 20
 #define HIGHEST_INHERITED_FD 1024
 /* Longer than a keeper gives its child, and short enough to end a run within 2 s. */
 #define STOP_SECONDS 1.0
@@ -27,23 +27,23 @@ static struct keeper self;
 static int startup_pipe = -1;
 
 void
-keeper_hold_leash(void)
+keeper_hold_owner_pipe(void)
 {
 	int ends[2];
 
 	make_pipe(ends);
-	setenv(LEASH_VARIABLE, strf("%d", fcntl(ends[0], F_DUPFD, LOWEST_LEASH_FD)), 1);
+	setenv(OWNER_PIPE_VARIABLE, strf("%d", fcntl(ends[0], F_DUPFD, LOWEST_OWNER_PIPE_FD)), 1);
 	close(ends[0]);
 }
 
 static int
 inherited_leash(void)
 {
-	const char *number = environment(LEASH_VARIABLE);
+	const char *number = environment(OWNER_PIPE_VARIABLE);
 	int fd = number ? (int)strtol(number, NULL, 10) : -1;
 	struct stat status;
 
-	unsetenv(LEASH_VARIABLE);
+	unsetenv(OWNER_PIPE_VARIABLE);
 	if (fstat(fd, &status) < 0 || !S_ISFIFO(status.st_mode))
 		return -1;
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
@@ -85,7 +85,7 @@ become_keeper(const char *name, void (*keep)(struct keeper *))
 	if (fork() > 0)
 		_exit(0);
 	msg_on_death(tell_starter);
-	self.leash = inherited_leash();
+	self.owner_pipe = inherited_leash();
 	drop_inherited_descriptors();
 	wake_reset();
 	wake_on_stop_signals();
@@ -128,8 +128,8 @@ keeper_start(const char *name, void (*keep)(struct keeper *))
 void
 keeper_poll(struct keeper *keeper, struct pollfd *extra, size_t count, double deadline)
 {
-	struct pollfd all[WAKE_MAX_FDS] = {{.fd = keeper->mailbox.bell, .events = POLLIN},
-	                                   {.fd = keeper->leash, .events = POLLIN}};
+	struct pollfd all[WAKE_MAX_FDS] = {{.fd = keeper->mailbox.wake_pipe, .events = POLLIN},
+	                                   {.fd = keeper->owner_pipe, .events = POLLIN}};
 	/* Nothing rings when the run directory is removed. */
 	double next_look = clock_now() + 2;
 
@@ -143,10 +143,10 @@ keeper_poll(struct keeper *keeper, struct pollfd *extra, size_t count, double de
 bool
 keeper_must_stop(const struct keeper *keeper)
 {
-	struct pollfd leash = {.fd = keeper->leash, .events = POLLIN};
+	struct pollfd owner_pipe = {.fd = keeper->owner_pipe, .events = POLLIN};
 	struct stat lock;
 
-	if (wake_stop_signal() || poll(&leash, 1, 0) > 0)
+	if (wake_stop_signal() || poll(&owner_pipe, 1, 0) > 0)
 		return true;
 	return fstat(keeper->mailbox.lock, &lock) == 0 && lock.st_nlink == 0;
 }

@@ -25,7 +25,7 @@ open_fifo(const char *path)
 }
 
 static bool
-ring(const char *fifo)
+wake(const char *fifo)
 {
 	pid_t self = getpid();
 	int fd = open(fifo, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
@@ -33,9 +33,9 @@ ring(const char *fifo)
 	if (fd < 0)
 		return false;
 	signal(SIGPIPE, SIG_IGN);
-	bool rung = write_all(fd, &self, sizeof(self));
+	bool woken = write_all(fd, &self, sizeof(self));
 	close(fd);
-	return rung;
+	return woken;
 }
 
 bool
@@ -44,7 +44,7 @@ mailbox_open(struct mailbox *mailbox, const char *name)
 	*mailbox = (struct mailbox){.name = name, .lock = lock_take(live_path("%s.lock", name))};
 	if (mailbox->lock < 0)
 		return false;
-	mailbox->bell = open_fifo(live_path("%s.fifo", name));
+	mailbox->wake_pipe = open_fifo(live_path("%s.fifo", name));
 	return true;
 }
 
@@ -54,7 +54,7 @@ mailbox_take(struct mailbox *mailbox)
 	json *request = NULL;
 
 	/* An asker that gave up has removed its request. */
-	while (!request && read(mailbox->bell, &mailbox->asker, sizeof(pid_t)) == sizeof(pid_t)) {
+	while (!request && read(mailbox->wake_pipe, &mailbox->asker, sizeof(pid_t)) == sizeof(pid_t)) {
 		char *path = live_path("%ld.%s.request", (long)mailbox->asker, mailbox->name);
 		request = json_load(path);
 		unlink(path);
@@ -71,7 +71,7 @@ mailbox_answer(struct mailbox *mailbox, json *reply)
 
 	if (file_exists(fifo)) {
 		json_save(path, reply);
-		if (!ring(fifo))
+		if (!wake(fifo))
 			unlink(path);
 	}
 	json_free(reply);
@@ -83,7 +83,7 @@ void
 mailbox_silence(struct mailbox *mailbox)
 {
 	unlink(live_path("%s.fifo", mailbox->name));
-	close(mailbox->bell);
+	close(mailbox->wake_pipe);
 }
 
 void
@@ -126,10 +126,10 @@ mailbox_ask(const char *name, json *request, double deadline)
 	unlink(reply_file);
 	json_save(request_file, request);
 	json_free(request);
-	for (bool rung = false; !answered.revents && mailbox_owner(name) && clock_now() < deadline;) {
+	for (bool woken = false; !answered.revents && mailbox_owner(name) && clock_now() < deadline;) {
 		/* A new owner takes its lock just before it makes its FIFO. */
-		rung = rung || ring(owner_fifo);
-		wake_poll(&answered, 1, clock_now() + (rung ? 0.1 : 0.001));
+		woken = woken || wake(owner_fifo);
+		wake_poll(&answered, 1, clock_now() + (woken ? 0.1 : 0.001));
 	}
 	json *reply = json_load(reply_file);
 	close(answered.fd);

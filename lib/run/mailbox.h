@@ -1,6 +1,6 @@
 /*
  * Requests from one program to another that is running, through the run directory. The owner holds a
- * lock as proof of life, and is rung on a FIFO; requests and replies are JSON files.
+ * lock as proof of life, and is woken through a FIFO; requests and replies are JSON files.
  */
 #ifndef CT_RUN_MAILBOX_H
 #define CT_RUN_MAILBOX_H
@@ -12,8 +12,8 @@
 struct mailbox {
 	const char *name;
 	int lock;
-	int bell;    /* readable when a request waits */
-	pid_t asker; /* who sent the request that was taken last */
+	int wake_pipe; /* readable when a request waits */
+	pid_t asker;   /* who sent the request that was taken last */
 };
 
 /* False when another process owns this name. */

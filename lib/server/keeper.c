@@ -234,7 +234,7 @@ has_idled_out(bool just_used)
 
 	if (just_used || last_use == 0)
 		last_use = clock_now();
-	if (keeper->leash >= 0 || clock_now() < next_check)
+	if (keeper->owner_pipe >= 0 || clock_now() < next_check)
 		return false;
 	next_check = clock_now() + IDLE_CHECK_SECONDS;
 	/* Every prompt is logged, so this sees the short ones too. */
@@ -310,7 +310,7 @@ void
 keep_server(struct keeper *self)
 {
 	keeper = self;
-	if (keeper->leash < 0)
+	if (keeper->owner_pipe < 0)
 		share_secrets();
 	msg_on_death(answer_with_failure);
 	http_give_up_when(waiting_is_pointless);

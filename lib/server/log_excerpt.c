@@ -20,7 +20,7 @@ remote_entries(const char *server)
 }
 
 json *
-joblog_mark(const char *server)
+log_excerpt_mark(const char *server)
 {
 	server_sync_log();
 	if (!plan_is_attached())
@@ -59,7 +59,7 @@ read_remote(const char *server, const char *since, struct buf *log)
 }
 
 char *
-joblog_since(const char *server, json *mark)
+log_excerpt_since(const char *server, json *mark)
 {
 	struct buf log = {0};
 

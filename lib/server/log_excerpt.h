@@ -5,8 +5,8 @@
 #include "base/json.h"
 
 /* Where the log ends now: an offset in server.log or, attached, the time of the server's last entry. */
-json *joblog_mark(const char *server);
+json *log_excerpt_mark(const char *server);
 /* What was logged since a mark, made printable. Of more than 2 MiB, the start and the end. */
-char *joblog_since(const char *server, json *mark);
+char *log_excerpt_since(const char *server, json *mark);
 
 #endif

@@ -21,7 +21,7 @@ deadline(void)
 }
 
 bool
-census_names_pack(const char *folder)
+server_names_pack(const char *folder)
 {
 	const char *project = plan_pack("project_name");
 
@@ -37,7 +37,7 @@ name_on_server(const json *object_info)
 
 	JSON_EACH_KEY (name, node, object_info) {
 		const char *module = json_string(node, "python_module");
-		if (!starts_with(module, prefix) || !census_names_pack(module + strlen(prefix)))
+		if (!starts_with(module, prefix) || !server_names_pack(module + strlen(prefix)))
 			continue;
 		alike = module + strlen(prefix);
 		if (same(alike, plan_pack("name")))
@@ -51,7 +51,7 @@ serves_scripts(const char *url)
 {
 	JSON_EACH (script, http_json(http_get(url, "/extensions", deadline()))) {
 		struct list parts = text_split(json_as_string(script) ? json_as_string(script) : "", "/");
-		if (parts.count > 2 && (census_names_pack(parts.items[1]) ||
+		if (parts.count > 2 && (server_names_pack(parts.items[1]) ||
 		                        same(parts.items[1], http_escape(plan_pack("name")))))
 			return true;
 	}
@@ -111,7 +111,7 @@ question_server(const char *url, struct registration *evidence)
 }
 
 struct registration
-census_take(const struct server *server, const json *install)
+registered_nodes_fetch(const struct server *server, const json *install)
 {
 	struct registration evidence = {
 	    .pack = plan_pack("name"),
@@ -130,7 +130,7 @@ census_take(const struct server *server, const json *install)
 	if (killed)
 		evidence.refusal = strf("no answer: the server %s", killed);
 	evidence.log =
-	    joblog_since(server->url, plan_is_attached() ? json_new_string("")
-	                                                 : json_object_new_int64(server->log_offset));
+	    log_excerpt_since(server->url, plan_is_attached() ? json_new_string("")
+	                                                      : json_object_new_int64(server->log_offset));
 	return evidence;
 }

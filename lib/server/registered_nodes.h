@@ -6,8 +6,8 @@
 #include "server/server.h"
 
 /* The server may have failed to boot. Saves object_info.json where there is one. */
-struct registration census_take(const struct server *server, const json *install);
+struct registration registered_nodes_fetch(const struct server *server, const json *install);
 /* Whether the server may know the pack by this name. */
-bool census_names_pack(const char *folder);
+bool server_names_pack(const char *folder);
 
 #endif

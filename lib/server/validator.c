@@ -16,8 +16,8 @@ validator_ask(const char *job, const char *prompt_text)
 	char *body =
 	    strf("{\"extra_data\":%s,\"prompt\":%s}", extra_data.data ? extra_data.data : "{}", prompt_text);
 	json *answer =
-	    question_witness("/ct/validate", body,
-	                     (struct patience){json_number(plan(), "timeout"), "[test.workflows] timeout"});
+	    witness_query("/ct/validate", body,
+	                  (struct patience){json_number(plan(), "timeout"), "[test.workflows] timeout"});
 	free(body);
 	buf_free(&extra_data);
 	return answer;

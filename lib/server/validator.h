@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* {error, outputs, node_errors, graph}, or what question_witness gives when there is no answer. */
+/* {error, outputs, node_errors, graph}, or what witness_query gives when there is no answer. */
 json *validator_ask(const char *job, const char *prompt_text);
 
 #endif

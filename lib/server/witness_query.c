@@ -23,10 +23,10 @@ explain_silence(const struct reply *reply, bool overdue, struct patience patienc
 }
 
 json *
-question_witness(const char *route, const char *json_body, struct patience patience)
+witness_query(const char *route, const char *json_body, struct patience patience)
 {
 	const char *url = server_revive();
-	json *mark = joblog_mark(url);
+	json *mark = log_excerpt_mark(url);
 	double deadline = clock_now() + patience.seconds;
 
 	http_give_up_when(server_is_down);
@@ -38,7 +38,8 @@ question_witness(const char *route, const char *json_body, struct patience patie
 	bool overdue = clock_now() >= deadline;
 	json_set_string(answer, "mishap", explain_silence(&reply, overdue, patience));
 	const char *stack = overdue ? traceback_of_hang(stacks_take(url), plan_pack("name")) : NULL;
-	json_set_string(answer, "traceback", stack ? stack : traceback_of_death(joblog_since(url, mark)));
+	json_set_string(answer, "traceback",
+	                stack ? stack : traceback_of_death(log_excerpt_since(url, mark)));
 	server_halt();
 	return answer;
 }

@@ -13,6 +13,6 @@ struct patience {
  * The witness's answer, from a server that is revived first if need be. When there is none in
  * time, the server is halted and the result is {mishap: "crashed the server: ...", traceback}.
  */
-json *question_witness(const char *route, const char *json_body, struct patience patience);
+json *witness_query(const char *route, const char *json_body, struct patience patience);
 
 #endif

@@ -36,7 +36,7 @@ static const char blanks[] =
     "\"CURVE\":{\"points\":[[0,0],[1,1]],\"interpolation\":\"monotone_cubic\"}}";
 
 struct build {
-	const struct workshop *workshop;
+	const struct generator *generator;
 	json *graph;
 	json *placed; /* node type to id: one of each serves every input */
 	const char *lack;
@@ -136,7 +136,7 @@ own_plain_value(const struct input *input, const char *type)
 static bool
 may_feed(const struct build *build, const char *maker)
 {
-	const json *ranks = build->workshop->ranks;
+	const json *ranks = build->generator->ranks;
 
 	return !json_has(ranks, build->feeding) ||
 	       json_number(ranks, maker) < json_number(ranks, build->feeding);
@@ -149,7 +149,7 @@ link_to_maker(struct build *build, const struct input *input)
 	struct list types = schema_types(input_link_type(input));
 
 	LIST_EACH (type, types) {
-		const json *maker = json_get(build->workshop->makers, type);
+		const json *maker = json_get(build->generator->makers, type);
 		const char *node = json_string(maker, "node");
 		if (!maker || !may_feed(build, node))
 			continue;
@@ -189,7 +189,7 @@ widget_value(struct build *build, const struct input *input)
 	if (is_numeric(input->widget))
 		return bound_crossed(input, 0) ? json_share(bound_crossed(input, 0)) : json_object_new_int(0);
 	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
-	const json *maker = json_get(build->workshop->makers, input->type);
+	const json *maker = json_get(build->generator->makers, input->type);
 	json *link =
 	    input->required && maker && !json_flag(maker, "core") ? link_to_maker(build, input) : NULL;
 	return link ? link : literal(json_get(json_parse(blanks, strlen(blanks), NULL), input->widget));
@@ -249,7 +249,7 @@ place_node(struct build *build, const char *node)
 	const char *consumer = build->feeding;
 	json *values = json_new_object();
 	build->feeding = node;
-	fill_inputs(build, schema_inputs(json_get(build->workshop->object_info, node)), values);
+	fill_inputs(build, schema_inputs(json_get(build->generator->object_info, node)), values);
 	build->feeding = consumer;
 	for (size_t i = 0; i < COUNT(sources); i++)
 		JSON_EACH_KEY (key, value,
@@ -262,9 +262,10 @@ place_node(struct build *build, const char *node)
 }
 
 static struct build
-start_build(const struct workshop *workshop)
+start_build(const struct generator *generator)
 {
-	return (struct build){.workshop = workshop, .graph = json_new_object(), .placed = json_new_object()};
+	return (struct build){
+	    .generator = generator, .graph = json_new_object(), .placed = json_new_object()};
 }
 
 static json *
@@ -279,38 +280,38 @@ new_maker(const char *node, size_t slot, size_t size)
 }
 
 static void
-employ(struct workshop *workshop, const char *type, json *maker, size_t rank)
+employ(struct generator *generator, const char *type, json *maker, size_t rank)
 {
-	json_set(workshop->makers, type, maker);
-	if (!json_has(workshop->ranks, json_string(maker, "node")))
-		json_set_number(workshop->ranks, json_string(maker, "node"), (double)rank);
+	json_set(generator->makers, type, maker);
+	if (!json_has(generator->ranks, json_string(maker, "node")))
+		json_set_number(generator->ranks, json_string(maker, "node"), (double)rank);
 }
 
 /* The new types that the pack's nodes can make from those that are known. */
 static json *
-next_makers(const struct workshop *workshop, const struct list *nodes)
+next_makers(const struct generator *generator, const struct list *nodes)
 {
 	json *found = json_new_object();
 
 	LIST_EACH (node, *nodes) {
-		const json *schema = json_get(workshop->object_info, node);
-		struct build trial = start_build(workshop);
-		place_node(&trial, node);
-		for (size_t slot = 0; !trial.lack && schema_output_type(schema, slot); slot++) {
+		const json *schema = json_get(generator->object_info, node);
+		struct build attempt = start_build(generator);
+		place_node(&attempt, node);
+		for (size_t slot = 0; !attempt.lack && schema_output_type(schema, slot); slot++) {
 			const char *type = schema_output_type(schema, slot);
 			const json *rival = json_get(found, type);
-			if (!json_has(workshop->makers, type) &&
-			    (!rival || json_number(rival, "size") > (double)json_count(trial.graph)))
-				json_set(found, type, new_maker(node, slot, json_count(trial.graph)));
+			if (!json_has(generator->makers, type) &&
+			    (!rival || json_number(rival, "size") > (double)json_count(attempt.graph)))
+				json_set(found, type, new_maker(node, slot, json_count(attempt.graph)));
 		}
 	}
 	return found;
 }
 
-struct workshop
-workshop_open(const json *object_info, const json *pack_nodes)
+struct generator
+generator_open(const json *object_info, const json *pack_nodes)
 {
-	struct workshop workshop = {object_info, json_new_object(), json_new_object()};
+	struct generator generator = {object_info, json_new_object(), json_new_object()};
 	struct list nodes = json_strings(pack_nodes);
 	size_t rank = 0;
 
@@ -319,18 +320,18 @@ workshop_open(const json *object_info, const json *pack_nodes)
 			continue;
 		json *maker = new_maker(sources[rank].node, 0, 1);
 		json_set_flag(maker, "core", true);
-		employ(&workshop, sources[rank].type, maker, rank);
+		employ(&generator, sources[rank].type, maker, rank);
 	}
-	for (json *found; json_count(found = next_makers(&workshop, &nodes)); rank++)
+	for (json *found; json_count(found = next_makers(&generator, &nodes)); rank++)
 		JSON_EACH_KEY (type, maker, found)
-			employ(&workshop, type, json_share(maker), rank);
-	return workshop;
+			employ(&generator, type, json_share(maker), rank);
+	return generator;
 }
 
 static void
 show_output(struct build *build, const char *id, size_t slot, const char *type)
 {
-	bool is_mask = same(type, "MASK") && json_has(build->workshop->object_info, "MaskPreview");
+	bool is_mask = same(type, "MASK") && json_has(build->generator->object_info, "MaskPreview");
 	json *values = json_new_object();
 
 	json_set(values, same(type, "IMAGE") ? "images" : is_mask ? "mask" : "source", link_new(id, slot));
@@ -342,10 +343,10 @@ show_output(struct build *build, const char *id, size_t slot, const char *type)
 }
 
 json *
-workshop_build(const struct workshop *workshop, const char *node, const char **lack)
+generator_build(const struct generator *generator, const char *node, const char **lack)
 {
-	const json *schema = json_get(workshop->object_info, node);
-	struct build build = start_build(workshop);
+	const json *schema = json_get(generator->object_info, node);
+	struct build build = start_build(generator);
 	const char *id = place_node(&build, node);
 
 	/* Every output, so that one which is not returned is noticed. */

@@ -4,15 +4,15 @@
 
 #include "base/json.h"
 
-struct workshop {
+struct generator {
 	const json *object_info;
 	json *makers; /* type to {node, slot, size, core?}: the smallest way to get a value of it */
 	json *ranks;  /* maker to number. It is fed only by makers of a lower one, so there is no cycle */
 };
 
 /* Work out what can be made from core's simple sources and from the pack's nodes. */
-struct workshop workshop_open(const json *object_info, const json *pack_nodes);
+struct generator generator_open(const json *object_info, const json *pack_nodes);
 /* A graph in API format; or NULL, and *lack says what is missing. */
-json *workshop_build(const struct workshop *workshop, const char *node, const char **lack);
+json *generator_build(const struct generator *generator, const char *node, const char **lack);
 
 #endif

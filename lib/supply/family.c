@@ -18,7 +18,7 @@ enum weight {
 	ENCODER_TYPE = 6,
 };
 
-struct ballot {
+struct signs_seen {
 	const json *rows;
 	json *scores;
 	const char *unknown_encoder, *unknown_latent;
@@ -67,84 +67,84 @@ family_of_file(const json *rows, const char *name)
 }
 
 static void
-vote(struct ballot *ballot, const char *family, enum weight weight)
+score(struct signs_seen *signs_seen, const char *family, enum weight weight)
 {
 	if (family)
-		json_set_number(ballot->scores, family, json_number(ballot->scores, family) + weight);
+		json_set_number(signs_seen->scores, family, json_number(signs_seen->scores, family) + weight);
 }
 
 /* Returns whether any family has it. */
 static bool
-vote_for_all_with(struct ballot *ballot, const char *kind, const char *sign, enum weight weight)
+score_all_with(struct signs_seen *signs_seen, const char *kind, const char *sign, enum weight weight)
 {
 	bool is_known = false;
 
-	JSON_EACH_KEY (family, row, ballot->rows) {
+	JSON_EACH_KEY (family, row, signs_seen->rows) {
 		if (!json_includes(signs(row, kind), sign))
 			continue;
-		vote(ballot, family, weight);
+		score(signs_seen, family, weight);
 		is_known = true;
 	}
 	return is_known;
 }
 
 static void
-weigh_type(struct ballot *ballot, const char *type)
+weigh_type(struct signs_seen *signs_seen, const char *type)
 {
-	JSON_EACH_KEY (family, row, ballot->rows)
+	JSON_EACH_KEY (family, row, signs_seen->rows)
 		JSON_EACH (prefix, signs(row, "nodes"))
 			if (starts_with(type, json_as_string(prefix)))
-				vote(ballot, family, NODE);
-	if (!vote_for_all_with(ballot, "latents", type, WEAK) && starts_with(type, "Empty") &&
+				score(signs_seen, family, NODE);
+	if (!score_all_with(signs_seen, "latents", type, WEAK) && starts_with(type, "Empty") &&
 	    contains(type, "Latent"))
-		ballot->unknown_latent = type;
+		signs_seen->unknown_latent = type;
 }
 
 static void
-weigh_value(struct ballot *ballot, const char *type, const char *input, const char *value)
+weigh_value(struct signs_seen *signs_seen, const char *type, const char *input, const char *value)
 {
 	bool is_main = contains(type, "Checkpoint") || contains(type, "UNET") || contains(type, "Unet");
 
 	if (file_kind_of(value) == FILE_MODEL)
-		vote(ballot, family_of_file(ballot->rows, value), is_main ? MAIN_FILE : WEAK);
+		score(signs_seen, family_of_file(signs_seen->rows, value), is_main ? MAIN_FILE : WEAK);
 	if (!value || !contains(type, "CLIPLoader"))
 		return;
 	/* That is the widget's default, which ComfyUI overrules when the weights say otherwise. */
 	enum weight weight = same(value, "stable_diffusion") ? WEAK : ENCODER_TYPE;
-	if (!vote_for_all_with(ballot, "encoder_types", value, weight) && same(input, "type"))
-		ballot->unknown_encoder = value;
+	if (!score_all_with(signs_seen, "encoder_types", value, weight) && same(input, "type"))
+		signs_seen->unknown_encoder = value;
 }
 
 static void
-weigh_node(struct ballot *ballot, const json *node, const json *saved)
+weigh_node(struct signs_seen *signs_seen, const json *node, const json *saved)
 {
 	const char *type = json_string(node, "class_type");
 
-	weigh_type(ballot, type);
+	weigh_type(signs_seen, type);
 	JSON_EACH (value, json_get(saved, "widgets_values"))
-		weigh_value(ballot, type, NULL, json_as_string(value));
+		weigh_value(signs_seen, type, NULL, json_as_string(value));
 	JSON_EACH_KEY (input, value, json_get(node, "inputs"))
 		if (!json_is_array(json_get(saved, "widgets_values")) || same(input, "type"))
-			weigh_value(ballot, type, input, json_as_string(value));
+			weigh_value(signs_seen, type, input, json_as_string(value));
 	JSON_EACH (model, json_get(json_get(saved, "properties"), "models"))
-		vote(ballot, family_of_file(ballot->rows, json_string_or(model, "url", "")), WEAK);
+		score(signs_seen, family_of_file(signs_seen->rows, json_string_or(model, "url", "")), WEAK);
 }
 
 struct family_guess
 family_of_workflow(const json *rows, const json *prompt, const json *saved)
 {
-	struct ballot ballot = {rows, json_new_object(), NULL, NULL};
+	struct signs_seen signs_seen = {rows, json_new_object(), NULL, NULL};
 	struct family_guess guess = {0};
 
 	JSON_EACH_KEY (id, node, prompt)
-		weigh_node(&ballot, node, editor_node_at(saved, id));
+		weigh_node(&signs_seen, node, editor_node_at(saved, id));
 	JSON_EACH_KEY (family, row, rows)
 		if (!guess.name ||
-		    json_number(ballot.scores, family) > json_number(ballot.scores, guess.name))
+		    json_number(signs_seen.scores, family) > json_number(signs_seen.scores, guess.name))
 			guess.name = family;
-	guess.unknown = ballot.unknown_encoder;
-	if (!guess.unknown && json_number(ballot.scores, guess.name) < NODE)
-		guess.unknown = ballot.unknown_latent;
+	guess.unknown = signs_seen.unknown_encoder;
+	if (!guess.unknown && json_number(signs_seen.scores, guess.name) < NODE)
+		guess.unknown = signs_seen.unknown_latent;
 	if (guess.unknown)
 		guess.unknown = copy_string(guess.unknown);
 	return guess;

@@ -15,49 +15,49 @@
 #define AFTERMATH_SECONDS 1
 
 static bool
-has_changed(const struct survey *survey, double *thorough_due)
+has_changed(const struct snapshot *snapshot, double *thorough_due)
 {
-	if (survey_seems_outdated(survey))
+	if (snapshot_seems_outdated(snapshot))
 		return true;
 	double started = clock_now();
 	if (started < *thorough_due)
 		return false;
-	bool outdated = survey_is_outdated(survey);
+	bool outdated = snapshot_is_outdated(snapshot);
 	*thorough_due = started + THOROUGH_SECONDS + (clock_now() - started) / THOROUGH_SHARE;
 	return outdated;
 }
 
-static struct survey
-survey_at_rest(const struct survey *survey)
+static struct snapshot
+snapshot_at_rest(const struct snapshot *snapshot)
 {
 	for (double deadline = clock_now() + MOST_SETTLE_SECONDS;;) {
-		struct survey now = survey_retake(survey);
+		struct snapshot now = snapshot_retake(snapshot);
 		clock_pause(SETTLE_SECONDS);
-		if (!survey_seems_outdated(&now) || clock_now() > deadline || wake_stop_signal())
+		if (!snapshot_seems_outdated(&now) || clock_now() > deadline || wake_stop_signal())
 			return now;
-		survey_free(&now);
+		snapshot_free(&now);
 	}
 }
 
 struct list
-edits_await(struct survey *survey)
+edits_await(struct snapshot *snapshot)
 {
 	double round_end = clock_now(), thorough_due = round_end;
 	struct list edits = {0};
 
-	noise_next_round();
+	ignored_next_round();
 	while (!edits.count && !wake_stop_signal()) {
 		wake_poll(NULL, 0, clock_now() + LOOK_SECONDS);
 		bool by_round = clock_now() < round_end + AFTERMATH_SECONDS;
-		if (!has_changed(survey, &thorough_due) || wake_stop_signal())
+		if (!has_changed(snapshot, &thorough_due) || wake_stop_signal())
 			continue;
-		struct survey now = survey_at_rest(survey);
-		struct list changed = survey_compare(survey, &now);
+		struct snapshot now = snapshot_at_rest(snapshot);
+		struct list changed = snapshot_compare(snapshot, &now);
 		LIST_EACH (file, changed)
-			if (!is_noise(survey, file, by_round))
+			if (!is_ignored(snapshot, file, by_round))
 				list_add(&edits, file);
-		survey_free(survey);
-		*survey = now;
+		snapshot_free(snapshot);
+		*snapshot = now;
 	}
 	return wake_stop_signal() ? (struct list){0} : edits;
 }

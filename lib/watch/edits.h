@@ -5,9 +5,9 @@
 #include "watch/snapshot.h"
 
 /*
- * After a round: wait until files have changed and come to rest, and bring the survey up to date.
+ * After a round: wait until files have changed and come to rest, and bring the snapshot up to date.
  * Returns those that are changed, new or gone; none on a stop signal.
  */
-struct list edits_await(struct survey *survey);
+struct list edits_await(struct snapshot *snapshot);
 
 #endif

@@ -66,7 +66,7 @@ is_echo(const char *file, bool by_round)
 }
 
 void
-noise_next_round(void)
+ignored_next_round(void)
 {
 	json_free(earlier_streaks);
 	earlier_streaks = streaks;
@@ -74,14 +74,14 @@ noise_next_round(void)
 }
 
 bool
-is_noise(const struct survey *survey, const char *file, bool by_round)
+is_ignored(const struct snapshot *snapshot, const char *file, bool by_round)
 {
-	const char *path = survey_path(survey, file);
+	const char *path = snapshot_path(snapshot, file);
 
 	if (is_editors_own(path_base(file)))
 		return true;
 	/* An author may well save code, a workflow or the config during every round. */
-	if (ends_with(file, ".py") || list_has(&survey->named, path))
+	if (ends_with(file, ".py") || list_has(&snapshot->named, path))
 		return false;
 	return is_our_log(path) || is_echo(file, by_round);
 }

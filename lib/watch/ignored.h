@@ -9,8 +9,8 @@
 #define ROUND_ENDING "; Ctrl-C ends"
 
 /* Call once after each round. */
-void noise_next_round(void);
+void ignored_next_round(void);
 /* by_round: it changed while the round ran, or just after. */
-bool is_noise(const struct survey *survey, const char *file, bool by_round);
+bool is_ignored(const struct snapshot *snapshot, const char *file, bool by_round);
 
 #endif

@@ -44,33 +44,33 @@ is_workflow(const char *file, const struct list *discovered)
 	        list_has(&formats, workflow_format_name(WORKFLOW_API)));
 }
 
-static enum reach
+static enum rerun_scope
 reach_of_file(const char *file, const struct list *discovered, const json *installed)
 {
 	if (always_installs(file))
-		return REACH_INSTALLATION;
+		return RERUN_INSTALLATION;
 	if (is_workflow(file, discovered))
-		return REACH_WORKFLOWS;
+		return RERUN_WORKFLOWS;
 	JSON_EACH (folder, json_get(installed, "built_folders"))
 		if (starts_with(file, json_as_string(folder)))
-			return REACH_INSTALLATION;
+			return RERUN_INSTALLATION;
 	if (ends_with(file, ".py"))
-		return REACH_PYTHON;
-	return json_flag(installed, "reads_pack_files") ? REACH_INSTALLATION : REACH_FILES;
+		return RERUN_PYTHON;
+	return json_flag(installed, "reads_pack_files") ? RERUN_INSTALLATION : RERUN_FILES;
 }
 
-enum reach
-reach_of(const struct list *files)
+enum rerun_scope
+rerun_scope_of(const struct list *files)
 {
 	if (files->count > MOST_FILES)
-		return REACH_INSTALLATION;
+		return RERUN_INSTALLATION;
 	struct list discovered = catalog_discover(plan_pack("dir")).files;
 	json *install = step_load(LEVEL_INSTALL);
-	enum reach furthest = REACH_WORKFLOWS;
+	enum rerun_scope furthest = RERUN_WORKFLOWS;
 
 	LIST_EACH (file, *files) {
-		enum reach reach = reach_of_file(file, &discovered, json_get(install, "facts"));
-		furthest = reach > furthest ? reach : furthest;
+		enum rerun_scope scope = reach_of_file(file, &discovered, json_get(install, "facts"));
+		furthest = scope > furthest ? scope : furthest;
 	}
 	json_free(install);
 	return furthest;

@@ -5,14 +5,14 @@
 #include "base/mem.h"
 
 /* Each includes those before it. */
-enum reach {
-	REACH_WORKFLOWS,
-	REACH_PYTHON, /* the server must restart */
-	REACH_FILES,  /* and the page reload */
-	REACH_INSTALLATION,
+enum rerun_scope {
+	RERUN_WORKFLOWS,
+	RERUN_PYTHON, /* the server must restart */
+	RERUN_FILES,  /* and the page reload */
+	RERUN_INSTALLATION,
 };
 
 /* The furthest of these files, by the plan and the install from before they changed. */
-enum reach reach_of(const struct list *files);
+enum rerun_scope rerun_scope_of(const struct list *files);
 
 #endif

@@ -19,16 +19,16 @@
 #include "run/plan.h"
 
 char *
-survey_path(const struct survey *survey, const char *file)
+snapshot_path(const struct snapshot *snapshot, const char *file)
 {
-	return *file == '/' ? copy_string(file) : strf("%s/%s", survey->pack, file);
+	return *file == '/' ? copy_string(file) : strf("%s/%s", snapshot->pack, file);
 }
 
 /* A key that ends in '/' stands for the names in a folder. Any other that leads to one says only where. */
 static char *
-stamp(const struct survey *survey, const char *key)
+stamp(const struct snapshot *snapshot, const char *key)
 {
-	char *path = survey_path(survey, key), *mark;
+	char *path = snapshot_path(snapshot, key), *mark;
 	struct stat status;
 
 	if (stat(path, &status) < 0) {
@@ -46,67 +46,67 @@ stamp(const struct survey *survey, const char *key)
 }
 
 static void
-note(struct survey *survey, const char *key)
+note(struct snapshot *snapshot, const char *key)
 {
-	char *mark = stamp(survey, key);
+	char *mark = stamp(snapshot, key);
 
-	json_set_string(survey->stamps, key, mark);
+	json_set_string(snapshot->stamps, key, mark);
 	free(mark);
 }
 
 static void
-note_with_folders(struct survey *survey, const char *file)
+note_with_folders(struct snapshot *snapshot, const char *file)
 {
-	note(survey, file);
+	note(snapshot, file);
 	while (*file != '/' && !same(file, ".")) {
 		file = path_parent(file);
 		const char *folder = strf("%s/", file);
-		if (json_has(survey->stamps, folder))
+		if (json_has(snapshot->stamps, folder))
 			break;
-		note(survey, folder);
+		note(snapshot, folder);
 	}
 }
 
 static void
-note_path(struct survey *survey, const char *path)
+note_path(struct snapshot *snapshot, const char *path)
 {
-	const char *within = path_within(path, survey->pack);
+	const char *within = path_within(path, snapshot->pack);
 
-	note_with_folders(survey, !within ? path : *within ? within : ".");
+	note_with_folders(snapshot, !within ? path : *within ? within : ".");
 }
 
 static void
-note_entry(const struct tree_entry *entry, void *survey)
+note_entry(const struct tree_entry *entry, void *snapshot)
 {
-	note_path(survey, entry->path);
+	note_path(snapshot, entry->path);
 }
 
-struct survey
-survey_retake(const struct survey *old)
+struct snapshot
+snapshot_retake(const struct snapshot *old)
 {
-	struct survey survey = {old->pack, old->named, json_new_object(), json_new_object()};
-	struct list files = pack_files(survey.pack);
+	struct snapshot snapshot = {old->pack, old->named, json_new_object(), json_new_object()};
+	struct list files = pack_files(snapshot.pack);
 
 	LIST_EACH (file, files)
-		json_set_flag(survey.members, file, true);
+		json_set_flag(snapshot.members, file, true);
 	/* Workflows run even where git ignores them. */
-	list_extend(&files, catalog_discover(survey.pack).files.items);
+	list_extend(&files, catalog_discover(snapshot.pack).files.items);
 	LIST_EACH (file, files)
-		note_with_folders(&survey, file);
-	LIST_EACH (path, survey.named) {
+		note_with_folders(&snapshot, file);
+	LIST_EACH (path, snapshot.named) {
 		struct tree contents = assets_in(path);
 		contents.survives_signals = true;
-		note_path(&survey, path);
-		tree_walk(contents, note_entry, &survey);
+		note_path(&snapshot, path);
+		tree_walk(contents, note_entry, &snapshot);
 	}
-	return survey;
+	return snapshot;
 }
 
 void
-survey_free(struct survey *survey)
+snapshot_free(struct snapshot *snapshot)
 {
-	json_free(survey->stamps);
-	json_free(survey->members);
+	json_free(snapshot->stamps);
+	json_free(snapshot->members);
 }
 
 static struct list
@@ -125,36 +125,36 @@ named_by_plan(const char *pack)
 	return named;
 }
 
-struct survey
-survey_begin(void)
+struct snapshot
+snapshot_begin(void)
 {
 	const char *pack = copy_string(plan_pack("dir"));
 
-	return survey_retake(&(struct survey){pack, .named = named_by_plan(pack)});
+	return snapshot_retake(&(struct snapshot){pack, .named = named_by_plan(pack)});
 }
 
 void
-survey_follow_plan(struct survey *survey)
+snapshot_follow_plan(struct snapshot *snapshot)
 {
-	struct list named = named_by_plan(survey->pack);
+	struct list named = named_by_plan(snapshot->pack);
 
-	if (same(list_join(&named, "\n"), list_join(&survey->named, "\n")))
+	if (same(list_join(&named, "\n"), list_join(&snapshot->named, "\n")))
 		return;
-	struct survey before = survey_retake(survey);
-	survey->named = named;
-	struct survey after = survey_retake(survey);
+	struct snapshot before = snapshot_retake(snapshot);
+	snapshot->named = named;
+	struct snapshot after = snapshot_retake(snapshot);
 	JSON_EACH_KEY (key, mark, before.stamps)
 		if (!json_has(after.stamps, key))
-			json_object_object_del(survey->stamps, key);
+			json_object_object_del(snapshot->stamps, key);
 	JSON_EACH_KEY (key, mark, after.stamps)
 		if (!json_has(before.stamps, key) && !json_has(after.members, key))
-			json_set(survey->stamps, key, json_share(mark));
-	survey_free(&before);
-	survey_free(&after);
+			json_set(snapshot->stamps, key, json_share(mark));
+	snapshot_free(&before);
+	snapshot_free(&after);
 }
 
 static bool
-differs(const struct survey *one, const struct survey *other, const char *key)
+differs(const struct snapshot *one, const struct snapshot *other, const char *key)
 {
 	return !ends_with(key, "/") &&
 	       (!same(json_string_or(one->stamps, key, ""), json_string_or(other->stamps, key, "")) ||
@@ -162,7 +162,7 @@ differs(const struct survey *one, const struct survey *other, const char *key)
 }
 
 struct list
-survey_compare(const struct survey *before, const struct survey *after)
+snapshot_compare(const struct snapshot *before, const struct snapshot *after)
 {
 	struct list files = {0};
 
@@ -176,12 +176,12 @@ survey_compare(const struct survey *before, const struct survey *after)
 }
 
 bool
-survey_seems_outdated(const struct survey *survey)
+snapshot_seems_outdated(const struct snapshot *snapshot)
 {
 	bool outdated = false;
 
-	JSON_EACH_KEY (key, mark, survey->stamps) {
-		char *now = stamp(survey, key);
+	JSON_EACH_KEY (key, mark, snapshot->stamps) {
+		char *now = stamp(snapshot, key);
 		outdated |= !same(now, json_as_string(mark));
 		free(now);
 	}
@@ -190,7 +190,7 @@ survey_seems_outdated(const struct survey *survey)
 
 /* In a child, whose exit frees what surveying allocates: this is asked for hours on end. */
 bool
-survey_is_outdated(const struct survey *survey)
+snapshot_is_outdated(const struct snapshot *snapshot)
 {
 	int status = 0;
 
@@ -198,11 +198,11 @@ survey_is_outdated(const struct survey *survey)
 	pid_t child = fork();
 	if (child == 0) {
 		wake_reset();
-		/* If it fails, the survey that follows says why. */
+		/* If it fails, the snapshot that follows says why. */
 		msg_log_to("/dev/null");
 		dup2(file_open_log("/dev/null"), STDERR_FILENO);
-		struct survey now = survey_retake(survey);
-		_exit(survey_compare(survey, &now).count > 0);
+		struct snapshot now = snapshot_retake(snapshot);
+		_exit(snapshot_compare(snapshot, &now).count > 0);
 	}
 	while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
 		if (wake_stop_signal())

@@ -5,7 +5,7 @@
 #include "base/json.h"
 
 /* A file goes by its path in the pack, or by its absolute path if it lies elsewhere. */
-struct survey {
+struct snapshot {
 	const char *pack;  /* absolute */
 	struct list named; /* what the plan reads even where git ignores it; absolute */
 	json *stamps;
@@ -13,19 +13,19 @@ struct survey {
 };
 
 /* Of the plan's pack. */
-struct survey survey_begin(void);
+struct snapshot snapshot_begin(void);
 /* Cover what a new plan names, without losing sight of changes made meanwhile. */
-void survey_follow_plan(struct survey *survey);
+void snapshot_follow_plan(struct snapshot *snapshot);
 /* The same places, as they are now. */
-struct survey survey_retake(const struct survey *survey);
-void survey_free(struct survey *survey);
-char *survey_path(const struct survey *survey, const char *file);
+struct snapshot snapshot_retake(const struct snapshot *snapshot);
+void snapshot_free(struct snapshot *snapshot);
+char *snapshot_path(const struct snapshot *snapshot, const char *file);
 /* The files that are changed, new or gone. */
-struct list survey_compare(const struct survey *before, const struct survey *after);
+struct list snapshot_compare(const struct snapshot *before, const struct snapshot *after);
 
-/* Quick, but it knows only the surveyed files and their folders. */
-bool survey_seems_outdated(const struct survey *survey);
-/* Misses nothing, and costs a new survey. */
-bool survey_is_outdated(const struct survey *survey);
+/* Quick, but it knows only the recorded files and their folders. */
+bool snapshot_seems_outdated(const struct snapshot *snapshot);
+/* Misses nothing, and costs a new snapshot. */
+bool snapshot_is_outdated(const struct snapshot *snapshot);
 
 #endif

@@ -116,7 +116,7 @@ test_processes(void)
 }
 
 static void
-last_words(enum exit_code code, const char *cause)
+last_message(enum exit_code code, const char *cause)
 {
 	(void)cause;
 	_exit((int)code + 10);
@@ -131,7 +131,7 @@ status_of_dying_child(bool own_last_words)
 	pid_t child = fork();
 	if (child == 0) {
 		if (own_last_words)
-			msg_on_death(last_words);
+			msg_on_death(last_message);
 		close(STDERR_FILENO);
 		die(EXIT_TOOL, "on purpose");
 	}
@@ -142,7 +142,7 @@ status_of_dying_child(bool own_last_words)
 static void
 test_death(void)
 {
-	msg_on_death(last_words);
+	msg_on_death(last_message);
 	ok(status_of_dying_child(true) == EXIT_TOOL + 10, "a process that dies has its last words");
 	ok(status_of_dying_child(false) == EXIT_TOOL, "but not those of the one that forked it");
 	msg_on_death(NULL);

@@ -138,9 +138,9 @@ static void
 smoked(const char *schemas, const char *expected, const char *claim)
 {
 	json *object_info = parse(strf("{'EmptyImage':{'output':['IMAGE']},%s}", schemas));
-	struct workshop workshop = workshop_open(object_info, parse("['N','Maker','Loop']"));
+	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"));
 	const char *lack;
-	json *graph = workshop_build(&workshop, "N", &lack);
+	json *graph = generator_build(&generator, "N", &lack);
 
 	is(graph ? json_text(graph) : lack, *expected == '{' ? json_text(parse(expected)) : expected, claim);
 }
@@ -178,11 +178,11 @@ fed(const char *n, const char *maker, const char *loop, const char *expected, co
 	                               "'Maker':{'output':['VEC'],'input':{'required':{%s}}},"
 	                               "'Loop':{'output':['PIPE'],'input':{'required':{%s}}}}",
 	                               n, maker, loop));
-	struct workshop workshop = workshop_open(object_info, parse("['N','Maker','Loop']"));
+	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"));
 	struct list nodes = {0};
 	const char *lack;
 
-	JSON_EACH_KEY (id, node, workshop_build(&workshop, "N", &lack)) {
+	JSON_EACH_KEY (id, node, generator_build(&generator, "N", &lack)) {
 		const char *type = json_string(node, "class_type");
 		if (!same(type, "PreviewAny"))
 			list_add(&nodes, same(type, "EmptyImage")

@@ -226,7 +226,7 @@ estimated(const char *file, const char *link)
 	         "'3':{'class_type':'N','inputs':{}}}",
 	         file, link));
 
-	return validated(estimate_validation(graph, parse(SCHEMAS)), true, true);
+	return validated(schema_check(graph, parse(SCHEMAS)), true, true);
 }
 
 static void
@@ -249,8 +249,8 @@ saved_with(const char *type, const char *members)
 	         "'definitions':{'subgraphs':[{'id':'sub','nodes':[{'id':1,'type':'%s',%s}]}]}}",
 	         type, members);
 
-	drift_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn','Forced','Style']"),
-	                     findings);
+	stale_values_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn','Forced','Style']"),
+	                            findings);
 	return findings;
 }
 
@@ -278,8 +278,8 @@ undeclared(const char *value)
 {
 	json *findings = json_new_array();
 
-	drift_in_prompt(parse(strf("{'1':{'class_type':'N','inputs':{'odd':%s}}}", value)), parse(SCHEMAS),
-	                NULL, true, findings);
+	stale_values_in_prompt(parse(strf("{'1':{'class_type':'N','inputs':{'odd':%s}}}", value)),
+	                       parse(SCHEMAS), NULL, true, findings);
 	return json_string(json_at(findings, 0), "message");
 }
 

@@ -4,7 +4,7 @@ const SOCKET_WAIT_MS = 5000;
 const NODE_KEYS = ["node", "display_node", "node_id", "display_node_id"];
 
 // The workflow that is being recorded, or null.
-let take = null;
+let recording = null;
 
 const report = (news) => window.ctReport(JSON.stringify(news));
 
@@ -34,26 +34,26 @@ function translate(data, editorId) {
 }
 
 function overhear(socket, event) {
-  if (!take || !event.isTrusted || typeof event.data !== "string") return;
+  if (!recording || !event.isTrusted || typeof event.data !== "string") return;
   let message;
   try {
     message = parseMessage(event.data);
   } catch {
     return;
   }
-  if (message?.type === "status") take.onListening();
+  if (message?.type === "status") recording.onListening();
   if (!message?.data?.prompt_id) return;
-  if (take.held) reportEvent(message);
-  if (message.type === "executed" && message.data.output) take.heardOutputs.add(message.data.node);
+  if (recording.held) reportEvent(message);
+  if (message.type === "executed" && message.data.output) recording.heardOutputs.add(message.data.node);
   event.stopImmediatePropagation();
-  if (take.format === "api") translate(message.data, take.editorId);
-  const data = take.format === "api" ? JSON.stringify(message) : event.data;
+  if (recording.format === "api") translate(message.data, recording.editorId);
+  const data = recording.format === "api" ? JSON.stringify(message) : event.data;
   const deliver = () => {
     if (message.type === "execution_start") claimJob(message.data.prompt_id);
     socket.dispatchEvent(new MessageEvent("message", { data }));
   };
-  if (take.answered) deliver();
-  else take.held?.push(deliver);
+  if (recording.answered) deliver();
+  else recording.held?.push(deliver);
 }
 
 // Sockets that we replaced. The frontend must not hear of their end, or it would open another.
@@ -68,8 +68,8 @@ window.WebSocket = class extends WebSocket {
       this.addEventListener(type, (event) => (retired.has(this) ? event.stopImmediatePropagation() : listener(event)));
     listen("message", (event) => overhear(this, event));
     listen("close", () => {
-      take?.onListening();
-      if (take?.held) report({ disconnected: true });
+      recording?.onListening();
+      if (recording?.held) report({ disconnected: true });
     });
     listen("error", () => {});
   }
@@ -88,7 +88,7 @@ document.addEventListener("resume", () => window.app?.api.init());
 
 // A new socket at once, under the prompt's client id. The frontend would wait before it reconnects.
 function listenAs(clientId) {
-  const listening = new Promise((resolve) => (take.onListening = resolve));
+  const listening = new Promise((resolve) => (recording.onListening = resolve));
   retireSocket();
   window.name = clientId;
   app.api.init();
@@ -97,18 +97,18 @@ function listenAs(clientId) {
 
 function placeNodes(reserved) {
   if (!rootGraph().nodes.length) return;
-  if (take.format === "api") arrange(rootGraph().nodes);
+  if (recording.format === "api") arrange(rootGraph().nodes);
   fit(reserved);
 }
 
 async function stage(scene) {
   const flaws = [];
-  take = { format: scene.format, editorId: () => undefined, heardOutputs: new Set() };
+  recording = { format: scene.format, editorId: () => undefined, heardOutputs: new Set() };
   const listening = listenAs(scene.client_id);
   clearStage();
   try {
-    take.editorId = await loadScene(scene);
-    take.loaded = true;
+    recording.editorId = await loadScene(scene);
+    recording.loaded = true;
   } catch (error) {
     // Its prompt is the server's to judge.
     flaws.push(`the video does not show the workflow: ComfyUI's editor threw ${describeError(error)}`);
@@ -129,27 +129,27 @@ async function post(current, body) {
       body,
     });
     const text = await answer.text();
-    if (current === take) report({ reply: { status: answer.status, body: text } });
+    if (current === recording) report({ reply: { status: answer.status, body: text } });
   } catch {
-    if (current === take) report({ reply: { status: 0 } });
+    if (current === recording) report({ reply: { status: 0 } });
   }
   current.answered = true;
-  if (current === take) for (const deliver of current.held.splice(0)) deliver();
+  if (current === recording) for (const deliver of current.held.splice(0)) deliver();
 }
 
 function queue({ body }) {
-  take.held = [];
-  post(take, body);
+  recording.held = [];
+  post(recording, body);
   return { connected: app.api.socket?.readyState === WebSocket.OPEN };
 }
 
 function discard() {
-  take = null;
+  recording = null;
   return {};
 }
 
 async function wrap(scene) {
-  const { editorId, heardOutputs } = take;
+  const { editorId, heardOutputs } = recording;
   const missed = Object.entries(scene.outputs ?? {}).filter(([id]) => !heardOutputs.has(id));
   try {
     replayOutputs({ outputs: Object.fromEntries(missed), meta: scene.meta }, editorId);
@@ -157,8 +157,8 @@ async function wrap(scene) {
     if (scene.failure) app.api.dispatchCustomEvent("execution_interrupted", { prompt_id: scene.prompt_id });
     const reserved = markEnding(scene, editorId);
     await settle(() => placeNodes(reserved));
-    return { flaws: take.loaded ? listFlaws(scene, editorId) : [] };
+    return { flaws: recording.loaded ? listFlaws(scene, editorId) : [] };
   } finally {
-    take = null;
+    recording = null;
   }
 }
