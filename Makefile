@@ -11,12 +11,10 @@ WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 LIBRARY_CFLAGS = `pkg-config --cflags json-c libcurl libwebsockets libpng; pkg-config --silence-errors --cflags openssl`
 OUR_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ilib $(WARNINGS) $(LIBRARY_CFLAGS)
 
-# Each program links only the libraries that it uses: libcurl alone adds 7 ms to a start.
-JSON = `pkg-config --libs json-c` -lm
-CURL = `pkg-config --libs libcurl`
-WEBSOCKETS = `pkg-config --libs libwebsockets`
-PNG = `pkg-config --libs libpng`
-LINK = mkdir -p bin && $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+LIBRARIES = `pkg-config --libs json-c libcurl libwebsockets libpng` -lm -ldl -pthread
+# Each program keeps only the libraries that it uses: libcurl alone adds 7 ms to a start.
+ONLY_USED = `[ "$$(uname)" = Darwin ] && echo -Wl,-dead_strip_dylibs || echo -Wl,--as-needed`
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(ONLY_USED) -o $@
 
 all: programs
 
@@ -31,6 +29,13 @@ programs: $(PROGRAMS)
 	$(CC) $(OUR_CFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(LIBRARY) $(PROGRAMS:bin/%=src/%.o) $(UNIT_TESTS:.test=.o): $(LIBRARY:.o=.h)
+
+$(PROGRAMS): $(PROGRAMS:bin/%=src/%.o) libct.a
+	mkdir -p bin
+	$(LINK) src/$(@F).o libct.a $(LIBRARIES)
+
+$(UNIT_TESTS): $(UNIT_TESTS:.test=.o) libct.a
+	$(LINK) $(@:.test=.o) libct.a $(LIBRARIES)
 
 libct.a: $(LIBRARY)
 	rm -f $@

@@ -189,14 +189,17 @@ LIBRARY += lib/run/need.o
 LIBRARY += lib/run/pack_files.o
 LIBRARY += lib/run/placed_files.o
 LIBRARY += lib/run/plan.o
+LIBRARY += lib/run/plan_record.o
 LIBRARY += lib/run/private.o
 LIBRARY += lib/run/protection.o
 LIBRARY += lib/run/rule.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/server_flags.o
+LIBRARY += lib/run/status.o
 LIBRARY += lib/run/step.o
 LIBRARY += lib/run/strict_filter.o
 LIBRARY += lib/run/thumbnail.o
+LIBRARY += lib/run/verdict.o
 LIBRARY += lib/run/witness.o
 
 LIBRARY += lib/server/http.o

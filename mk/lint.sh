@@ -25,6 +25,8 @@ tidy() {
 	run tidy "$@"
 	run shellcheck -x $scripts
 }
+echo "lint: layers"
+sh mk/layers.sh || status=1
 run mandoc -Tlint -Wwarning man/*
 run actionlint .github/workflows/*.yml
 run ruff check --quiet

@@ -17,7 +17,7 @@ main(int argc, char **argv)
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	struct step *step = step_begin(LEVEL_INSTANTIATION);
 	json *nodes = json_get(registration, "nodes"), *object_info = json_load(run_path("object_info.json"));
-	struct patience patience = {json_number(plan(), "constructor_timeout"), "[test] constructor_timeout"};
+	struct patience patience = {plan()->constructor_timeout, "[test] constructor_timeout"};
 
 	if (!json_count(nodes))
 		return step_skip("the pack has no nodes");
@@ -26,7 +26,7 @@ main(int argc, char **argv)
 	JSON_EACH (node, nodes) {
 		json *account = witness_query("/ct/construct", json_text(node), patience);
 		size_t first = json_count(step->findings);
-		judge_construction(json_as_string(node), account, object_info, plan_pack("name"),
+		judge_construction(json_as_string(node), account, object_info, plan()->pack.name,
 		                   step->findings);
 		if (json_has(json_at(step->findings, first), "traceback"))
 			say("%s", text_trim(json_string(account, "traceback")));

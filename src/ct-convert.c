@@ -4,6 +4,7 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/step.h"
 
 static bool only_missing;
@@ -25,7 +26,7 @@ static const struct cli cli = {
 static bool
 is_selected(const char *name)
 {
-	return json_flag(plan_workflow(name), "selected");
+	return plan_workflow(name)->selected;
 }
 
 static enum exit_code
@@ -35,7 +36,7 @@ announce(const json *conversion, const char *name)
 		say("%s", finding_describe(finding));
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;
-	bool is_packs = same(json_string(conversion, "fault"), "pack");
+	bool is_packs = fault_of(conversion) == EXIT_PACK;
 	if (is_packs && !is_selected(name))
 		return EXIT_PASSED;
 	if (!is_packs || !summary_follows())
@@ -51,7 +52,7 @@ to_convert(const struct list *names, enum exit_code *worst)
 	LIST_EACH (name, *names) {
 		json *kept = only_missing ? json_load(job_path(name, "conversion.json")) : NULL;
 		/* A failure of ours says nothing about the workflow, and is worth another try. */
-		if (!kept || same(json_string(kept, "fault"), "tool"))
+		if (!kept || fault_of(kept) == EXIT_TOOL)
 			list_add(&wanted, name);
 		else if (!json_flag(kept, "ok") && is_selected(name))
 			*worst = EXIT_PACK;

@@ -12,15 +12,15 @@ read_workflows(json *findings)
 {
 	json *uses = json_new_object();
 
-	JSON_EACH (entry, json_get(plan(), "workflows")) {
-		const char *path = job_path(json_string(entry, "name"), "workflow.json");
+	WORKFLOW_EACH (entry, plan()) {
+		const char *path = job_path(entry->name, "workflow.json");
 		json *workflow = json_load(path);
-		if (json_string(entry, "error"))
+		if (entry->error)
 			finding_add(findings, SEVERITY_WARNING, "workflow-unreadable", "not counted: %s",
-			            json_string(entry, "error"));
-		else if (!workflow && !same(json_string(entry, "format"), "other"))
+			            entry->error);
+		else if (!workflow && entry->format != WORKFLOW_OTHER)
 			die(EXIT_USAGE, "cannot read %s; run ct-init again", path);
-		uses_collect(uses, workflow, same(json_string(entry, "format"), "api"));
+		uses_collect(uses, workflow, entry->format == WORKFLOW_API);
 		json_free(workflow);
 	}
 	return uses;
@@ -29,7 +29,7 @@ read_workflows(json *findings)
 static bool
 has_scripts(void)
 {
-	struct list files = pack_files(plan_pack("dir"));
+	struct list files = pack_files(plan()->pack.dir);
 
 	LIST_EACH (file, files)
 		if (ends_with(file, ".js"))
@@ -60,7 +60,7 @@ main(int argc, char **argv)
 	size_t count = json_count(coverage.pack_nodes.nodes);
 	struct list unused = coverage_of_nodes(&coverage);
 
-	coverage_of_inputs(&coverage, json_get(plan(), "coverage_inputs"));
+	coverage_of_inputs(&coverage, plan()->coverage_inputs);
 	json_set_string(step->facts, "nodes_from",
 	                coverage.pack_nodes.registered ? "registration" : "source");
 	json_set(step->facts, "unused", json_new_strings(&unused));

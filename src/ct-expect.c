@@ -10,6 +10,7 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/verdict.h"
 
 static bool accepting, showing_input;
 static const char *pack;
@@ -32,11 +33,11 @@ static const struct cli cli = {
 static void
 find_pack(void)
 {
-	if (!pack && accepting && source_is_remote(plan_pack("source")))
+	if (!pack && accepting && source_is_remote(plan()->pack.source))
 		die(EXIT_USAGE, "the run tested a clone of %s; name your own checkout with -p",
-		    plan_pack("source"));
+		    plan()->pack.source);
 	if (!pack)
-		pack = plan_pack("dir");
+		pack = plan()->pack.dir;
 	if (!is_folder(pack))
 		die(EXIT_USAGE, "there is no pack at %s; name its folder with -p", pack);
 }
@@ -84,8 +85,8 @@ recheck(const char *workflow)
 		say_as(TONE_GOOD, "pass", "%s%s%s", workflow,
 		       verdict_passed_on_stand_ins(verdict) ? ", on stand-ins" : "",
 		       json_count(expectations) ? "" : " (no expectation was checked)");
-	else if (same(json_string(verdict, "reason"), REASON_UNEXPECTED))
-		say_as(TONE_BAD, "FAIL", "%s [" REASON_UNEXPECTED "]", workflow);
+	else if (reason_of(verdict) == REASON_UNEXPECTED)
+		say_as(TONE_BAD, "FAIL", "%s [%s]", workflow, reason_name(REASON_UNEXPECTED));
 	else
 		say_as(TONE_BAD, "FAIL", "%s [%s]: %s", workflow, json_string_or(verdict, "reason", ""),
 		       text_shorten(json_string_or(verdict, "error", ""), 4 * KIB));
@@ -103,7 +104,7 @@ static int
 accept_outputs(const char *workflow)
 {
 	json *verdict = stored_verdict(workflow);
-	const json *expect = json_get(plan_workflow(workflow), "expect");
+	const json *expect = plan_workflow(workflow)->expect;
 	const char *objection = check_objection(verdict);
 
 	if (tell_skip(verdict))

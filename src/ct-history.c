@@ -11,6 +11,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "run/verdict.h"
 
 static json *
 give_verdict(const char *workflow)
@@ -24,8 +25,8 @@ give_verdict(const char *workflow)
 		return verdict;
 	verdict = gather_verdict(workflow, &evidence);
 	bool succeeded = verdict_has_passed(verdict);
-	check_verdict(verdict, plan_pack("dir"), true);
-	if (json_flag(plan(), "repeat") && succeeded && verdict_has_passed(verdict))
+	check_verdict(verdict, plan()->pack.dir, true);
+	if (plan()->repeat && succeeded && verdict_has_passed(verdict))
 		repeat_judge(verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
 	json_save(job_path(workflow, "verdict.json"), verdict);
 	return verdict;
@@ -80,7 +81,7 @@ main(int argc, char **argv)
 	if (plan_execution_level() == LEVEL_NONE)
 		die(EXIT_USAGE, "the plan has no execution level; add one to [test] levels and run ct-init");
 	int code = level_result_publish();
-	if (!step_load(plan_execution_level()))
+	if (step_load(plan_execution_level()).status == STATUS_BLOCKED)
 		die(code, "some workflows have no verdict yet; run ct-queue, ct-watch and ct-history on each "
 		          "first");
 	return code;

@@ -26,13 +26,13 @@ static json *install;
 static const char *
 pack_folder(void)
 {
-	return json_string_or(install, "pack_dir", plan_pack("dir"));
+	return json_string_or(install, "pack_dir", plan()->pack.dir);
 }
 
 static const char *
 locate(const char *hook)
 {
-	const char *relative = path_within(hook, plan_pack("dir"));
+	const char *relative = path_within(hook, plan()->pack.dir);
 	const char *copy = relative ? strf("%s/%s", pack_folder(), relative) : hook;
 
 	return file_exists(copy) ? copy : hook;
@@ -109,7 +109,7 @@ run_hook(const char *hook, struct capture *capture)
 	protection_join(server_look().keeper, &env);
 	sys_adopt_orphans();
 	int code = proc_run(&(struct command){.argv = argv.items, .folder = pack_folder(), .env = env.items},
-	                    json_number(plan(), "timeout"), capture);
+	                    plan()->timeout, capture);
 	proc_kill_descendants();
 	return code;
 }
@@ -143,10 +143,10 @@ static void
 note_failure(json *findings, const struct capture *capture, const char *output)
 {
 	const char *last_line = text_shorten(text_last_lines(output, 1), KIB);
-	struct place place = traceback_blame(output, plan_pack("name"));
-	json *finding = finding_add(findings, SEVERITY_ERROR, "hook-failed", "the hook %s %s%s%s",
-	                            path_base(json_string(plan(), "custom")), capture->ending,
-	                            *last_line ? ": " : "", last_line);
+	struct place place = traceback_blame(output, plan()->pack.name);
+	json *finding =
+	    finding_add(findings, SEVERITY_ERROR, "hook-failed", "the hook %s %s%s%s",
+	                path_base(plan()->custom), capture->ending, *last_line ? ": " : "", last_line);
 
 	finding_locate(finding, place.file, place.line);
 	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
@@ -163,11 +163,11 @@ main(int argc, char **argv)
 	step_need(LEVEL_REGISTRATION);
 	install = step_need(LEVEL_INSTALL);
 	struct step *step = step_begin(LEVEL_CUSTOM);
-	if (!json_string(plan(), "custom"))
+	if (!plan()->custom)
 		return step_skip("the config names no hook ([test] custom)");
 
 	placed_files_set(NULL);
-	int code = run_hook(locate(json_string(plan(), "custom")), &capture);
+	int code = run_hook(locate(plan()->custom), &capture);
 	scrub_foreign_files();
 	const char *output = text_printable(capture.out.data, capture.out.length);
 	file_write(run_path("hook.log"), output, strlen(output));

@@ -110,9 +110,9 @@ start_run(const struct run_options *options)
 static void
 plan_again(const struct run_options *options)
 {
-	if (!same(path_absolute(options->pack), plan_pack("dir")))
+	if (!same(path_absolute(options->pack), plan()->pack.dir))
 		die(EXIT_USAGE, "--keep needs the folder that %s was planned for, %s", rundir_name,
-		    plan_pack("dir"));
+		    plan()->pack.dir);
 	rundir_claim();
 	rundir_retract_reports();
 	struct pack pack = pack_open(options->pack, NULL, NULL);

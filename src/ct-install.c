@@ -3,13 +3,13 @@
 #include "base/file.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "base/wake.h"
 #include "install/assets.h"
 #include "install/cache.h"
 #include "install/facts.h"
 #include "install/frontend.h"
 #include "install/models.h"
 #include "install/node_map.h"
-#include "install/task.h"
 #include "install/update.h"
 #include "judge/package_changes.h"
 #include "run/keeper.h"
@@ -42,7 +42,7 @@ static const struct cli cli = {
 static void
 attach(struct step *step)
 {
-	const char *url = json_string(plan(), "server_url");
+	const char *url = plan()->server_url;
 	struct reply reply = http_get(url, "/system_stats", clock_now() + ATTACH_SECONDS);
 
 	if (reply.outcome != HTTP_ANSWERED)
@@ -82,7 +82,7 @@ admit_what_was_skipped(struct step *step, const struct packs *packs)
 static void
 install(struct step *step)
 {
-	const char *existing = json_string(json_get(plan(), "python"), "existing");
+	const char *existing = plan()->python_existing;
 	bool hurry = true;
 
 	wake_on_stop_signals();
@@ -99,7 +99,7 @@ install(struct step *step)
 	} else {
 		struct runenv env = runenv_prepare(&comfyui, &packs);
 		facts_of_runenv(step->facts, &env, &packs);
-		judge_package_changes(env.package_changes, plan_pack("name"), step->findings);
+		judge_package_changes(env.package_changes, plan()->pack.name, step->findings);
 		hurry = env.reused;
 		json_set_string(step->facts, "node_map",
 		                node_map_install(comfyui.folder, json_string(step->facts, "python")));
@@ -110,7 +110,7 @@ install(struct step *step)
 	protection.venv = !existing;
 	protection_save(&protection);
 	cache_tidy(hurry);
-	task_heed_signals();
+	wake_die_if_stopped();
 }
 
 static void

@@ -1,5 +1,7 @@
+#include <unistd.h>
+
+#include "base/home.h"
 #include "base/text.h"
-#include "javascript/level.h"
 #include "lint/hazards.h"
 #include "lint/lint.h"
 #include "lint/syntax.h"
@@ -11,14 +13,29 @@ static int (*const checkers[LEVEL_COUNT])(struct lint *lint) = {
     [LEVEL_SYNTAX] = syntax_check,
     [LEVEL_WARNINGS] = warnings_check,
     [LEVEL_HAZARDS] = hazards_check,
-    [LEVEL_JAVASCRIPT] = javascript_check,
 };
+
+static bool
+is_lint_level(enum level level)
+{
+	return same(levels[level].command[0], "ct-lint");
+}
+
+/* A program of its own, so that the levels which only read files start without libcurl. */
+static int
+check_javascript(void)
+{
+	const char *program = home_program("ct-lint-javascript");
+
+	execl(program, program, "-d", rundir_name, (char *)NULL);
+	die(EXIT_TOOL, "cannot run %s:", program);
+}
 
 static int
 list_rules(void)
 {
 	for (const struct rule *rule = rules; rule->id; rule++)
-		if (checkers[rule->level])
+		if (is_lint_level(rule->level))
 			say("%s\t%s\t%s", rule->id, levels[rule->level].name,
 			    rule->severity == SEVERITY_ERROR ? "error" : "warning");
 	return EXIT_PASSED;
@@ -30,7 +47,7 @@ chosen_level(const char *name)
 	struct list ours = {0};
 
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		if (checkers[level])
+		if (is_lint_level(level))
 			list_add(&ours, levels[level].name);
 	if (!list_has(&ours, name ? name : ""))
 		die(EXIT_USAGE, "name one of these levels: %s", list_join(&ours, ", "));
@@ -51,6 +68,8 @@ main(int argc, char **argv)
 	if (listing)
 		return list_rules();
 	enum level level = chosen_level(operands.count ? operands.items[0] : NULL);
+	if (level == LEVEL_JAVASCRIPT)
+		return check_javascript();
 	struct lint lint = lint_begin(level);
 	return checkers[level](&lint);
 }

@@ -8,6 +8,7 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/verdict.h"
 
 #define QUESTION_SECONDS 10
 
@@ -77,7 +78,7 @@ main(int argc, char **argv)
 	const char *workflow = plan_selected_or(&operands).items[0];
 	json *repeated = json_new_object(), *runs = json_set(repeated, "runs", json_new_array());
 
-	if (!json_flag(plan(), "repeat"))
+	if (!plan()->repeat)
 		die(EXIT_USAGE, "the plan does not ask for this; set repeat = true under [test.workflows]");
 	if (json_load(job_path(workflow, "repeated.json")))
 		return EXIT_PASSED;

@@ -37,7 +37,7 @@ main(int argc, char **argv)
 	json *results = results_publish(&run);
 	models_record();
 	reports_publish(results);
-	github_tell(results, plan_pack("dir"));
+	github_tell(results, plan()->pack.dir);
 	closing_print(results);
 	return (int)run.exit_code;
 }

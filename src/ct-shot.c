@@ -44,7 +44,7 @@ with_verdicts(const struct list *operands)
 static void
 shoot(const char *name)
 {
-	const json *workflow = plan_workflow(name);
+	const struct planned_workflow *workflow = plan_workflow(name);
 	const char *refusal = shot_is_possible(workflow) ? browser_start() : NULL;
 
 	if (refusal)
@@ -66,7 +66,7 @@ main(int argc, char **argv)
 		die(EXIT_USAGE, "--static takes no names; narrow the run with ct-init -W");
 	if (before_running)
 		return static_capture_run();
-	if (!json_flag(plan(), "shots"))
+	if (!plan()->shots)
 		return EXIT_PASSED;
 	struct list names = with_verdicts(&operands);
 	rundir_retract_reports();

@@ -12,6 +12,7 @@
 #include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/step.h"
 #include "server/validator.h"
 
@@ -24,7 +25,7 @@ conversion_of(const char *name)
 
 	if (!conversion)
 		die(EXIT_USAGE, "%s has not been converted; run ct-convert first", name);
-	if (same(json_string(conversion, "fault"), "tool"))
+	if (fault_of(conversion) == EXIT_TOOL)
 		die(EXIT_TOOL, "%s", json_string_or(conversion, "error", "the conversion failed"));
 	return conversion;
 }
@@ -44,18 +45,17 @@ ask_validator(const char *name, const json *supply)
 
 /* Returns whether anything of it was left to validate. */
 static bool
-validate(const json *workflow, struct step *step)
+validate(const struct planned_workflow *workflow, struct step *step)
 {
-	const char *name = json_string(workflow, "name");
-	bool api_format = same(json_string(workflow, "format"), "api"),
-	     selected = json_flag(workflow, "selected");
+	const char *name = workflow->name;
+	bool api_format = workflow->format == WORKFLOW_API, selected = workflow->selected;
 	struct validation evidence = {
 	    .conversion = conversion_of(name),
 	    .output_classes = json_get(registration, "output_classes"),
 	    .schemas = registered_schemas(),
 	    .selected = selected,
 	    .will_run = selected && plan_execution_level() != LEVEL_NONE,
-	    .expected_error = json_string(json_get(workflow, "expect"), "error"),
+	    .expected_error = json_string(workflow->expect, "error"),
 	};
 	json *supply = selected ? job_obtain(name, "supply.json", "ct-supply") : NULL;
 	json *graph = json_load(job_path(name, "prompt.json"));
@@ -108,11 +108,11 @@ main(int argc, char **argv)
 	if (!names.count)
 		return step_skip("the pack has no workflows");
 	LIST_EACH (name, names) {
-		const json *workflow = plan_workflow(name);
+		const struct planned_workflow *workflow = plan_workflow(name);
 		size_t first = json_count(step->findings);
 		validated_any |= validate(workflow, step);
 		while (first < json_count(step->findings))
-			place_in_file(json_at(step->findings, first++), json_string(workflow, "file"));
+			place_in_file(json_at(step->findings, first++), workflow->file);
 	}
 	json_set(step->facts, "workflows", json_new_strings(&names));
 	if (!json_flag(registration, "witness"))

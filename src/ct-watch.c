@@ -26,7 +26,7 @@ begin(json *queued)
 static json *
 meet_queuer(struct mailbox *mailbox, json *announced)
 {
-	double started = clock_now(), deadline = started + json_number(plan(), "timeout") + MARGIN_SECONDS;
+	double started = clock_now(), deadline = started + plan()->timeout + MARGIN_SECONDS;
 	json *queued;
 
 	begin(announced);
@@ -42,9 +42,7 @@ meet_queuer(struct mailbox *mailbox, json *announced)
 static json *
 await_queuing(bool only_the_next)
 {
-	double deadline = clock_now() +
-	                  2 * (json_number(plan(), "boot_timeout") + json_number(plan(), "timeout")) +
-	                  MARGIN_SECONDS;
+	double deadline = clock_now() + 2 * (plan()->boot_timeout + plan()->timeout) + MARGIN_SECONDS;
 	struct mailbox mailbox;
 	json *queued = NULL;
 

@@ -7,12 +7,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/home.h"
 #include "base/sys.h"
 #include "base/sys_files.h"
 #include "base/text.h"
-#include "install/task.h"
-#include "run/rundir.h"
+#include "base/wake.h"
 
 struct walk {
 	struct tree tree;
@@ -49,7 +47,7 @@ walk_folder(const struct walk *walk, const struct tree_entry *folder)
 	if (names.count && here < 0)
 		die(EXIT_TOOL, "cannot read %s:", folder->path);
 	if (!walk->tree.survives_signals)
-		task_heed_signals();
+		wake_die_if_stopped();
 	LIST_EACH (name, names) {
 		char *path = strf("%s/%s", folder->path, name);
 		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder,
@@ -207,17 +205,4 @@ char *
 tree_digest(struct tree tree)
 {
 	return digest_listing(tree, true);
-}
-
-bool
-tree_is_users(const struct tree_entry *entry)
-{
-	static struct stat cache;
-
-	if (!S_ISDIR(entry->status.st_mode))
-		return true;
-	if (!cache.st_ino)
-		stat(home_cache("."), &cache);
-	return !is_rundir(entry->path) &&
-	       !(entry->status.st_ino == cache.st_ino && entry->status.st_dev == cache.st_dev);
 }

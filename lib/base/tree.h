@@ -35,7 +35,5 @@ void tree_copy(struct tree tree, const char *into, enum sharing sharing);
 char *tree_fingerprint(struct tree tree);
 /* A digest of their names and contents. */
 char *tree_digest(struct tree tree);
-/* False for a run directory or our cache, which may lie in a folder of the user's. */
-bool tree_is_users(const struct tree_entry *entry);
 
 #endif

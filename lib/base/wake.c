@@ -7,6 +7,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/msg.h"
+#include "base/proc.h"
 
 static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t stop_signal;
@@ -81,6 +83,13 @@ int
 wake_stop_signal(void)
 {
 	return stop_signal;
+}
+
+void
+wake_die_if_stopped(void)
+{
+	if (wake_stop_signal())
+		die(EXIT_TOOL, "interrupted by %s", signal_name(wake_stop_signal()));
 }
 
 void

@@ -15,6 +15,8 @@ void wake_on_children(void);
 void wake_on_stop_signals(void);
 /* The stop signal that was noted, or 0. */
 int wake_stop_signal(void);
+/* End the program if there is one. */
+void wake_die_if_stopped(void);
 void wake_forget_stop_signal(void);
 /* After a fork with no exec, so that parent and child do not take each other's wake-ups. */
 void wake_reset(void);

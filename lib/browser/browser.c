@@ -12,6 +12,7 @@
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "server/server.h"
 
 /* The keeper keeps the deadlines. This outlasts its launches, retries and probes. */
@@ -20,17 +21,17 @@
 double
 browser_load_seconds(void)
 {
-	return fmin(fmax(json_number(plan(), "boot_timeout"), 20), 120);
+	return fmin(fmax(plan()->boot_timeout, 20), 120);
 }
 
 double
 browser_work_seconds(void)
 {
-	return fmin(fmax(json_number(plan(), "timeout"), 10), 60);
+	return fmin(fmax(plan()->timeout, 10), 60);
 }
 
 json *
-browser_failure(const char *fault, const char *format, ...)
+browser_failure(enum exit_code fault, const char *format, ...)
 {
 	json *reply = json_new_object();
 	struct buf error = {0};
@@ -40,7 +41,7 @@ browser_failure(const char *fault, const char *format, ...)
 	buf_vprintf(&error, format, args);
 	va_end(args);
 	json_set_string(reply, "error", error.data);
-	json_set_string(reply, "fault", fault);
+	fault_set(reply, fault);
 	buf_free(&error);
 	return reply;
 }
@@ -48,7 +49,7 @@ browser_failure(const char *fault, const char *format, ...)
 json *
 browser_lasting_failure(const char *error)
 {
-	json *reply = browser_failure("tool", "%s", error);
+	json *reply = browser_failure(EXIT_TOOL, "%s", error);
 
 	json_set_flag(reply, "lasting", true);
 	return reply;
@@ -64,7 +65,7 @@ browser_send(json *request)
 	if (reply)
 		return reply;
 	keeper_stop(KEEPER_BROWSER);
-	return browser_failure("tool",
+	return browser_failure(EXIT_TOOL,
 	                       "the browser's keeper was stopped or killed while it worked; run again");
 }
 
@@ -97,7 +98,7 @@ start_server(void)
 	return refusal;
 }
 
-char *
+static char *
 browser_console_path(const char *workflow)
 {
 	return run_path("logs/%s_console.log", workflow);

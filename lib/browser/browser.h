@@ -7,13 +7,14 @@
 #define CT_BROWSER_BROWSER_H
 
 #include "base/json.h"
+#include "run/status.h"
 
 /* How long the frontend may take to load, and to do one piece of work. */
 double browser_load_seconds(void);
 double browser_work_seconds(void);
 
 /* A reply that holds an error. */
-json *browser_failure(const char *fault, const char *format, ...) PRINTF(2, 3);
+json *browser_failure(enum exit_code fault, const char *format, ...) PRINTF(2, 3);
 json *browser_lasting_failure(const char *error);
 /* Send a request, which is taken over, to a keeper that runs. There is always a reply. */
 json *browser_send(json *request);
@@ -24,7 +25,6 @@ const char *browser_start(void);
 json *browser_ask(const char *workflow, json *request);
 /* Append the console of a reply to the workflow's log. browser_ask does this. */
 void browser_log_console(const char *workflow, const json *reply);
-char *browser_console_path(const char *workflow);
 /* Pass a JSON file to the page as text, which keeps its numbers as they are. False if it cannot be read. */
 bool browser_attach_file(json *input, const char *key, const char *path);
 

@@ -12,14 +12,15 @@
 #include "run/mailbox.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/step.h"
 
 static void
-fail(json *conversion, const char *fault, const char *error)
+fail(json *conversion, enum exit_code fault, const char *error)
 {
 	json_set_flag(conversion, "ok", false);
 	json_set_string(conversion, "error", error);
-	json_set_string(conversion, "fault", fault);
+	fault_set(conversion, fault);
 }
 
 /* Note in "foreign" the provider of each missing type that is not the pack's own. */
@@ -66,8 +67,7 @@ refuse_missing_types(json *conversion, const char *name, const char *file)
 	if (!missing.count)
 		return;
 	find_providers(conversion, name);
-	bool may_stand_in =
-	    json_flag(plan_workflow(name), "stand_ins") && file_exists(job_path(name, "prompt.json"));
+	bool may_stand_in = plan_workflow(name)->stand_ins && file_exists(job_path(name, "prompt.json"));
 	json *refused = json_new_array();
 	LIST_EACH (type, missing) {
 		const json *provider = json_get(json_get(conversion, "foreign"), type);
@@ -81,7 +81,7 @@ refuse_missing_types(json *conversion, const char *name, const char *file)
 		return;
 	file_remove(job_path(name, "prompt.json"));
 	file_remove(job_path(name, "extra_data.json"));
-	fail(conversion, "pack",
+	fail(conversion, EXIT_PACK,
 	     strf("%s: unknown node type%s %s; update the workflow, or name the pack that provides %s under "
 	          "[node_packs] in comfy-env-root.toml",
 	          file, plural(named.count), list_join(&named, ", "), named.count == 1 ? "it" : "them"));
@@ -132,17 +132,16 @@ convert_in_page(json *conversion, const char *name, const char *file)
 		json_carry(conversion, reply, "missing_types");
 		refuse_missing_types(conversion, name, file);
 	} else if (!prompt || !extra_data) {
-		fail(conversion, json_string_or(reply, "fault", "tool"),
+		fail(conversion, fault_of_failed(reply),
 		     strf("%s: %s", file, json_string_or(reply, "error", "the page gave no prompt")));
 	}
 	json_free(reply);
 }
 
 json *
-conversion_make(const json *workflow)
+conversion_make(const struct planned_workflow *workflow)
 {
-	const char *name = json_string(workflow, "name"), *format = json_string(workflow, "format");
-	const char *file = json_string_or(workflow, "file", name);
+	const char *name = workflow->name, *file = workflow->file;
 	json *conversion = json_new_object();
 
 	json_set_flag(conversion, "ok", true);
@@ -151,11 +150,11 @@ conversion_make(const json *workflow)
 	json_set(conversion, "missing_types", json_new_array());
 	json_set(conversion, "foreign", json_new_object());
 	json_set(conversion, "findings", json_new_array());
-	if (!same(format, "api") && !same(format, "editor"))
-		fail(conversion, "pack", json_string_or(workflow, "error", "it is not a workflow"));
+	if (workflow->format != WORKFLOW_API && workflow->format != WORKFLOW_EDITOR)
+		fail(conversion, EXIT_PACK, workflow->error ? workflow->error : "it is not a workflow");
 	else if (!file_exists(job_path(name, "workflow.json")))
 		die(EXIT_USAGE, "%s has no jobs/%s/workflow.json; run ct-init again", rundir_name, name);
-	else if (same(format, "api"))
+	else if (workflow->format == WORKFLOW_API)
 		copy_prompt(conversion, name, file);
 	else
 		convert_in_page(conversion, name, file);

@@ -2,9 +2,9 @@
 #ifndef CT_BROWSER_CONVERSION_H
 #define CT_BROWSER_CONVERSION_H
 
-#include "base/json.h"
+#include "run/plan_record.h"
 
 /* Write the prompt of one of the plan's workflows, if it has one, and return its conversion.json. */
-json *conversion_make(const json *workflow);
+json *conversion_make(const struct planned_workflow *workflow);
 
 #endif

@@ -8,6 +8,7 @@
 #include "browser/chromium.h"
 #include "browser/console.h"
 #include "run/plan.h"
+#include "run/status.h"
 #include "server/server.h"
 
 /* The frontend keeps a little of every workflow that it has shown. */
@@ -38,7 +39,8 @@ editor_lost_browser(void)
 {
 	if (browser_responds())
 		return NULL;
-	return browser_failure("tool", "Chromium %s; see that the machine has memory to spare, and run again",
+	return browser_failure(EXIT_TOOL,
+	                       "Chromium %s; see that the machine has memory to spare, and run again",
 	                       chromium_describe_end());
 }
 
@@ -50,14 +52,14 @@ editor_launch(void)
 		chromium_stop();
 		page_close();
 	}
-	char *error = chromium_start(json_string_or(plan(), "server_url", "http://127.0.0.1"));
+	char *error = chromium_start(plan()->server_url ? plan()->server_url : "http://127.0.0.1");
 	return error ? browser_lasting_failure(error) : json_new_object();
 }
 
 static json *
 broken_by_pack(void)
 {
-	return browser_failure("pack",
+	return browser_failure(EXIT_PACK,
 	                       "ComfyUI's page does not finish loading with the pack's scripts, and does "
 	                       "without them; look for an endless loop or wait in the pack's web folder");
 }
@@ -127,7 +129,7 @@ editor_prepare(void)
 
 	page_thaw();
 	if (server.state != SERVER_READY)
-		reply = browser_failure("tool", "the server is not running; see server.log");
+		reply = browser_failure(EXIT_TOOL, "the server is not running; see server.log");
 	else if (same(page_url(), server.url) && uses < USES_PER_PAGE)
 		reply = json_new_object();
 	else
@@ -157,17 +159,17 @@ judge(enum devtools_outcome outcome, bool retried)
 	if (reply)
 		return reply;
 	if (hung && waits_for_server())
-		return browser_failure("tool", "the server stopped answering the page; see server.log");
+		return browser_failure(EXIT_TOOL, "the server stopped answering the page; see server.log");
 	/* An earlier workflow may have left a loop behind, and a page can be killed from outside. */
 	if (!retried && (!hung || uses > 1))
 		return NULL;
 	if (hung)
 		return browser_failure(
-		    "pack",
+		    EXIT_PACK,
 		    "ComfyUI's page hung for %g s on this workflow; look for an endless loop or "
 		    "wait in the scripts of its nodes",
 		    browser_work_seconds());
-	return browser_failure("pack",
+	return browser_failure(EXIT_PACK,
 	                       "ComfyUI's page crashed or went elsewhere on this workflow, twice; look "
 	                       "at the scripts of its nodes");
 }
@@ -185,7 +187,7 @@ attempt(editor_work *work, const json *request, bool retried)
 	struct page_answer answer = work(request, clock_now() + browser_work_seconds());
 	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value)) {
 		if (json_has(answer.value, "error"))
-			json_set_string(answer.value, "fault", "pack");
+			fault_set(answer.value, EXIT_PACK);
 		return answer.value;
 	}
 	json_free(answer.value);

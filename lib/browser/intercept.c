@@ -22,7 +22,7 @@ static const json *saved_outputs;
 static struct address
 server_proxy(void)
 {
-	return plan_is_attached() ? proxy_for(json_string(plan(), "server_url")) : (struct address){0};
+	return plan_is_attached() ? proxy_for(plan()->server_url) : (struct address){0};
 }
 
 json *

@@ -95,7 +95,7 @@ dispatch(const json *request)
 		if (same(commands[i].name, name))
 			return commands[i].work ? editor_do(commands[i].work, request)
 			                        : commands[i].handle(request);
-	return browser_failure("tool", "the browser's keeper does not know \"%s\"; run ct-browser stop",
+	return browser_failure(EXIT_TOOL, "the browser's keeper does not know \"%s\"; run ct-browser stop",
 	                       name);
 }
 
@@ -133,7 +133,7 @@ static void
 tell_asker(enum exit_code code, const char *cause)
 {
 	(void)code;
-	mailbox_answer(&self->mailbox, browser_failure("tool", "%s", cause));
+	mailbox_answer(&self->mailbox, browser_failure(EXIT_TOOL, "%s", cause));
 }
 
 static void

@@ -29,7 +29,7 @@ static void (*overhearer)(const char *, json *);
 int
 page_height(void)
 {
-	int height = (int)json_number(plan(), "res");
+	int height = plan()->res;
 
 	return height > 0 ? height : DEFAULT_HEIGHT;
 }
@@ -104,8 +104,8 @@ our_scripts(bool with_pack_scripts)
 
 	/* ComfyUI serves a pack's scripts under one of these names. */
 	if (!with_pack_scripts) {
-		json_add_string(hidden, plan_pack("name"));
-		json_add_string(hidden, plan_pack("project_name"));
+		json_add_string(hidden, plan()->pack.name);
+		json_add_string(hidden, plan()->pack.project_name);
 	}
 	buf_printf(&source, "if (window === top) ((hiddenPacks, secretHashes) => {\n\"use strict\";\n");
 	for (size_t i = 0; i < COUNT(scripts); i++)

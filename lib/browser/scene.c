@@ -5,15 +5,16 @@
 #include "run/job.h"
 #include "run/need.h"
 #include "run/rundir.h"
+#include "run/verdict.h"
 
 json *
-scene_of(const json *workflow, bool as_converted)
+scene_of(const struct planned_workflow *workflow, bool as_converted)
 {
-	const char *name = json_string(workflow, "name");
+	const char *name = workflow->name;
 	json *scene = json_new_object();
 
-	json_carry(scene, workflow, "name");
-	json_carry(scene, workflow, "format");
+	json_set_string(scene, "name", workflow->name);
+	json_set_string(scene, "format", workflow_format_name(workflow->format));
 	browser_attach_file(scene, "workflow", job_path(name, "workflow.json"));
 	if (as_converted)
 		browser_attach_file(scene, "extra_data", job_path(name, "extra_data.json"));

@@ -2,10 +2,10 @@
 #ifndef CT_BROWSER_SCENE_H
 #define CT_BROWSER_SCENE_H
 
-#include "base/json.h"
+#include "run/plan_record.h"
 
 /* One of the plan's workflows, as it was saved or as its conversion left it. */
-json *scene_of(const json *workflow, bool as_converted);
+json *scene_of(const struct planned_workflow *workflow, bool as_converted);
 /* Add the outputs, and the failure if there was one. */
 void scene_add_ending(json *scene, const json *verdict, const json *history_entry);
 /* What the page is given from the run directory: saved outputs, if there is a verdict, and supplied media. */

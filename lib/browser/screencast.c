@@ -118,7 +118,7 @@ lost_page(void)
 	if (reply || (page_url() && recording.request))
 		return reply;
 	return browser_failure(
-	    "tool", "Chromium's page crashed; see that the machine has memory to spare, and run again");
+	    EXIT_TOOL, "Chromium's page crashed; see that the machine has memory to spare, and run again");
 }
 
 /* The reply to a task. A page that lives and does not answer is in the hands of the pack's scripts. */
@@ -132,7 +132,7 @@ reply_for(struct page_answer answer)
 	page_close();
 	json_free(answer.value);
 	return reply ? reply
-	             : browser_failure("pack",
+	             : browser_failure(EXIT_PACK,
 	                               "ComfyUI's page hung or went elsewhere on this workflow; look at "
 	                               "the scripts of its nodes");
 }

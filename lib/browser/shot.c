@@ -10,6 +10,7 @@
 #include "run/finding.h"
 #include "run/mailbox.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/thumbnail.h"
 
 static char *
@@ -19,16 +20,16 @@ screenshot_name(const char *name, bool executed)
 }
 
 bool
-shot_is_possible(const json *workflow)
+shot_is_possible(const struct planned_workflow *workflow)
 {
-	return file_exists(job_path(json_string(workflow, "name"), "workflow.json"));
+	return file_exists(job_path(workflow->name, "workflow.json"));
 }
 
 /* The workflow as it ended or, with no verdict, as it was saved. */
 static json *
-describe_scene(const json *workflow, json *verdict)
+describe_scene(const struct planned_workflow *workflow, json *verdict)
 {
-	const char *name = json_string(workflow, "name");
+	const char *name = workflow->name;
 	json *history = verdict ? json_load(job_path(name, "history.json")) : NULL;
 	json *scene = scene_of(workflow, verdict != NULL);
 
@@ -40,9 +41,9 @@ describe_scene(const json *workflow, json *verdict)
 
 /* NULL, or why the capture is of no use. */
 static const char *
-publish(const json *workflow, const char *capture, const char *screenshot)
+publish(const struct planned_workflow *workflow, const char *capture, const char *screenshot)
 {
-	const char *name = json_string(workflow, "name");
+	const char *name = workflow->name;
 	struct buf png = {0}, text = {0};
 	struct picture picture;
 
@@ -53,7 +54,7 @@ publish(const json *workflow, const char *capture, const char *screenshot)
 	if (!flaw) {
 		file_read(job_path(name, "workflow.json"), JSON_MAX_BYTES, &text);
 		picture_save_with_json(run_path("%s", screenshot), &png,
-		                       same(json_string(workflow, "format"), "api") ? "prompt" : "workflow",
+		                       workflow->format == WORKFLOW_API ? "prompt" : "workflow",
 		                       buf_text(&text));
 		thumbnail_save(screenshot, &picture);
 	}
@@ -64,27 +65,27 @@ publish(const json *workflow, const char *capture, const char *screenshot)
 }
 
 static void
-add_warning(json *shot, const json *workflow, const char *rule, const char *message)
+add_warning(json *shot, const struct planned_workflow *workflow, const char *rule, const char *message)
 {
 	json *finding = finding_add(json_get(shot, "findings"), SEVERITY_WARNING, rule, "%s", message);
 
-	finding_locate(finding, json_string(workflow, "file"), 0);
+	finding_locate(finding, workflow->file, 0);
 }
 
 static const char *
-photograph(json *shot, const json *workflow, json *verdict, const char *screenshot)
+photograph(json *shot, const struct planned_workflow *workflow, json *verdict, const char *screenshot)
 {
 	char *capture = live_path("%ld.png", (long)getpid());
 	json *request = mailbox_request("shoot");
 
 	json_set(request, "input", describe_scene(workflow, verdict));
-	json_set(request, "outputs", verdict ? scene_files(json_string(workflow, "name"), verdict) : NULL);
+	json_set(request, "outputs", verdict ? scene_files(workflow->name, verdict) : NULL);
 	json_set_string(request, "file", capture);
-	json *reply = browser_ask(json_string(workflow, "name"), request);
+	json *reply = browser_ask(workflow->name, request);
 	const char *error = json_has(reply, "error") ? copy_string(json_string(reply, "error"))
 	                                             : publish(workflow, capture, screenshot);
 	if (error)
-		json_set_string(shot, "fault", json_string_or(reply, "fault", "tool"));
+		fault_set(shot, fault_of_failed(reply));
 	JSON_EACH (flaw, error ? NULL : json_get(reply, "flaws"))
 		add_warning(shot, workflow, "screenshot-incomplete", json_as_string(flaw));
 	file_remove(capture);
@@ -94,9 +95,9 @@ photograph(json *shot, const json *workflow, json *verdict, const char *screensh
 }
 
 json *
-shot_take(const json *workflow, json *verdict)
+shot_take(const struct planned_workflow *workflow, json *verdict)
 {
-	const char *screenshot = screenshot_name(json_string(workflow, "name"), verdict != NULL);
+	const char *screenshot = screenshot_name(workflow->name, verdict != NULL);
 	json *shot = json_new_object();
 
 	json_set(shot, "screenshot", NULL);

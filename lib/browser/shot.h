@@ -2,11 +2,11 @@
 #ifndef CT_BROWSER_SHOT_H
 #define CT_BROWSER_SHOT_H
 
-#include "base/json.h"
+#include "run/plan_record.h"
 
 /* Whether the page could be given this one of the plan's workflows at all. */
-bool shot_is_possible(const json *workflow);
+bool shot_is_possible(const struct planned_workflow *workflow);
 /* Write the screenshot, if that can be done, and return its shot.json. No verdict: before the run. */
-json *shot_take(const json *workflow, json *verdict);
+json *shot_take(const struct planned_workflow *workflow, json *verdict);
 
 #endif

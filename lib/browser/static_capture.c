@@ -5,32 +5,31 @@
 #include "browser/shot.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/step.h"
 
 /* A workflow that this run leaves aside may be known to be broken, and an API one needs no editor. */
 static enum severity
-severity_of_failure(const json *workflow)
+severity_of_failure(const struct planned_workflow *workflow)
 {
-	return json_flag(workflow, "selected") && same(json_string(workflow, "format"), "editor")
-	           ? SEVERITY_ERROR
-	           : SEVERITY_WARNING;
+	return workflow->selected && workflow->format == WORKFLOW_EDITOR ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 /* NULL, or a failure of ours. */
 static char *
-capture(struct step *step, const json *workflow)
+capture(struct step *step, const struct planned_workflow *workflow)
 {
 	json *shot = shot_take(workflow, NULL);
-	const char *file = json_string(workflow, "file"), *error = json_string(shot, "error");
+	const char *file = workflow->file, *error = json_string(shot, "error");
 
-	if (same(json_string(shot, "fault"), "tool"))
+	if (fault_of(shot) == EXIT_TOOL)
 		return strf("no screenshot of %s: %s", file, error);
 	if (error) {
 		finding_locate(finding_add(step->findings, severity_of_failure(workflow), "screenshot-failed",
 		                           "no screenshot: %s", error),
 		               file, 0);
 	} else {
-		json_set_string(json_get(step->facts, "screenshots"), json_string(workflow, "name"),
+		json_set_string(json_get(step->facts, "screenshots"), workflow->name,
 		                json_string(shot, "screenshot"));
 		JSON_EACH (finding, json_get(shot, "findings"))
 			json_add(step->findings, json_share(finding));
@@ -58,7 +57,7 @@ static_capture_run(void)
 
 	LIST_EACH (name, names)
 		file_remove(run_path("screenshots/%s.png", name));
-	if (!json_flag(plan(), "shots"))
+	if (!plan()->shots)
 		return step_skip("--no-shots was given");
 	if (!names.count)
 		return step_skip("the pack has no readable workflow");

@@ -25,9 +25,9 @@ as_declared(void)
 {
 	struct capture said = {0};
 
-	if (!is_folder(plan_pack("dir")))
-		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan_pack("dir"));
-	script_run("tools/read_nodes.py", plan_pack("dir"), "reading the pack's nodes", &said);
+	if (!is_folder(plan()->pack.dir))
+		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan()->pack.dir);
+	script_run("tools/read_nodes.py", plan()->pack.dir, "reading the pack's nodes", &said);
 	const json *answer = json_parse(buf_text(&said.out), said.out.length, NULL);
 	if (!json_has(answer, "nodes"))
 		die(EXIT_TOOL, "cannot read the answer of read_nodes.py: %s",
@@ -38,9 +38,9 @@ as_declared(void)
 struct pack_nodes
 pack_nodes_read(void)
 {
-	const json *registration = step_load(LEVEL_REGISTRATION);
+	struct step_result registration = step_load(LEVEL_REGISTRATION);
 
-	if (same(json_string(registration, "status"), "pass"))
-		return as_registered(json_get(registration, "facts"));
+	if (registration.status == STATUS_PASS)
+		return as_registered(registration.facts);
 	return as_declared();
 }

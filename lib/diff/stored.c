@@ -3,46 +3,48 @@
 #include "base/text.h"
 #include "diff/change.h"
 #include "run/plan.h"
+#include "run/step.h"
+#include "run/verdict.h"
 
 /* Below these, a difference is the machine's noise. */
 #define NOTABLE_RATIO 1.25
 #define NOTABLE_SECONDS 1.0
 #define NOTABLE_GIB 0.25
 
-static json *
-load_step(const struct stored_run *run, const char *level)
-{
-	return json_load(strf("%s/steps/%s.json", run->folder, level));
-}
-
 struct stored_run
 stored_run_open(const char *folder)
 {
 	struct stored_run run = {.folder = folder, .plan = plan_of(folder)};
-	const json *registration = load_step(&run, levels[LEVEL_REGISTRATION].name),
-	           *facts = json_get(registration, "facts");
+	struct step_result registration = step_load_from(folder, LEVEL_REGISTRATION);
 	const json *object_info = json_load(strf("%s/object_info.json", folder));
 
-	run.install = json_get(load_step(&run, levels[LEVEL_INSTALL].name), "facts");
-	if (same(json_string(registration, "status"), "pass") && json_is_object(object_info))
-		run.interface = (struct interface){json_get(facts, "nodes"), object_info,
-		                                   json_get(facts, "replaced_types")};
+	run.install = step_load_from(folder, LEVEL_INSTALL).facts;
+	if (registration.status == STATUS_PASS && json_is_object(object_info))
+		run.interface = (struct interface){json_get(registration.facts, "nodes"), object_info,
+		                                   json_get(registration.facts, "replaced_types")};
 	return run;
 }
 
 static const char *
-verdict_word(const json *result)
+verdict_word(struct ending ending)
 {
-	const char *status = json_string_or(result, "status", "not run"),
-	           *reason = json_string(result, "reason");
+	const char *status = ending.status == STATUS_BLOCKED ? "not run" : status_name(ending.status);
 
-	return reason ? strf("%s (%s)", status, reason) : status;
+	return ending.reason ? strf("%s (%s)", status, reason_name(ending.reason)) : status;
+}
+
+static struct ending
+ending_of_level(const struct stored_run *run, enum level level)
+{
+	struct step_result step = step_load_from(run->folder, level);
+
+	return (struct ending){.status = step.status, .error = step.error};
 }
 
 static void
-compare_results(const char *kind, const char *name, const json *old, const json *new, json *changes)
+compare_results(const char *kind, const char *name, struct ending old, struct ending new, json *changes)
 {
-	const char *error = same(json_string(new, "status"), "fail") ? json_string(new, "error") : NULL;
+	const char *error = new.status == STATUS_FAIL ? new.error : NULL;
 
 	if (!same(verdict_word(old), verdict_word(new)))
 		change_add(changes, kind, name, NULL, "%s, now %s%s%s", verdict_word(old), verdict_word(new),
@@ -73,8 +75,8 @@ compare_workflow(const struct stored_run *runs[2], const char *name, json *chang
 	json *old = json_load(strf("%s/jobs/%s/verdict.json", runs[0]->folder, name));
 	json *new = json_load(strf("%s/jobs/%s/verdict.json", runs[1]->folder, name));
 
-	compare_results("workflow", name, old, new, changes);
-	if (same(json_string(old, "status"), "pass") && same(json_string(new, "status"), "pass")) {
+	compare_results("workflow", name, ending_load(old), ending_load(new), changes);
+	if (status_of(old) == STATUS_PASS && status_of(new) == STATUS_PASS) {
 		compare_amount(
 		    changes, "time", name,
 		    (double[]){json_number(old, "duration_seconds"), json_number(new, "duration_seconds")},
@@ -122,11 +124,11 @@ stored_runs_compare(const struct stored_run *old, const struct stored_run *new, 
 	json *workflows = json_new_object();
 
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		compare_results("level", levels[level].name, load_step(old, levels[level].name),
-		                load_step(new, levels[level].name), changes);
+		compare_results("level", levels[level].name, ending_of_level(old, level),
+		                ending_of_level(new, level), changes);
 	for (size_t i = 0; i < COUNT(runs); i++)
-		JSON_EACH (workflow, json_get(runs[i]->plan, "workflows"))
-			json_set(workflows, json_string_or(workflow, "name", ""), NULL);
+		WORKFLOW_EACH (workflow, runs[i]->plan)
+			json_set(workflows, workflow->name, NULL);
 	JSON_EACH_KEY (name, unused, workflows)
 		compare_workflow(runs, name, changes);
 	compare_installs(old->install, new->install, changes);

@@ -3,10 +3,11 @@
 #define CT_DIFF_STORED_H
 
 #include "diff/interface.h"
+#include "run/plan_record.h"
 
 struct stored_run {
 	const char *folder;
-	json *plan;
+	const struct plan *plan;
 	json *install;              /* the install step's facts */
 	struct interface interface; /* all NULL unless registration passed */
 };

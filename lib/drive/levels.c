@@ -9,16 +9,17 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "run/verdict.h"
 
 /* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
-static json *
-await_result(enum level level, struct child *child, const char *path)
+static struct step_result
+await_step(enum level level, struct child *child)
 {
 	child_wait(child);
-	json *result = json_load(path);
-	if (!result)
+	struct step_result step = step_load(level);
+	if (step.status == STATUS_BLOCKED)
 		children_note_trouble(level, child);
-	return result;
+	return step;
 }
 
 static struct child
@@ -52,7 +53,7 @@ static bool
 run_commands(enum level level, const struct level_command *command, const struct list *workflows)
 {
 	for (; command && command->words[0]; command++) {
-		if (command->only_with && !json_flag(plan(), command->only_with))
+		if (command->only_with && !json_flag(plan()->document, command->only_with))
 			continue;
 		const struct level_command *beside = command->beside_next ? command++ : NULL;
 		struct child companion = beside ? start(beside, workflows) : (struct child){0};
@@ -88,7 +89,7 @@ run_workflows(enum level level, struct list *done)
 		list_add(done, workflow);
 		plan_lend_excerpt(workflow);
 		json *verdict = attempt(level, workflow);
-		if (same(json_string(verdict, "reason"), "cached")) {
+		if (reason_of(verdict) == REASON_CACHED) {
 			warn("trying %s once more", workflow);
 			verdict = attempt(level, workflow);
 		}
@@ -97,26 +98,26 @@ run_workflows(enum level level, struct list *done)
 			return false;
 		bool failed = verdict_exit_code(verdict) != EXIT_PASSED;
 		json_free(verdict);
-		if (failed && json_flag(plan(), "fail_fast"))
+		if (failed && plan()->fail_fast)
 			break;
 	}
 	return true;
 }
 
 /* Chromium starts while the server boots. If it cannot, the first program that needs it says so. */
-static json *
+static struct step_result
 register_beside_browser(void)
 {
 	struct child browser = child_start(WORDS("ct-browser", "--no-page", "start"), CHILD_QUIET);
 	struct child child = child_start(levels[LEVEL_REGISTRATION].command, CHILD_SPEAKS);
-	json *step = await_result(LEVEL_REGISTRATION, &child, step_path(LEVEL_REGISTRATION));
+	struct step_result step = await_step(LEVEL_REGISTRATION, &child);
 
 	child_wait(&browser);
 	return step;
 }
 
-/* The level's step, or NULL when we failed to get one. */
-static json *
+/* The level's step, which is blocked when we failed to get one. */
+static struct step_result
 run_level(enum level level)
 {
 	const struct level_info *info = &levels[level];
@@ -124,36 +125,34 @@ run_level(enum level level)
 
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
 		return register_beside_browser();
-	if (!run_commands(level, info->before, &done))
-		return NULL;
-	if (info->each_workflow && !run_workflows(level, &done))
-		return NULL;
+	if (!run_commands(level, info->before, &done) ||
+	    (info->each_workflow && !run_workflows(level, &done)))
+		return (struct step_result){.status = STATUS_BLOCKED};
 	struct child child = child_start(info->command, CHILD_SPEAKS);
-	json *step = await_result(level, &child, step_path(level));
-	if (step && done.count && !wake_stop_signal())
+	struct step_result step = await_step(level, &child);
+	if (step.status != STATUS_BLOCKED && done.count && !wake_stop_signal())
 		run_commands(level, info->after, &done);
 	return step;
 }
 
 static void
-announce(enum level level, const json *step, double seconds)
+announce(enum level level, struct step_result step, double seconds)
 {
-	const char *status = json_string_or(step, "status", "fail"), *name = levels[level].name;
+	const char *name = levels[level].name;
 	const char *time = strf("%.1f s", seconds);
 
 	if (is_quiet())
 		return;
 	/* The reports give only this part, which leaves out conversion, restarts and screenshots. */
-	if (step && levels[level].each_workflow)
-		time = strf("%s, of which %.1f s in workflows", time, json_number(step, "duration_seconds"));
-	if (same(status, "skipped"))
-		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, json_string_or(step, "error", ""));
-	else if (same(status, "pass"))
+	if (step.status != STATUS_BLOCKED && levels[level].each_workflow)
+		time = strf("%s, of which %.1f s in workflows", time, step.seconds);
+	if (step.status == STATUS_SKIPPED)
+		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, step.error ? step.error : "");
+	else if (step.status == STATUS_PASS)
 		say_as(TONE_GOOD, "pass", "%s%s (%s)", name,
-		       json_flag(json_get(step, "facts"), "on_stand_ins") ? ", on stand-ins" : "", time);
+		       json_flag(step.facts, "on_stand_ins") ? ", on stand-ins" : "", time);
 	else
-		say_as(TONE_BAD, same(json_string(step, "fault"), "pack") ? "FAIL" : "ERROR", "%s (%s)", name,
-		       time);
+		say_as(TONE_BAD, step.fault == EXIT_PACK ? "FAIL" : "ERROR", "%s (%s)", name, time);
 }
 
 static bool
@@ -165,7 +164,7 @@ has_browser(void)
 	if (child_wait(&check) == EXIT_PASSED)
 		return true;
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		if ((plan_levels() & LEVEL_BIT(level)) && levels[level].browser != BROWSER_NEVER)
+		if ((plan()->levels & LEVEL_BIT(level)) && levels[level].browser != BROWSER_NEVER)
 			children_note_trouble(level, &check);
 	children_note_stop("stopped for want of a browser");
 	return false;
@@ -195,7 +194,7 @@ levels_run(void)
 		return;
 	for (enum level level = 0; level < LEVEL_COUNT && !wake_stop_signal(); level++) {
 		enum level needed = level_prerequisite(level);
-		if (!(plan_levels() & LEVEL_BIT(level)))
+		if (!(plan()->levels & LEVEL_BIT(level)))
 			continue;
 		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed))) {
 			if (!is_quiet())
@@ -204,15 +203,17 @@ levels_run(void)
 			continue;
 		}
 		double started = clock_now();
-		json *kept = step_load(level), *step = kept ? kept : run_level(level);
+		struct step_result step = step_load(level);
+		bool kept = step.status != STATUS_BLOCKED;
+		if (!kept)
+			step = run_level(level);
 		if (wake_stop_signal())
 			return;
 		if (!kept)
 			announce(level, step, clock_now() - started);
-		const char *status = json_string(step, "status");
-		if (same(status, "pass")) {
+		if (step.status == STATUS_PASS) {
 			passed |= LEVEL_BIT(level);
-		} else if (!same(status, "skipped") && json_flag(plan(), "fail_fast")) {
+		} else if (step.status != STATUS_SKIPPED && plan()->fail_fast) {
 			children_note_stop(STOPPED_BY_FAIL_FAST);
 			return;
 		}

@@ -108,7 +108,7 @@ rounds_run_once(void)
 static bool
 has_passed(enum level level)
 {
-	return same(json_string(step_load(level), "status"), "pass");
+	return step_load(level).status == STATUS_PASS;
 }
 
 /* Withdraw the results that the edits put in doubt, and keep the rest. False if nothing can be kept. */

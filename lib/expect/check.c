@@ -16,14 +16,11 @@
 #include "run/need.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/verdict.h"
 
 #define REFERENCE_RULE "reference"
 #define QUOTED_BYTES 300
 #define RAISED " raised "
-
-/* What a check may change, and a pass has none of. */
-static const char *const failure_fields[] = {"fault",          "reason",    "error", "node_id", "node_type",
-                                             "exception_type", "traceback", "file",  "line"};
 
 struct checking {
 	json *verdict, *findings;
@@ -49,13 +46,13 @@ static bool
 failed_with(const struct checking *checking, const char *wanted)
 {
 	const json *verdict = checking->verdict;
-	const char *reason = json_string(verdict, "reason");
+	enum reason reason = reason_of(verdict);
 
-	if (same(reason, "rejected") || same(reason, "invalid"))
+	if (reason == REASON_REJECTED || reason == REASON_INVALID)
 		return refusal_says(json_get(json_load(job_path(checking->name, "queued.json")), "reply"),
 		                    wanted);
 	const char *raised = strstr(json_string_or(verdict, "error", ""), RAISED);
-	return same(reason, "node_error") && raised && contains(raised + strlen(RAISED), wanted);
+	return reason == REASON_NODE_ERROR && raised && contains(raised + strlen(RAISED), wanted);
 }
 
 /* A failure of ours says nothing about the pack. */
@@ -68,16 +65,14 @@ check_error(struct checking *checking, const char *wanted)
 	if (verdict_has_passed(verdict)) {
 		conclude(checking, "expected-error", false,
 		         strf("it succeeded, but should fail with \"%s\"", wanted));
-	} else if (!same(json_string(verdict, "fault"), "pack")) {
+	} else if (fault_of(verdict) != EXIT_PACK) {
 		return;
 	} else if (!failed_with(checking, wanted)) {
 		conclude(checking, "expected-error", false,
 		         strf("it should fail with the error \"%s\", but failed in another way", wanted));
 	} else {
 		conclude(checking, "expected-error", true, strf("it failed as expected: %s", error));
-		json_set_string(verdict, "status", "pass");
-		for (size_t i = 0; i < COUNT(failure_fields); i++)
-			json_set(verdict, failure_fields[i], NULL);
+		ending_save(verdict, (struct ending){.status = STATUS_PASS});
 	}
 }
 
@@ -182,25 +177,15 @@ is_made_up(const json *verdict)
 	return verdict_is_skipped(verdict) || verdict_passed_on_stand_ins(verdict);
 }
 
-static void
-keep_observed(json *verdict)
-{
-	json *observed = json_set(verdict, "observed", json_new_object());
-
-	json_carry(observed, verdict, "status");
-	for (size_t i = 0; i < COUNT(failure_fields); i++)
-		json_carry(observed, verdict, failure_fields[i]);
-}
-
 void
 check_verdict(json *verdict, const char *pack, bool keep_copies)
 {
 	const char *name = json_string(verdict, "name");
-	struct checking checking = {verdict, json_get(verdict, "findings"),
-	                            json_get(plan_workflow(name), "expect"), name, false};
+	struct checking checking = {verdict, json_get(verdict, "findings"), plan_workflow(name)->expect, name,
+	                            false};
 	const char *wanted_error = json_string(checking.expect, "error");
 
-	keep_observed(verdict);
+	ending_save(json_set(verdict, "observed", json_new_object()), ending_load(verdict));
 	json_set(verdict, "expectations", json_new_array());
 	json_set(verdict, "comparisons", json_new_array());
 	if (wanted_error)
@@ -216,10 +201,10 @@ check_verdict(json *verdict, const char *pack, bool keep_copies)
 	const char *error = findings_sum_up(checking.findings);
 	if (!error)
 		return;
-	json_set_string(verdict, "status", "fail");
-	json_set_string(verdict, "fault", checking.misconfigured ? "usage" : "pack");
-	json_set_string(verdict, "reason", REASON_UNEXPECTED);
-	json_set_string(verdict, "error", error);
+	ending_save(verdict, (struct ending){.status = STATUS_FAIL,
+	                                     .fault = checking.misconfigured ? EXIT_USAGE : EXIT_PACK,
+	                                     .reason = REASON_UNEXPECTED,
+	                                     .error = error});
 }
 
 json *
@@ -240,7 +225,7 @@ bool
 check_failed_later(const json *verdict)
 {
 	return verdict_has_passed(json_get(verdict, "observed")) && !verdict_has_passed(verdict) &&
-	       !same(json_string(verdict, "reason"), REASON_UNEXPECTED);
+	       reason_of(verdict) != REASON_UNEXPECTED;
 }
 
 const char *

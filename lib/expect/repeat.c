@@ -9,6 +9,7 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/verdict.h"
 
 /* Whether it failed, and the workflow with it. */
 static bool
@@ -27,7 +28,7 @@ static void
 compare_runs(json *verdict, const char *second_job, const json *second)
 {
 	const char *name = json_string(verdict, "name");
-	struct comparison how = {"first_run", rundir(), json_get(plan_workflow(name), "expect"),
+	struct comparison how = {"first_run", rundir(), plan_workflow(name)->expect,
 	                         strf("jobs/%s/" JOB_COMPARED, second_job)};
 	json *unchecked = json_new_array();
 

@@ -23,7 +23,7 @@ installed(const char *fact)
 	static const json *facts;
 
 	if (!facts)
-		facts = json_get(step_load(LEVEL_INSTALL), "facts");
+		facts = step_load(LEVEL_INSTALL).facts;
 	return json_string(facts, fact);
 }
 
@@ -31,10 +31,9 @@ installed(const char *fact)
 static bool
 names_this_pack(const char *id)
 {
-	for (const char *const *field = WORDS("project_name", "name"); *field; field++)
-		if (plan_pack(*field) && strcasecmp(path_base(id), plan_pack(*field)) == 0)
-			return true;
-	return false;
+	const char *name = path_base(id), *project = plan()->pack.project_name;
+
+	return strcasecmp(name, plan()->pack.name) == 0 || (project && strcasecmp(name, project) == 0);
 }
 
 static json *

@@ -186,16 +186,3 @@ workflow_load(const char *path)
 	buf_free(&bytes);
 	return file;
 }
-
-const char *
-workflow_format_name(enum workflow_format format)
-{
-	static const char *const names[] = {
-	    [WORKFLOW_EDITOR] = "editor",
-	    [WORKFLOW_API] = "api",
-	    [WORKFLOW_UNREADABLE] = "unreadable",
-	    [WORKFLOW_OTHER] = "other",
-	};
-
-	return names[format];
-}

@@ -3,15 +3,9 @@
 #define CT_GRAPH_WORKFLOW_FILE_H
 
 #include "base/mem.h"
+#include "run/plan_record.h"
 
 #define WORKFLOW_MAX_BYTES (64 * MIB)
-
-enum workflow_format {
-	WORKFLOW_EDITOR,
-	WORKFLOW_API,
-	WORKFLOW_UNREADABLE,
-	WORKFLOW_OTHER, /* JSON, but no workflow */
-};
 
 struct workflow_file {
 	enum workflow_format format;
@@ -24,7 +18,5 @@ struct workflow_file {
 
 struct workflow_file workflow_parse(const char *bytes, size_t length);
 struct workflow_file workflow_load(const char *path);
-/* As plan.json spells it. */
-const char *workflow_format_name(enum workflow_format format);
 
 #endif

@@ -11,7 +11,7 @@
 static bool
 is_asset(const struct tree_entry *entry)
 {
-	return *entry->name != '.' && tree_is_users(entry);
+	return *entry->name != '.' && entry_is_users(entry);
 }
 
 struct tree
@@ -29,7 +29,7 @@ name_input(const struct tree_entry *entry, void *names)
 static json *
 input_names(void)
 {
-	struct list inputs = json_strings(json_get(plan(), "inputs"));
+	struct list inputs = json_strings(plan()->inputs);
 	json *names = json_new_object();
 
 	LIST_EACH (input, inputs)
@@ -60,7 +60,7 @@ assets_lost_input(void)
 void
 assets_copy_inputs(const char *comfyui)
 {
-	struct list inputs = json_strings(json_get(plan(), "inputs"));
+	struct list inputs = json_strings(plan()->inputs);
 
 	json_save(copied_inputs(), input_names());
 	LIST_EACH (input, inputs) {

@@ -16,9 +16,9 @@ static void
 create(const char *venv)
 {
 	task_run((struct task){
-	    .doing = strf("making an environment with Python %s", python_request()),
+	    .doing = strf("making an environment with Python %s", plan_python_request()),
 	    .command = {.argv = WORDS(uv_program(), "venv", "--color=never", "--no-project", "--relocatable",
-	                              "--seed", strf("--python=%s", python_request()), venv),
+	                              "--seed", strf("--python=%s", plan_python_request()), venv),
 	                .folder = "/"},
 	    .fault = EXIT_TOOL,
 	    .remedy = "install that Python, or choose another python_version",
@@ -52,7 +52,7 @@ need_cuda(const char *venv)
 	                             "    sys.exit(f'torch {torch.__version__} ' + ('finds no GPU' if "
 	                             "torch.version.cuda else 'has no CUDA'))";
 
-	if (json_flag(plan(), "cuda"))
+	if (plan()->cuda)
 		task_run((struct task){
 		    .doing = "looking for a GPU",
 		    .command = {WORDS(python_of(venv), "-IB", "-c", script), .folder = "/"},
@@ -80,7 +80,7 @@ rehearse(const struct baseenv *base, const struct comfyui *comfyui, const char *
 	    .doing = strf("importing %s", imports),
 	    .command = {WORDS(python_of(venv), "-c", strf("import %s", imports)), stage,
 	                .env = settings.items},
-	    .fault = json_string(json_get(plan(), "torch"), "version") ? EXIT_USAGE : EXIT_TOOL,
+	    .fault = plan()->torch_version ? EXIT_USAGE : EXIT_TOOL,
 	    .remedy = "choose a torch_version whose packages fit together",
 	});
 	need_cuda(venv);
@@ -146,13 +146,13 @@ baseenv_open(const struct comfyui *comfyui)
 
 	file_read(requirements_of(comfyui), MIB, &requirements);
 	struct baseenv base = {.torch = torch_choose(buf_text(&requirements))};
-	buf_printf(&key, "%s\n%s\n%s\n", python_request(), list_join(&base.torch.requirements, " "),
+	buf_printf(&key, "%s\n%s\n%s\n", plan_python_request(), list_join(&base.torch.requirements, " "),
 	           uv_circumstances());
 	buf_add(&key, buf_text(&requirements), requirements.length);
 	base.entry = cache_open(cache_folder(CACHE_BASES, key.data));
 	base.venv = strf("%s/env", base.entry.folder);
 	read_record(&base);
-	if (json_flag(plan(), "fresh") || !is_usable(&base))
+	if (plan()->fresh || !is_usable(&base))
 		build(&base, comfyui);
 	else
 		need_cuda(base.venv);

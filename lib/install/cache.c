@@ -13,6 +13,7 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "base/wake.h"
 #include "install/task.h"
 #include "run/rundir.h"
 
@@ -72,7 +73,7 @@ cache_open(const char *folder)
 	double started = clock_now(), next_word = started + 2;
 
 	while ((entry.lock = try_lock(folder)) < 0) {
-		task_heed_signals();
+		wake_die_if_stopped();
 		if (clock_now() > started + task_timeout())
 			die(EXIT_TOOL,
 			    "another run (process %ld) has held %s for %g s; wait for it, or set CT_CACHE",
@@ -262,7 +263,7 @@ cache_tidy(bool hurry)
 	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
 		if (hurry && clock_now() > deadline)
 			break;
-		task_heed_signals();
+		wake_die_if_stopped();
 		if (!stock->whole || (stock->rundir && !is_folder(stock->rundir)))
 			evict(stock);
 	}

@@ -10,6 +10,7 @@
 #include "install/source.h"
 #include "install/task.h"
 #include "run/plan.h"
+#include "run/rundir.h"
 
 /* Where a ComfyUI in use collects its owner's things, and the few things that it ships in those places. */
 static const char *const owners_places[] = {
@@ -46,7 +47,7 @@ is_comfyuis(const struct tree_entry *entry)
 		return matches(entry->relative, shipped) || is_standard_model_folder(entry);
 	if (!S_ISDIR(entry->status.st_mode))
 		return true;
-	return tree_is_users(entry) && !file_exists(strf("%s/pyvenv.cfg", entry->path));
+	return entry_is_users(entry) && !file_exists(strf("%s/pyvenv.cfg", entry->path));
 }
 
 static bool
@@ -118,11 +119,10 @@ fetch(const char *source, const char *version)
 struct comfyui
 comfyui_lay_out(const char *folder)
 {
-	const json *wish = json_get(plan(), "comfyui");
-	const char *source = json_string_or(wish, "source", "");
+	const char *source = plan()->comfyui_source ? plan()->comfyui_source : "";
 
 	file_remove(folder);
-	struct cache_entry entry = fetch(source, json_string(wish, "version"));
+	struct cache_entry entry = fetch(source, plan()->comfyui_version);
 	need_main(source_tree(&entry), git_public(source));
 	tree_copy((struct tree){source_tree(&entry), .wanted = is_comfyuis}, folder, SHARE_NONE);
 	cache_close(&entry);

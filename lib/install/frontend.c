@@ -53,7 +53,7 @@ fetch(struct cache_entry *entry, const char *requirement, const char *python)
 void
 frontend_install(json *facts)
 {
-	const char *wish = json_string(json_get(plan(), "frontend"), "version");
+	const char *wish = plan()->frontend_version;
 	const char *python = json_string(facts, "python"), *copy = strf("%s/frontend", rundir_workspace());
 
 	json_set_string(facts, "frontend_version", json_string(json_get(facts, "packages"), PACKAGE));
@@ -63,7 +63,7 @@ frontend_install(json *facts)
 	    strf(PACKAGE "==%s", same(wish, "latest") ? uv_newest(WORDS(PACKAGE), python, REMEDY) : wish);
 	struct cache_entry entry =
 	    cache_open(cache_folder(CACHE_SOURCES, strf("%s\n%s", requirement, uv_circumstances())));
-	if (!entry.record || json_flag(plan(), "fresh"))
+	if (!entry.record || plan()->fresh)
 		fetch(&entry, requirement, python);
 	/* A copy, since some packs write among the frontend's files. */
 	if (!same(json_string(entry.record, "fingerprint"), tree_fingerprint((struct tree){.root = copy}))) {

@@ -105,7 +105,7 @@ link_model(const struct tree_entry *entry, void *context)
 struct protection
 models_link(const char *comfyui)
 {
-	const char *models = json_string(plan(), "models");
+	const char *models = plan()->models;
 
 	if (!models)
 		return (struct protection){0};

@@ -4,9 +4,10 @@
 
 #include "base/file.h"
 #include "base/home.h"
+#include "base/proc.h"
 #include "base/text.h"
+#include "base/wake.h"
 #include "install/python.h"
-#include "install/task.h"
 
 #define AUDIT_SECONDS 120
 
@@ -52,7 +53,7 @@ audit(const struct package_log *log, const char *requirements, json *old_version
 	struct cache_entry base = cache_open(log->base->entry.folder);
 	int status = proc_run(&command, AUDIT_SECONDS, &said);
 	cache_close(&base);
-	task_heed_signals();
+	wake_die_if_stopped();
 	json *lines = json_parse_lines(said.out.data, said.out.length);
 	if (status != 0 || !json_count(lines))
 		die(EXIT_TOOL, "cannot check ComfyUI's requirements: Python %s: %s", said.ending,

@@ -109,7 +109,7 @@ struct packs
 packs_place(const char *custom_nodes)
 {
 	struct packs packs = {.env_vars = json_new_object()};
-	const char *original = plan_pack("dir"), *folder = strf("%s/%s", custom_nodes, plan_pack("name"));
+	const char *original = plan()->pack.dir, *folder = strf("%s/%s", custom_nodes, plan()->pack.name);
 
 	if (!is_folder(original))
 		die(EXIT_USAGE, "the pack's folder %s is gone; run ct-init again", original);

@@ -9,14 +9,13 @@
 #include "base/mask.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "base/wake.h"
 #include "install/task.h"
 #include "install/uv.h"
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/rundir.h"
 
-#define SUPPORTED_PYTHONS ">=3.10,<3.14"
-#define NEWEST_SUPPORTED "3.13"
 #define DESCRIBE_SECONDS 60
 #define FILE_URL "file://"
 
@@ -25,13 +24,13 @@ extern char **environ;
 json *
 python_describe(const char *python)
 {
-	bool ours = !same(python, json_string(json_get(plan(), "python"), "existing"));
+	bool ours = !same(python, plan()->python_existing);
 	struct command command = {
 	    .argv = WORDS(python, ours ? "-IB" : "-B", home_data("tools/describe_python.py"))};
 	struct capture said = {0};
 
 	int status = proc_run(&command, DESCRIBE_SECONDS, &said);
-	task_heed_signals();
+	wake_die_if_stopped();
 	/* A .pth file may have printed something first. */
 	json *lines = json_parse_lines(said.out.data, said.out.length);
 	if (status == 0 && json_has(json_at(lines, json_count(lines) - 1), "packages"))
@@ -89,27 +88,15 @@ python_settings(const char *venv)
 	return settings;
 }
 
-const char *
-python_request(void)
-{
-	return json_string_or(json_get(plan(), "python"), "version", SUPPORTED_PYTHONS);
-}
-
-const char *
-python_newest_tested(void)
-{
-	return json_string_or(json_get(plan(), "python"), "version", NEWEST_SUPPORTED);
-}
-
 /* NULL takes torch from the default index. */
 static const char *
 torch_backend(void)
 {
-	const char *backend = json_string(json_get(plan(), "torch"), "backend");
+	const char *backend = plan()->torch_backend;
 
 	if (backend)
 		return same(backend, "default") ? NULL : backend;
-	if (json_flag(plan(), "cuda"))
+	if (plan()->cuda)
 		return "auto";
 	return same(sys_platform(), "linux") ? "cpu" : NULL;
 }
@@ -117,8 +104,8 @@ torch_backend(void)
 static const json *
 indices_with_credentials(void)
 {
-	if (!json_flag(plan(), "index_credentials"))
-		return json_get(plan(), "extra_pip_indices");
+	if (!plan()->index_credentials)
+		return plan()->extra_pip_indices;
 	const json *indices = private_load(PRIVATE_INDICES);
 	if (!indices)
 		die(EXIT_USAGE,
@@ -179,7 +166,7 @@ char *
 uv_circumstances(void)
 {
 	const char *config = environment("XDG_CONFIG_HOME"), *home = environment("HOME");
-	struct list settings = index_arguments(json_get(plan(), "extra_pip_indices"));
+	struct list settings = index_arguments(plan()->extra_pip_indices);
 	struct buf config_text = {0};
 
 	for (char **setting = environ; *setting; setting++)

@@ -12,10 +12,6 @@ char *python_of(const char *venv);
 struct list python_source_folders(const char *venv);
 /* Settings for a command that runs in one of our environments, with nothing of the user's leaking in. */
 struct list python_settings(const char *venv);
-/* What to ask uv for: the plan's version, or any that ComfyUI supports. */
-const char *python_request(void);
-/* The plan's version, or the newest that python_request allows. */
-const char *python_newest_tested(void);
 /* The start of a command "uv pip VERB", with the plan's indices and torch backend. */
 struct list uv_pip(const char *verb, const char *python);
 /* The newest version of the first package that fits the others, without a suffix such as +cpu. */

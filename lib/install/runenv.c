@@ -67,8 +67,8 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 	struct recipe recipe = {0};
 	struct buf key = {0};
 
-	buf_printf(&key, RECIPE_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint,
-	           json_flag(plan(), "cuda"), list_join(&packs->cuda_packages, " "));
+	buf_printf(&key, RECIPE_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint, plan()->cuda,
+	           list_join(&packs->cuda_packages, " "));
 	LIST_EACH (folder, packs->folders) {
 		struct buf requirements = {0};
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
@@ -124,7 +124,7 @@ install_requirements(const char *folder, const struct baseenv *base, const struc
 	const char *doing = strf("installing %s/" REQUIREMENTS, path_base(folder));
 
 	list_extend(&argv, WORDS("--compile-bytecode", "-r", REQUIREMENTS));
-	if (packs->cuda_packages.count && !json_flag(plan(), "cuda"))
+	if (packs->cuda_packages.count && !plan()->cuda)
 		list_add(&argv, strf("--excludes=%s",
 		                     write_list("cuda-only.txt", list_join(&packs->cuda_packages, "\n"))));
 	if (!base->torch.has_audio)

@@ -6,6 +6,7 @@
 #include "base/git.h"
 #include "base/home.h"
 #include "base/text.h"
+#include "base/wake.h"
 #include "install/task.h"
 
 #define ASK_SECONDS 120
@@ -35,7 +36,7 @@ ask_remote(const char *source, const char *revision)
 
 	int status = git_run(NULL, source, WORDS("ls-remote", "--", git_url(source), branch, tag),
 	                     task_timeout() < ASK_SECONDS ? task_timeout() : ASK_SECONDS, &answer);
-	task_heed_signals();
+	wake_die_if_stopped();
 	if (answer.timed_out)
 		die(EXIT_TOOL, "%s does not answer: git %s; check the network", git_url(source),
 		    answer.ending);
@@ -59,7 +60,7 @@ source_from_remote(const char *source, const char *revision)
 	say("cloning %s%s%s", git_url(source), revision ? " at " : "", revision ? revision : "");
 	cache_reset(&entry);
 	enum exit_code outcome = git_clone(source, revision, source_tree(&entry), task_timeout(), &error);
-	task_heed_signals();
+	wake_die_if_stopped();
 	if (outcome != EXIT_PASSED)
 		die(outcome, "%s", error);
 	const char *commit = git_output(source_tree(&entry), WORDS("rev-parse", "HEAD"));
@@ -83,7 +84,7 @@ source_from_repository(const char *folder, const char *revision)
 
 	if (!commit && revision)
 		commit = find_commit(folder, strf("origin/%s", revision));
-	task_heed_signals();
+	wake_die_if_stopped();
 	if (!commit)
 		die(EXIT_USAGE, "%s has no revision \"%s\"; name a branch, tag or commit that it has", folder,
 		    revision ? revision : "HEAD");
@@ -94,7 +95,7 @@ source_from_repository(const char *folder, const char *revision)
 	cache_reset(&entry);
 	folder_make(source_tree(&entry));
 	int status = git_run(folder, NULL, WORDS("archive", "-o", archive, commit), task_timeout(), &git);
-	task_heed_signals();
+	wake_die_if_stopped();
 	if (status != 0)
 		die(EXIT_TOOL, "cannot export %s: git %s: %s", folder, git.ending,
 		    text_last_lines(git.err.data, 1));

@@ -50,14 +50,7 @@ struct progress {
 double
 task_timeout(void)
 {
-	return json_number(plan(), "install_timeout");
-}
-
-void
-task_heed_signals(void)
-{
-	if (wake_stop_signal())
-		die(EXIT_TOOL, "interrupted by %s", signal_name(wake_stop_signal()));
+	return plan()->install_timeout;
 }
 
 static void
@@ -137,11 +130,11 @@ task_run(struct task task)
 	struct progress progress = {task.doing, clock_now(), .last_said = clock_now()};
 	struct capture capture = {.merge = true, .mask = true, .progress = follow, .context = &progress};
 
-	task_heed_signals();
+	wake_die_if_stopped();
 	trace("%s", task.doing);
 	int status = proc_run(&task.command, task_timeout(), &capture);
 	proc_kill_descendants();
-	task_heed_signals();
+	wake_die_if_stopped();
 	buf_printf(&capture.out, "\n");
 	follow(&capture);
 	if (status != 0)

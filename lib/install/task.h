@@ -16,7 +16,5 @@ struct task {
 const char *task_run(struct task task);
 /* The plan's install_timeout. */
 double task_timeout(void);
-/* End the program if a stop signal has come. */
-void task_heed_signals(void);
 
 #endif

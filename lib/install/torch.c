@@ -46,10 +46,10 @@ requires_torchaudio(const char *requirements)
 struct torch
 torch_choose(const char *comfyui_requirements)
 {
-	const char *wish = json_string_or(json_get(plan(), "torch"), "version", "latest");
+	const char *wish = plan()->torch_version ? plan()->torch_version : "latest";
 
 	if (same(wish, "latest"))
-		wish = uv_newest(WORDS("torch", "torchvision"), python_request(),
+		wish = uv_newest(WORDS("torch", "torchvision"), plan_python_request(),
 		                 "choose another python_version or --torch-backend");
 	struct list given = text_split(wish, "/ ");
 	if (given.count != 1 && given.count != 3)

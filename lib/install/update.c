@@ -12,7 +12,7 @@ static bool
 holds_any(const char *folder, const struct list *members)
 {
 	LIST_EACH (file, *members)
-		if (path_within(file, folder) && file_exists(strf("%s/%s", plan_pack("dir"), file)))
+		if (path_within(file, folder) && file_exists(strf("%s/%s", plan()->pack.dir, file)))
 			return true;
 	return same(folder, ".");
 }
@@ -42,7 +42,7 @@ const char *
 update_files(const json *facts, const struct list *files)
 {
 	const char *copy = path_absolute(json_string(facts, "pack_dir")), *input = assets_lost_input();
-	struct list members = pack_files(plan_pack("dir")), present = {0};
+	struct list members = pack_files(plan()->pack.dir), present = {0};
 
 	/* It may have replaced a file of ComfyUI's, or of install.py's. */
 	if (input)
@@ -57,7 +57,7 @@ update_files(const json *facts, const struct list *files)
 			return strf("%s is installed behind a link", file);
 		list_add(&present, file);
 	}
-	pack_copy(plan_pack("dir"), &present, copy);
+	pack_copy(plan()->pack.dir, &present, copy);
 	assets_copy_inputs(json_string(facts, "comfyui_dir"));
 	return NULL;
 }

@@ -8,6 +8,7 @@
 #include "javascript/isolation.h"
 #include "javascript/served.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "server/server.h"
 
 /* editor/adding.js logs these. */
@@ -26,7 +27,7 @@ ask_page(const char *command, const struct served *served, json *input)
 	json_set_string(request, "command", command);
 	json_set(json_set(request, "input", input), "scripts", json_share(served->scripts));
 	json *reply = browser_send(request);
-	if (json_has(reply, "error") && !same(json_string(reply, "fault"), "pack"))
+	if (json_has(reply, "error") && fault_of(reply) != EXIT_PACK)
 		die(EXIT_TOOL, "%s", json_string(reply, "error"));
 	return reply;
 }

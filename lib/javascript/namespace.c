@@ -46,23 +46,23 @@ add_name(struct list *prefixes, const char *name)
 struct namespaces
 namespaces_of_pack(void)
 {
-	struct list configured = json_strings(json_get(plan(), "javascript_namespaces"));
+	struct list configured = json_strings(plan()->javascript_namespaces);
 	struct namespaces namespaces = {0};
 	char *error;
 
 	LIST_EACH (prefix, configured)
 		if (*folded(prefix))
 			list_add(&namespaces.prefixes, folded(prefix));
-	add_name(&namespaces.prefixes, plan_pack("project_name"));
+	add_name(&namespaces.prefixes, plan()->pack.project_name);
 	namespaces.guessed = !namespaces.prefixes.count;
 	const json *comfy =
 	    json_get(json_get(toml_load(lint_path("pyproject.toml"), &error), "tool"), "comfy");
 	add_name(&namespaces.prefixes, json_string(comfy, "DisplayName"));
 	add_name(&namespaces.prefixes, json_string(comfy, "PublisherId"));
 	if (namespaces.guessed)
-		add_name(&namespaces.prefixes, plan_pack("name"));
+		add_name(&namespaces.prefixes, plan()->pack.name);
 	if (!namespaces.prefixes.count)
-		list_add(&namespaces.prefixes, plan_pack("name"));
+		list_add(&namespaces.prefixes, plan()->pack.name);
 	return namespaces;
 }
 

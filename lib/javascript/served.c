@@ -85,7 +85,7 @@ bears_our_name(const char *route)
 {
 	const char *name = copy_bytes(route + strlen(ROUTE), strlen(route) - strlen(ROUTE) - 1);
 
-	return server_names_pack(name) || same(name, http_escape(plan_pack("name")));
+	return server_names_pack(name) || same(name, http_escape(plan()->pack.name));
 }
 
 struct served

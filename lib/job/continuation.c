@@ -95,7 +95,7 @@ follow_to_end(const char *job, json *queued)
 	json *watched = follow_one(queued), *parts = json_set(watched, "parts", json_new_array());
 	struct list due = json_strings(json_get(watched, "successors"));
 	const char *outcome = json_string(watched, "outcome");
-	double deadline = json_number(queued, "posted_at") + json_number(plan(), "timeout");
+	double deadline = json_number(queued, "posted_at") + plan()->timeout;
 
 	for (size_t i = 0; i < due.count && same(outcome, WATCH_FINISHED); i++) {
 		if (!went_through_queue(json_string(queued, "url"), due.items[i]))

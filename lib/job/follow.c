@@ -119,7 +119,7 @@ follow_begin(const char *workflow, json *queued)
 	json_set(job.watched, "successors", json_new_array());
 	job.events = draft_open(job_path(workflow, "events.ndjson"));
 	struct server server = queued_field("url") ? server_look() : (struct server){0};
-	job.memory = memory_start(server.keeper, server.standby, json_flag(plan(), "cuda"));
+	job.memory = memory_start(server.keeper, server.standby, plan()->cuda);
 	msg_on_death(abandon_events);
 }
 
@@ -336,7 +336,7 @@ let_events_catch_up(void)
 static const char *
 watch_prompt(void)
 {
-	double left = json_number(job.queued, "posted_at") + json_number(plan(), "timeout") - clock_wall();
+	double left = json_number(job.queued, "posted_at") + plan()->timeout - clock_wall();
 
 	if (!queued_was_accepted(job.queued) && !queued_was_unanswered(job.queued))
 		return queued_was_skipped(job.queued) ? WATCH_SKIPPED : WATCH_NOT_QUEUED;

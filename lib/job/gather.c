@@ -80,8 +80,8 @@ load_evidence(const char *workflow, json *registration)
 	    .witness = json_load_lines(job_path(workflow, "witness.ndjson")),
 	    .output_classes = json_get(registration, "output_classes"),
 	    .pack_nodes = json_get(registration, "nodes"),
-	    .pack = plan_pack("name"),
-	    .timeout = json_number(plan(), "timeout"),
+	    .pack = plan()->pack.name,
+	    .timeout = plan()->timeout,
 	    .attached = plan_is_attached(),
 	};
 	const char *prompt_id = json_string(evidence.queued, "prompt_id");

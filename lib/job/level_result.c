@@ -6,6 +6,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "run/verdict.h"
 
 #define NAMED_FAILURES 5
 
@@ -80,12 +81,11 @@ level_result_publish(void)
 	if (plan_nothing_to_run())
 		die(EXIT_PACK, "%s", plan_nothing_to_run());
 	if (!selected.count)
-		return step_skip(json_string(plan(), "execution_skip"));
+		return step_skip(plan()->execution_skip);
 	if (totals.failed)
 		return step_fail(totals.worst, describe_failures(&totals, selected.count));
 	/* Another shard's workflows may have run. The merged report has the last word. */
 	if (!totals.passed)
-		return json_get(plan(), "shard") ? step_skip(NO_WORKFLOW_RAN)
-		                                 : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
+		return plan()->is_shard ? step_skip(NO_WORKFLOW_RAN) : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
 	return step_finish();
 }

@@ -52,9 +52,7 @@ sample(struct memory_use *memory)
 static const char *
 visible_devices(void)
 {
-	json *install = step_load(LEVEL_INSTALL);
-
-	return json_string_or(json_get(json_get(install, "facts"), "server_env"), "CUDA_VISIBLE_DEVICES",
+	return json_string_or(json_get(step_load(LEVEL_INSTALL).facts, "server_env"), "CUDA_VISIBLE_DEVICES",
 	                      getenv("CUDA_VISIBLE_DEVICES"));
 }
 

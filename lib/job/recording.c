@@ -18,6 +18,7 @@
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "server/prompt.h"
 #include "server/server.h"
 
@@ -75,14 +76,14 @@ lose_page(const char *cause)
 	if (json_has(recording.queued, "status"))
 		follow_give_up(copy_string(cause));
 	else
-		json_set(recording.queued, "unsent", browser_failure("tool", "%s", cause));
+		json_set(recording.queued, "unsent", browser_failure(EXIT_TOOL, "%s", cause));
 }
 
 static void
 add_warning(const char *message)
 {
 	finding_locate(finding_add(recording.findings, SEVERITY_WARNING, "video-incomplete", "%s", message),
-	               json_string(plan_workflow(recording.workflow), "file"), 0);
+	               plan_workflow(recording.workflow)->file, 0);
 }
 
 static void
@@ -98,7 +99,7 @@ pack_error(const json *reply)
 {
 	if (json_flag(reply, "lasting"))
 		abandon(json_string(reply, "error"));
-	if (same(json_string(reply, "fault"), "tool"))
+	if (fault_of(reply) == EXIT_TOOL)
 		lose_page(json_string(reply, "error"));
 	add_flaws(reply);
 	return recording.lost ? NULL : json_string(reply, "error");
@@ -184,7 +185,7 @@ await_first_picture(void)
 static void
 refuse(const char *error)
 {
-	json_set(recording.queued, "unsent", browser_failure("pack", "%s", error));
+	json_set(recording.queued, "unsent", browser_failure(EXIT_PACK, "%s", error));
 }
 
 void

@@ -8,6 +8,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "run/verdict.h"
 #include "server/log_excerpt.h"
 #include "server/prompt.h"
 #include "server/server.h"
@@ -43,7 +44,7 @@ await_history(const char *url, const char *prompt_id, double deadline)
 static const char *
 run_throwaway(const char *url)
 {
-	double timeout = json_number(plan(), "timeout");
+	double timeout = plan()->timeout;
 	double deadline = clock_now() + (timeout > HOUSEKEEPING_SECONDS ? timeout : HOUSEKEEPING_SECONDS);
 	char *id = prompt_new_id();
 	char *graph = strf("{\"ct\":{\"class_type\":\"PreviewAny\",\"inputs\":{\"source\":\"%s\"}}}", id);
@@ -117,8 +118,7 @@ json *
 submit_prepare(const char *workflow)
 {
 	json *queued = json_new_object(), *conversion = json_load(job_path(workflow, "conversion.json"));
-	bool was_cached =
-	    same(json_string(json_load(job_path(workflow, "verdict.json")), "reason"), "cached");
+	bool was_cached = reason_of(json_load(job_path(workflow, "verdict.json"))) == REASON_CACHED;
 
 	step_need(LEVEL_REGISTRATION);
 	if (!conversion)
@@ -166,7 +166,7 @@ double
 submit_start_clock(json *queued)
 {
 	json_set_number(queued, "posted_at", clock_wall());
-	return clock_now() + json_number(plan(), "timeout");
+	return clock_now() + plan()->timeout;
 }
 
 void

@@ -7,6 +7,7 @@
 #include "judge/traceback.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/verdict.h"
 
 static const char *
 outcome(const struct verdict_draft *draft)
@@ -78,7 +79,7 @@ attach_exception(struct verdict_draft *draft, const json *failure)
 static const char *
 our_fault(struct verdict_draft *draft, const char *error)
 {
-	json_set_string(draft->verdict, "fault", "tool");
+	fault_set(draft->verdict, EXIT_TOOL);
 	return error;
 }
 
@@ -109,7 +110,7 @@ rejected(struct verdict_draft *draft)
 		const char *error = json_string_or(unsent, "error", "the workflow could not be converted");
 		json_set(draft->verdict, "node_type",
 		         json_share(json_at(json_get(unsent, "missing_types"), 0)));
-		return same(json_string(unsent, "fault"), "tool") ? our_fault(draft, error) : error;
+		return fault_of(unsent) == EXIT_TOOL ? our_fault(draft, error) : error;
 	}
 	if (!queued || queued_was_accepted(queued) || queued_was_unanswered(queued))
 		return NULL;
@@ -384,24 +385,24 @@ no_evidence(struct verdict_draft *draft)
 
 /* The first that holds is the reason. */
 static const struct {
-	const char *reason;
+	enum reason reason;
 	const char *(*holds)(struct verdict_draft *draft);
 } rules[] = {
-    {"rejected", rejected},
-    {"invalid", invalid},
-    {"bad_result", bad_result},
-    {"missing_output", missing_output_that_raised},
-    {"node_error", node_error},
-    {"interrupted", interrupted},
-    {"crashed", crashed},
-    {"worker_dead", worker_dead},
-    {"timeout", timeout},
-    {"output_dropped", output_dropped},
-    {"cached", cached},
-    {"blocked", blocked},
-    {"missing_output", missing_output},
-    {"no_evidence", no_evidence},
-    {"broken_output", broken_output},
+    {REASON_REJECTED, rejected},
+    {REASON_INVALID, invalid},
+    {REASON_BAD_RESULT, bad_result},
+    {REASON_MISSING_OUTPUT, missing_output_that_raised},
+    {REASON_NODE_ERROR, node_error},
+    {REASON_INTERRUPTED, interrupted},
+    {REASON_CRASHED, crashed},
+    {REASON_WORKER_DEAD, worker_dead},
+    {REASON_TIMEOUT, timeout},
+    {REASON_OUTPUT_DROPPED, output_dropped},
+    {REASON_CACHED, cached},
+    {REASON_BLOCKED, blocked},
+    {REASON_MISSING_OUTPUT, missing_output},
+    {REASON_NO_EVIDENCE, no_evidence},
+    {REASON_BROKEN_OUTPUT, broken_output},
 };
 
 static bool
@@ -420,11 +421,10 @@ failure_rules_apply(struct verdict_draft *draft)
 		const char *error = rules[i].holds(draft);
 		if (!error)
 			continue;
-		json_set_string(draft->verdict, "reason", rules[i].reason);
+		json_set_string(draft->verdict, "reason", reason_name(rules[i].reason));
 		json_set_string(draft->verdict, "error", error);
 		if (!json_get(draft->verdict, "fault"))
-			json_set_string(draft->verdict, "fault",
-			                met_full_disk(draft, error) ? "tool" : "pack");
+			fault_set(draft->verdict, met_full_disk(draft, error) ? EXIT_TOOL : EXIT_PACK);
 		return true;
 	}
 	return false;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "run/job.h"
+#include "run/verdict.h"
 
 static void
 append(json *to, const json *items, bool once)
@@ -19,20 +20,18 @@ append(json *to, const json *items, bool once)
 static bool
 went_wrong(const json *part, bool is_last)
 {
-	return !verdict_has_passed(part) && (is_last || !same(json_string(part, "reason"), "blocked"));
+	return !verdict_has_passed(part) && (is_last || reason_of(part) != REASON_BLOCKED);
 }
 
 static void
 adopt_ending(json *verdict, const json *part, size_t number)
 {
-	for (const char *const *field = WORDS("status", "fault", "reason", "error", "node_id", "node_type",
-	                                      "exception_type", "traceback", "file", "line");
-	     *field; field++)
-		json_carry(verdict, part, *field);
-	if (json_string(part, "error"))
-		json_set_string(verdict, "error",
-		                strf("in part %zu, which the workflow queued itself: %s", number,
-		                     json_string(part, "error")));
+	struct ending ending = ending_load(part);
+
+	if (ending.error)
+		ending.error =
+		    strf("in part %zu, which the workflow queued itself: %s", number, ending.error);
+	ending_save(verdict, ending);
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "judge/unavoidable.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/verdict.h"
 
 #define MESSAGE_BYTES 160
 
@@ -45,12 +46,15 @@ mentions(const char *text, const char *const *words, size_t count)
 #define MENTIONS(text, words) mentions(text, words, COUNT(words))
 
 static void
-skip(struct verdict_draft *draft, const char *reason, const char *error)
+skip(struct verdict_draft *draft, enum reason reason, const char *error)
 {
-	json_set_string(draft->verdict, "status", "skipped");
-	json_set(draft->verdict, "fault", NULL);
-	json_set_string(draft->verdict, "reason", reason);
-	json_set_string(draft->verdict, "error", error);
+	struct ending ending = ending_load(draft->verdict);
+
+	ending.status = STATUS_SKIPPED;
+	ending.fault = EXIT_PASSED;
+	ending.reason = reason;
+	ending.error = error;
+	ending_save(draft->verdict, ending);
 }
 
 static const char *
@@ -141,17 +145,17 @@ weigh_exception(struct verdict_draft *draft)
 static void
 weigh_failure(struct verdict_draft *draft)
 {
-	const char *reason = json_string(draft->verdict, "reason");
+	enum reason reason = reason_of(draft->verdict);
 
-	if (!same(json_string(draft->verdict, "fault"), "pack"))
+	if (fault_of(draft->verdict) != EXIT_PACK)
 		return;
-	if (same(reason, "node_error"))
+	if (reason == REASON_NODE_ERROR)
 		weigh_exception(draft);
 	/* A ui result that is no JSON ends the server whatever the data. */
-	else if (same(reason, "crashed")
+	else if (reason == REASON_CRASHED
 	             ? !contains(json_string(draft->verdict, "error"), "not JSON serializable")
-	             : same(reason, "timeout") || same(reason, "broken_output") || same(reason, "blocked") ||
-	                   same(reason, "interrupted"))
+	             : reason == REASON_TIMEOUT || reason == REASON_BROKEN_OUTPUT ||
+	                   reason == REASON_BLOCKED || reason == REASON_INTERRUPTED)
 		call_inconclusive(draft);
 }
 

@@ -9,6 +9,7 @@
 #include "judge/stand_ins.h"
 #include "run/finding.h"
 #include "run/job.h"
+#include "run/verdict.h"
 
 static void
 warn_about_pass(struct verdict_draft *draft)
@@ -131,14 +132,11 @@ note_supply(struct verdict_draft *draft)
 static struct verdict_draft
 open_draft(const struct evidence *evidence)
 {
-	static const char *const fields[] = {"name",      "status",  "fault",     "reason",
-	                                     "error",     "node_id", "node_type", "exception_type",
-	                                     "traceback", "file",    "line"};
 	struct verdict_draft draft = {evidence, node_states_final(evidence), json_new_object(),
 	                              json_new_array()};
 
-	for (size_t i = 0; i < COUNT(fields); i++)
-		json_set(draft.verdict, fields[i], NULL);
+	json_set(draft.verdict, "name", NULL);
+	ending_save(draft.verdict, (struct ending){0});
 	json_set(draft.verdict, "evidence", list_sources(evidence));
 	json_set(draft.verdict, "findings", draft.findings);
 	json_set(draft.verdict, "unchecked", json_new_array());
@@ -167,7 +165,7 @@ judge_workflow(const struct evidence *evidence)
 	bool is_posted = !queued_was_skipped(evidence->queued);
 	bool failed = is_posted && failure_rules_apply(&draft);
 
-	json_set_string(draft.verdict, "status", failed ? "fail" : "pass");
+	json_set_string(draft.verdict, "status", status_name(failed ? STATUS_FAIL : STATUS_PASS));
 	if (is_posted && !failed)
 		warn_about_pass(&draft);
 	weigh_stand_ins(&draft);

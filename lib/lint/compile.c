@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
-#include "install/python.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -46,20 +45,20 @@ compile_start(const struct list *files)
 {
 	struct compilation compilation = {.answer =
 	                                      strf("%s/compiled-%ld", rundir_workspace(), (long)getpid())};
-	const char *python = json_string(json_get(plan(), "python"), "existing");
+	const char *python = plan()->python_existing;
 
 	if (!python)
-		python = installed_python(python_request());
+		python = installed_python(plan_python_request());
 	compilation.substitute = !python;
 	if (!python)
 		python = installed_python(">=3.8");
 	if (!python)
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
-	const char *meant_for = compilation.substitute ? python_newest_tested() : NULL;
+	const char *meant_for = compilation.substitute ? plan_newest_python() : NULL;
 	int names = open_names(files, compilation.answer), answer = file_open_log(compilation.answer);
 	compilation.proc = proc_start(
 	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
-	                      .folder = plan_pack("dir"),
+	                      .folder = plan()->pack.dir,
 	                      .fds = {names, answer, answer}});
 	close(names);
 	close(answer);
@@ -96,14 +95,13 @@ compile_finish(struct compilation *compilation, struct lint *lint)
 		    strf(
 		        "Python %s is not installed, so %s compiled the files, and what it refuses is only a "
 		        "warning; run `uv python install %s`",
-		        python_request(), version, text_shell_quote(python_request())));
+		        plan_python_request(), version, text_shell_quote(plan_python_request())));
 	JSON_EACH (error, json_get(answer, "errors")) {
 		bool too_new = json_flag(error, "too_new");
 		lint_report(lint, compilation->substitute && !too_new ? "python-unavailable" : "compile",
 		            json_string(error, "file"), (long)json_number(error, "line"),
-		            strf("Python %s cannot compile %s: %s",
-		                 too_new ? python_newest_tested() : version, json_string(error, "file"),
-		                 json_string(error, "message")));
+		            strf("Python %s cannot compile %s: %s", too_new ? plan_newest_python() : version,
+		                 json_string(error, "file"), json_string(error, "message")));
 	}
 	return answer;
 }

@@ -87,7 +87,7 @@ reach_path(struct graph *graph, const char *path)
 static void
 reach_absolute(struct graph *graph, const char *importer, const char *path)
 {
-	const char *own = strf("%s/", plan_pack("name")), *within = strstr(path, own);
+	const char *own = strf("%s/", plan()->pack.name), *within = strstr(path, own);
 
 	reach_path(graph, within ? within + strlen(own) : path);
 	reach_path(graph, strf("%s%s", folder_of(importer), path));

@@ -23,9 +23,9 @@ lint_begin(enum level level)
 {
 	struct step *step = step_begin(level);
 
-	if (!is_folder(plan_pack("dir")))
-		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan_pack("dir"));
-	struct list all = pack_files(plan_pack("dir")), files = {0};
+	if (!is_folder(plan()->pack.dir))
+		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan()->pack.dir);
+	struct list all = pack_files(plan()->pack.dir), files = {0};
 	LIST_EACH (file, all)
 		if (!starts_with(file, REFERENCES "/"))
 			list_add(&files, file);
@@ -35,7 +35,7 @@ lint_begin(enum level level)
 char *
 lint_path(const char *file)
 {
-	return strf("%s/%s", plan_pack("dir"), file);
+	return strf("%s/%s", plan()->pack.dir, file);
 }
 
 struct list
@@ -94,7 +94,7 @@ suppressions(const char *file)
 static bool
 is_suppressed(const char *id, struct place place)
 {
-	return json_includes(json_get(plan(), "lint_ignore"), id) ||
+	return json_includes(plan()->lint_ignore, id) ||
 	       (place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
 	                       json_has(suppressions(place.file), strf("%ld %s", place.end_line, id))));
 }
@@ -121,9 +121,9 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 	if (!rule || rule->level != lint->step->level || is_suppressed(id, place) ||
 	    is_repeat(id, severity, place, message))
 		return;
-	if (json_includes(json_get(plan(), "lint_error"), id))
+	if (json_includes(plan()->lint_error, id))
 		severity = SEVERITY_ERROR;
-	if (json_includes(json_get(plan(), "lint_warning"), id))
+	if (json_includes(plan()->lint_warning, id))
 		severity = SEVERITY_WARNING;
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");

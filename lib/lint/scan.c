@@ -21,7 +21,7 @@ scan_text(const char *file)
 {
 	struct buf bytes = {0};
 
-	if (!file_read(strf("%s/%s", plan_pack("dir"), file), SOURCE_MAX_BYTES, &bytes))
+	if (!file_read(strf("%s/%s", plan()->pack.dir, file), SOURCE_MAX_BYTES, &bytes))
 		warn("%s is not checked: %s", file, strerror(errno));
 	if (starts_with(bytes.data, BOM))
 		buf_consume(&bytes, strlen(BOM));
@@ -180,12 +180,4 @@ const char *
 match_capture(const json *match, const char *name)
 {
 	return json_string(json_get(match, "captures"), name);
-}
-
-bool
-match_encloses(const json *outer, const json *inner)
-{
-	return json_number(outer, "start") <= json_number(inner, "start") &&
-	       json_number(outer, "end") >= json_number(inner, "end") &&
-	       same(json_string(outer, "file"), json_string(inner, "file"));
 }

@@ -27,7 +27,5 @@ json *scan_run(const struct scan *scan);
 char *scan_text(const char *file);
 /* What $NAME matched, or NULL. */
 const char *match_capture(const json *match, const char *name);
-/* Whether outer lies around inner, in the same file. */
-bool match_encloses(const json *outer, const json *inner);
 
 #endif

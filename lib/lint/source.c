@@ -16,7 +16,7 @@
 static const char *
 filter_for(const struct lint *lint)
 {
-	level_set wanted = plan_levels() | LEVEL_BIT(lint->step->level);
+	level_set wanted = plan()->levels | LEVEL_BIT(lint->step->level);
 	const char *needless = lint_files(lint, "comfy-env.toml").count ? NULL : "cuda-package-import";
 	struct list ids = {0};
 

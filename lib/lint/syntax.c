@@ -14,7 +14,7 @@
 static const char *
 claimed_lane(const char *const *parts)
 {
-	JSON_EACH (lane, json_get(plan(), "claimed_lanes"))
+	JSON_EACH (lane, plan()->claimed_lanes)
 		for (const char *const *part = parts; *part; part++)
 			if (contains(json_as_string(lane), *part))
 				return json_as_string(lane);

@@ -17,7 +17,7 @@ check_layout(struct lint *lint, const struct source *source)
 	list_extend(&expected, WORDS("setup.py", "conftest.py", "uninstall.py", "enable.py", "disable.py"));
 	LIST_EACH (file, files)
 		if (!strchr(file, '/') && !json_has(source->imported, file) && !list_has(&expected, file) &&
-		    !same(lint_path(file), json_string(plan(), "custom")))
+		    !same(lint_path(file), plan()->custom))
 			lint_report(lint, "layout", file, 0,
 			            "the pack never imports this file in its top folder; move it to a folder "
 			            "such as scripts/");

@@ -16,6 +16,7 @@
 #include "report/github.h"
 #include "report/outcome.h"
 #include "run/rundir.h"
+#include "run/status.h"
 
 #define MANIFEST "site.json"
 /* Has GitHub Pages serve every file as it is, and carries the lock. */
@@ -251,7 +252,7 @@ kept_code(const json *lane)
 		return EXIT_PASSED;
 	complain(json_string(lane, "path"), "kept from an earlier merge",
 	         json_string_or(lane, "problem", "it did not pass"));
-	return fault_named(json_string(results, "fault"));
+	return fault_of_failed(results);
 }
 
 /* Whether its result is up to date. The manifest and the badge are made to say so. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/outcome.h"
 #include "run/finding.h"
+#include "run/status.h"
 
 static void
 unite_arrays(json *into, json *from)
@@ -64,7 +65,7 @@ static int
 gravity(const json *step)
 {
 	if (has_status(step, STATUS_FAIL))
-		return 1 + (int)fault_named(json_string(step, "fault"));
+		return 1 + (int)fault_of_failed(step);
 	return has_status(step, STATUS_PASS);
 }
 

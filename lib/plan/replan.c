@@ -30,7 +30,7 @@ replan_withdraw(const struct planned *planned)
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
 		if (levels[level].reads_workflows)
 			step_retract(level);
-	JSON_EACH (workflow, json_get(plan(), "workflows"))
-		if (!is_unchanged(workflow, planned))
-			job_withdraw(json_string(workflow, "name"), STAGE_PLANNED);
+	WORKFLOW_EACH (workflow, plan())
+		if (!is_unchanged(workflow->document, planned))
+			job_withdraw(workflow->name, STAGE_PLANNED);
 }

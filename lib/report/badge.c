@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "run/status.h"
 
 #define GREEN "#15753c"
 #define TEAL "#0e6f80"
@@ -65,7 +66,7 @@ badge_text(const json *results)
 	size_t workflows = count_passed(json_get(results, "workflows"));
 	size_t asked_levels = count_passed(json_get(results, "levels"));
 
-	if (same(json_string(results, "fault"), "pack"))
+	if (fault_of(results) == EXIT_PACK)
 		return draw(RED, "failed");
 	if (json_flag(results, "nothing_ran"))
 		return draw(AMBER, "no workflow ran");

@@ -4,6 +4,7 @@
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/level.h"
+#include "run/status.h"
 
 /* The page has the rest. */
 #define MAX_LINES 6
@@ -80,7 +81,7 @@ causes(const json *entry, const char *error)
 static bool
 is_packs(const json *entry)
 {
-	return same(json_string(entry, "fault"), "pack");
+	return fault_of(entry) == EXIT_PACK;
 }
 
 bool

@@ -6,34 +6,7 @@
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-
-const char *
-status_name(enum status status)
-{
-	static const char *const names[] = {[STATUS_BLOCKED] = "blocked",
-	                                    [STATUS_SKIPPED] = "skipped",
-	                                    [STATUS_FAIL] = "fail",
-	                                    [STATUS_PASS] = "pass"};
-
-	return names[status];
-}
-
-const char *
-fault_name(enum exit_code fault)
-{
-	static const char *const names[] = {
-	    [EXIT_PACK] = "pack", [EXIT_USAGE] = "usage", [EXIT_TOOL] = "tool"};
-
-	return names[fault];
-}
-
-enum exit_code
-fault_named(const char *name)
-{
-	if (same(name, fault_name(EXIT_PACK)))
-		return EXIT_PACK;
-	return same(name, fault_name(EXIT_USAGE)) ? EXIT_USAGE : EXIT_TOOL;
-}
+#include "run/status.h"
 
 static enum exit_code
 worse(enum exit_code a, enum exit_code b)
@@ -78,7 +51,7 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 
 	outcome->record = record;
 	if (same(status, "fail")) {
-		settle(outcome, STATUS_FAIL, fault_named(json_string(record, "fault")), error);
+		settle(outcome, STATUS_FAIL, fault_of_failed(record), error);
 	} else if (same(status, "pass") && clean &&
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
 		settle(outcome, STATUS_PASS, EXIT_PASSED, NULL);
@@ -96,15 +69,11 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 static struct outcome *
 planned_outcomes(const char *key, size_t *count)
 {
-	json *entries = json_get(plan(), key);
+	json *entries = json_get(plan()->document, key);
 	struct outcome *outcomes = allocate((json_count(entries) + 1) * sizeof(*outcomes));
 
-	JSON_EACH (entry, entries) {
-		if (!json_string(entry, "name"))
-			die(EXIT_USAGE, "%s/plan.json has %s without a name; run ct-init again", rundir_name,
-			    key);
+	JSON_EACH (entry, entries)
 		outcomes[(*count)++].planned = entry;
-	}
 	return outcomes;
 }
 
@@ -152,7 +121,7 @@ reason_to_skip(const json *workflow)
 		return json_string_or(workflow, "skip_reason", "not selected");
 	if (plan_execution_level() == LEVEL_NONE)
 		return "no execution level is planned";
-	return json_string(plan(), "execution_skip");
+	return plan()->execution_skip;
 }
 
 static void
@@ -194,7 +163,7 @@ worst_fault(const struct outcome *outcomes, size_t count)
 static void
 hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
 {
-	const char *opt_out = json_string(plan(), "execution_skip");
+	const char *opt_out = plan()->execution_skip;
 	size_t failed = count_workflows(run, STATUS_FAIL), missing = count_workflows(run, STATUS_BLOCKED);
 
 	if (execution->status == STATUS_FAIL || execution->status == STATUS_BLOCKED)
@@ -209,7 +178,7 @@ hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
 		       strf("%zu workflow%s failed", failed, plural(failed)));
 	else if (plan_nothing_to_run())
 		settle(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
-	else if (!count_workflows(run, STATUS_PASS) && !json_get(plan(), "shard"))
+	else if (!count_workflows(run, STATUS_PASS) && !plan()->is_shard)
 		settle(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
 }
 

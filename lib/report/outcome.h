@@ -2,14 +2,7 @@
 #ifndef CT_REPORT_OUTCOME_H
 #define CT_REPORT_OUTCOME_H
 
-#include "base/json.h"
-
-enum status {
-	STATUS_BLOCKED, /* it was due, and has no result */
-	STATUS_SKIPPED, /* left out on purpose */
-	STATUS_FAIL,
-	STATUS_PASS,
-};
+#include "run/status.h"
 
 struct outcome {
 	enum status status;
@@ -30,10 +23,5 @@ struct run_outcome {
 };
 
 struct run_outcome outcome_of_run(void);
-const char *status_name(enum status status);
-/* "pack", "usage" or "tool"; NULL for EXIT_PASSED. */
-const char *fault_name(enum exit_code fault);
-/* The pack is blamed only by name. */
-enum exit_code fault_named(const char *name);
 
 #endif

@@ -27,7 +27,7 @@ describe(const struct outcome *outcome)
 static const char *
 rerun_command(const char *file)
 {
-	struct list words = json_strings(json_get(plan(), "rerun")), quoted = {0};
+	struct list words = json_strings(plan()->rerun), quoted = {0};
 
 	if (!words.count || !file)
 		return NULL;
@@ -70,7 +70,7 @@ describe_run(const struct run_outcome *run)
 		json_add(level_entries, describe(&run->levels[i]));
 	for (size_t i = 0; i < run->workflow_count; i++)
 		json_add(workflow_entries, describe_workflow(&run->workflows[i]));
-	json_set(input, "plan", json_share(plan()));
+	json_set(input, "plan", json_share(plan()->document));
 	json_set(input, "diff", json_load(run_path("diff.json")));
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	json_set_string(input, "fault", fault_name(run->exit_code));

@@ -4,6 +4,7 @@
 #include "report/failure.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/verdict.h"
 
 static void
 add(json *skips, const char *cause, const json *workflow)
@@ -35,7 +36,7 @@ skips_of_run(const json *results)
 		JSON_EACH (need, json_get(workflow, "needs"))
 			if (need_is_unmet(need))
 				add(skips, strf("needs %s", need_explain(need)), workflow);
-		if (same(reason, REASON_INCONCLUSIVE) || !needs_sum_up(json_get(workflow, "needs")))
+		if (reason_of(workflow) == REASON_INCONCLUSIVE || !needs_sum_up(json_get(workflow, "needs")))
 			add(skips,
 			    file
 			        ? strf("%s, at %s:%.0f", one_line(error), file, json_number(workflow, "line"))

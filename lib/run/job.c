@@ -143,34 +143,6 @@ watch_exit_code(const char *outcome)
 	return same(outcome, WATCH_LOST) ? EXIT_TOOL : EXIT_PACK;
 }
 
-int
-verdict_exit_code(const json *verdict)
-{
-	const char *fault = json_string(verdict, "fault");
-
-	if (verdict_has_passed(verdict) || verdict_is_skipped(verdict))
-		return EXIT_PASSED;
-	return same(fault, "pack") ? EXIT_PACK : same(fault, "usage") ? EXIT_USAGE : EXIT_TOOL;
-}
-
-bool
-verdict_has_passed(const json *verdict)
-{
-	return same(json_string(verdict, "status"), "pass");
-}
-
-bool
-verdict_is_skipped(const json *verdict)
-{
-	return same(json_string(verdict, "status"), "skipped");
-}
-
-bool
-verdict_passed_on_stand_ins(const json *verdict)
-{
-	return verdict_has_passed(verdict) && json_count(json_get(verdict, "stand_ins"));
-}
-
 char *
 job_log_path(const char *job, const char *suffix)
 {

@@ -15,10 +15,6 @@
 #define JOB_PARTS "parts"
 /* The folder in a pack that holds its accepted outputs. */
 #define REFERENCES "comfy-test-references"
-#define REASON_UNEXPECTED "unexpected"
-/* Why a workflow that was tried is skipped. */
-#define REASON_NEEDS "needs"
-#define REASON_INCONCLUSIVE "inconclusive"
 /* The error of an execution level whose workflows were all skipped so. */
 #define NO_WORKFLOW_RAN "no workflow could run to its end on this machine"
 
@@ -56,12 +52,6 @@ json *job_obtain(const char *workflow, const char *file, const char *program);
 
 /* Of the program that did the watching. */
 int watch_exit_code(const char *outcome);
-/* 0 for a pass, and for a workflow that was skipped. */
-int verdict_exit_code(const json *verdict);
-bool verdict_has_passed(const json *verdict);
-bool verdict_is_skipped(const json *verdict);
-/* Whether a verdict, or a workflow in results.json, is a pass that rests on stand-ins. */
-bool verdict_passed_on_stand_ins(const json *verdict);
 /* A workflow's is logs/NAME and the suffix. A later run, the job NAME/FOLDER, keeps its own in its folder. */
 char *job_log_path(const char *job, const char *suffix);
 /* Whether queued.json says that the server took the prompt, or a part of it. */

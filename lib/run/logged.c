@@ -19,7 +19,7 @@ logged_exceptions_take(json *findings)
 	if (rename(journal, taken) < 0)
 		return;
 	JSON_EACH (fact, json_load_lines(taken)) {
-		if (!same(json_string(fact, "pack"), plan_pack("name")))
+		if (!same(json_string(fact, "pack"), plan()->pack.name))
 			continue;
 		json *finding = finding_add(
 		    findings, SEVERITY_WARNING, "logged-exception",

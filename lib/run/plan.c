@@ -9,8 +9,10 @@
 #include "run/rundir.h"
 
 #define EXCERPT_VARIABLE "CT_PLAN_EXCERPT"
+#define SUPPORTED_PYTHONS ">=3.10,<3.14"
+#define NEWEST_SUPPORTED_PYTHON "3.13"
 
-static json *current;
+static const struct plan *current;
 
 const char *
 plan_format_error(const json *stored, const char *folder)
@@ -21,7 +23,7 @@ plan_format_error(const json *stored, const char *folder)
 	            json_number(stored, "format"), RUN_FORMAT);
 }
 
-json *
+const struct plan *
 plan_of(const char *folder)
 {
 	const char *file = strf("%s/plan.json", folder);
@@ -32,9 +34,10 @@ plan_of(const char *folder)
 	const char *error = plan_format_error(loaded, folder);
 	if (json_is_number(json_get(loaded, "format")) && error)
 		die(EXIT_USAGE, "%s", error);
-	if (!json_string(json_get(loaded, "pack"), "dir") || !json_is_number(json_get(loaded, "format")))
+	const struct plan *read = plan_from_json(loaded);
+	if (!read)
 		die(EXIT_USAGE, "%s is not a plan; run ct-init again", file);
-	return loaded;
+	return read;
 }
 
 /* What we start in turn, such as a keeper, reads the whole plan. */
@@ -47,13 +50,13 @@ take_excerpt(void)
 	return excerpt;
 }
 
-json *
+const struct plan *
 plan(void)
 {
 	if (!current) {
 		json *excerpt = take_excerpt();
-		current = excerpt ? excerpt : plan_of(rundir_name);
-		secret_exempt(json_string(json_get(current, "pack"), "dir"));
+		current = excerpt ? plan_from_json(excerpt) : plan_of(rundir_name);
+		secret_exempt(current->pack.dir);
 		msg_log_to(run_path("session.log"));
 	}
 	return current;
@@ -65,22 +68,12 @@ plan_forget(void)
 	current = NULL;
 }
 
-level_set
-plan_levels(void)
-{
-	level_set set = 0;
-
-	JSON_EACH (entry, json_get(plan(), "levels"))
-		set |= LEVEL_BIT(level_named(json_string(entry, "name")));
-	return set & ~LEVEL_BIT(LEVEL_NONE);
-}
-
 enum level
 plan_execution_level(void)
 {
 	enum level level = 0;
 
-	while (level < LEVEL_COUNT && !(levels[level].each_workflow && (plan_levels() & LEVEL_BIT(level))))
+	while (level < LEVEL_COUNT && !(levels[level].each_workflow && (plan()->levels & LEVEL_BIT(level))))
 		level++;
 	return level;
 }
@@ -88,28 +81,22 @@ plan_execution_level(void)
 bool
 plan_is_attached(void)
 {
-	return json_string(plan(), "server_url") != NULL;
+	return plan()->server_url != NULL;
 }
 
-const char *
-plan_pack(const char *field)
-{
-	return json_string(json_get(plan(), "pack"), field);
-}
-
-json *
+const struct planned_workflow *
 plan_workflow(const char *name)
 {
 	struct list known = {0};
 
-	JSON_EACH (workflow, json_get(plan(), "workflows"))
-		if (same(json_string(workflow, "name"), name))
+	WORKFLOW_EACH (workflow, plan())
+		if (same(workflow->name, name))
 			return workflow;
-	JSON_EACH (workflow, json_get(plan(), "workflows")) {
-		const char *file = json_string_or(workflow, "file", "");
+	WORKFLOW_EACH (workflow, plan()) {
+		const char *file = workflow->file;
 		if (same(file, name) || same(path_base(file), name))
 			return workflow;
-		list_add(&known, json_string_or(workflow, "name", ""));
+		list_add(&known, workflow->name);
 	}
 	const char *nearest = text_nearest(name, &known);
 	if (nearest)
@@ -122,9 +109,9 @@ plan_lend_excerpt(const char *workflow)
 {
 	json *excerpt = json_new_object();
 
-	JSON_EACH_KEY (key, value, plan())
+	JSON_EACH_KEY (key, value, plan()->document)
 		json_set(excerpt, key, same(key, "workflows") ? json_new_array() : json_share(value));
-	json_add(json_get(excerpt, "workflows"), json_share(plan_workflow(workflow)));
+	json_add(json_get(excerpt, "workflows"), json_share(plan_workflow(workflow)->document));
 	json_save(live_path("excerpt.json"), excerpt);
 	json_free(excerpt);
 	setenv(EXCERPT_VARIABLE, "1", 1);
@@ -142,9 +129,9 @@ plan_selected(void)
 {
 	struct list names = {0};
 
-	JSON_EACH (workflow, json_get(plan(), "workflows"))
-		if (json_flag(workflow, "selected"))
-			list_add(&names, json_string(workflow, "name"));
+	WORKFLOW_EACH (workflow, plan())
+		if (workflow->selected)
+			list_add(&names, workflow->name);
 	return names;
 }
 
@@ -156,11 +143,11 @@ plan_selected_or(const struct list *operands)
 	if (!operands->count)
 		return plan_selected();
 	LIST_EACH (operand, *operands) {
-		json *workflow = plan_workflow(operand);
-		if (!json_flag(workflow, "selected"))
+		const struct planned_workflow *workflow = plan_workflow(operand);
+		if (!workflow->selected)
 			die(EXIT_USAGE, "the plan skips %s: %s", operand,
-			    json_string_or(workflow, "skip_reason", ""));
-		list_add(&names, json_string(workflow, "name"));
+			    workflow->skip_reason ? workflow->skip_reason : "");
+		list_add(&names, workflow->name);
 	}
 	return names;
 }
@@ -170,12 +157,10 @@ in_view(bool with_unreadable)
 {
 	struct list names = {0};
 
-	JSON_EACH (workflow, json_get(plan(), "workflows")) {
-		const char *format = json_string(workflow, "format");
-		bool selected = json_flag(workflow, "selected"),
-		     readable = same(format, "editor") || same(format, "api");
-		if (readable ? json_flag(workflow, "in_view") : selected && with_unreadable)
-			list_add(&names, json_string(workflow, "name"));
+	WORKFLOW_EACH (workflow, plan()) {
+		bool readable = workflow->format == WORKFLOW_EDITOR || workflow->format == WORKFLOW_API;
+		if (readable ? workflow->in_view : workflow->selected && with_unreadable)
+			list_add(&names, workflow->name);
 	}
 	return names;
 }
@@ -186,7 +171,8 @@ plan_pictured(void)
 	return in_view(false);
 }
 
-struct list
+/* Those that validation checks: the pictured ones, and the selected ones that cannot be read. */
+static struct list
 plan_validated(void)
 {
 	return in_view(true);
@@ -195,7 +181,7 @@ plan_validated(void)
 struct list
 plan_prepared_or(const struct list *operands)
 {
-	bool validates = plan_levels() & LEVEL_BIT(LEVEL_VALIDATION);
+	bool validates = plan()->levels & LEVEL_BIT(LEVEL_VALIDATION);
 
 	return validates && !operands->count ? plan_validated() : plan_selected_or(operands);
 }
@@ -203,14 +189,13 @@ plan_prepared_or(const struct list *operands)
 const char *
 plan_nothing_to_run(void)
 {
-	if (plan_execution_level() == LEVEL_NONE || plan_selected().count ||
-	    json_string(plan(), "execution_skip"))
+	if (plan_execution_level() == LEVEL_NONE || plan_selected().count || plan()->execution_skip)
 		return NULL;
 	return strf(
 	    "%s has no workflow to run. Add a workflow to example_workflows/ (ct-smoke can write some), "
 	    "and to the lane's list if there is one; drop the level from [test] levels; "
 	    "or set skip_workflow = true under [test.%s]",
-	    levels[plan_execution_level()].name, json_string_or(plan(), "lane", "linux-cpu"));
+	    levels[plan_execution_level()].name, plan()->lane);
 }
 
 bool
@@ -218,17 +203,16 @@ plan_needs_browser(void)
 {
 	bool any = false, runs_editor_format = false, views_editor_format = false;
 
-	JSON_EACH (workflow, json_get(plan(), "workflows")) {
-		bool selected = json_flag(workflow, "selected"),
-		     editor = same(json_string(workflow, "format"), "editor");
+	WORKFLOW_EACH (workflow, plan()) {
+		bool selected = workflow->selected, editor = workflow->format == WORKFLOW_EDITOR;
 		any |= selected;
 		runs_editor_format |= editor && selected;
-		views_editor_format |= editor && json_flag(workflow, "in_view");
+		views_editor_format |= editor && workflow->in_view;
 	}
-	bool shots = json_flag(plan(), "shots");
+	bool shots = plan()->shots;
 	for (enum level level = 0; level < LEVEL_COUNT; level++) {
 		enum browser_use use = levels[level].browser;
-		if (!(plan_levels() & LEVEL_BIT(level)))
+		if (!(plan()->levels & LEVEL_BIT(level)))
 			continue;
 		if (use == BROWSER_ALWAYS && (any || !levels[level].each_workflow))
 			return true;
@@ -241,4 +225,16 @@ plan_needs_browser(void)
 			return true;
 	}
 	return false;
+}
+
+const char *
+plan_python_request(void)
+{
+	return plan()->python_version ? plan()->python_version : SUPPORTED_PYTHONS;
+}
+
+const char *
+plan_newest_python(void)
+{
+	return plan()->python_version ? plan()->python_version : NEWEST_SUPPORTED_PYTHON;
 }

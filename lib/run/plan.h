@@ -2,29 +2,26 @@
 #ifndef CT_RUN_PLAN_H
 #define CT_RUN_PLAN_H
 
-#include "base/json.h"
-#include "run/level.h"
+#include "run/plan_record.h"
 
 /* How the skip_reason of a workflow begins when another shard runs it. */
 #define IN_ANOTHER_SHARD "in shard "
 
 /* The plan, read once. Without one, the program ends and names ct-init. Messages go to session.log too. */
-json *plan(void);
+const struct plan *plan(void);
 /* Have the next call read it again. */
 void plan_forget(void);
 /* NULL, unless this plan, from that folder, has another format than ours. */
 const char *plan_format_error(const json *stored, const char *folder);
 /* The plan of any run directory, with its format checked. */
-json *plan_of(const char *folder);
-level_set plan_levels(void);
+const struct plan *plan_of(const char *folder);
 /* execution_light, execution or LEVEL_NONE. */
 enum level plan_execution_level(void);
 bool plan_is_attached(void);
-const char *plan_pack(const char *field);
 
 /* A workflow by its name in the run, its file name or its path in the pack; an unknown one is a usage error.
  */
-json *plan_workflow(const char *name);
+const struct planned_workflow *plan_workflow(const char *name);
 /* Until it is withdrawn, the programs that we start see a plan of this one workflow, which is quick to read.
  */
 void plan_lend_excerpt(const char *workflow);
@@ -36,13 +33,16 @@ struct list plan_selected_or(const struct list *operands);
 /* Those that static_capture shows: every readable one, selected or not, unless -W or --shard narrowed the
  * run. */
 struct list plan_pictured(void);
-/* Those that validation checks: the same, and the selected ones that cannot be read. */
-struct list plan_validated(void);
 /* Those that need a prompt: what the operands name, else the selected ones and those that validation checks.
  */
 struct list plan_prepared_or(const struct list *operands);
 /* Why the planned execution level has nothing to run and fails, with the ways out; else NULL. */
 const char *plan_nothing_to_run(void);
 bool plan_needs_browser(void);
+
+/* What to ask uv for: the plan's version, or any that ComfyUI supports. */
+const char *plan_python_request(void);
+/* The plan's version, or the newest that plan_python_request allows. */
+const char *plan_newest_python(void);
 
 #endif

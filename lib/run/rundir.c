@@ -151,3 +151,16 @@ rundir_clear(void)
 		if (starts_with(name, ".draft-"))
 			file_remove(run_path("%s", name));
 }
+
+bool
+entry_is_users(const struct tree_entry *entry)
+{
+	static struct stat cache;
+
+	if (!S_ISDIR(entry->status.st_mode))
+		return true;
+	if (!cache.st_ino)
+		stat(home_cache("."), &cache);
+	return !is_rundir(entry->path) &&
+	       !(entry->status.st_ino == cache.st_ino && entry->status.st_dev == cache.st_dev);
+}

@@ -3,6 +3,7 @@
 #define CT_RUN_RUNDIR_H
 
 #include "base/cli.h"
+#include "base/tree.h"
 
 #define RUN_FORMAT 1
 /* In run.json: the one way of stopping early that leaves a run finished. */
@@ -28,6 +29,8 @@ char *rundir_workspace(void);
 
 /* Whether a folder is a run directory. Those inside a pack are not part of it. */
 bool is_rundir(const char *path);
+/* False for a run directory or our cache, which may lie in a folder of the user's. */
+bool entry_is_users(const struct tree_entry *entry);
 /*
  * Make the run directory and keep other runs out until we exit. A foreign folder, or one that
  * another run holds, is refused. Our parent's claim counts as ours.

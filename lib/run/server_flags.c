@@ -37,9 +37,9 @@ server_flags(const char *comfyui)
 		list_add(&flags, "--cache-classic");
 	if (knows(&source, "--database-url"))
 		list_extend(&flags, WORDS("--database-url", "sqlite:///:memory:"));
-	if (!json_flag(plan(), "cuda"))
+	if (!plan()->cuda)
 		list_add(&flags, "--cpu");
-	else if (json_flag(plan(), "novram"))
+	else if (plan()->novram)
 		list_add(&flags, "--novram");
 	buf_free(&source);
 	return flags;

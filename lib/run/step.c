@@ -7,37 +7,66 @@
 #include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/status.h"
 
 #define MAX_PRINTED_PER_RULE 10
 
 static struct step current;
 
-char *
+static char *
 step_path(enum level level)
 {
 	return run_path("steps/%s.json", levels[level].name);
 }
 
 static void
-publish(const char *status, const char *fault, const char *error)
+step_save(enum level level, struct step_result result)
 {
 	json *step = json_new_object();
 
+	json_set_string(step, "name", levels[level].name);
+	json_set_string(step, "status", status_name(result.status));
+	fault_set(step, result.fault);
+	json_set_number(step, "duration_seconds", result.seconds);
+	json_set_string(step, "error", result.error);
+	json_set(step, "findings", result.findings);
+	json_set(step, "facts", result.facts);
+	json_save(step_path(level), step);
+}
+
+struct step_result
+step_load_from(const char *folder, enum level level)
+{
+	const json *step = json_load(strf("%s/steps/%s.json", folder, levels[level].name));
+
+	return (struct step_result){
+	    .status = status_of(step),
+	    .fault = fault_of(step),
+	    .error = json_string(step, "error"),
+	    .seconds = json_number(step, "duration_seconds"),
+	    .findings = json_get(step, "findings"),
+	    .facts = json_get(step, "facts"),
+	};
+}
+
+struct step_result
+step_load(enum level level)
+{
+	return step_load_from(rundir(), level);
+}
+
+static void
+publish(enum status status, enum exit_code fault, const char *error)
+{
 	msg_on_death(NULL);
-	json_set_string(step, "name", levels[current.level].name);
-	json_set_string(step, "status", status);
-	json_set_string(step, "fault", fault);
-	json_set_number(step, "duration_seconds", clock_now() - current.started);
-	json_set_string(step, "error", error);
-	json_set(step, "findings", current.findings);
-	json_set(step, "facts", current.facts);
-	json_save(step_path(current.level), step);
+	step_save(current.level, (struct step_result){status, fault, error, clock_now() - current.started,
+	                                              current.findings, current.facts});
 }
 
 static void
 publish_failure(enum exit_code code, const char *cause)
 {
-	publish("fail", code == EXIT_PACK ? "pack" : code == EXIT_USAGE ? "usage" : "tool", cause);
+	publish(STATUS_FAIL, code == EXIT_PASSED ? EXIT_TOOL : code, cause);
 }
 
 void
@@ -52,8 +81,8 @@ step_retract(enum level level)
 		if (later == level || level_depends_on(later, level))
 			file_remove(step_path(later));
 	if (level_depends_on(LEVEL_EXECUTION, level))
-		JSON_EACH (workflow, json_get(plan(), "workflows"))
-			job_withdraw(json_string(workflow, "name"), STAGE_CONVERTED);
+		WORKFLOW_EACH (workflow, plan())
+			job_withdraw(workflow->name, STAGE_CONVERTED);
 }
 
 struct step *
@@ -97,7 +126,7 @@ step_finish(void)
 	print_findings();
 	if (error)
 		return step_fail(EXIT_PACK, error);
-	publish("pass", NULL, NULL);
+	publish(STATUS_PASS, EXIT_PASSED, NULL);
 	return EXIT_PASSED;
 }
 
@@ -105,7 +134,7 @@ int
 step_skip(const char *reason)
 {
 	print_findings();
-	publish("skipped", NULL, reason);
+	publish(STATUS_SKIPPED, EXIT_PASSED, reason);
 	return EXIT_PASSED;
 }
 
@@ -117,21 +146,15 @@ step_fail(enum exit_code code, const char *error)
 }
 
 json *
-step_load(enum level level)
-{
-	return json_load(step_path(level));
-}
-
-json *
 step_need(enum level level)
 {
 	plan();
-	json *step = step_load(level);
-	if (!step)
+	struct step_result step = step_load(level);
+	if (step.status == STATUS_BLOCKED)
 		die(EXIT_USAGE, "%s has not been done in %s; run %s first", levels[level].name, rundir_name,
 		    levels[level].command[0]);
-	if (!same(json_string(step, "status"), "pass"))
+	if (step.status != STATUS_PASS)
 		die(EXIT_USAGE, "%s did not pass in %s; mend that and run %s first", levels[level].name,
 		    rundir_name, levels[level].command[0]);
-	return json_get(step, "facts");
+	return step.facts;
 }

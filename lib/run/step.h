@@ -4,7 +4,18 @@
 
 #include "run/finding.h"
 #include "run/level.h"
+#include "run/status.h"
 
+/* A step as it is stored. One that is missing or unreadable has STATUS_BLOCKED, and nothing else. */
+struct step_result {
+	enum status status;
+	enum exit_code fault;
+	const char *error;
+	double seconds;
+	json *findings, *facts;
+};
+
+/* The step that this program is working on. */
 struct step {
 	enum level level;
 	double started;
@@ -25,10 +36,10 @@ int step_skip(const char *reason);
 /* Publish it as failed, without a message of its own on stderr. Returns code. */
 int step_fail(enum exit_code code, const char *error);
 
-char *step_path(enum level level);
 void step_retract(enum level level);
-/* NULL when the level has no result. */
-json *step_load(enum level level);
+struct step_result step_load(enum level level);
+/* From any run directory. */
+struct step_result step_load_from(const char *folder, enum level level);
 /* The facts of a level that must have passed; otherwise the program ends and names the one to run. */
 json *step_need(enum level level);
 

@@ -178,14 +178,14 @@ answers_as_ours(const json *install, double deadline)
 static void
 await_listening(const json *install)
 {
-	double timeout = json_number(plan(), "boot_timeout"), deadline = clock_now() + timeout;
+	double timeout = plan()->boot_timeout, deadline = clock_now() + timeout;
 
 	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
 		if (answers_as_ours(install, deadline)) {
 			server.state = SERVER_READY;
 			/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported.
 			 */
-			if (json_flag(plan(), "watch") && !json_flag(plan(), "cuda"))
+			if (plan()->watch && !plan()->cuda)
 				server.standby = standby_prepare(&command);
 			server_publish(&server);
 		} else if (clock_now() > deadline) {

@@ -17,15 +17,15 @@ static double
 deadline(void)
 {
 	/* INPUT_TYPES is pack code, and may be as slow as an import. */
-	return clock_now() + json_number(plan(), "boot_timeout");
+	return clock_now() + plan()->boot_timeout;
 }
 
 bool
 server_names_pack(const char *folder)
 {
-	const char *project = plan_pack("project_name");
+	const char *project = plan()->pack.project_name;
 
-	return strcasecmp(folder, plan_pack("name")) == 0 || (project && strcasecmp(folder, project) == 0);
+	return strcasecmp(folder, plan()->pack.name) == 0 || (project && strcasecmp(folder, project) == 0);
 }
 
 /* The registry installs a pack under its project name, in lower case. */
@@ -33,14 +33,14 @@ static const char *
 name_on_server(const json *object_info)
 {
 	static const char prefix[] = "custom_nodes.";
-	const char *alike = plan_pack("name");
+	const char *alike = plan()->pack.name;
 
 	JSON_EACH_KEY (name, node, object_info) {
 		const char *module = json_string(node, "python_module");
 		if (!starts_with(module, prefix) || !server_names_pack(module + strlen(prefix)))
 			continue;
 		alike = module + strlen(prefix);
-		if (same(alike, plan_pack("name")))
+		if (same(alike, plan()->pack.name))
 			break;
 	}
 	return alike;
@@ -52,7 +52,7 @@ serves_scripts(const char *url)
 	JSON_EACH (script, http_json(http_get(url, "/extensions", deadline()))) {
 		struct list parts = text_split(json_as_string(script) ? json_as_string(script) : "", "/");
 		if (parts.count > 2 && (server_names_pack(parts.items[1]) ||
-		                        same(parts.items[1], http_escape(plan_pack("name")))))
+		                        same(parts.items[1], http_escape(plan()->pack.name))))
 			return true;
 	}
 	return false;
@@ -114,15 +114,15 @@ struct registration
 registered_nodes_fetch(const struct server *server, const json *install)
 {
 	struct registration evidence = {
-	    .pack = plan_pack("name"),
+	    .pack = plan()->pack.name,
 	    .ending = server->ending,
 	    .witness = plan_is_attached() ? NULL : json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)),
 	    .stacks = server->ending ? stacks_dumped() : NULL,
-	    .expected_nodes = json_get(plan(), "expected_nodes"),
+	    .expected_nodes = plan()->expected_nodes,
 	    .may_break_boot = json_flag(install, "pack_changed_environment") ||
 	                      json_count(json_get(install, "dependencies")) ||
-	                      file_exists(strf("%s/prestartup_script.py", plan_pack("dir"))) ||
-	                      file_exists(strf("%s/install.py", plan_pack("dir"))),
+	                      file_exists(strf("%s/prestartup_script.py", plan()->pack.dir)) ||
+	                      file_exists(strf("%s/install.py", plan()->pack.dir)),
 	};
 
 	file_remove(run_path("object_info.json"));

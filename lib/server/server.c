@@ -39,8 +39,7 @@ struct server
 server_look(void)
 {
 	if (plan_is_attached())
-		return (struct server){
-		    .state = SERVER_READY, .url = json_string(plan(), "server_url"), .boot = "attached"};
+		return (struct server){.state = SERVER_READY, .url = plan()->server_url, .boot = "attached"};
 	struct server server = {.keeper = mailbox_owner(KEEPER_SERVER), .record = json_load(record_path())};
 	/* The record of a keeper that died says nothing about its successor. */
 	if (!server.keeper || json_number(server.record, "keeper") != server.keeper)
@@ -119,7 +118,7 @@ server_try_start(void)
 	server_forget(&server);
 	int code =
 	    proc_run(&(struct command){.argv = WORDS(home_program("ct-serve"), "-d", rundir(), "start")},
-	             json_number(plan(), "boot_timeout") + 2 * START_MARGIN_SECONDS, &said);
+	             plan()->boot_timeout + 2 * START_MARGIN_SECONDS, &said);
 	terminal_clear_progress();
 	if (code != EXIT_PASSED && code != EXIT_PACK)
 		die(code == EXIT_USAGE ? EXIT_USAGE : EXIT_TOOL, "%s",
@@ -142,7 +141,7 @@ server_revive(void)
 void
 server_ask_keeper(const char *command)
 {
-	double deadline = clock_now() + json_number(plan(), "boot_timeout") + START_MARGIN_SECONDS;
+	double deadline = clock_now() + plan()->boot_timeout + START_MARGIN_SECONDS;
 	json *reply = mailbox_ask(KEEPER_SERVER, mailbox_request(command), deadline);
 
 	if (json_string(reply, "error"))

@@ -15,9 +15,8 @@ validator_ask(const char *job, const char *prompt_text)
 	file_read(job_path(job, "extra_data.json"), JSON_MAX_BYTES, &extra_data);
 	char *body =
 	    strf("{\"extra_data\":%s,\"prompt\":%s}", extra_data.data ? extra_data.data : "{}", prompt_text);
-	json *answer =
-	    witness_query("/ct/validate", body,
-	                  (struct patience){json_number(plan(), "timeout"), "[test.workflows] timeout"});
+	json *answer = witness_query("/ct/validate", body,
+	                             (struct patience){plan()->timeout, "[test.workflows] timeout"});
 	free(body);
 	buf_free(&extra_data);
 	return answer;

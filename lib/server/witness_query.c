@@ -37,7 +37,7 @@ witness_query(const char *route, const char *json_body, struct patience patience
 	answer = json_new_object();
 	bool overdue = clock_now() >= deadline;
 	json_set_string(answer, "mishap", explain_silence(&reply, overdue, patience));
-	const char *stack = overdue ? traceback_of_hang(stacks_take(url), plan_pack("name")) : NULL;
+	const char *stack = overdue ? traceback_of_hang(stacks_take(url), plan()->pack.name) : NULL;
 	json_set_string(answer, "traceback",
 	                stack ? stack : traceback_of_death(log_excerpt_since(url, mark)));
 	server_halt();

@@ -57,11 +57,11 @@ find_in_pack(const char *name)
 	const char *found = NULL;
 
 	if (!files.count)
-		files = pack_files(plan_pack("dir"));
+		files = pack_files(plan()->pack.dir);
 	LIST_EACH (file, files) {
 		if (strcasecmp(path_base(file), name) != 0 || (found && !same(path_base(file), name)))
 			continue;
-		const char *path = strf("%s/%s", plan_pack("dir"), file);
+		const char *path = strf("%s/%s", plan()->pack.dir, file);
 		if (is_whole(path) && !(found && same(path_base(found), name)))
 			found = path;
 	}

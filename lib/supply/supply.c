@@ -242,11 +242,11 @@ list_needs(struct supply_draft *draft)
 }
 
 json *
-supply_workflow(const json *workflow)
+supply_workflow(const struct planned_workflow *workflow)
 {
-	const char *name = json_string(workflow, "name");
+	const char *name = workflow->name;
 	json *conversion = json_load(job_path(name, "conversion.json")), *supply = json_new_object();
-	bool is_editor_file = same(json_string(workflow, "format"), "editor");
+	bool is_editor_file = workflow->format == WORKFLOW_EDITOR;
 	json *saved = is_editor_file ? json_load(job_path(name, "workflow.json")) : NULL;
 	struct supply_draft draft = {
 	    .name = name,
@@ -263,14 +263,14 @@ supply_workflow(const json *workflow)
 	    .replacements = json_new_object(),
 	    .optional = json_new_object(),
 	};
-	bool allowed = json_flag(workflow, "stand_ins") && json_flag(conversion, "ok");
+	bool allowed = workflow->stand_ins && json_flag(conversion, "ok");
 
 	if (!conversion)
 		die(EXIT_USAGE, "%s has not been converted; run ct-convert first", name);
 	json_set_flag(supply, "allowed", allowed);
-	json_carry(supply, workflow, "strict_because");
+	json_set_string(supply, "strict_because", workflow->strict_because);
 	if (allowed)
-		meet_needs(&draft, json_flag(workflow, "for_cuda"));
+		meet_needs(&draft, workflow->for_cuda);
 	else
 		list_needs(&draft);
 	if (allowed && json_count(draft.needs))

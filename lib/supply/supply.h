@@ -2,9 +2,9 @@
 #ifndef CT_SUPPLY_SUPPLY_H
 #define CT_SUPPLY_SUPPLY_H
 
-#include "base/json.h"
+#include "run/plan_record.h"
 
 /* Write the job's stand-ins and supplied_prompt.json, where it needs any, and return its supply.json. */
-json *supply_workflow(const json *workflow);
+json *supply_workflow(const struct planned_workflow *workflow);
 
 #endif

@@ -20,8 +20,7 @@ always_installs(const char *file)
 	for (size_t i = 0; i < COUNT(names); i++)
 		if (same(path_base(file), names[i]))
 			return true;
-	return *file == '/' ||
-	       same(strf("%s/%s", plan_pack("dir"), file), json_string(plan(), "config_file"));
+	return *file == '/' || same(strf("%s/%s", plan()->pack.dir, file), plan()->config_file);
 }
 
 /* Before or after the edit, and never other JSON: that is data, which any node may read. */
@@ -31,11 +30,11 @@ is_workflow(const char *file, const struct list *discovered)
 	struct list formats = {0};
 
 	/* A picture that holds a workflow may be an input as well. */
-	JSON_EACH (planned, json_get(plan(), "workflows"))
-		if (same(json_string(planned, "file"), file) && ends_with(file, ".json"))
-			list_add(&formats, json_string_or(planned, "format", ""));
+	WORKFLOW_EACH (planned, plan())
+		if (same(planned->file, file) && ends_with(file, ".json"))
+			list_add(&formats, workflow_format_name(planned->format));
 	if (formats.count || list_has(discovered, file)) {
-		struct workflow_file now = workflow_load(strf("%s/%s", plan_pack("dir"), file));
+		struct workflow_file now = workflow_load(strf("%s/%s", plan()->pack.dir, file));
 		list_add(&formats, workflow_format_name(now.format));
 		buf_free(&now.text);
 	}
@@ -64,14 +63,13 @@ rerun_scope_of(const struct list *files)
 {
 	if (files->count > MOST_FILES)
 		return RERUN_INSTALLATION;
-	struct list discovered = catalog_discover(plan_pack("dir")).files;
-	json *install = step_load(LEVEL_INSTALL);
+	struct list discovered = catalog_discover(plan()->pack.dir).files;
+	const json *install = step_load(LEVEL_INSTALL).facts;
 	enum rerun_scope furthest = RERUN_WORKFLOWS;
 
 	LIST_EACH (file, *files) {
-		enum rerun_scope scope = reach_of_file(file, &discovered, json_get(install, "facts"));
+		enum rerun_scope scope = reach_of_file(file, &discovered, install);
 		furthest = scope > furthest ? scope : furthest;
 	}
-	json_free(install);
 	return furthest;
 }

@@ -115,20 +115,21 @@ named_by_plan(const char *pack)
 	struct list named = {0};
 
 	list_extend(&named, WORDS(strf("%s/" CONFIG_FILE, pack), strf("%s/" REFERENCES, pack)));
-	for (const char *const *key = WORDS("config_file", "custom"); *key; key++)
-		if (json_string(plan(), *key))
-			list_add(&named, copy_string(json_string(plan(), *key)));
-	JSON_EACH (input, json_get(plan(), "inputs"))
+	if (plan()->config_file)
+		list_add(&named, plan()->config_file);
+	if (plan()->custom)
+		list_add(&named, plan()->custom);
+	JSON_EACH (input, plan()->inputs)
 		list_add(&named, copy_string(json_as_string(input)));
-	JSON_EACH (workflow, json_get(plan(), "workflows"))
-		list_add(&named, strf("%s/%s", pack, json_string(workflow, "file")));
+	WORKFLOW_EACH (workflow, plan())
+		list_add(&named, strf("%s/%s", pack, workflow->file));
 	return named;
 }
 
 struct snapshot
 snapshot_begin(void)
 {
-	const char *pack = copy_string(plan_pack("dir"));
+	const char *pack = copy_string(plan()->pack.dir);
 
 	return snapshot_retake(&(struct snapshot){pack, .named = named_by_plan(pack)});
 }
