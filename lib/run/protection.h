@@ -1,6 +1,6 @@
 /*
  * Keeps a pack's writes from what a workspace only links to: the user's models, and the files of the cached
- * environment. adr/0013 has the reasons.
+ * environment. adr/0012 has the reasons.
  */
 #ifndef CT_RUN_PROTECTION_H
 #define CT_RUN_PROTECTION_H
