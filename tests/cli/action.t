@@ -14,10 +14,13 @@ output() {
 }
 
 no_code_from_inputs() {
+	grep -h 'run: ' "$actions"/*/action.yml >commands
 	# shellcheck disable=SC2016 # the shell's own variable
-	grep -h 'run: ' "$actions"/*/action.yml | refute grep -vE '^ *run: sh "\$GITHUB_ACTION_PATH/[a-z]+\.sh"( [a-z]+)?$'
+	refute grep -vE '^ *run: sh "\$GITHUB_ACTION_PATH/[a-z]+\.sh"( [a-z]+)?$' commands
 	for action in "$actions"/*; do
-		equal "$(grep -o 'INPUT_[A-Z]*' "$action/action.yml" | sort -u)" "$(grep -oh 'INPUT_[A-Z]*' "$action"/*.sh | sort -u)"
+		cat "$action"/*.sh >scripts
+		grep -o 'INPUT_[A-Z]*' scripts | sort -u >used
+		grep -o 'INPUT_[A-Z]*' "$action/action.yml" | sort -u | diff used -
 	done
 }
 check "the actions run only their scripts, and hand them the variables that they read" no_code_from_inputs
@@ -30,7 +33,7 @@ sets_up() {
 	key=$(output key)
 	exits 0 sh $setup install
 	exits 0 "$(cat "$GITHUB_PATH")/ct-run" --version
-	refute test -e source/bin
+	no_file source/bin
 	sh $setup key
 	equal "$(output key)" "$key"
 	echo 'this does not compile' >>source/src/ct-run.c
@@ -68,7 +71,7 @@ tests_shards() {
 	[ "$(output key)" != "$key" ]
 	json "$(output run)/plan.json" '[.shots, .run_url]' '[false,"https://example.invalid/owner/pack/actions/runs/7"]'
 	json "$(output run)/plan.json" .config_file "$PWD/$odd"
-	refute test -e ran
+	no_file ran
 	INPUT_OPTIONS=--comfyui-version=v1 sh "$actions/test/test.sh" plan
 	[ "$(output key)" != "$PLANNED_KEY" ]
 }
@@ -119,7 +122,7 @@ first_publication() {
 	published .nojekyll
 	published index.html
 	has shown 'Failed at execution_light'
-	equal "$(git -C checkout status --porcelain --ignored)" ''
+	prints_nothing git -C checkout status --porcelain --ignored
 }
 check "publish pushes a failure too, and only when it is given a branch" first_publication
 

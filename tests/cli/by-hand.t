@@ -56,8 +56,8 @@ check "ct-queue --watched holds the prompt for a watcher that starts after it" w
 requeue() {
 	ct-report
 	ct-queue success
-	refute test -e run/steps/execution_light.json
-	refute test -e run/results.json
+	no_file run/steps/execution_light.json
+	no_file run/results.json
 	exits 2 ct-history success
 	has err "run ct-watch first"
 }
@@ -137,8 +137,8 @@ for program in "$root"/bin/ct-*; do
 	described() {
 		exits 0 "$name" --help
 		has out "usage: $name"
-		# shellcheck disable=SC2013 # options are words
-		for option in $(grep -oE -e '^  (-., )?--[a-z-]+' out | sed 's/.*--//' | grep -vx -e help -e dir); do
+		options=$(grep -oE -e '^  (-., )?--[a-z-]+' out)
+		for option in $(echo "$options" | sed 's/.*--//' | grep -vx -e help -e dir); do
 			cat "$root/man/$name.1" "$root/man/ct-init.1" | grep -qE "Fl (-$option|Fl $option)( |\$)" ||
 				fail "the manual lacks --$option"
 		done

@@ -96,17 +96,17 @@ runs_nothing() {
 	source_is 'open("ran", "w")' 'while True: pass' 'NODE_CLASS_MAPPINGS = {"One": object}'
 	covers 1
 	has out 'One is in no workflow'
-	equal "$(find . -name ran -o -name __pycache__)" ''
+	prints_nothing find . -name ran -o -name __pycache__
 }
 check 'the source is not executed' runs_nothing
 
 agrees_with_registration() {
 	tab=$(printf '\t')
-	grep -v injects_directly "$root/tests/packs/registration/EXPECT.tsv" | while IFS=$tab read -r name status nodes _; do
-		[ "$status" = 0 ] || continue
+	grep -v injects_directly "$root/tests/packs/registration/EXPECT.tsv" | grep "^[^$tab]*${tab}0$tab" >registering
+	while IFS=$tab read -r name _ nodes _; do
 		python3 -B "$root/lib/py/read_nodes.py" "$root/tests/packs/registration/$name" >nodes
 		json nodes '[.gap // empty, (.nodes | keys[])] | join(",")' "$nodes"
-	done
+	done <registering
 }
 check 'the source gives the nodes that register' agrees_with_registration
 
@@ -159,7 +159,7 @@ value() {
 	echo '{"1": {"class_type": "My.Node", "inputs": {"mode": "api"}}}' >pack/workflows/api.json
 	covers "$([ "$1" = fail ] && echo 1 || echo 0)"
 	json $step .status "$1"
-	has out "${4-}"
+	[ $# = 3 ] || has out "$4"
 }
 check 'values in both formats' value pass 'mode = ["a", "api"]' '[1, "fixed", "b", "a", 2]'
 check "another input's value does not count" value fail 'mode = ["b"]' '[1, "fixed", "b", "a", 2]' 'mode = "b" is in no'

@@ -89,7 +89,7 @@ END
 	exits 0 ct-expect --input success
 	json out .texts '["28242"]'
 	exits 1 ct-expect --accept success
-	refute test -e $references
+	no_file $references
 	exits 0 ct-expect --accept ui_nan
 	exits 0 ct-expect ui_nan
 	has out "matched the references"
@@ -145,7 +145,7 @@ exception:pass partial_invalid:invalid success:unexpected"
 	exits 0 ct-expect exception
 	has out "it failed as expected"
 	exits 1 ct-expect --accept
-	refute test -e $references
+	no_file $references
 }
 check "only the expected error passes, and no run that raised is accepted" errors
 
@@ -155,7 +155,7 @@ accepts() {
 	prepare
 	judged 0 save_image
 	exits 2 ct-expect --accept
-	refute test -e $references
+	no_file $references
 	judged 0 success
 	exits 0 ct-expect --accept
 	refute grep -r private $references
@@ -229,7 +229,7 @@ repeats() {
 	json run/jobs/save_image/queued.json .prompt_id "$(jq -r .prompt_id "$verdict")"
 	has run/jobs/save_image/cached/events.ndjson execution_start
 	ct-queue save_image
-	refute test -e run/jobs/save_image/second
+	no_file run/jobs/save_image/second
 }
 check "by hand too, a black image is a warning, and the first node that ran again is named" repeats
 

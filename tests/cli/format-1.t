@@ -21,7 +21,7 @@ fresh() {
 # keeps_fields OLD NEW: objects may gain keys, and nothing else differs.
 keeps_fields() {
 	json "$1" 'length > 0' true
-	nothing jq -r --slurpfile new "$2" 'paths as $path | getpath($path) as $was | ($new[0] | getpath($path)) as $is
+	prints_nothing jq -r --slurpfile new "$2" 'paths as $path | getpath($path) as $was | ($new[0] | getpath($path)) as $is
 		| select(($new[0] | getpath($path[:-1]) | has($path[-1]) | not) or ($was | type) != ($is | type)
 			or ($was | if type == "object" then false elif type == "array" then length != ($is | length) else . != $is end))
 		| "\($path) was \($was), and is \($is)"' "$1"
@@ -47,7 +47,7 @@ reports() {
 	fresh run
 	rm run/results.json run/index.html run/junit.xml run/summary.md run/badge.svg
 	exits 1 ct-report
-	nothing cat err
+	prints_nothing cat err
 	has out 'probe: deliberate failure'
 	is_whole old/run run
 	equal "$(sort -u linked | grep -c '')" 16

@@ -69,9 +69,23 @@ END
 	kill "$runner"
 	exits 130 wait "$runner"
 	within 5 no_processes
-	equal "$(ls -A tmp)" ''
-	test ! -e "$MEETING/never"
+	prints_nothing ls -A tmp
+	no_file "$MEETING/never"
 }
 check "an interrupt leaves no process and no folder, and starts no more files" interrupted
+
+# fails_as_check COMMAND...: as the only check of a file.
+fails_as_check() {
+	echo "echo '{}' >object; : >empty; echo one >text; check claim $1" | test_file single tap
+	runs 1 1 tests/cli/single.t
+	has said 'not ok 1 - claim'
+}
+# shellcheck disable=SC2016 # for the inner script
+for command in '' 'equal "$(cat missing)" ""' 'equal "$(cat missing)" "$(cat gone)"' 'prints_nothing cat missing' \
+	'prints_nothing cat text' 'json missing .a ""' 'json empty .a ""' 'json object .a[] ""' 'json object "1, error(2)" 1' \
+	'has text ""' 'has text "$(echo one; echo two)"' 'lacks missing one' 'refute grep one missing' \
+	'no_file missing/file' 'no_file text' 'rows text'; do
+	check "this does not pass: check claim $command" fails_as_check "$command"
+done
 
 done_testing

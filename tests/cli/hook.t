@@ -22,7 +22,7 @@ def check(ctx):
 END
 	has run/hook.log " run"
 	json run/results.json '.levels[-1] | [.name, .status]' '["custom","pass"]'
-	refute test -e faults/written
+	no_file faults/written
 }
 check "a Python hook gets its context, and writes to the copy of the pack" python_hook
 

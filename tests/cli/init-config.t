@@ -11,7 +11,7 @@ dialect() {
 no_config() {
 	new_pack workflows/a.json
 	selects a
-	equal "$(cat out err)" ""
+	prints_nothing cat out err
 	json run/plan.json '[.levels[].name] | join(" ")' \
 		'syntax install registration instantiation static_capture validation execution'
 	json run/plan.json '[.config_file, .lane, .comfyui.version, .res, .timeout, .boot_timeout, .install_timeout, .shots]' \
@@ -56,7 +56,7 @@ check "the dialect of a platform list" platforms_dialect
 lanes_dialect() {
 	dialect lanes
 	selects small
-	equal "$(cat err)" ""
+	prints_nothing cat err
 	json run/plan.json '[.levels[] | .name + if .implicit then "*" else "" end] | join(" ")' \
 		'coverage install* registration* execution_light'
 	json run/plan.json '[.comfyui.version, .python.version, .torch.version, .extra_pip_indices]' \
@@ -66,6 +66,24 @@ lanes_dialect() {
 	json run/plan.json .coverage_inputs '{"SampleBlur.mode":["box","gauss"],"SampleCrop.edge":[1,2]}'
 }
 check "the current dialect, without a warning" lanes_dialect
+
+# selected_in CONFIG CPU CUDA: what a config of tests/configs selects on each accelerator.
+selected_in() {
+	dialect "$1"
+	selects "$2"
+	lacks err 'not in the pack'
+	[ "$platform" = macos ] || selects "$3" --cuda
+}
+check "files under [test.workflows]" selected_in workflow-files small ''
+check "run and screenshot lists" selected_in run-all large,small ''
+check "an empty list, and one that names and excludes" selected_in mixed-list '' small
+check "an exclusion under cuda, with every platform off" selected_in no-platforms large,small large
+
+negated_list() {
+	dialect negated-list
+	refuses 'comfy-test.toml: line 4, column 8' pack
+}
+check "a ! before a whole list is no TOML, and has a position" negated_list
 
 saved_on_windows() {
 	dialect lanes
@@ -149,35 +167,5 @@ manual_lists_the_levels() {
 		"$(ct-init -n pack | cut -d ' ' -f 1)"
 }
 check "the manual has the table's levels, order and defaults" manual_lists_the_levels
-
-# The workflows that a config names, one a line. Fails if it is not TOML.
-named_workflows() {
-	python3 -c 'import sys, tomllib
-test = tomllib.loads(sys.stdin.buffer.read().decode("utf-8-sig")).get("test", {})
-for names in test.get("workflows", {}).values():
-    for name in names if isinstance(names, list) else []:
-        print("workflows/" + name.lstrip("!").removeprefix("workflows/").removesuffix(".json") + ".json")' <"$1"
-}
-
-from_the_wild() {
-	new_pack workflows/any.json
-	cp "$1" pack/comfy-test.toml
-	if ! named_workflows "$1" >named; then
-		refuses 'comfy-test.toml: line ' pack
-		grep -E 'line [0-9]+, column [0-9]+' err
-		return
-	fi
-	while IFS= read -r file; do printf '%s' "$graph" >"pack/$file"; done <named
-	exits 0 ct-init pack
-	lacks err 'not in the pack'
-}
-if [ -n "${TEST_CONFIG_CORPUS-}" ]; then
-	for config in "$TEST_CONFIG_CORPUS"/*.toml; do
-		if named_workflows "$config" >/dev/null 2>&1; then outcome=loads; else outcome='is refused with a position'; fi
-		check "${config##*/} $outcome" from_the_wild "$config"
-	done
-else
-	skip "real packs' configs load" "TEST_CONFIG_CORPUS names no folder of them"
-fi
 
 done_testing

@@ -54,7 +54,7 @@ dry_run() {
 	exits 0 ct-init -n pack
 	equal "$(cut -d ' ' -f 1 out | xargs)" 'syntax install registration execution_light'
 	equal "$(grep -F '(implicit)' out | cut -d ' ' -f 1 | xargs)" 'install registration'
-	[ ! -e run ]
+	no_file run
 	mkdir run
 	touch run/.ct-run run/results.json
 	exits 0 ct-init -n pack

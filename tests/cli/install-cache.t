@@ -99,8 +99,8 @@ script_files() {
 	has "$(fact pack_dir)/built.txt" good
 	has "$(source_of torch)" patched
 	test -e "$(fact comfyui_dir)/models/got.bin"
-	refute test -e "$(fact pack_dir)/stale"
-	refute test -e "$(fact comfyui_dir)/output/old.png"
+	no_file "$(fact pack_dir)/stale"
+	no_file "$(fact comfyui_dir)/output/old.png"
 	echo spoilt >"$(fact pack_dir)/built.txt"
 	installs 0
 	has "$(fact pack_dir)/built.txt" good

@@ -108,8 +108,8 @@ frontend() {
 	json one/results.json .provenance.frontend_version 1.10.0
 	publish 'comfyui_frontend_package 1.11.0'
 	exits 0 ct-run -d two --shard 2/2 --frontend-version latest pack
-	ct-report --merge -o site one two >said 2>&1 && fail 'they were merged'
-	has said "differ in the frontend's version"
+	exits 2 ct-report --merge -o site one two
+	has err "differ in the frontend's version"
 }
 check 'another frontend leaves the environment alone, is recorded, and shards must agree on it' frontend
 
@@ -147,7 +147,7 @@ script_runs() {
 	export NODE_PAT=s3cret1 GH_TOKEN=s3cret2 GITHUB_TOKEN=s3cret3
 	installs 0
 	has "$(fact pack_dir)/seen" 12.8
-	refute test -e pack/seen
+	no_file pack/seen
 	has run/session.log COMFYUI_PATH
 	refute grep -r s3cret run out err "$CT_CACHE"
 }

@@ -23,7 +23,7 @@ bare_tree() {
 	step '[.facts.server_env.VIRTUAL_ENV, .findings[].rule]' "[\"$scratch/bare-env\",\"not-installed\"]"
 	equal "$(fact pack_dir)" "$(fact comfyui_dir)/custom_nodes/pack"
 	cmp pack/__init__.py "$(fact pack_dir)/__init__.py"
-	refute test -e "$(fact pack_dir)/secret"
+	no_file "$(fact pack_dir)/secret"
 }
 check '--python takes a bare tree and Python, and says what it did not try' bare_tree
 
@@ -61,7 +61,7 @@ owners_things() {
 	put used/nodes.py '# new'
 	installs 0 --comfyui used
 	has "$(fact comfyui_dir)/nodes.py" new
-	refute test -e "$(fact comfyui_dir)/output/stale.png"
+	no_file "$(fact comfyui_dir)/output/stale.png"
 }
 check "a tree in use gives up nothing of its owner's, and an edit to it is noticed" owners_things
 
@@ -96,7 +96,7 @@ versions() {
 	step .facts.comfyui_commit "$old"
 	installs 2 --comfyui "$1" --comfyui-version v9
 	has err 'name a branch, tag or commit'
-	equal "$(git -C repo status --porcelain)" ''
+	prints_nothing git -C repo status --porcelain
 }
 check 'local repository: latest is the moving HEAD; tags and commits work' versions repo
 check 'git URL: the same' versions "file://$scratch/repo"
@@ -141,7 +141,7 @@ assets() {
 	put "$tree/models/llm/config.json" '{"patched": true}'
 	installs 0
 	exits 0 ct-install --clear-cache
-	refute test -e "$tree"
+	no_file "${tree%/*}"
 	equal "$(ls -lR store)" "$before"
 }
 check 'inputs are copied; models are linked, and outlast downloads and clean-up' assets

@@ -52,7 +52,7 @@ environment_inside() {
 	put pack/env311/lib/added.py 1
 	after_edit write pack/nodes.py 1
 	is_installed nodes.py
-	refute test -e "$(fact pack_dir)/env311"
+	no_file "$(fact pack_dir)/env311"
 	lacks watch.out env311
 }
 check "a virtual environment in the pack's folder is not watched" environment_inside

@@ -68,7 +68,7 @@ script_edits() {
 	packages=$(echo "$(fact server_env.VIRTUAL_ENV)"/lib/*/site-packages)
 	has "$packages/torch/__init__.py" spoilt
 	has "$packages/heavy/library.so" spoilt
-	refute test -e "$packages/requests/__init__.py"
+	no_file "$packages/requests/__init__.py"
 	equal "$(ls "$packages/yarl")" new.py
 	install_with "$1"
 	lacks out install.py

@@ -98,7 +98,7 @@ media() {
 	has sound.ogg "$TOKEN"
 	saves sound.ogg
 	exits 0 ffmpeg -loglevel error -f ogg -i "$saved" -f null -
-	equal "$(cat err)" ''
+	prints_nothing cat err
 	ffmpeg -loglevel error -f lavfi -i color=s=8x8 -frames:v 1 plain.png
 	python3 - "$TOKEN" <<'END'
 import sys, zlib

@@ -17,9 +17,10 @@ done
 ct-lint --rules | cut -f 1 | sort >rules
 
 exemplified() {
+	[ -s rules ]
 	grep -rhoE "$1 [a-z0-9-]+" "$root/tests/rules" "$root"/tests/cli/*.t "$root"/tests/live/*.t |
 		cut -d ' ' -f 2 | sort -u >shown
-	equal "$(comm -23 rules shown)" ""
+	prints_nothing comm -23 rules shown
 }
 check "every rule has an example that it matches" exemplified finds
 check "every rule has an example that it does not match" exemplified spares

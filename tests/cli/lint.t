@@ -38,7 +38,7 @@ compiling() {
 	spares compile syntax ignored.py
 	spares python-unavailable syntax null
 	spares no-manifest syntax null
-	equal "$(find pack -name ran -o -name __pycache__)" ""
+	prints_nothing find pack -name ran -o -name __pycache__
 }
 check "a file that does not compile fails, unless git ignores it; none is run" compiling
 

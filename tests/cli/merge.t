@@ -26,7 +26,7 @@ merges() {
 }
 
 checksums() {
-	find "$@" -type f -exec cksum {} + | sort
+	find "$@" -type f -exec cksum {} + | sort | grep .
 }
 
 shard() {
@@ -218,7 +218,7 @@ updates() {
 	checksums site/main >before
 	: >"$merged/stale"
 	merges 0
-	refute test -e "$merged/stale"
+	no_file "$merged/stale"
 	checksums site/main | diff before -
 	has site/index.html '1 of 3 lanes passed'
 	rm -r site/main/macos-cpu
@@ -303,7 +303,7 @@ refused() {
 	shift
 	exits 2 ct-report "$@"
 	has err "$text"
-	refute test -e site
+	no_file site
 }
 
 bad_commands() {

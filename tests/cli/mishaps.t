@@ -32,7 +32,7 @@ signalled() {
 	test $(($(now_ms) - before)) -lt 2000
 	json run/results.json '[.success, .stopped, [.workflows[].status]]' \
 		"[false,\"interrupted by SIG$1\",[\"pass\",\"skipped\"]]"
-	equal "$(find run -name '.draft-*')" ""
+	prints_nothing find run -name '.draft-*'
 	no_processes
 }
 check "SIGINT ends a run within 2 s, and the results say so" signalled INT 130
@@ -163,7 +163,7 @@ foreign_folder() {
 	exits 2 ct-run --no-shots -d mine faults
 	equal "$(ls -A mine) $(cat mine/results.json)" "results.json precious"
 	exits 2 ct-run -d new no-such-pack/
-	refute test -e new
+	no_file new
 }
 check "a folder that is not ours is left alone, and a bad call makes none" foreign_folder
 

@@ -106,7 +106,7 @@ annotations() {
 	mixed_run
 	exits 3 on_github GITHUB_ACTIONS=
 	refute grep '^::' out
-	[ ! -e step.md ]
+	no_file step.md
 	echo earlier >step.md
 	exits 3 on_github
 	{ printf 'earlier\n\n' && cat run/summary.md; } | cmp - step.md
@@ -179,8 +179,8 @@ unwritable() {
 	has err template.html
 	json run/results.json .success false
 	cases 'install registration execution_light:failure one:failure'
-	[ ! -e run/index.html ]
-	[ ! -e run/badge.svg ]
+	no_file run/index.html
+	no_file run/badge.svg
 }
 check "when one report cannot be written, none is left from before" unwritable
 

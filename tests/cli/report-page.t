@@ -206,7 +206,7 @@ thumbnails() {
 	exits 0 ct-report
 	thumbnail_is screenshots/shot_executed.png 640,360 204060
 	thumbnail_is jobs/output/outputs/tall.png 34,334 804020
-	[ ! -e run/far.png ]
+	no_file run/far.png
 	ln run/thumbnails/jobs/output/outputs/tall.png first.png
 	png run/screenshots/shot_executed.png 0x010203 1280x720
 	exits 0 ct-report

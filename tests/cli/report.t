@@ -227,7 +227,7 @@ moved() {
 	exits 0 ct-report -d 'else where'
 	cmp before/results.json 'else where/results.json'
 	lacks 'else where/results.json' "$scratch"
-	[ ! -e cache ]
+	no_file cache
 }
 check "a moved run gives the same results, with no pack and no cache" moved
 
@@ -266,7 +266,7 @@ refuses() {
 	exits 0 ct-report
 	exits 3 env PATH=/nowhere "$root/bin/ct-report"
 	has err 'cannot find jq'
-	[ ! -e run/results.json ]
+	no_file run/results.json
 }
 check "without a sound plan, or jq, it says so and leaves no old result" refuses
 
@@ -274,7 +274,8 @@ documented() {
 	passed_run one
 	verdict_file one '.findings = [{severity: "warning"}]'
 	exits 0 ct-report
-	for field in $(jq -r '[paths[] | strings] | unique[]' run/results.json); do
+	fields=$(jq -r '[paths[] | strings] | unique[]' run/results.json | grep .)
+	for field in $fields; do
 		grep -Eq "^\.(It )?Va (.* )?$field( |\$)" "$root/man/ct-results.5" || fail "$field is not in ct-results(5)"
 	done
 }

@@ -32,7 +32,7 @@ check "a short return is blamed on its source" workflow too_few_outputs_used .no
 check "the server restarts after each of five deaths, and at no other time" \
 	equal "$(grep -c 'To see the GUI' run/server.log)" 6
 check "memory is measured" workflow success '.resources.ram.peak > 0' true
-check "nothing special is left in the run directory" equal "$(find run ! -type f ! -type d)" ""
+check "nothing special is left in the run directory" prints_nothing find run ! -type f ! -type d
 check "nothing is left running" no_processes
 
 # with_fault FAULT STATUS VERDICTS WORKFLOW...

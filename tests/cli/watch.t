@@ -14,7 +14,7 @@ boots() {
 }
 
 prompt_of() {
-	jq -r .prompt_id "run/jobs/$1/verdict.json"
+	jq -r '.prompt_id | values' "run/jobs/$1/verdict.json"
 }
 
 installed() {
@@ -46,7 +46,7 @@ python_edit() {
 	has "$(installed sub/new.py)" "x = 1"
 	test "$(prompt_of slow)" != "$before"
 	after_edit rm faults/sub/new.py
-	refute test -e "$(installed sub/new.py)"
+	no_file "$(installed sub/new.py)"
 	boots 3
 	equal "$(grep -c 'pass install' watch.out)" 1
 }
@@ -88,7 +88,7 @@ config_edit() {
 	after_edit sh -c 'echo "timout = 1" >>faults/comfy-test.toml'
 	has watch.out 'timout'
 	changed comfy-test.toml
-	refute test -e run/results.json
+	no_file run/results.json
 	after_edit cp good.toml faults/comfy-test.toml
 	json run/results.json .success true
 }

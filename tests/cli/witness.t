@@ -56,9 +56,10 @@ says() {
 	expected=$1
 	shift
 	boots "$@"
-	equal "$(jq -rs 'map(select(.fact == "patched") | "\(.target) \(.pack)/\(.file):\(.line)") +
+	jq -s . boot.ndjson >facts.json
+	json facts.json 'map(select(.fact == "patched") | "\(.target) \(.pack)/\(.file):\(.line)") +
 		map(select(.fact == "packages") | "\(.during) +\(.installed | join(",")) -\(.removed | join(","))") |
-		join("; ")' boot.ndjson)" "$expected"
+		join("; ")' "$expected"
 }
 
 here=p/__init__.py

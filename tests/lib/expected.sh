@@ -14,7 +14,7 @@ has_verdict() {
 
 # check_verdicts TABLE: its columns are those of has_verdict, and it names every workflow of the run.
 check_verdicts() {
-	tail -n +2 "$1" >expected
+	rows "$1" >expected
 	while IFS='	' read -r workflow verdict word _; do
 		check "$workflow: $verdict" has_verdict "$workflow" "$verdict" "$word" </dev/null
 	done <expected

@@ -41,5 +41,5 @@ refuses() {
 	exits 2 ct-init "$@"
 	has err "$text"
 	equal "$(grep -c '' err)" 1
-	[ ! -e run ]
+	no_file run
 }

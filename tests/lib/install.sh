@@ -60,7 +60,7 @@ imports() {
 }
 
 is_gone() {
-	! ps -o stat= -p "$1" | grep -qv Z
+	[ "$1" -gt 0 ] && ! ps -o stat= -p "$1" | grep -qv Z
 }
 
 # Set $refusing to an address of ours at which nothing listens, for as long as the calling check lasts.

@@ -6,6 +6,8 @@ root=$(cd "$(dirname "$0")/../.." && pwd -P)
 scratch=$(cd "$(mktemp -d "${TMPDIR:-/tmp}/ct-test.XXXXXX")" && pwd -P)
 PATH=$root/bin:$PATH:$root/.tools/bin
 checks=0 failures=0
+newline='
+'
 
 # Settings of the person running the tests must not reach the programs.
 for name in $(env | sed -n -E 's/^((CT_|COMFY_TEST_|GITHUB_)[A-Z_]*|NODE_PAT|GH_TOKEN|NO_COLOR)=.*/\1/p'); do
@@ -33,6 +35,7 @@ check() {
 	checks=$((checks + 1))
 	(
 		set -e
+		[ $# != 0 ] || fail "there is no command"
 		"$@"
 	) >"$scratch/check.log" 2>&1
 	# shellcheck disable=SC2181 # inside "if", set -e would have no effect
@@ -77,8 +80,16 @@ refute() {
 	[ "$refuted" = 1 ] || fail "$* exited $refuted, not 1"
 }
 
+# no_file PATH: its folder is there, so that a wrong path does not pass, and it is not.
+no_file() {
+	[ -d "$(dirname "$1")" ] || fail "the folder of $1 is missing" || return
+	if [ -e "$1" ] || [ -L "$1" ]; then fail "$1 exists"; fi
+}
+
 # has FILE TEXT, lacks FILE TEXT: fixed strings.
 has() {
+	# grep finds an empty text anywhere, and is content with one line of several.
+	case $2 in '' | *"$newline"*) fail "\"$2\" is not one line of text" || return ;; esac
 	grep -aqF -e "$2" "$1" || fail "$1 lacks \"$2\": $(tail -n 20 "$1")"
 }
 
@@ -87,14 +98,14 @@ lacks() {
 	if grep -aF -e "$2" "$1"; then fail "$1 has \"$2\""; fi
 }
 
-# equal ACTUAL EXPECTED. A $(command) that fails gives "" too, so that is never expected: use nothing.
+# equal ACTUAL EXPECTED. A $(command) that fails gives "" too, so that is never expected: use prints_nothing.
 equal() {
 	[ -n "$2" ] || fail "nothing to compare \"$1\" with" || return
 	[ "$1" = "$2" ] || fail "got \"$1\", expected \"$2\""
 }
 
-# nothing COMMAND...: it succeeds, and prints nothing.
-nothing() {
+# prints_nothing COMMAND...: it succeeds, and prints nothing.
+prints_nothing() {
 	printed=$("$@") || fail "$* exited $?: $printed" || return
 	[ -z "$printed" ] || fail "$* printed: $printed"
 }
@@ -106,7 +117,12 @@ json() {
 	[ "$printed" = "$3" ] || fail "got \"$printed\", expected \"$3\" for $2 in $1"
 }
 
-# within SECONDS COMMAND...: wait until it succeeds.
+# rows TABLE: all but its heading. Without any, a loop would check nothing, so the script ends.
+rows() {
+	tail -n +2 "$1" | grep . || { echo "# $1 has no rows" >&2 && exit 1; }
+}
+
+# within SECONDS COMMAND...: wait until it succeeds. Here set -e is off: join a function's claims with &&.
 within() {
 	tries=$(($1 * 20))
 	shift

@@ -33,7 +33,7 @@ as_expected() {
 	esac
 }
 
-tail -n +2 "$packs/EXPECT.tsv" >expected
+rows "$packs/EXPECT.tsv" >expected
 while IFS='	' read -r pack verdict level word _; do
 	check "$pack: $verdict $level $word" as_expected "$pack" "$verdict" "$level" "$word" </dev/null
 done <expected

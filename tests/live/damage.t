@@ -25,6 +25,7 @@ check 'adding a package and extending ComfyUI as it offers are not reported' pol
 patches() {
 	exits 0 ct-run --no-shots "$packs/meddler"
 	(cd "$packs/meddler" && grep -n '# patches' -- *.py) | sed 's/: *[a-z].*# patches//' | sort >expected
+	[ -s expected ]
 	jq -r '.findings[] | select(.rule == "core-patched") | "\(.file):\(.line) \(.message | capture("s (?<t>[^ ]+),").t)"' \
 		run/steps/registration.json | sort | diff expected -
 	for report in results.json junit.xml index.html; do has "run/$report" nodes.common_ksampler; done

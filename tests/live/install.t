@@ -45,8 +45,10 @@ check 'the second time it all comes from the cache' again
 warm_boot() {
 	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --disable-api-nodes --quick-test-for-ci) 2>boot
 	has boot 'nodes.cpython'
-	equal "$(grep "^# created '" boot | grep -F -e "$(fact server_env.VIRTUAL_ENV)" -e "$(fact comfyui_dir)" |
-		grep -v /custom_nodes/ | head -n 5)" ''
+	has boot "$(fact server_env.VIRTUAL_ENV)"
+	sed -n "\\|/custom_nodes/|d; /^# created '/p" boot >compiled
+	lacks compiled "$(fact server_env.VIRTUAL_ENV)"
+	lacks compiled "$(fact comfyui_dir)"
 	installs
 	lacks out install.py
 }

@@ -39,7 +39,7 @@ nowhere() {
 	exits 0 ct-smoke -o smoke
 	grep -rF '[hidden-HF_TOKEN]' smoke
 	refute grep -ra --exclude=comfy-env.toml madeup run smoke leaky terminal summary
-	equal "$(find run -name '*madeup*')" ''
+	prints_nothing find run -name '*madeup*'
 }
 check "no file and no message has a secret" nowhere
 

@@ -16,7 +16,7 @@ registers() {
 	fi
 }
 
-tail -n +2 "$packs/EXPECT.tsv" >expected
+rows "$packs/EXPECT.tsv" >expected
 while IFS='	' read -r pack status words _; do
 	check "$pack: exit $status, $words" registers "$pack" "$status" "$words" </dev/null
 done <expected
