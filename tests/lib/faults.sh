@@ -8,6 +8,7 @@ pack=$root/tests/packs/faults
 # has_expected_verdicts RUN
 has_expected_verdicts() {
 	jq -r '.workflows[] | "\(.name)\t\(.reason // .status)"' "$1/results.json" >verdicts
+	# shellcheck disable=SC2016 # the fields of awk
 	prints_nothing awk -F '\t' 'NR == FNR { got[$1] = $2; next }
 		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$pack/EXPECT.tsv"
 	json "$1/results.json" '[.summary.total, ([.workflows[].findings[].rule] | unique), [.levels[].unchecked[]]]' \
