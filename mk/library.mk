@@ -143,9 +143,9 @@ LIBRARY += lib/lint/source.o
 LIBRARY += lib/lint/syntax.o
 LIBRARY += lib/lint/warnings.o
 
-LIBRARY += lib/merge/assembly.o
 LIBRARY += lib/merge/compatible.o
 LIBRARY += lib/merge/index.o
+LIBRARY += lib/merge/join.o
 LIBRARY += lib/merge/outdated.o
 LIBRARY += lib/merge/shard.o
 LIBRARY += lib/merge/site.o
@@ -165,7 +165,6 @@ LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/setting.o
 
 LIBRARY += lib/report/badge.o
-LIBRARY += lib/report/closing.o
 LIBRARY += lib/report/failure.o
 LIBRARY += lib/report/github.o
 LIBRARY += lib/report/junit.o
@@ -176,6 +175,7 @@ LIBRARY += lib/report/reports.o
 LIBRARY += lib/report/results.o
 LIBRARY += lib/report/skips.o
 LIBRARY += lib/report/summary.o
+LIBRARY += lib/report/terminal.o
 LIBRARY += lib/report/timeline.o
 
 LIBRARY += lib/run/assertion.o

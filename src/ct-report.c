@@ -1,10 +1,10 @@
 /* ct-report: derive the reports of a run from its plan, step files and verdicts. */
 #include "merge/site.h"
-#include "report/closing.h"
 #include "report/github.h"
 #include "report/models.h"
 #include "report/reports.h"
 #include "report/results.h"
+#include "report/terminal.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -38,6 +38,6 @@ main(int argc, char **argv)
 	models_record();
 	reports_publish(results);
 	github_tell(results, plan_pack("dir"));
-	closing_print(results);
+	terminal_print_results(results);
 	return (int)run.exit_code;
 }

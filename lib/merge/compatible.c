@@ -9,11 +9,11 @@
 #define NAMED_MISSING 10
 #define MAX_VALUE_BYTES 120
 
-struct term {
+struct field {
 	const char *path, *what;
 };
 
-static const struct term planned_terms[] = {
+static const struct field planned_fields[] = {
     {"pack.commit", "the pack's commit"},
     {"pack.name", "the pack's name"},
     {"ct_version", "the version of ct"},
@@ -27,7 +27,7 @@ static const struct term planned_terms[] = {
 };
 
 /* "latest" may move between two shards. A shard that failed to install has seen none of these. */
-static const struct term installed_terms[] = {
+static const struct field installed_fields[] = {
     {"facts.comfyui_commit", "ComfyUI's commit"},
     {"facts.comfyui_version", "ComfyUI's version"},
     {"facts.frontend_version", "the frontend's version"},
@@ -70,15 +70,15 @@ runs_somewhere(const json *workflow)
 
 /* What every shard must have decided alike. */
 static const char *
-deal_of(const struct shard_run *shard)
+workflow_selection(const struct shard_run *shard)
 {
-	struct buf deal = {0};
+	struct buf selection = {0};
 
 	JSON_EACH (workflow, json_get(shard->plan, "workflows"))
-		buf_printf(&deal, "%s %s %g %d\n", json_string(workflow, "name"),
+		buf_printf(&selection, "%s %s %g %d\n", json_string(workflow, "name"),
 		           json_string_or(workflow, "file", ""), json_number(workflow, "shard"),
 		           runs_somewhere(workflow));
-	return buf_text(&deal);
+	return buf_text(&selection);
 }
 
 static bool
@@ -128,13 +128,14 @@ contents_difference(const json *plan, const json *other)
 static const char *
 planned_difference(const struct shard_run *a, const struct shard_run *b)
 {
-	for (const struct term *term = planned_terms; term < planned_terms + COUNT(planned_terms); term++) {
-		const char *found =
-		    compare(a, b, term->what, value_at(a->plan, term->path), value_at(b->plan, term->path));
+	for (const struct field *field = planned_fields; field < planned_fields + COUNT(planned_fields);
+	     field++) {
+		const char *found = compare(a, b, field->what, value_at(a->plan, field->path),
+		                            value_at(b->plan, field->path));
 		if (found)
 			return found;
 	}
-	if (!same(deal_of(a), deal_of(b)))
+	if (!same(workflow_selection(a), workflow_selection(b)))
 		return difference(a, b, "their selection of workflows");
 	JSON_EACH (workflow, json_get(a->plan, "workflows"))
 		if (!same_graph(a, b, json_string(workflow, "name")))
@@ -151,19 +152,18 @@ planned_difference(const struct shard_run *a, const struct shard_run *b)
 }
 
 static const char *
-installed_difference(struct shard_runs shards, const struct term *term)
+installed_difference(struct shard_runs shards, const struct field *field)
 {
 	const struct shard_run *first = NULL;
 	json *known = NULL;
 
-	SHARD_EACH(shard, shards)
-	{
-		json *seen = value_at(shard_load(shard, "steps/install.json"), term->path);
+	SHARD_EACH (shard, shards) {
+		json *seen = value_at(shard_load(shard, "steps/install.json"), field->path);
 		if (seen && !first) {
 			first = shard;
 			known = seen;
 		} else if (seen && !json_object_equal(known, seen)) {
-			return compare(first, shard, term->what, known, seen);
+			return compare(first, shard, field->what, known, seen);
 		}
 	}
 	return NULL;
@@ -175,8 +175,7 @@ mismatch(struct shard_runs shards)
 	const struct shard_run *first = shards.each;
 	const char *found = NULL;
 
-	SHARD_EACH(shard, shards)
-	{
+	SHARD_EACH (shard, shards) {
 		const char *packs = packs_difference(first->plan, shard->plan);
 		if (shard->problem)
 			return shard->problem;
@@ -197,13 +196,13 @@ mismatch(struct shard_runs shards)
 			                             : "whole runs of this branch and lane");
 		found = planned_difference(first, shard);
 	}
-	for (size_t i = 0; i < COUNT(installed_terms) && !found; i++)
-		found = installed_difference(shards, &installed_terms[i]);
+	for (size_t i = 0; i < COUNT(installed_fields) && !found; i++)
+		found = installed_difference(shards, &installed_fields[i]);
 	return found;
 }
 
 static const char *
-absence(struct shard_runs shards)
+missing_shards(struct shard_runs shards)
 {
 	const struct shard_run *next = shards.each, *end = shards.each + shards.count;
 	long count = shards.each->count;
@@ -223,13 +222,13 @@ absence(struct shard_runs shards)
 	            missing > 1 ? "are" : "is");
 }
 
-struct objection
-shards_objection(struct shard_runs shards)
+struct merge_error
+shards_check(struct shard_runs shards)
 {
 	const char *text = mismatch(shards);
 
 	if (text)
-		return (struct objection){EXIT_USAGE, text};
-	text = absence(shards);
-	return (struct objection){text ? EXIT_TOOL : EXIT_PASSED, text};
+		return (struct merge_error){EXIT_USAGE, text};
+	text = missing_shards(shards);
+	return (struct merge_error){text ? EXIT_TOOL : EXIT_PASSED, text};
 }

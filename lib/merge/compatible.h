@@ -4,12 +4,12 @@
 
 #include "merge/shard.h"
 
-struct objection {
+struct merge_error {
 	enum exit_code code; /* EXIT_PASSED when there is none */
 	const char *text;    /* the cause and the remedy */
 };
 
-struct objection shards_objection(struct shard_runs shards);
+struct merge_error shards_check(struct shard_runs shards);
 /* NULL for plans of one pack; else their names, as in "a and b". */
 const char *packs_difference(const json *plan, const json *other);
 /* The first file or folder that differs between the packs of two plans, or NULL. */

@@ -18,11 +18,11 @@ newest(struct shard_runs given, const char *branch)
 {
 	const struct shard_run *found = NULL;
 
-	SHARD_EACH(shard, given)
-	if (shard->lane && same_branch(shard->branch, branch) &&
-	    (!found || strcmp(json_string_or(shard->plan, "timestamp", ""),
-	                      json_string_or(found->plan, "timestamp", "")) > 0))
-		found = shard;
+	SHARD_EACH (shard, given)
+		if (shard->lane && same_branch(shard->branch, branch) &&
+		    (!found || strcmp(json_string_or(shard->plan, "timestamp", ""),
+		                      json_string_or(found->plan, "timestamp", "")) > 0))
+			found = shard;
 	return found;
 }
 
@@ -59,9 +59,9 @@ outdated_because(struct shard_runs given, const char *branch, const char *lane, 
 
 	if (revision)
 		return revision;
-	SHARD_EACH(shard, given)
-	if (same(shard->lane, lane) && same_branch(shard->branch, branch))
-		return NULL;
+	SHARD_EACH (shard, given)
+		if (same(shard->lane, lane) && same_branch(shard->branch, branch))
+			return NULL;
 	return last->lane ? NULL
 	                  : strf("it is from an earlier merge, and %s may have been its new run", last->name);
 }

@@ -16,7 +16,7 @@ refuse(struct shard_run *shard, const char *file, const char *cause)
 }
 
 static void
-gather(struct shard_run *shard, const char *file)
+list_files(struct shard_run *shard, const char *file)
 {
 	const char *path = strf("%s/%s", shard->name, file);
 	struct stat status;
@@ -36,7 +36,7 @@ gather(struct shard_run *shard, const char *file)
 	struct list names = folder_names(path);
 	LIST_EACH (name, names)
 		if (!starts_with(name, ".draft-"))
-			gather(shard, strf("%s/%s", file, name));
+			list_files(shard, strf("%s/%s", file, name));
 }
 
 static void
@@ -90,7 +90,7 @@ shard_open(const char *name)
 
 	LIST_EACH (entry, names)
 		if (rundir_records(entry) || same(entry, "results.json"))
-			gather(&shard, entry);
+			list_files(&shard, entry);
 	shard.plan = shard_load(&shard, "plan.json");
 	if (!json_has(shard.plan, "ct_version")) {
 		if (!shard.problem)

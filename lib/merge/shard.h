@@ -26,7 +26,7 @@ struct shard_runs {
 struct shard_run shard_open(const char *name);
 /* NULL unless it is one of shard->files, and JSON. */
 json *shard_load(const struct shard_run *shard, const char *file);
-/* Whether an entry of the plan's workflows was dealt to it. */
+/* Whether an entry of the plan's workflows is one of its own. */
 bool shard_owns(const struct shard_run *shard, const json *workflow);
 
 #endif

@@ -8,9 +8,9 @@
 #include "base/home.h"
 #include "base/lock.h"
 #include "base/text.h"
-#include "merge/assembly.h"
 #include "merge/compatible.h"
 #include "merge/index.h"
+#include "merge/join.h"
 #include "merge/outdated.h"
 #include "report/badge.h"
 #include "report/github.h"
@@ -116,7 +116,7 @@ enter_lane(json *lanes, const char *branch, const char *lane, const json *earlie
 
 /* Keep other merges out. Returns the lanes that are there, by path; one whose folder was removed is gone. */
 static json *
-claim_site(void)
+lock_site(void)
 {
 	json *lanes = json_new_object();
 
@@ -171,28 +171,27 @@ refuse_other_pack(struct shard_runs given, const json *lanes)
 {
 	JSON_EACH_KEY (path, lane, lanes) {
 		const json *held = lane_load(lane, "plan.json");
-		const struct shard_run *stranger = NULL;
+		const struct shard_run *other = NULL;
 		bool is_known = false;
-		SHARD_EACH(shard, given)
-		{
+		SHARD_EACH (shard, given) {
 			if (!same_branch(shard->branch, json_string(lane, "branch")))
 				continue;
 			if (packs_difference(held, shard->plan))
-				stranger = shard;
+				other = shard;
 			else
 				is_known = true;
 		}
-		if (stranger && !is_known)
+		if (other && !is_known)
 			die(EXIT_USAGE,
 			    "%s and %s are runs of different packs, %s; name another site with -o, or remove "
 			    "%s if the pack was renamed",
-			    site_path(path), stranger->name, packs_difference(held, stranger->plan),
+			    site_path(path), other->name, packs_difference(held, other->plan),
 			    path_parent(site_path(path)));
 	}
 }
 
 static void
-complain(const char *subject, const char *state, const char *cause)
+report_problem(const char *subject, const char *state, const char *cause)
 {
 	warn("%s: %s: %s", subject, state, cause);
 	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
@@ -214,17 +213,17 @@ static enum exit_code
 replace_lane(struct shard_runs shards, json *lanes)
 {
 	const char *path = lane_path(shards.each->branch, shards.each->lane), *folder = site_path(path);
-	struct objection objection = shards_objection(shards);
+	struct merge_error error = shards_check(shards);
 
 	file_remove(folder);
-	if (objection.code == EXIT_PASSED) {
+	if (error.code == EXIT_PASSED) {
 		say("== %s", path);
-		return assemble_run(shards, folder);
+		return shards_join(shards, folder);
 	}
-	complain(path, "not merged", objection.text);
-	json_set_string(json_get(lanes, path), "problem", objection.text);
-	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", objection.text));
-	return objection.code;
+	report_problem(path, "not merged", error.text);
+	json_set_string(json_get(lanes, path), "problem", error.text);
+	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", error.text));
+	return error.code;
 }
 
 /* Returns their exit codes, by path. */
@@ -249,8 +248,8 @@ kept_code(const json *lane)
 
 	if (json_flag(results, "success"))
 		return EXIT_PASSED;
-	complain(json_string(lane, "path"), "kept from an earlier merge",
-	         json_string_or(lane, "problem", "it did not pass"));
+	report_problem(json_string(lane, "path"), "kept from an earlier merge",
+	               json_string_or(lane, "problem", "it did not pass"));
 	return fault_named(json_string(results, "fault"));
 }
 
@@ -260,20 +259,20 @@ check_lane(struct shard_runs given, json *lane)
 {
 	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
 	const char *path = json_string(lane, "path");
-	const char *doubt =
+	const char *cause =
 	    plan ? outdated_because(given, json_string(lane, "branch"), json_string(lane, "lane"), plan)
 	         : NULL;
 
-	if (doubt) {
-		doubt =
-		    strf("%s; merge a new run of it, or retire it by removing %s from the site", doubt, path);
-		complain(path, "out of date", doubt);
+	if (cause) {
+		cause =
+		    strf("%s; merge a new run of it, or retire it by removing %s from the site", cause, path);
+		report_problem(path, "out of date", cause);
 		lane_write(lane, "badge.svg", badge_of_doubt("out of date"));
 	} else if (results && json_string(lane, "outdated")) {
 		lane_write(lane, "badge.svg", badge_text(results));
 	}
-	json_set_string(lane, "outdated", doubt);
-	return !doubt;
+	json_set_string(lane, "outdated", cause);
+	return !cause;
 }
 
 bool
@@ -293,8 +292,7 @@ site_merge(const struct list *runs)
 	enum exit_code worst = EXIT_PASSED;
 	struct list problems = {0};
 
-	SHARD_EACH(shard, given)
-	{
+	SHARD_EACH (shard, given) {
 		if (shard->lane)
 			placed.count++;
 		else
@@ -303,15 +301,15 @@ site_merge(const struct list *runs)
 	if (!placed.count && !file_exists(site_path(MANIFEST)))
 		die(EXIT_USAGE, "%s", list_join(&problems, "\n"));
 	need_program("jq");
-	json *lanes = claim_site();
+	json *lanes = lock_site();
 	refuse_other_pack(placed, lanes);
-	SHARD_EACH(shard, placed)
-	enter_lane(lanes, shard->branch, shard->lane, NULL);
+	SHARD_EACH (shard, placed)
+		enter_lane(lanes, shard->branch, shard->lane, NULL);
 	save_manifest(lanes, &problems);
 	file_remove(site_path("index.html"));
 	const json *codes = replace_lanes(placed, lanes);
 	LIST_EACH (problem, problems) {
-		complain("a run", "not merged", problem);
+		report_problem("a run", "not merged", problem);
 		worst = EXIT_USAGE;
 	}
 	size_t count = 0, passed = 0;

@@ -61,7 +61,7 @@ load_step(const struct shard_run *shard, enum level level)
 }
 
 static int
-gravity(const json *step)
+severity(const json *step)
 {
 	if (has_status(step, STATUS_FAIL))
 		return 1 + (int)fault_named(json_string(step, "fault"));
@@ -125,31 +125,30 @@ joint_seconds(const json *steps, enum level level)
 json *
 steps_join(struct shard_runs shards, enum level level)
 {
-	json *steps = json_new_array(), *gravest = NULL;
+	json *steps = json_new_array(), *worst = NULL;
 
-	SHARD_EACH(shard, shards)
-	{
+	SHARD_EACH (shard, shards) {
 		json *step = load_step(shard, level);
 		if (step)
 			json_add(steps, step);
-		if (step && (!gravest || gravity(step) > gravity(gravest)))
-			gravest = step;
+		if (step && (!worst || severity(step) > severity(worst)))
+			worst = step;
 	}
-	bool failed = has_status(gravest, STATUS_FAIL);
+	bool failed = has_status(worst, STATUS_FAIL);
 	if (!failed && json_count(steps) < shards.count)
 		return NULL;
 
 	json *joint = json_new_object(), *findings = joint_findings(steps);
 	for (const char *const *key = WORDS("name", "status", "fault", "error"); *key; key++)
-		json_carry(joint, gravest, *key);
+		json_carry(joint, worst, *key);
 	if (failed)
 		json_set_string(joint, "error", joint_error(steps, findings));
 	json_set_number(joint, "duration_seconds", joint_seconds(steps, level));
 	json_set(joint, "findings", findings);
 	json *facts = json_set(joint, "facts", json_new_object());
-	json_unite(facts, json_get(gravest, "facts"));
+	json_unite(facts, json_get(worst, "facts"));
 	JSON_EACH (step, steps)
-		if (step != gravest)
+		if (step != worst)
 			json_unite(facts, json_get(step, "facts"));
 	return joint;
 }

@@ -133,7 +133,7 @@ failure_of_workflow(const json *results, const json *workflow)
 }
 
 static bool
-told_by_level(const json *results, const char *message)
+is_error_of_level(const json *results, const char *message)
 {
 	JSON_EACH (level, json_get(results, "levels"))
 		if (same(json_string(level, "error"), message))
@@ -162,7 +162,7 @@ was_refused(const json *results, const char *file)
 
 /* A level without the errors of validation that its workflows tell; NULL when that leaves none. */
 static const json *
-untold_part(const json *results, json *level)
+without_workflow_errors(const json *results, json *level)
 {
 	if (level_named(json_string(level, "name")) != LEVEL_VALIDATION || !is_packs(level))
 		return level;
@@ -186,16 +186,16 @@ failures_of_run(const json *results)
 	struct failures failures = {0};
 
 	JSON_EACH (level, json_get(results, "levels")) {
-		bool told_by_workflows = workflows_failed && runs_workflows(level) && is_packs(level);
-		struct failure failure = failure_of_level(untold_part(results, level));
-		if (has_status(level, "fail") && !told_by_workflows && failure.entry)
+		bool repeats_workflows = workflows_failed && runs_workflows(level) && is_packs(level);
+		struct failure failure = failure_of_level(without_workflow_errors(results, level));
+		if (has_status(level, "fail") && !repeats_workflows && failure.entry)
 			add(&failures, failure);
 	}
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		if (has_status(workflow, "fail"))
 			add(&failures, failure_of_workflow(results, workflow));
 	JSON_EACH (trouble, json_get(results, "troubles"))
-		if (!told_by_level(results, json_string(trouble, "message")))
+		if (!is_error_of_level(results, json_string(trouble, "message")))
 			add(&failures, (struct failure){
 			                   .title = one_line(json_string_or(trouble, "level", "in ct")),
 			                   .causes = json_string_or(trouble, "message", ""),

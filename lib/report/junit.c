@@ -87,7 +87,7 @@ add_failure(struct suite *suite, struct failure failure)
 }
 
 static void
-add_remarks(struct buf *xml, const json *entry)
+add_system_out(struct buf *xml, const json *entry)
 {
 	struct list lines = {0};
 
@@ -126,7 +126,7 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 		add_attribute(&suite->cases, "message", one_line(json_string_or(entry, "error", "")));
 		buf_printf(&suite->cases, "/>");
 	}
-	add_remarks(&suite->cases, entry);
+	add_system_out(&suite->cases, entry);
 	close_case(suite);
 }
 

@@ -42,7 +42,7 @@ worse(enum exit_code a, enum exit_code b)
 }
 
 static void
-settle(struct outcome *outcome, enum status status, enum exit_code fault, const char *error)
+set_outcome(struct outcome *outcome, enum status status, enum exit_code fault, const char *error)
 {
 	outcome->status = status;
 	outcome->fault = fault;
@@ -56,7 +56,7 @@ name_of(const struct outcome *outcome)
 }
 
 static bool
-admits_failure(const json *record)
+has_fault_or_error(const json *record)
 {
 	JSON_EACH (finding, json_get(record, "findings"))
 		if (finding_is_error(finding))
@@ -74,22 +74,22 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	const char *status =
 	    same(json_string(record, "name"), name_of(outcome)) ? json_string(record, "status") : NULL;
 	const char *error = json_string(record, "error");
-	bool clean = !admits_failure(record);
+	bool clean = !has_fault_or_error(record);
 
 	outcome->record = record;
 	if (same(status, "fail")) {
-		settle(outcome, STATUS_FAIL, fault_named(json_string(record, "fault")), error);
+		set_outcome(outcome, STATUS_FAIL, fault_named(json_string(record, "fault")), error);
 	} else if (same(status, "pass") && clean &&
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
-		settle(outcome, STATUS_PASS, EXIT_PASSED, NULL);
+		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
 	} else if (same(status, "skipped") && clean &&
 	           (!is_verdict || json_flag(outcome->planned, "stand_ins"))) {
-		settle(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
+		set_outcome(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {
 		outcome->record = NULL;
-		settle(outcome, STATUS_FAIL, EXIT_TOOL,
-		       strf("%s is damaged, or is not the result of %s; run the test again", file,
-		            name_of(outcome)));
+		set_outcome(outcome, STATUS_FAIL, EXIT_TOOL,
+		            strf("%s is damaged, or is not the result of %s; run the test again", file,
+		                 name_of(outcome)));
 	}
 }
 
@@ -141,7 +141,7 @@ read_levels(struct run_outcome *run)
 		JSON_EACH (trouble, run->troubles)
 			if (level->status != STATUS_FAIL &&
 			    same(json_string(trouble, "level"), name_of(level)))
-				settle(level, STATUS_FAIL, EXIT_TOOL, json_string(trouble, "message"));
+				set_outcome(level, STATUS_FAIL, EXIT_TOOL, json_string(trouble, "message"));
 	}
 }
 
@@ -163,7 +163,7 @@ read_workflows(struct run_outcome *run)
 		struct outcome *workflow = &run->workflows[i];
 		const char *skip = reason_to_skip(workflow->planned);
 		if (skip)
-			settle(workflow, STATUS_SKIPPED, EXIT_PASSED, skip);
+			set_outcome(workflow, STATUS_SKIPPED, EXIT_PASSED, skip);
 		else
 			read_record(workflow, strf("jobs/%s/verdict.json", name_of(workflow)), true);
 	}
@@ -192,7 +192,7 @@ worst_fault(const struct outcome *outcomes, size_t count)
 
 /* An execution level is no better than the verdicts behind it, whatever its step says. */
 static void
-hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
+check_against_verdicts(struct outcome *execution, const struct run_outcome *run)
 {
 	const char *opt_out = json_string(plan(), "execution_skip");
 	size_t failed = count_workflows(run, STATUS_FAIL), missing = count_workflows(run, STATUS_BLOCKED);
@@ -200,17 +200,18 @@ hold_to_verdicts(struct outcome *execution, const struct run_outcome *run)
 	if (execution->status == STATUS_FAIL || execution->status == STATUS_BLOCKED)
 		return;
 	if (opt_out)
-		settle(execution, STATUS_SKIPPED, EXIT_PASSED, opt_out);
+		set_outcome(execution, STATUS_SKIPPED, EXIT_PASSED, opt_out);
 	else if (missing)
-		settle(execution, STATUS_FAIL, EXIT_TOOL,
-		       strf("the level ended with no verdict for %zu workflow%s", missing, plural(missing)));
+		set_outcome(
+		    execution, STATUS_FAIL, EXIT_TOOL,
+		    strf("the level ended with no verdict for %zu workflow%s", missing, plural(missing)));
 	else if (failed)
-		settle(execution, STATUS_FAIL, worst_fault(run->workflows, run->workflow_count),
-		       strf("%zu workflow%s failed", failed, plural(failed)));
+		set_outcome(execution, STATUS_FAIL, worst_fault(run->workflows, run->workflow_count),
+		            strf("%zu workflow%s failed", failed, plural(failed)));
 	else if (plan_nothing_to_run())
-		settle(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
+		set_outcome(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
 	else if (!count_workflows(run, STATUS_PASS) && !json_get(plan(), "shard"))
-		settle(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
+		set_outcome(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
 }
 
 static const struct outcome *
@@ -226,7 +227,7 @@ failed_prerequisite(const struct run_outcome *run, enum level level)
 
 /* Why a level that was due has no result. */
 static const char *
-explain_absence(struct run_outcome *run, enum level level, bool failed_fast)
+why_no_result(struct run_outcome *run, enum level level, bool failed_fast)
 {
 	const struct outcome *prerequisite = failed_prerequisite(run, level);
 
@@ -249,7 +250,7 @@ explain_blocked(struct run_outcome *run, bool failed_fast)
 		const char *cause =
 		    run->stopped ? run->stopped : strf("%s left no verdict for it", name_of(outcome));
 		if (outcome->status == STATUS_BLOCKED) {
-			cause = explain_absence(run, level, failed_fast);
+			cause = why_no_result(run, level, failed_fast);
 			outcome->error = levels[level].each_workflow && judged
 			                     ? strf("unfinished, with a verdict for %zu of %zu workflows: %s",
 			                            judged, judged + missing, cause)
@@ -275,7 +276,7 @@ outcome_of_run(void)
 	read_workflows(&run);
 	struct outcome *execution = find_level(&run, plan_execution_level());
 	if (execution)
-		hold_to_verdicts(execution, &run);
+		check_against_verdicts(execution, &run);
 
 	enum exit_code worst =
 	    worse(worst_fault(run.levels, run.level_count), worst_fault(run.workflows, run.workflow_count));

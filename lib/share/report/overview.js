@@ -103,7 +103,7 @@ function levelRow(level) {
       badge(state),
     ),
   ];
-  if (!failed && level.findings.length === 0) return el("li", el("div.rung", line));
+  if (!failed && level.findings.length === 0) return el("li", el("div.level-line", line));
   const toldByFindings = level.findings.some((finding) => level.error?.startsWith(finding.message));
   const body = el(
     "div.body",
@@ -111,7 +111,7 @@ function levelRow(level) {
     findingList(level.findings),
     level.traceback && tracebackView(level.traceback),
   );
-  return el("li", el("details", { open: failed && !toldByWorkflows(level) }, el("summary.rung", line), body));
+  return el("li", el("details", { open: failed && !toldByWorkflows(level) }, el("summary.level-line", line), body));
 }
 
 function ladderView() {

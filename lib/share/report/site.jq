@@ -4,7 +4,7 @@
 def words: {fail: "Failed", error: "Error", blocked: "Not run", "stand-ins": "Passed on stand-ins", pass: "Passed",
   skipped: "Skipped"};
 def signs: {fail: "✕", error: "!", blocked: "–", "stand-ins": "✓", pass: "✓", skipped: "–"};
-def gravest: . as $states | first((words | keys_unsorted[]) | select(IN($states[]))) // "skipped";
+def worst: . as $states | first((words | keys_unsorted[]) | select(IN($states[]))) // "skipped";
 def joined: map(strings) | join(" · ");
 
 # As the gallery's encodeURIComponent does, whatever the version of jq.
@@ -56,7 +56,7 @@ def rows($kind; $title):
   | map(INDEX(.results[$kind][]?; .name)) as $columns
   | $columns | add | keys_unsorted
   | if $kind == "levels" then . else
-      sort_by(. as $name | ([$columns[][$name] | objects | entry_state] | gravest) as $state
+      sort_by(. as $name | ([$columns[][$name] | objects | entry_state] | worst) as $state
         | [(words | keys_unsorted | index($state)), $name])
     end
   | select(length > 0)
@@ -84,7 +84,7 @@ def branch:
 .problems as $problems
 | .lanes | map(judged)
 | ([.[].results.pack.name | strings] | unique | join(", ") | if . == "" then "ct report" else . end) as $title
-| (map(.state) + ($problems | map("error")) | gravest) as $state
+| (map(.state) + ($problems | map("error")) | worst) as $state
 | "<!doctype html>",
   "<html lang=en><head><meta charset=utf-8>",
   "<meta name=viewport content=\"width=device-width, initial-scale=1\">",

@@ -1,4 +1,4 @@
-#include "merge/assembly.h"
+#include "merge/join.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -69,8 +69,8 @@ joint_plan(struct shard_runs shards)
 {
 	json *plan = shard_load(shards.each, "plan.json"), *workflows = json_new_array();
 
-	JSON_EACH (dealt, json_get(plan, "workflows")) {
-		const struct shard_run *owner = &shards.each[(size_t)json_number(dealt, "shard") - 1];
+	JSON_EACH (planned, json_get(plan, "workflows")) {
+		const struct shard_run *owner = &shards.each[(size_t)json_number(planned, "shard") - 1];
 		json *own = json_at(json_get(owner->plan, "workflows"), json_count(workflows));
 		json *entry = json_add(workflows, json_new_object());
 		json_unite(entry, own);
@@ -78,8 +78,8 @@ joint_plan(struct shard_runs shards)
 	}
 	json_set(plan, "workflows", workflows);
 	json_set(plan, "shard", NULL);
-	SHARD_EACH(shard, shards)
-	json_unite(json_get(plan, "warnings"), json_get(shard->plan, "warnings"));
+	SHARD_EACH (shard, shards)
+		json_unite(json_get(plan, "warnings"), json_get(shard->plan, "warnings"));
 	return plan;
 }
 
@@ -97,13 +97,12 @@ why_unfinished(const struct shard_run *shard)
 }
 
 static void
-join_endings(struct shard_runs shards, const char *folder)
+join_run_files(struct shard_runs shards, const char *folder)
 {
 	json *ending = json_new_object();
 	struct list unfinished = {0};
 
-	SHARD_EACH(shard, shards)
-	{
+	SHARD_EACH (shard, shards) {
 		const char *cause = why_unfinished(shard);
 		json_unite(ending, shard_load(shard, "run.json"));
 		if (cause)
@@ -122,18 +121,18 @@ join_models(struct shard_runs shards, const char *folder)
 {
 	json *models = json_new_object();
 
-	SHARD_EACH(shard, shards)
-	json_unite(models, shard_load(shard, "models.json"));
+	SHARD_EACH (shard, shards)
+		json_unite(models, shard_load(shard, "models.json"));
 	if (json_count(models))
 		json_save(strf("%s/models.json", folder), models);
 }
 
 static enum exit_code
-call(const char *program, const char *folder, bool heard)
+run_program(const char *program, const char *folder, bool show_output)
 {
 	struct proc proc = proc_start(&(struct command){
 	    .argv = WORDS(home_program(program), "-d", folder),
-	    .fds = {0, heard ? STDOUT_FILENO : 0, heard ? STDERR_FILENO : 0},
+	    .fds = {0, show_output ? STDOUT_FILENO : 0, show_output ? STDERR_FILENO : 0},
 	});
 
 	proc_wait(&proc, clock_now() + PROGRAM_TIMEOUT_SECONDS);
@@ -149,7 +148,7 @@ call(const char *program, const char *folder, bool heard)
 static void
 recount(json *step, enum level level, const char *folder, const char *path)
 {
-	call(levels[level].command[0], folder, false);
+	run_program(levels[level].command[0], folder, false);
 	json *recounted = json_load(path);
 	if (same(json_string(recounted, "fault"), json_string(step, "fault")))
 		json_carry(step, recounted, "error");
@@ -170,15 +169,15 @@ join_steps(struct shard_runs shards, const char *folder)
 }
 
 enum exit_code
-assemble_run(struct shard_runs shards, const char *folder)
+shards_join(struct shard_runs shards, const char *folder)
 {
-	SHARD_EACH(shard, shards)
-	copy_records(shard, folder);
+	SHARD_EACH (shard, shards)
+		copy_records(shard, folder);
 	if (shards.count > 1) {
 		json_save(strf("%s/plan.json", folder), joint_plan(shards));
 		join_steps(shards, folder);
-		join_endings(shards, folder);
+		join_run_files(shards, folder);
 		join_models(shards, folder);
 	}
-	return call("ct-report", folder, true);
+	return run_program("ct-report", folder, true);
 }

@@ -1,4 +1,4 @@
-#include "report/closing.h"
+#include "report/terminal.h"
 
 #include "base/text.h"
 #include "report/failure.h"
@@ -76,7 +76,7 @@ print_unchecked(const json *results)
 }
 
 void
-closing_print(const json *results)
+terminal_print_results(const json *results)
 {
 	const json *level_entries = json_get(results, "levels"), *workflows = json_get(results, "workflows");
 	size_t warnings = json_count(json_get(results, "warnings")) + count_warnings(level_entries) +
