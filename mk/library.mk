@@ -171,12 +171,12 @@ LIBRARY += lib/report/junit.o
 LIBRARY += lib/report/models.o
 LIBRARY += lib/report/outcome.o
 LIBRARY += lib/report/page.o
-LIBRARY += lib/report/reports.o
 LIBRARY += lib/report/results.o
 LIBRARY += lib/report/skips.o
 LIBRARY += lib/report/summary.o
 LIBRARY += lib/report/terminal.o
 LIBRARY += lib/report/timeline.o
+LIBRARY += lib/report/wording.o
 
 LIBRARY += lib/run/assertion.o
 LIBRARY += lib/run/finding.o

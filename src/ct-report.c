@@ -1,9 +1,15 @@
 /* ct-report: derive the reports of a run from its plan, step files and verdicts. */
+#include <string.h>
+
+#include "base/file.h"
 #include "merge/site.h"
+#include "report/badge.h"
 #include "report/github.h"
+#include "report/junit.h"
 #include "report/models.h"
-#include "report/reports.h"
+#include "report/page.h"
 #include "report/results.h"
+#include "report/summary.h"
 #include "report/terminal.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -13,6 +19,12 @@ tell_github(enum exit_code code, const char *cause)
 {
 	(void)code;
 	github_tell_error("ct-report: no report was made", cause, NULL);
+}
+
+static void
+publish(const char *name, const char *text)
+{
+	file_write(run_path("%s", name), text, strlen(text));
 }
 
 int
@@ -36,7 +48,11 @@ main(int argc, char **argv)
 	struct run_outcome run = outcome_of_run();
 	json *results = results_publish(&run);
 	models_record();
-	reports_publish(results);
+	publish("junit.xml", junit_text(results));
+	publish("summary.md", summary_text(results));
+	page_publish(results);
+	/* Last, so that a run whose reports could not be written has none. */
+	publish("badge.svg", badge_text(json_get(results, "result")));
 	github_tell(results, plan_pack("dir"));
 	terminal_print_results(results);
 	return (int)run.exit_code;

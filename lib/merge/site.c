@@ -14,7 +14,7 @@
 #include "merge/outdated.h"
 #include "report/badge.h"
 #include "report/github.h"
-#include "report/outcome.h"
+#include "report/results.h"
 #include "run/rundir.h"
 
 #define MANIFEST "site.json"
@@ -257,8 +257,10 @@ kept_code(const json *lane)
 static bool
 check_lane(struct shard_runs given, json *lane)
 {
-	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
+	const json *plan = lane_load(lane, "plan.json");
 	const char *path = json_string(lane, "path");
+	const json *results = results_load(site_path(path));
+	bool was_outdated = json_string(lane, "outdated") != NULL;
 	const char *cause =
 	    plan ? outdated_because(given, json_string(lane, "branch"), json_string(lane, "lane"), plan)
 	         : NULL;
@@ -267,11 +269,10 @@ check_lane(struct shard_runs given, json *lane)
 		cause =
 		    strf("%s; merge a new run of it, or retire it by removing %s from the site", cause, path);
 		report_problem(path, "out of date", cause);
-		lane_write(lane, "badge.svg", badge_of_doubt("out of date"));
-	} else if (results && json_string(lane, "outdated")) {
-		lane_write(lane, "badge.svg", badge_text(results));
 	}
 	json_set_string(lane, "outdated", cause);
+	if (cause || (results && was_outdated))
+		lane_write(lane, "badge.svg", badge_text(index_lane_result(lane, results)));
 	return !cause;
 }
 

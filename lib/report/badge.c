@@ -3,13 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "report/failure.h"
-
-#define GREEN "#15753c"
-#define TEAL "#0e6f80"
-#define RED "#c2262e"
-#define AMBER "#8f5a00"
-#define GREY "#6b7280"
 
 #define LABEL "ComfyUI test"
 #define LETTER_WIDTH 6
@@ -27,10 +20,24 @@ add_half(struct buf *svg, size_t x, const char *colour, const char *words)
 	    x + MARGIN, length, words);
 }
 
-/* The message is never the pack's text. */
-static char *
-draw(const char *colour, const char *message)
+static const char *
+colour_of(const char *state)
 {
+	if (same(state, "pass"))
+		return "#15753c"; /* green */
+	if (same(state, "stand-ins"))
+		return "#0e6f80"; /* teal */
+	if (same(state, "fail"))
+		return "#c2262e";                              /* red */
+	return same(state, "skipped") ? "#6b7280" : "#8f5a00"; /* grey, amber */
+}
+
+char *
+badge_text(const json *result)
+{
+	/* A fetched site may hold any text. */
+	struct list parts = text_split(json_string_or(result, "badge", ""), "<>&");
+	const char *message = list_join(&parts, " ");
 	size_t middle = MARGIN + strlen(LABEL) * LETTER_WIDTH + MARGIN;
 	size_t width = middle + MARGIN + strlen(message) * LETTER_WIDTH + MARGIN;
 	struct buf svg = {0};
@@ -43,49 +50,7 @@ draw(const char *colour, const char *message)
 	           "font-family=\"Verdana,DejaVu Sans,sans-serif\">\n",
 	           width, message, width);
 	add_half(&svg, 0, "#444", LABEL);
-	add_half(&svg, middle, colour, message);
+	add_half(&svg, middle, colour_of(json_string(result, "state")), message);
 	buf_printf(&svg, "</g>\n</svg>\n");
 	return svg.data;
-}
-
-/* A level that only served another, which was then skipped, is not what the badge is about. */
-static size_t
-count_passed(const json *entries)
-{
-	size_t count = 0;
-
-	JSON_EACH (entry, entries)
-		count += has_status(entry, "pass") && !json_flag(entry, "implicit");
-	return count;
-}
-
-char *
-badge_text(const json *results)
-{
-	size_t workflows = count_passed(json_get(results, "workflows"));
-	size_t asked_levels = count_passed(json_get(results, "levels"));
-
-	if (same(json_string(results, "fault"), "pack"))
-		return draw(RED, "failed");
-	if (json_flag(results, "nothing_ran"))
-		return draw(AMBER, "no workflow ran");
-	if (!json_flag(results, "success"))
-		return draw(AMBER, json_flag(results, "unfinished") ? "unfinished" : "error");
-	if (json_flag(results, "on_stand_ins"))
-		return draw(TEAL, workflows
-		                      ? strf("%zu workflow%s passed, %.0f on stand-ins (results unproved)",
-		                             workflows, plural(workflows),
-		                             json_number(json_get(results, "summary"), "on_stand_ins"))
-		                      : "validated on stand-ins");
-	if (workflows)
-		return draw(GREEN, strf("%zu workflow%s passed", workflows, plural(workflows)));
-	if (asked_levels)
-		return draw(GREEN, strf("%zu level%s passed", asked_levels, plural(asked_levels)));
-	return draw(GREY, "skipped");
-}
-
-char *
-badge_of_doubt(const char *words)
-{
-	return draw(AMBER, words);
 }

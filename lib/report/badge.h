@@ -4,8 +4,7 @@
 
 #include "base/json.h"
 
-char *badge_text(const json *results);
-/* Amber, for a lane of a site that has no result of its own to show. */
-char *badge_of_doubt(const char *words);
+/* From the "result" of results.json. */
+char *badge_text(const json *result);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "run/finding.h"
-#include "run/job.h"
 #include "run/level.h"
 
 /* The page has the rest. */
@@ -28,13 +27,6 @@ is_in_other_shard(const json *results, const json *workflow)
 
 	return shard && has_status(workflow, "skipped") && json_get(workflow, "shard") &&
 	       json_number(workflow, "shard") != json_number(shard, "index");
-}
-
-bool
-has_stand_ins(const json *results)
-{
-	return json_flag(results, "on_stand_ins") ||
-	       json_number(json_get(results, "summary"), "on_stand_ins") > 0;
 }
 
 const char *
@@ -77,8 +69,8 @@ causes(const json *entry, const char *error)
 	return replaced ? list_join(&findings, "\n") : strf("%s\n%s", error, list_join(&findings, "\n"));
 }
 
-static bool
-is_packs(const json *entry)
+bool
+is_packs_fault(const json *entry)
 {
 	return same(json_string(entry, "fault"), "pack");
 }
@@ -98,7 +90,7 @@ failure_of_level(const json *level)
 	    .title = one_line(json_string_or(level, "name", "")),
 	    .causes = causes(level, json_string_or(level, "error", "")),
 	    .entry = level,
-	    .is_packs = is_packs(level),
+	    .is_packs = is_packs_fault(level),
 	};
 }
 
@@ -128,7 +120,7 @@ failure_of_workflow(const json *results, const json *workflow)
 	    .causes = causes(workflow, error),
 	    .rerun = json_string(workflow, "rerun"),
 	    .entry = workflow,
-	    .is_packs = is_packs(workflow),
+	    .is_packs = is_packs_fault(workflow),
 	};
 }
 
@@ -164,7 +156,7 @@ was_refused(const json *results, const char *file)
 static const json *
 without_workflow_errors(const json *results, json *level)
 {
-	if (level_named(json_string(level, "name")) != LEVEL_VALIDATION || !is_packs(level))
+	if (level_named(json_string(level, "name")) != LEVEL_VALIDATION || !is_packs_fault(level))
 		return level;
 	json *rest = json_new_object();
 	JSON_EACH_KEY (key, value, level)
@@ -186,7 +178,7 @@ failures_of_run(const json *results)
 	struct failures failures = {0};
 
 	JSON_EACH (level, json_get(results, "levels")) {
-		bool repeats_workflows = workflows_failed && runs_workflows(level) && is_packs(level);
+		bool repeats_workflows = workflows_failed && runs_workflows(level) && is_packs_fault(level);
 		struct failure failure = failure_of_level(without_workflow_errors(results, level));
 		if (has_status(level, "fail") && !repeats_workflows && failure.entry)
 			add(&failures, failure);
@@ -201,51 +193,4 @@ failures_of_run(const json *results)
 			                   .causes = json_string_or(trouble, "message", ""),
 			               });
 	return failures;
-}
-
-static const char *
-state_of(const json *entry)
-{
-	if (json_flag(entry, "on_stand_ins"))
-		return "on_stand_ins";
-	return is_blocked(entry) ? "blocked" : json_string(entry, "status");
-}
-
-const char *
-describe_counts(const json *entries)
-{
-	static const char *const words[][2] = {{"pass", "passed"},
-	                                       {"on_stand_ins", "passed on stand-ins"},
-	                                       {"fail", "failed"},
-	                                       {"skipped", "skipped"},
-	                                       {"blocked", "not run"}};
-	struct list parts = {0};
-
-	for (size_t i = 0; i < COUNT(words); i++) {
-		size_t count = 0;
-		JSON_EACH (entry, entries)
-			count += same(state_of(entry), words[i][0]);
-		if (count)
-			list_add(&parts, strf("%zu %s", count, words[i][1]));
-	}
-	return parts.count ? list_join(&parts, ", ") : "none";
-}
-
-const char *
-describe_result(const json *results)
-{
-	const char *fault = json_string(results, "fault"), *stopped = json_string(results, "stopped");
-
-	if (json_flag(results, "success"))
-		return json_flag(results, "on_stand_ins") ? "passed on stand-ins" : "passed";
-	if (same(fault, "pack"))
-		return "the pack failed";
-	if (stopped && json_flag(results, "unfinished"))
-		return strf("unfinished: %s", one_line(stopped));
-	if (json_flag(results, "nothing_ran"))
-		return "not tested in full: " NO_WORKFLOW_RAN;
-	if (same(fault, "usage"))
-		return "not tested in full: the command or the configuration is wrong";
-	return json_flag(results, "unfinished") ? "unfinished"
-	                                        : "not tested in full: ct or its environment failed";
 }

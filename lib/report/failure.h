@@ -1,4 +1,4 @@
-/* What went wrong in a run, in the words that every report uses. All of it is read from the results. */
+/* What went wrong in a run, and where. All of it is read from the results. */
 #ifndef CT_REPORT_FAILURE_H
 #define CT_REPORT_FAILURE_H
 
@@ -25,15 +25,11 @@ struct failures failures_of_run(const json *results);
 bool has_status(const json *entry, const char *status);
 /* Whether a level or a workflow was due, and has no result. */
 bool is_blocked(const json *entry);
-/* Whether anything in the run passed on stand-ins. */
-bool has_stand_ins(const json *results);
+/* Of a level, a workflow or the whole run. */
+bool is_packs_fault(const json *entry);
 /* Whether it is an execution level. */
 bool runs_workflows(const json *entry);
 bool is_in_other_shard(const json *results, const json *workflow);
-/* "2 passed, 1 failed" for an array of levels or workflows, or "none". */
-const char *describe_counts(const json *entries);
-/* "passed", "the pack failed" and so on. */
-const char *describe_result(const json *results);
 /* Joined into one line, and shortened. */
 const char *one_line(const char *text);
 /* The first few lines, each shortened, and then how many more there are. */

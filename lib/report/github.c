@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "report/failure.h"
 #include "report/summary.h"
+#include "report/wording.h"
 #include "run/finding.h"
 
 /* Of each severity: GitHub shows no more for one step. */
@@ -93,7 +94,7 @@ annotate_errors(const json *results, const char *pack_folder)
 	struct failures failures = failures_of_run(results);
 
 	if (json_flag(results, "unfinished"))
-		annotate(&errors, NULL, "ct", describe_result(results));
+		annotate(&errors, NULL, "ct", wording_line(results));
 	for (size_t i = 0; i < failures.count; i++) {
 		const struct failure *failure = &failures.items[i];
 		if (!failure->is_packs)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
 
@@ -146,7 +147,7 @@ add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
 	open_case(suite, "run", 0);
 	add_failure(suite, (struct failure){
 	                       .title = "run",
-	                       .causes = strf("%s%s", describe_result(results), buf_text(&causes)),
+	                       .causes = strf("%s%s", wording_line(results), buf_text(&causes)),
 	                   });
 	close_case(suite);
 }

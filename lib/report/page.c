@@ -9,6 +9,7 @@
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/timeline.h"
+#include "report/wording.h"
 #include "run/level.h"
 #include "run/rundir.h"
 #include "run/thumbnail.h"
@@ -98,6 +99,7 @@ page_data(json *results)
 		json_set_string(ladder, levels[level].name, levels[level].summary);
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		json_add(records, workflow_records(workflow, hurry));
+	json_set(data, "states", wording_states());
 	json_set(data, "skips", skips_of_run(results));
 	json_set(data, "failed_levels", failed_levels(results));
 	json_set(data, "server_log", log_excerpt("server.log", FAILED_LOG_BYTES));

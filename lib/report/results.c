@@ -6,6 +6,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "report/wording.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -93,6 +94,16 @@ results_publish(const struct run_outcome *run)
 	if (status != 0 || !json_is_object(results))
 		die(EXIT_TOOL, "cannot shape results.json: jq %s (%s); ct needs jq 1.6 or later",
 		    capture.ending, text_last_lines(buf_text(&capture.err), 1));
-	file_write(run_path("results.json"), capture.out.data, capture.out.length);
+	json_save(run_path("results.json"), wording_add(results));
 	return results;
+}
+
+json *
+results_load(const char *folder)
+{
+	json *results = json_load(strf("%s/results.json", folder));
+
+	if (!json_is_object(results))
+		return NULL;
+	return wording_get(results, "text") ? results : wording_add(results);
 }

@@ -4,7 +4,9 @@
 
 #include "report/outcome.h"
 
-/* Have jq shape the outcome, publish the file and return what it holds. */
+/* Have jq shape the outcome, add the wording, publish the file and return what it holds. */
 json *results_publish(const struct run_outcome *run);
+/* Those of a run directory, or NULL. The first release stored no wording, so its results get that here. */
+json *results_load(const char *folder);
 
 #endif

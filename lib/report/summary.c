@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/failure.h"
 #include "report/skips.h"
+#include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
 
@@ -54,23 +55,23 @@ static void
 add_heading(struct buf *out, const json *results)
 {
 	const char *version = json_string(results, "comfyui_version");
-	const char *stopped = json_string(results, "stopped"), *result = describe_result(results);
+	const char *cause = wording_get(results, "cause"), *unproved = wording_get(results, "unproved");
 	const json *shard = json_get(results, "shard");
 
-	buf_printf(out, "## %s: %.*s\n\n", code(json_string_or(json_get(results, "pack"), "name", "")),
-	           (int)strcspn(result, ":"), result);
+	buf_printf(out, "## %s: %s\n\n", code(json_string_or(json_get(results, "pack"), "name", "")),
+	           wording_get(results, "text"));
+	if (cause)
+		buf_printf(out, "Cause: %s.\n", code(cause));
 	buf_printf(out, "On %s", code(json_string_or(results, "lane", "")));
 	if (version)
 		buf_printf(out, ", with ComfyUI %s", code(version));
 	if (shard)
 		buf_printf(out, ", shard %.0f of %.0f", json_number(shard, "index"),
 		           json_number(shard, "count"));
-	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", describe_counts(json_get(results, "levels")),
-	           describe_counts(json_get(results, "workflows")));
-	if (has_stand_ins(results))
-		buf_printf(out, "Unproved: %s.\n", STAND_INS_LEAVE_OPEN);
-	if (stopped)
-		buf_printf(out, "It ended early: %s.\n", code(stopped));
+	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", wording_get(results, "levels"),
+	           wording_get(results, "workflows"));
+	if (unproved)
+		buf_printf(out, "Unproved: %s.\n", unproved);
 }
 
 static void

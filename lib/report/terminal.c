@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/failure.h"
 #include "report/skips.h"
+#include "report/wording.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
@@ -85,14 +86,14 @@ terminal_print_results(const json *results)
 	if ((!json_flag(results, "success") || json_count(skips_of_run(results))) && !is_quiet())
 		say("%s", "");
 	print_failures(results);
-	say("%-10s %s", "Levels:", describe_counts(level_entries));
-	say("%-10s %s", "Workflows:", describe_counts(workflows));
+	say("%-10s %s", "Levels:", wording_get(results, "levels"));
+	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (warnings)
 		say("%-10s %zu", "Warnings:", warnings);
 	say_as(json_flag(results, "success") ? TONE_GOOD : TONE_BAD, "Result:   ", "%s",
-	       describe_result(results));
-	if (has_stand_ins(results))
-		say("%-10s %s", "Unproved:", STAND_INS_LEAVE_OPEN);
+	       wording_line(results));
+	if (wording_get(results, "unproved"))
+		say("%-10s %s", "Unproved:", wording_get(results, "unproved"));
 	print_unchecked(results);
 	say("%-10s %s", "Report:", run_path("index.html"));
 }

@@ -118,7 +118,7 @@ first_publication() {
 	publishes 1 gh-pages
 	published .nojekyll
 	published index.html
-	has shown 'Failed at execution_light'
+	has shown 'failed at execution_light'
 	equal "$(git -C checkout status --porcelain --ignored)" ''
 }
 check "publish pushes a failure too, and only when it is given a branch" first_publication

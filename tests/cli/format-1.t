@@ -109,6 +109,9 @@ old_site() {
 	exits 0 ct-report --merge -o site new
 	json site/site.json '.lanes | length' 3
 	has site/index.html '1 of 3 lanes passed'
+	equal "$(sed -n 's/^<p class="outcome \(.*\)<.p>$/\1/p' site/index.html | tr '\n' ,)" \
+		'fail">failed at execution_light,fail">failed at execution,pass">passed,'
+	equal "$(grep -c 'class="badge fail"' site/index.html)" "$(grep -c 'class="badge fail"' old/site/index.html)"
 	has_old_lanes
 }
 check "a new run merges into the old site, which keeps its lanes and addresses" old_site

@@ -81,8 +81,8 @@ not_merged() {
 	has err "$text"
 	has out '0 of 1 passed'
 	equal "$(ls "$merged")" not-merged.txt
-	has site/index.html 'Not merged'
-	lacks site/index.html Passed
+	has site/index.html '>not merged<'
+	refute grep -i '>passed' site/index.html
 }
 
 # differs FILE FILTER TEXT: with the second shard changed so.
@@ -276,7 +276,7 @@ no_plan() {
 	has site/index.html 'not every run could be read'
 	exits 3 ct-report --merge -o site 2
 	has site/main/cpu/badge.svg 'out of date'
-	lacks site/index.html Passed
+	refute grep -i '>passed' site/index.html
 }
 check "a run without a plan is named in the index, stops no other lane, and leaves no old pass" no_plan
 

@@ -45,10 +45,10 @@ junit() {
 check "junit.xml has a case for each level and workflow; the pack's faults are failures, and ours errors" junit
 
 summary() {
-	for words in 'Workflows: 1 passed, 2 failed, 1 skipped' '`gpu` was skipped: `needs cuda`' x.py:3 \
+	for words in 'Workflows: 1 passed, 1 failed, 1 error, 1 skipped' '`gpu` was skipped: `needs cuda`' x.py:3 \
 		'**FAIL** `execution_light: bad, node 2 (Blur), at nodes/blur.py:12`' "ct-run 'my pack' -W workflows/bad.json" \
 		"**ERROR** \`execution_light: ours\` (not the pack's fault)"; do has run/summary.md "$words"; done
-	badge error 0
+	badge 'not tested in full' 0
 	passed_run one
 	exits 0 ct-report
 	grep '`execution_light` passed, with .* s in workflows' run/summary.md
@@ -60,7 +60,7 @@ not_run() {
 	step_file install '.status = "fail" | .fault = "pack" | .error = "no"'
 	exits 1 ct-report
 	cases 'install:failure registration:skipped execution_light:skipped one:skipped'
-	badge failed 0
+	badge 'failed at install' 0
 	step_file install
 	exits 3 ct-report
 	cases 'install registration:error execution_light:error run:error one:error'
@@ -151,7 +151,7 @@ any_text() {
 	json junit.json '.[3].parts[0].message[:18]' ']]></failure>&"���'
 	equal "$(grep -c -e '^ *::' -e '##\[' out)" 1
 	refute grep -e '^ *::' -e '##\[' -e '^# b' run/summary.md
-	has run/summary.md '## `` <b>`x` ``: the pack failed'
+	has run/summary.md '## `` <b>`x` ``: failed at execution_light'
 	has run/summary.md '``` execution_light: one (``*a* # b) ```'
 	equal "$(grep '^```' run/summary.md | xargs)" '`````text ```` `````'
 }

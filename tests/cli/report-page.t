@@ -60,7 +60,7 @@ gallery() {
 	browse
 	json seen.json .first.cards '["bad","50% #1?","c","d","e","f","gpu"]'
 	json seen.json .first.pictures '["screenshots/bad_executed.png","screenshots/50%25%20%231%3F_executed.png"]'
-	shows first 'Failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'Not seen to do so: 1 of 2Sharpen'
+	shows first 'failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'Not seen to do so: 1 of 2Sharpen'
 }
 check "the overview has a card for each workflow, failures first" gallery
 
@@ -120,7 +120,7 @@ failed_early() {
 	step_file install '.status = "fail" | .fault = "pack" | .error = "install.py exited with status 4" | .facts = {}'
 	exits 1 ct-report
 	browse
-	shows first 'Failed at install' 'install.py exited with status 4' 'not run: install failed' 'That any workflow runs'
+	shows first 'failed at install' 'install.py exited with status 4' 'not run: install failed' 'That any workflow runs'
 	refute grep -E 'null|undefined|NaN|false' text
 }
 check "the page explains a run that failed at install" failed_early
@@ -239,5 +239,50 @@ five_hundred() {
 	json seen.json '[.cards, .height > 10000]' '[500,true]'
 }
 check "five hundred workflows open, on thumbnails" five_hundred
+
+# says STATUS STATE TEXT [CAUSE]: results.json has these words, and so has every report.
+says() {
+	line=$3${4:+: $4}
+	rm -rf step.md site
+	exits "$1" env GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=step.md ct-report
+	json run/results.json '.result | [.state, .text, .cause // ""] | join("|")' "$2|$3|${4-}"
+	equal "$(sed -n 's/^Result: *//p' out)" "$line"
+	equal "$(sed -n 's/^## .Pack.: //p; s/^Cause: .\(.*\).\.$/: \1/p' step.md | tr -d '\n')" "$line"
+	has run/badge.svg "$3"
+	browse
+	json seen.json .first.result "$line"
+	for key in Levels Workflows; do
+		counts=$(jq -r --arg key $key '.result[$key | ascii_downcase]' run/results.json)
+		equal "$(sed -n "s/^$key: *//p" out)" "$counts"
+		has step.md "$key: $counts."
+		shows first "$key $counts"
+	done
+	mv out terminal
+	exits "$1" ct-report --merge -o site run
+	has site/index.html "<p class=\"outcome $2\">$3</p>"
+	[ -z "${4-}" ] || has site/index.html "</b> $line</p>"
+}
+
+same_words() {
+	passed_run a
+	says 0 pass passed
+	raised_verdict_file a
+	says 1 fail 'failed at execution_light'
+	verdict_file a '.status = "fail" | .fault = "tool" | .error = "the browser died"'
+	says 3 error 'not tested in full' 'ct or its environment failed'
+	passed_run a '.workflows[0].stand_ins = true'
+	verdict_file a '.stand_ins = [{name: "a.safetensors", how: "no weights"}]'
+	says 0 stand-ins 'passed on stand-ins'
+	for report in terminal step.md text site/index.html; do
+		has $report "$(jq -r .result.unproved run/results.json)"
+	done
+	verdict_file a '.status = "skipped" | .reason = "needs" | .error = "needs a model"'
+	says 2 error 'no workflow ran' 'none could run to its end on this machine'
+	passed_run a,b
+	rm -r run/jobs/b run/steps/execution_light.json
+	echo '{"stopped": "interrupted by SIGINT"}' >run/run.json
+	says 3 error unfinished 'interrupted by SIGINT'
+}
+check "the terminal, GitHub's summary, the badge, the gallery and a site state a result in the same words" same_words
 
 done_testing

@@ -25,6 +25,7 @@ async function look() {
   });
   return {
     heading: texts("h1")[0],
+    result: texts(".verdict")[0],
     text: all("main")[0].textContent,
     cards: texts(".card h3"),
     marked: texts("mark"),

@@ -57,7 +57,7 @@ function expectationsView({ expectations = [], comparisons = [] }) {
 }
 
 function failureView(workflow) {
-  if (workflow.on_stand_ins) return el("div.callout.stand-ins", el("p", STAND_INS_PROVE));
+  if (workflow.on_stand_ins) return el("div.callout.stand-ins", el("p", unproved));
   if (workflow.status === "pass") return null;
   if (workflow.status === "skipped") return el(`div.callout.${workflow.state}`, el("p.message", workflow.error));
   const whose = workflow.fault === "usage" ? "the configuration's" : "ct's or its environment's";

@@ -52,7 +52,7 @@ function galleryFilter(cards) {
     "select",
     { "aria-label": "Status" },
     el("option", { value: "" }, "Any status"),
-    states.map((state) => el("option", { value: state }, STATES[state].word)),
+    states.map((state) => el("option", { value: state }, STATES[state].label)),
   );
   const tally = el("span.quiet", { role: "status" });
   const filter = el("div.filter", search, choice, tally);

@@ -24,7 +24,7 @@ function route() {
   shown = workflows.find((workflow) => workflowUrl(workflow) === location.hash);
   overview.hidden = Boolean(shown);
   detail.hidden = !shown;
-  document.title = shown ? joined(shown.name, results.pack.name) : joined(results.pack.name, runVerdict()[1]);
+  document.title = shown ? joined(shown.name, results.pack.name) : joined(results.pack.name, results.result.text);
   if (shown) showDetail(shown);
   else if (previous) returnToCard(previous);
 }

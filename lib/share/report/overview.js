@@ -6,42 +6,29 @@ const LISTED_FAILURES = 6;
 const executes = (levelName) => levelName.startsWith("execution");
 const toldByWorkflows = (level) => executes(level.name) && level.fault === "pack" && results.summary.failed > 0;
 
-function runVerdict() {
-  if (results.success && results.provenance.levels.length === 0) return ["skipped", "Nothing to check"];
-  if (results.on_stand_ins) return ["stand-ins", "Passed on stand-ins"];
-  if (results.success) return ["pass", "Passed"];
-  if (results.fault === "pack") return ["fail", `Failed at ${results.failed_level ?? "a workflow"}`];
-  if (results.unfinished) return ["error", "Unfinished"];
-  if (results.nothing_ran) return ["error", "No workflow could run here"];
-  return ["error", results.fault === "usage" ? "Wrong command or configuration" : "ct or its environment failed"];
-}
-
-function tally(title, entries) {
+function tally(title, words, entries) {
   const counts = Object.keys(STATES)
-    .map((state) => [state, entries.filter((entry) => stateOf(entry) === state).length])
+    .map((state) => [state, entries.filter((entry) => entry.state === state).length])
     .filter(([, count]) => count > 0);
-  const words = counts.map(([state, count]) =>
-    state === "error" ? counted(count, "error") : `${count} ${STATES[state].word.toLowerCase()}`,
-  );
   return el(
     "div.tally",
-    el("p", el("b", title), " ", el("span.quiet", words.join(", ") || "none")),
+    el("p", el("b", title), " ", el("span.quiet", words)),
     el("div.meter", counts.map(([state, count]) => el(`span.${state}`, { style: `flex: ${count}` }))),
   );
 }
 
 function runHeader() {
-  const [state, verdict] = runVerdict();
+  const { result } = results;
   return el(
     "header.run",
     el(
       "div.heading",
-      sign(state),
+      sign(result.state),
       el(
         "div",
         el("h1", results.pack.name),
-        el(`p.verdict.${state}`, joined(verdict, results.stopped)),
-        results.summary.on_stand_ins > 0 && el("p.quiet", STAND_INS_PROVE),
+        el(`p.verdict.${result.state}`, result.text, result.cause && `: ${result.cause}`),
+        unproved && el("p.quiet", unproved),
         el(
           "p.quiet",
           joined(
@@ -53,7 +40,7 @@ function runHeader() {
         ),
       ),
     ),
-    el("div.tallies", tally("Levels", results.levels), tally("Workflows", workflows)),
+    el("div.tallies", tally("Levels", result.levels, results.levels), tally("Workflows", result.workflows, workflows)),
   );
 }
 
@@ -64,8 +51,8 @@ function failuresView() {
   const failed = workflows.filter((workflow) => workflow.status === "fail");
   const rows = [
     ...data.failed_levels.map((level) => {
-      const where = joined(place(level.findings.find((each) => !isWarning(each)) ?? {}), blame(stateOf(level)));
-      return failure(stateOf(level), level.name, where, failureText(level));
+      const where = joined(place(level.findings.find((each) => !isWarning(each)) ?? {}), blame(level.state));
+      return failure(level.state, level.name, where, failureText(level));
     }),
     ...results.troubles
       .filter((trouble) => !results.levels.some((level) => level.error === trouble.message))
@@ -89,7 +76,7 @@ function skipsView() {
 }
 
 function levelRow(level) {
-  const state = stateOf(level);
+  const { state } = level;
   const failed = level.status === "fail";
   const line = [
     sign(state),

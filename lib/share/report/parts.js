@@ -3,31 +3,17 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const results = data.results;
 
-const STATES = {
-  fail: { word: "Failed", sign: "✕" },
-  error: { word: "Error", sign: "!" },
-  blocked: { word: "Not run", sign: "–" },
-  pass: { word: "Passed", sign: "✓" },
-  "stand-ins": { word: "Passed on stand-ins", sign: "✓" },
-  skipped: { word: "Skipped", sign: "–" },
-};
-
-const STAND_INS_PROVE = "Stand-ins prove that the code runs, not that its results are right.";
-
-// A key of STATES, for a level or a workflow. "error" is a failure that is not the pack's.
-function stateOf(entry) {
-  if (entry.blocked) return "blocked";
-  if (entry.on_stand_ins) return "stand-ins";
-  return entry.status === "fail" && entry.fault !== "pack" ? "error" : entry.status;
-}
+// By the state of a level or a workflow, the worst first.
+const STATES = data.states;
+const unproved = results.result.unproved && `Unproved: ${results.result.unproved}.`;
 
 const inOtherShard = ({ status, shard }) => status === "skipped" && shard && results.shard && shard !== results.shard.index;
 
 // Failures first, in the order of STATES.
 const workflows = Object.keys(STATES).flatMap((state) =>
   results.workflows
-    .map((workflow, index) => ({ ...workflow, ...data.records[index], state }))
-    .filter((workflow) => stateOf(workflow) === state && !inOtherShard(workflow)),
+    .map((workflow, index) => ({ ...workflow, ...data.records[index] }))
+    .filter((workflow) => workflow.state === state && !inOtherShard(workflow)),
 );
 
 // Children are nodes, or become text nodes: nothing on this page is ever parsed as markup.
@@ -79,7 +65,7 @@ function failureText({ error, exception_type }) {
   return exception_type && !text.includes(exception_type) ? `${exception_type}: ${text}` : text;
 }
 
-const badge = (state) => el(`span.badge.${state}`, STATES[state].word);
+const badge = (state) => el(`span.badge.${state}`, STATES[state].label);
 const sign = (state) => el(`span.sign.${state}`, { "aria-hidden": "true" }, STATES[state].sign);
 const section = (title, ...children) => el("section", el("h2", title), children);
 const bullets = (items) => el("ul.bullets", items.map((item) => el("li", item)));

@@ -1,4 +1,5 @@
-# The shape of results.json. Every status, fault and error was decided in lib/report/outcome.c.
+# The shape of results.json. Every status, fault and error was decided in lib/report/outcome.c,
+# and lib/report/wording.c adds the words afterwards.
 # A level or workflow arrives as {status, fault, error, planned, record}: its entry in the plan,
 # and its step or verdict, or null.
 

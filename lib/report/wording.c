@@ -1,0 +1,159 @@
+#include "report/wording.h"
+
+#include "base/text.h"
+#include "report/failure.h"
+#include "run/need.h"
+
+/* An error is a failure that is not the pack's. */
+enum state {
+	STATE_FAIL,
+	STATE_ERROR,
+	STATE_BLOCKED,
+	STATE_STAND_INS,
+	STATE_PASS,
+	STATE_SKIPPED,
+};
+
+static const struct {
+	const char *name, *label, *sign, *counted;
+} states[] = {
+    [STATE_FAIL] = {"fail", "Failed", "✕", "failed"},
+    [STATE_ERROR] = {"error", "Error", "!", "error"},
+    [STATE_BLOCKED] = {"blocked", "Not run", "–", "not run"},
+    [STATE_STAND_INS] = {"stand-ins", "Passed on stand-ins", "✓", "passed on stand-ins"},
+    [STATE_PASS] = {"pass", "Passed", "✓", "passed"},
+    [STATE_SKIPPED] = {"skipped", "Skipped", "–", "skipped"},
+};
+
+struct result {
+	enum state state;
+	const char *text, *cause;
+	const char *badge; /* where it says more than the text */
+};
+
+static enum state
+state_of(const json *entry)
+{
+	if (is_blocked(entry))
+		return STATE_BLOCKED;
+	if (has_status(entry, "pass"))
+		return json_flag(entry, "on_stand_ins") ? STATE_STAND_INS : STATE_PASS;
+	if (has_status(entry, "skipped"))
+		return STATE_SKIPPED;
+	return is_packs_fault(entry) ? STATE_FAIL : STATE_ERROR;
+}
+
+/* "2 passed, 1 failed", or "none". */
+static const char *
+describe_counts(const json *results, const char *key)
+{
+	static const enum state order[] = {STATE_PASS,  STATE_STAND_INS, STATE_FAIL,
+	                                   STATE_ERROR, STATE_SKIPPED,   STATE_BLOCKED};
+	size_t counts[COUNT(states)] = {0}, elsewhere = 0;
+	struct list parts = {0};
+
+	JSON_EACH (entry, json_get(results, key)) {
+		if (is_in_other_shard(results, entry))
+			elsewhere++;
+		else
+			counts[state_of(entry)]++;
+	}
+	for (const enum state *state = order; state < order + COUNT(order); state++)
+		if (counts[*state])
+			list_add(&parts, strf("%zu %s%s", counts[*state], states[*state].counted,
+			                      *state == STATE_ERROR ? plural(counts[*state]) : ""));
+	if (elsewhere)
+		list_add(&parts, strf("%zu in other shards", elsewhere));
+	return parts.count ? list_join(&parts, ", ") : "none";
+}
+
+/* "2 workflows passed", or NULL. A level that only served another does not count. */
+static const char *
+describe_passes(const json *entries, const char *noun)
+{
+	size_t count = 0;
+
+	JSON_EACH (entry, entries)
+		count += has_status(entry, "pass") && !json_flag(entry, "implicit");
+	return count ? strf("%zu %s%s passed", count, noun, plural(count)) : NULL;
+}
+
+static struct result
+result_of(const json *results)
+{
+	const char *stopped = json_string(results, "stopped"), *cause = stopped ? one_line(stopped) : NULL;
+	const char *passes = describe_passes(json_get(results, "workflows"), "workflow");
+	bool is_usage = same(json_string(results, "fault"), "usage");
+
+	if (!passes)
+		passes = describe_passes(json_get(results, "levels"), "level");
+	if (json_flag(results, "success")) {
+		if (json_flag(results, "on_stand_ins"))
+			return (struct result){STATE_STAND_INS, "passed on stand-ins",
+			                       .badge = "passed on stand-ins (results unproved)"};
+		if (passes)
+			return (struct result){STATE_PASS, "passed", .badge = passes};
+		return (struct result){STATE_SKIPPED, "skipped", .cause = "nothing that was asked for ran"};
+	}
+	if (is_packs_fault(results))
+		return (struct result){
+		    STATE_FAIL, strf("failed at %s", json_string_or(results, "failed_level", "a workflow")),
+		    .cause = cause};
+	if (json_flag(results, "unfinished"))
+		return (struct result){STATE_ERROR, "unfinished", .cause = cause};
+	if (json_flag(results, "nothing_ran"))
+		return (struct result){STATE_ERROR, "no workflow ran",
+		                       .cause = "none could run to its end on this machine"};
+	return (struct result){STATE_ERROR, "not tested in full",
+	                       .cause = is_usage ? "the command or the configuration is wrong"
+	                                         : "ct or its environment failed"};
+}
+
+json *
+wording_add(json *results)
+{
+	struct result result = result_of(results);
+	json *words = json_set(results, "result", json_new_object());
+	bool has_stand_ins =
+	    result.state == STATE_STAND_INS || json_number(json_get(results, "summary"), "on_stand_ins") > 0;
+
+	json_set_string(words, "state", states[result.state].name);
+	json_set_string(words, "text", result.text);
+	json_set_string(words, "cause", result.cause);
+	json_set_string(words, "badge", result.badge ? result.badge : result.text);
+	json_set_string(words, "unproved", has_stand_ins ? STAND_INS_LEAVE_OPEN : NULL);
+	for (const char *const *key = WORDS("levels", "workflows"); *key; key++) {
+		json_set_string(words, *key, describe_counts(results, *key));
+		JSON_EACH (entry, json_get(results, *key))
+			if (json_is_object(entry))
+				json_set_string(entry, "state", states[state_of(entry)].name);
+	}
+	return results;
+}
+
+const char *
+wording_get(const json *results, const char *key)
+{
+	return json_string(json_get(results, "result"), key);
+}
+
+const char *
+wording_line(const json *results)
+{
+	const char *text = wording_get(results, "text"), *cause = wording_get(results, "cause");
+
+	return cause ? strf("%s: %s", text, cause) : text;
+}
+
+json *
+wording_states(void)
+{
+	json *table = json_new_object();
+
+	for (size_t i = 0; i < COUNT(states); i++) {
+		json *state = json_set(table, states[i].name, json_new_object());
+		json_set_string(state, "label", states[i].label);
+		json_set_string(state, "sign", states[i].sign);
+	}
+	return table;
+}
