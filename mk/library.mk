@@ -143,9 +143,9 @@ LIBRARY += lib/lint/source.o
 LIBRARY += lib/lint/syntax.o
 LIBRARY += lib/lint/warnings.o
 
-LIBRARY += lib/merge/assembly.o
 LIBRARY += lib/merge/compatible.o
 LIBRARY += lib/merge/index.o
+LIBRARY += lib/merge/join.o
 LIBRARY += lib/merge/outdated.o
 LIBRARY += lib/merge/shard.o
 LIBRARY += lib/merge/site.o
@@ -165,18 +165,18 @@ LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/setting.o
 
 LIBRARY += lib/report/badge.o
-LIBRARY += lib/report/closing.o
 LIBRARY += lib/report/failure.o
 LIBRARY += lib/report/github.o
 LIBRARY += lib/report/junit.o
 LIBRARY += lib/report/models.o
 LIBRARY += lib/report/outcome.o
 LIBRARY += lib/report/page.o
-LIBRARY += lib/report/reports.o
 LIBRARY += lib/report/results.o
 LIBRARY += lib/report/skips.o
 LIBRARY += lib/report/summary.o
+LIBRARY += lib/report/terminal.o
 LIBRARY += lib/report/timeline.o
+LIBRARY += lib/report/wording.o
 
 LIBRARY += lib/run/assertion.o
 LIBRARY += lib/run/finding.o

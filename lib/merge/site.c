@@ -8,13 +8,13 @@
 #include "base/home.h"
 #include "base/lock.h"
 #include "base/text.h"
-#include "merge/assembly.h"
 #include "merge/compatible.h"
 #include "merge/index.h"
+#include "merge/join.h"
 #include "merge/outdated.h"
 #include "report/badge.h"
 #include "report/github.h"
-#include "report/outcome.h"
+#include "report/results.h"
 #include "run/rundir.h"
 #include "run/status.h"
 
@@ -117,7 +117,7 @@ enter_lane(json *lanes, const char *branch, const char *lane, const json *earlie
 
 /* Keep other merges out. Returns the lanes that are there, by path; one whose folder was removed is gone. */
 static json *
-claim_site(void)
+lock_site(void)
 {
 	json *lanes = json_new_object();
 
@@ -172,28 +172,27 @@ refuse_other_pack(struct shard_runs given, const json *lanes)
 {
 	JSON_EACH_KEY (path, lane, lanes) {
 		const json *held = lane_load(lane, "plan.json");
-		const struct shard_run *stranger = NULL;
+		const struct shard_run *other = NULL;
 		bool is_known = false;
-		SHARD_EACH(shard, given)
-		{
+		SHARD_EACH (shard, given) {
 			if (!same_branch(shard->branch, json_string(lane, "branch")))
 				continue;
 			if (packs_difference(held, shard->plan))
-				stranger = shard;
+				other = shard;
 			else
 				is_known = true;
 		}
-		if (stranger && !is_known)
+		if (other && !is_known)
 			die(EXIT_USAGE,
 			    "%s and %s are runs of different packs, %s; name another site with -o, or remove "
 			    "%s if the pack was renamed",
-			    site_path(path), stranger->name, packs_difference(held, stranger->plan),
+			    site_path(path), other->name, packs_difference(held, other->plan),
 			    path_parent(site_path(path)));
 	}
 }
 
 static void
-complain(const char *subject, const char *state, const char *cause)
+report_problem(const char *subject, const char *state, const char *cause)
 {
 	warn("%s: %s: %s", subject, state, cause);
 	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
@@ -215,17 +214,17 @@ static enum exit_code
 replace_lane(struct shard_runs shards, json *lanes)
 {
 	const char *path = lane_path(shards.each->branch, shards.each->lane), *folder = site_path(path);
-	struct objection objection = shards_objection(shards);
+	struct merge_error error = shards_check(shards);
 
 	file_remove(folder);
-	if (objection.code == EXIT_PASSED) {
+	if (error.code == EXIT_PASSED) {
 		say("== %s", path);
-		return assemble_run(shards, folder);
+		return shards_join(shards, folder);
 	}
-	complain(path, "not merged", objection.text);
-	json_set_string(json_get(lanes, path), "problem", objection.text);
-	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", objection.text));
-	return objection.code;
+	report_problem(path, "not merged", error.text);
+	json_set_string(json_get(lanes, path), "problem", error.text);
+	lane_write(json_get(lanes, path), "not-merged.txt", strf("%s\n", error.text));
+	return error.code;
 }
 
 /* Returns their exit codes, by path. */
@@ -250,8 +249,8 @@ kept_code(const json *lane)
 
 	if (json_flag(results, "success"))
 		return EXIT_PASSED;
-	complain(json_string(lane, "path"), "kept from an earlier merge",
-	         json_string_or(lane, "problem", "it did not pass"));
+	report_problem(json_string(lane, "path"), "kept from an earlier merge",
+	               json_string_or(lane, "problem", "it did not pass"));
 	return fault_of_failed(results);
 }
 
@@ -259,22 +258,23 @@ kept_code(const json *lane)
 static bool
 check_lane(struct shard_runs given, json *lane)
 {
-	const json *plan = lane_load(lane, "plan.json"), *results = lane_load(lane, "results.json");
+	const json *plan = lane_load(lane, "plan.json");
 	const char *path = json_string(lane, "path");
-	const char *doubt =
+	const json *results = results_load(site_path(path));
+	bool was_outdated = json_string(lane, "outdated") != NULL;
+	const char *cause =
 	    plan ? outdated_because(given, json_string(lane, "branch"), json_string(lane, "lane"), plan)
 	         : NULL;
 
-	if (doubt) {
-		doubt =
-		    strf("%s; merge a new run of it, or retire it by removing %s from the site", doubt, path);
-		complain(path, "out of date", doubt);
-		lane_write(lane, "badge.svg", badge_of_doubt("out of date"));
-	} else if (results && json_string(lane, "outdated")) {
-		lane_write(lane, "badge.svg", badge_text(results));
+	if (cause) {
+		cause =
+		    strf("%s; merge a new run of it, or retire it by removing %s from the site", cause, path);
+		report_problem(path, "out of date", cause);
 	}
-	json_set_string(lane, "outdated", doubt);
-	return !doubt;
+	json_set_string(lane, "outdated", cause);
+	if (cause || (results && was_outdated))
+		lane_write(lane, "badge.svg", badge_text(index_lane_result(lane, results)));
+	return !cause;
 }
 
 bool
@@ -294,8 +294,7 @@ site_merge(const struct list *runs)
 	enum exit_code worst = EXIT_PASSED;
 	struct list problems = {0};
 
-	SHARD_EACH(shard, given)
-	{
+	SHARD_EACH (shard, given) {
 		if (shard->lane)
 			placed.count++;
 		else
@@ -304,15 +303,15 @@ site_merge(const struct list *runs)
 	if (!placed.count && !file_exists(site_path(MANIFEST)))
 		die(EXIT_USAGE, "%s", list_join(&problems, "\n"));
 	need_program("jq");
-	json *lanes = claim_site();
+	json *lanes = lock_site();
 	refuse_other_pack(placed, lanes);
-	SHARD_EACH(shard, placed)
-	enter_lane(lanes, shard->branch, shard->lane, NULL);
+	SHARD_EACH (shard, placed)
+		enter_lane(lanes, shard->branch, shard->lane, NULL);
 	save_manifest(lanes, &problems);
 	file_remove(site_path("index.html"));
 	const json *codes = replace_lanes(placed, lanes);
 	LIST_EACH (problem, problems) {
-		complain("a run", "not merged", problem);
+		report_problem("a run", "not merged", problem);
 		worst = EXIT_USAGE;
 	}
 	size_t count = 0, passed = 0;

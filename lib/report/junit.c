@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
 
@@ -87,7 +88,7 @@ add_failure(struct suite *suite, struct failure failure)
 }
 
 static void
-add_remarks(struct buf *xml, const json *entry)
+add_system_out(struct buf *xml, const json *entry)
 {
 	struct list lines = {0};
 
@@ -126,7 +127,7 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 		add_attribute(&suite->cases, "message", one_line(json_string_or(entry, "error", "")));
 		buf_printf(&suite->cases, "/>");
 	}
-	add_remarks(&suite->cases, entry);
+	add_system_out(&suite->cases, entry);
 	close_case(suite);
 }
 
@@ -146,7 +147,7 @@ add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
 	open_case(suite, "run", 0);
 	add_failure(suite, (struct failure){
 	                       .title = "run",
-	                       .causes = strf("%s%s", describe_result(results), buf_text(&causes)),
+	                       .causes = strf("%s%s", wording_line(results), buf_text(&causes)),
 	                   });
 	close_case(suite);
 }

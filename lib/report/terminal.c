@@ -1,8 +1,9 @@
-#include "report/closing.h"
+#include "report/terminal.h"
 
 #include "base/text.h"
 #include "report/failure.h"
 #include "report/skips.h"
+#include "report/wording.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
@@ -76,7 +77,7 @@ print_unchecked(const json *results)
 }
 
 void
-closing_print(const json *results)
+terminal_print_results(const json *results)
 {
 	const json *level_entries = json_get(results, "levels"), *workflows = json_get(results, "workflows");
 	size_t warnings = json_count(json_get(results, "warnings")) + count_warnings(level_entries) +
@@ -85,14 +86,14 @@ closing_print(const json *results)
 	if ((!json_flag(results, "success") || json_count(skips_of_run(results))) && !is_quiet())
 		say("%s", "");
 	print_failures(results);
-	say("%-10s %s", "Levels:", describe_counts(level_entries));
-	say("%-10s %s", "Workflows:", describe_counts(workflows));
+	say("%-10s %s", "Levels:", wording_get(results, "levels"));
+	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (warnings)
 		say("%-10s %zu", "Warnings:", warnings);
 	say_as(json_flag(results, "success") ? TONE_GOOD : TONE_BAD, "Result:   ", "%s",
-	       describe_result(results));
-	if (has_stand_ins(results))
-		say("%-10s %s", "Unproved:", STAND_INS_LEAVE_OPEN);
+	       wording_line(results));
+	if (wording_get(results, "unproved"))
+		say("%-10s %s", "Unproved:", wording_get(results, "unproved"));
 	print_unchecked(results);
 	say("%-10s %s", "Report:", run_path("index.html"));
 }
