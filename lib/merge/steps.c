@@ -33,12 +33,6 @@ json_unite(json *into, json *from)
 	}
 }
 
-static bool
-has_status(const json *step, enum status status)
-{
-	return same(json_string(step, "status"), status_name(status));
-}
-
 /* A step that is torn or contradicts itself becomes a failure of ours, which no other shard can outvote. */
 static json *
 load_step(const struct shard_run *shard, enum level level)

@@ -10,15 +10,9 @@
 #define MAX_LINE_BYTES 400
 
 bool
-has_status(const json *entry, const char *status)
-{
-	return same(json_string(entry, "status"), status);
-}
-
-bool
 is_blocked(const json *entry)
 {
-	return json_flag(entry, "blocked") || has_status(entry, "blocked");
+	return json_flag(entry, "blocked") || has_status(entry, STATUS_BLOCKED);
 }
 
 bool
@@ -26,7 +20,7 @@ is_in_other_shard(const json *results, const json *workflow)
 {
 	const json *shard = json_get(results, "shard");
 
-	return shard && has_status(workflow, "skipped") && json_get(workflow, "shard") &&
+	return shard && has_status(workflow, STATUS_SKIPPED) && json_get(workflow, "shard") &&
 	       json_number(workflow, "shard") != json_number(shard, "index");
 }
 
@@ -147,7 +141,7 @@ was_refused(const json *results, const char *file)
 {
 	JSON_EACH (workflow, json_get(results, "workflows")) {
 		const char *reason = json_string(workflow, "reason");
-		if (same(json_string(workflow, "source"), file) && has_status(workflow, "fail"))
+		if (same(json_string(workflow, "source"), file) && has_status(workflow, STATUS_FAIL))
 			return same(reason, "rejected") || same(reason, "invalid");
 	}
 	return false;
@@ -181,11 +175,11 @@ failures_of_run(const json *results)
 	JSON_EACH (level, json_get(results, "levels")) {
 		bool repeats_workflows = workflows_failed && runs_workflows(level) && is_packs_fault(level);
 		struct failure failure = failure_of_level(without_workflow_errors(results, level));
-		if (has_status(level, "fail") && !repeats_workflows && failure.entry)
+		if (has_status(level, STATUS_FAIL) && !repeats_workflows && failure.entry)
 			add(&failures, failure);
 	}
 	JSON_EACH (workflow, json_get(results, "workflows"))
-		if (has_status(workflow, "fail"))
+		if (has_status(workflow, STATUS_FAIL))
 			add(&failures, failure_of_workflow(results, workflow));
 	JSON_EACH (trouble, json_get(results, "troubles"))
 		if (!is_error_of_level(results, json_string(trouble, "message")))

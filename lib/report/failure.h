@@ -22,7 +22,6 @@ struct failure failure_of_workflow(const json *results, const json *workflow);
 /* Those of levels, then of workflows, then our troubles. None merely repeats another. */
 struct failures failures_of_run(const json *results);
 
-bool has_status(const json *entry, const char *status);
 /* Whether a level or a workflow was due, and has no result. */
 bool is_blocked(const json *entry);
 /* Of a level, a workflow or the whole run. */

@@ -8,6 +8,7 @@
 #include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
+#include "run/status.h"
 
 #define MAX_TEXT_BYTES (32 * KIB)
 
@@ -97,7 +98,7 @@ add_system_out(struct buf *xml, const json *entry)
 	JSON_EACH (stand_in, json_get(entry, "stand_ins"))
 		list_add(&lines, strf("stand-in for %s: %s", json_string_or(stand_in, "name", ""),
 		                      json_string_or(stand_in, "how", "")));
-	if (has_status(entry, "skipped") && json_string(entry, "traceback"))
+	if (has_status(entry, STATUS_SKIPPED) && json_string(entry, "traceback"))
 		list_add(&lines, json_string(entry, "traceback"));
 	JSON_EACH (finding, json_get(entry, "findings"))
 		if (!finding_is_error(finding))
@@ -119,9 +120,9 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 	if (json_flag(entry, "on_stand_ins"))
 		buf_printf(&suite->cases,
 		           "<properties><property name=\"on_stand_ins\" value=\"true\"/></properties>");
-	if (has_status(entry, "fail") || (is_blocked(entry) && unfinished)) {
+	if (has_status(entry, STATUS_FAIL) || (is_blocked(entry) && unfinished)) {
 		add_failure(suite, if_failed);
-	} else if (!has_status(entry, "pass")) {
+	} else if (!has_status(entry, STATUS_PASS)) {
 		suite->skipped++;
 		buf_printf(&suite->cases, "<skipped");
 		add_attribute(&suite->cases, "message", one_line(json_string_or(entry, "error", "")));

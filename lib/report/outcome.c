@@ -44,18 +44,18 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	if (!file_exists(run_path("%s", file)))
 		return;
 	json *record = json_load(run_path("%s", file));
-	const char *status =
-	    same(json_string(record, "name"), name_of(outcome)) ? json_string(record, "status") : NULL;
+	enum status status =
+	    same(json_string(record, "name"), name_of(outcome)) ? status_of(record) : STATUS_BLOCKED;
 	const char *error = json_string(record, "error");
 	bool clean = !has_fault_or_error(record);
 
 	outcome->record = record;
-	if (same(status, "fail")) {
+	if (status == STATUS_FAIL) {
 		set_outcome(outcome, STATUS_FAIL, fault_of_failed(record), error);
-	} else if (same(status, "pass") && clean &&
+	} else if (status == STATUS_PASS && clean &&
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
 		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
-	} else if (same(status, "skipped") && clean &&
+	} else if (status == STATUS_SKIPPED && clean &&
 	           (!is_verdict || json_flag(outcome->planned, "stand_ins"))) {
 		set_outcome(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {

@@ -12,6 +12,7 @@
 #include "report/wording.h"
 #include "run/level.h"
 #include "run/rundir.h"
+#include "run/status.h"
 #include "run/thumbnail.h"
 
 /* A page on file:// cannot read other files, so it carries this much of the end of each log. */
@@ -58,8 +59,8 @@ card_picture(const json *workflow)
 static json *
 workflow_records(const json *workflow, bool hurry)
 {
-	const char *name = json_string(workflow, "name"), *status = json_string(workflow, "status");
-	size_t limit = same(status, "pass") ? PASSED_LOG_BYTES : FAILED_LOG_BYTES;
+	const char *name = json_string(workflow, "name");
+	size_t limit = has_status(workflow, STATUS_PASS) ? PASSED_LOG_BYTES : FAILED_LOG_BYTES;
 	const char *picture = card_picture(workflow);
 	json *records = json_new_object();
 

@@ -4,6 +4,7 @@
 #include "report/failure.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/status.h"
 #include "run/verdict.h"
 
 static void
@@ -31,7 +32,7 @@ skips_of_run(const json *results)
 	JSON_EACH (workflow, json_get(results, "workflows")) {
 		const char *reason = json_string(workflow, "reason"), *file = json_string(workflow, "file");
 		const char *error = json_string_or(workflow, "error", "");
-		if (!has_status(workflow, "skipped") || !reason)
+		if (!has_status(workflow, STATUS_SKIPPED) || !reason)
 			continue;
 		JSON_EACH (need, json_get(workflow, "needs"))
 			if (need_is_unmet(need))

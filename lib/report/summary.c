@@ -8,6 +8,7 @@
 #include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
+#include "run/status.h"
 
 /* GitHub drops a job summary of more than 1 MiB. */
 #define MAX_FAILURES 20
@@ -99,19 +100,19 @@ describe_entry(const json *entry, bool sums_workflows)
 	const char *name = code(json_string_or(entry, "name", ""));
 	double seconds = json_number(entry, "duration_seconds");
 
-	if (json_count(json_get(entry, "stand_ins")) && has_status(entry, "pass"))
+	if (json_count(json_get(entry, "stand_ins")) && has_status(entry, STATUS_PASS))
 		return strf("☑️ %s passed on stand-ins for %s", name,
 		            code(stand_ins_name(json_get(entry, "stand_ins"))));
 	if (json_flag(entry, "on_stand_ins"))
 		return strf("☑️ %s passed on stand-ins", name);
 	/* Its cause has a section of its own. */
-	if (has_status(entry, "skipped") && json_string(entry, "reason"))
+	if (has_status(entry, STATUS_SKIPPED) && json_string(entry, "reason"))
 		return strf("➖ %s was skipped: %s", name, code(json_string(entry, "reason")));
-	if (has_status(entry, "pass"))
+	if (has_status(entry, STATUS_PASS))
 		return strf(sums_workflows ? "✅ %s passed, with %.1f s in workflows"
 		                           : "✅ %s passed in %.1f s",
 		            name, seconds);
-	if (has_status(entry, "fail"))
+	if (has_status(entry, STATUS_FAIL))
 		return strf("❌ %s failed", name);
 	return strf("➖ %s %s: %s", name, is_blocked(entry) ? "has no result" : "was skipped",
 	            code(json_string_or(entry, "error", "")));

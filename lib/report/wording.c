@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/failure.h"
 #include "run/need.h"
+#include "run/status.h"
 
 /* An error is a failure that is not the pack's. */
 enum state {
@@ -36,9 +37,9 @@ state_of(const json *entry)
 {
 	if (is_blocked(entry))
 		return STATE_BLOCKED;
-	if (has_status(entry, "pass"))
+	if (has_status(entry, STATUS_PASS))
 		return json_flag(entry, "on_stand_ins") ? STATE_STAND_INS : STATE_PASS;
-	if (has_status(entry, "skipped"))
+	if (has_status(entry, STATUS_SKIPPED))
 		return STATE_SKIPPED;
 	return is_packs_fault(entry) ? STATE_FAIL : STATE_ERROR;
 }
@@ -74,7 +75,7 @@ describe_passes(const json *entries, const char *noun)
 	size_t count = 0;
 
 	JSON_EACH (entry, entries)
-		count += has_status(entry, "pass") && !json_flag(entry, "implicit");
+		count += has_status(entry, STATUS_PASS) && !json_flag(entry, "implicit");
 	return count ? strf("%zu %s%s passed", count, noun, plural(count)) : NULL;
 }
 
@@ -83,7 +84,7 @@ result_of(const json *results)
 {
 	const char *stopped = json_string(results, "stopped"), *cause = stopped ? one_line(stopped) : NULL;
 	const char *passes = describe_passes(json_get(results, "workflows"), "workflow");
-	bool is_usage = same(json_string(results, "fault"), "usage");
+	bool is_usage = fault_of(results) == EXIT_USAGE;
 
 	if (!passes)
 		passes = describe_passes(json_get(results, "levels"), "level");

@@ -17,11 +17,17 @@ status_name(enum status status)
 	return status_names[status];
 }
 
+bool
+has_status(const json *record, enum status status)
+{
+	return same(json_string(record, "status"), status_names[status]);
+}
+
 enum status
 status_of(const json *record)
 {
 	for (enum status status = 0; status < COUNT(status_names); status++)
-		if (same(json_string(record, "status"), status_names[status]))
+		if (has_status(record, status))
 			return status;
 	return STATUS_BLOCKED;
 }

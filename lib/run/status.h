@@ -13,6 +13,7 @@ enum status {
 };
 
 const char *status_name(enum status status);
+bool has_status(const json *record, enum status status);
 /* A record's "status". An unknown word, or none, is no result. */
 enum status status_of(const json *record);
 
