@@ -13,7 +13,7 @@ staged() {
 	printf '[test]\nlevels = ["hazards", "execution_light"]\n' >faults/comfy-test.toml
 	PATH=$scratch/links:$(echo "$PATH" | tr : '\n' | grep -vF "$root" | paste -s -d : -)
 	exits 0 ct-run --no-shots faults
-	rm moved/share/ct/jq/results.jq
+	rm moved/share/ct/report/results.jq
 	exits 3 moved/bin/ct-report
 	has err "results.jq is missing"
 }

@@ -129,7 +129,7 @@ killed() {
 	has err "$2"
 	exits "$3" ct-history sleep_polling
 	refute test -e run/videos/sleep_polling/driver.mp4
-	equal "$(encoder)" ''
+	prints_nothing encoder
 }
 check 'ffmpeg dying is our failure' killed encoder 'ffmpeg was killed by SIGKILL' 2
 check 'so is the page' killed renderers 'page crashed' 3

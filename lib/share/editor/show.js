@@ -6,7 +6,8 @@ const MAX_ROUNDS = 20;
 const STYLE = `
   .p-toast, [data-testid=toast-viewport], [data-toast-dock],
   .p-dialog-mask, .p-blockui-mask, .comfy-modal, dialog, [role=dialog], [role=alertdialog],
-  [data-testid=dialog-overlay], [data-slot=dialog-portal], [data-testid=error-overlay], .p-tooltip,
+  .fixed.inset-0[data-state=open], [data-testid=dialog-overlay], [data-slot=dialog-portal],
+  [data-testid=error-overlay], .p-tooltip,
   .no-drag:has(> .window-actions-spacer), .comfy-menu-hamburger { display: none !important; }
   * { transition: none !important; caret-color: transparent !important; }
   #ct-banner { position: fixed; inset: 0 0 auto; z-index: 2147483647; padding: 1.5vh 3.7vh;
