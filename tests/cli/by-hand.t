@@ -138,8 +138,10 @@ for program in "$root"/bin/ct-*; do
 		exits 0 "$name" --help
 		has out "usage: $name"
 		options=$(grep -oE -e '^  (-., )?--[a-z-]+' out)
+		pages=$root/man/$name.1
+		[ "$name" != ct-init ] || pages="$pages$newline$root/man/ct-run.1"
 		for option in $(echo "$options" | sed 's/.*--//' | grep -vx -e help -e dir); do
-			cat "$root/man/$name.1" "$root/man/ct-init.1" | grep -qE "Fl (-$option|Fl $option)( |\$)" ||
+			echo "$pages" | xargs -I @ cat @ | grep -qE "Fl (-$option|Fl $option)( |\$)" ||
 				fail "the manual lacks --$option"
 		done
 		exits 0 "$name" --version

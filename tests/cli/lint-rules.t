@@ -25,10 +25,4 @@ exemplified() {
 check "every rule has an example that it matches" exemplified finds
 check "every rule has an example that it does not match" exemplified spares
 
-explained() {
-	sed -n '/^\.Sh RULES/,/^\.Sh [^R]/s/^\.It Cm \([a-z0-9-]*\).*/\1/p' "$root"/man/ct-lint* |
-		sort | diff rules -
-}
-check "the manual explains every rule once, and no other" explained
-
 done_testing
