@@ -42,7 +42,8 @@ did_its_work(enum level level, const struct level_command *command, struct child
 {
 	int code = child_wait(child);
 
-	if (command->leaves ? file_exists(job_path(workflows->items[0], command->leaves)) : code <= EXIT_PACK)
+	if (command->leaves && workflows->count ? file_exists(job_path(workflows->items[0], command->leaves))
+	                                        : code <= EXIT_PACK)
 		return true;
 	children_note_trouble(level, child);
 	return false;

@@ -179,8 +179,14 @@ missing_output_that_raised(struct verdict_draft *draft)
 	const json *failure = first_event(draft, "execution_error", &any);
 
 	JSON_EACH_KEY (id, node, draft->states) {
-		if (!same(json_string(node, "owner"), json_string(failure, "node_id")) ||
-		    !link_to_missing_output(draft, node))
+		if (!same(json_string(node, "owner"), json_string(failure, "node_id")))
+			continue;
+		/* Since 0.33, ComfyUI looks for the linked outputs as soon as the node has returned. */
+		if (node_returned_short(node) && same(json_string(failure, "exception_type"), "IndexError"))
+			return strf("%s returned %.0f of its %.0f outputs, and a missing one is linked",
+			            blame(draft, json_string(node, "owner")), json_number(node, "returned"),
+			            json_number(node, "declared"));
+		if (!link_to_missing_output(draft, node))
 			continue;
 		const char *error = blame_short_return(draft, node);
 		return strf("%s, and raised %s", error, attach_exception(draft, failure));

@@ -150,6 +150,12 @@ node_was_blocked(const json *node)
 	return json_number(node, "blocked") > 0 && json_number(node, "blocked") >= json_number(node, "calls");
 }
 
+bool
+node_returned_short(const json *node)
+{
+	return json_has(node, "returned") && json_number(node, "returned") < json_number(node, "declared");
+}
+
 /* An array with a member for each of several outputs does what a tuple would. */
 bool
 node_returned_bare(const json *node)

@@ -15,6 +15,7 @@ json *node_states_final(const struct evidence *evidence);
 json *node_states_running(const json *states);
 /* Whether a node was blocked, or reused the result of a twin that was. */
 bool node_was_blocked(const json *node);
+bool node_returned_short(const json *node);
 /* Whether it returned a bare value in place of a tuple. "container" then has that value's type. */
 bool node_returned_bare(const json *node);
 

@@ -28,8 +28,7 @@ warn_about_pass(struct verdict_draft *draft)
 			    "%s returned a %s and not a tuple, so a node that is linked to it would get "
 			    "only a part; write return (value,)",
 			    verdict_draft_label(draft, id), json_string(node, "container"));
-		else if (same(json_string(node, "state"), "ran") && json_has(node, "returned") &&
-		         json_number(node, "returned") < json_number(node, "declared"))
+		else if (same(json_string(node, "state"), "ran") && node_returned_short(node))
 			finding_add(draft->findings, SEVERITY_WARNING, "short-return",
 			            "%s returned %.0f of its %.0f outputs", verdict_draft_label(draft, id),
 			            json_number(node, "returned"), json_number(node, "declared"));

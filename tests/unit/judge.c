@@ -141,6 +141,9 @@ test_short_return_outranks_its_error(void)
 	is(reason(&evidence), "missing_output", "a short return outranks the error in its consumer");
 	json_set_string(error, "node_id", "1");
 	is(reason(&evidence), "node_error", "but not an error elsewhere");
+	json_set_string(error, "node_id", "2");
+	json_set_string(error, "exception_type", "IndexError");
+	is(reason(&evidence), "missing_output", "and ComfyUI's own error over it");
 }
 
 static void
