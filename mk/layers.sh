@@ -20,4 +20,4 @@ FNR == 1 {
 }
 function refuse(why) { print "lib/" FILENAME ":" FNR ": " why; failed = 1 }
 END { exit failed }
-' "$layers" */*.[ch]
+' "$layers" [a-z]*/*.[ch]

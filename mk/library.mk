@@ -111,6 +111,7 @@ LIBRARY += lib/job/submit.o
 LIBRARY += lib/job/vram.o
 
 LIBRARY += lib/judge/cache_misses.o
+LIBRARY += lib/judge/calls.o
 LIBRARY += lib/judge/construction.o
 LIBRARY += lib/judge/draft.o
 LIBRARY += lib/judge/evidence.o
@@ -154,6 +155,7 @@ LIBRARY += lib/merge/steps.o
 LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
 LIBRARY += lib/plan/config.o
+LIBRARY += lib/plan/config_name.o
 LIBRARY += lib/plan/contents.o
 LIBRARY += lib/plan/expectation.o
 LIBRARY += lib/plan/lane.o
@@ -216,7 +218,18 @@ LIBRARY += lib/server/standby.o
 LIBRARY += lib/server/validator.o
 LIBRARY += lib/server/witness_query.o
 
+LIBRARY += lib/smoke/files.o
+LIBRARY += lib/smoke/findings.o
 LIBRARY += lib/smoke/generator.o
+LIBRARY += lib/smoke/level.o
+LIBRARY += lib/smoke/outcome.o
+LIBRARY += lib/smoke/pnginfo.o
+LIBRARY += lib/smoke/schedule.o
+LIBRARY += lib/smoke/sketch.o
+LIBRARY += lib/smoke/sources.o
+LIBRARY += lib/smoke/trial.o
+LIBRARY += lib/smoke/variations.o
+LIBRARY += lib/smoke/widget_values.o
 
 LIBRARY += lib/supply/draft.o
 LIBRARY += lib/supply/family.o
@@ -225,6 +238,7 @@ LIBRARY += lib/supply/foreign.o
 LIBRARY += lib/supply/media.o
 LIBRARY += lib/supply/replacement.o
 LIBRARY += lib/supply/sockets.o
+LIBRARY += lib/supply/stub.o
 LIBRARY += lib/supply/supply.o
 LIBRARY += lib/supply/wiring.o
 

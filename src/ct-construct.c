@@ -23,11 +23,16 @@ main(int argc, char **argv)
 		return step_skip("the pack has no nodes");
 	if (!json_flag(registration, "witness"))
 		return step_skip("nodes are constructed by the witness, which this server does not have");
+	json *broken = json_set(step->facts, "broken_nodes", json_new_array());
 	JSON_EACH (node, nodes) {
 		json *account = witness_query("/ct/construct", json_text(node), patience);
 		size_t first = json_count(step->findings);
 		judge_construction(json_as_string(node), account, object_info, plan()->pack.name,
 		                   step->findings);
+		for (size_t i = first; i < json_count(step->findings); i++)
+			if (finding_is_error(json_at(step->findings, i)) &&
+			    !json_includes(broken, json_as_string(node)))
+				json_add(broken, json_share(node));
 		if (json_has(json_at(step->findings, first), "traceback"))
 			say("%s", text_trim(json_string(account, "traceback")));
 		json_free(account);

@@ -1,42 +1,27 @@
-/* ct-smoke: write a minimal workflow for each of the pack's nodes. */
-#include <strings.h>
-
+/* ct-smoke: write a minimal workflow for each of the pack's nodes, or run them all. */
 #include "base/file.h"
 #include "base/text.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "smoke/generator.h"
-
-#define NAME_LIMIT 120
+#include "smoke/level.h"
 
 static const char *folder;
+static bool runs;
 
 static const struct cli cli = {
     .name = "ct-smoke",
     .operands = "",
-    .summary = "Write a minimal workflow for each of the pack's nodes, for you to read and keep.",
+    .summary = "Write a minimal workflow for each of the pack's nodes, or run them all.",
     .options =
         (const struct cli_option[]){
             RUNDIR_OPTION,
             {'o', "output", "DIR", "where to write them (default RUN/smoke)", .value = &folder},
+            {'r', "run", NULL, "run every node under a guard, as the smoke level", .flag = &runs},
             {0},
         },
 };
-
-/* Distinct even where the file system ignores case. */
-static char *
-file_for(const char *node)
-{
-	static struct list stems;
-	const char *stem = path_safe_name(text_shorten(node, NAME_LIMIT));
-	size_t namesakes = 0;
-
-	LIST_EACH (earlier, stems)
-		namesakes += strcasecmp(earlier, stem) == 0;
-	list_add(&stems, stem);
-	return namesakes ? strf("%s/%s~%zu.json", folder, stem, namesakes + 1)
-	                 : strf("%s/%s.json", folder, stem);
-}
 
 static void
 check_folder(void)
@@ -51,14 +36,14 @@ check_folder(void)
 		die(EXIT_USAGE, "-o needs a folder, and %s is not one", existing);
 }
 
-int
-main(int argc, char **argv)
+static int
+write_workflows(void)
 {
 	size_t written = 0, kept = 0;
 
-	cli_parse(&cli, argc, argv);
 	const json *nodes = json_get(step_need(LEVEL_REGISTRATION), "nodes");
-	struct generator generator = generator_open(json_load(run_path("object_info.json")), nodes);
+	struct generator generator =
+	    generator_open(json_load(run_path("object_info.json")), nodes, plan()->smoke.inputs);
 	struct list names = json_strings(nodes);
 
 	if (!generator.object_info)
@@ -70,18 +55,27 @@ main(int argc, char **argv)
 		file_remove(folder);
 	}
 	LIST_EACH (node, names) {
-		const char *lack, *file = file_for(node);
-		json *graph = generator_build(&generator, node, &lack);
-		if (!graph) {
-			say("cannot feed %s: %s", node, lack);
+		const char *file = strf("%s/%s.json", folder, generator_file_stem(node));
+		struct sketch sketch = generator_build(&generator, node, RECIPE_PLAIN);
+		if (sketch.lack) {
+			say("cannot feed %s: %s", node, sketch.lack);
 		} else if (file_exists(file)) {
 			kept++;
 		} else {
-			json_save(file, graph);
+			json_save(file, sketch.prompt);
 			written++;
 		}
 	}
 	say("wrote %zu workflow%s for %zu node%s to %s%s", written, plural(written), names.count,
 	    plural(names.count), folder, kept ? strf(", and left %zu that were there", kept) : "");
 	return written + kept ? EXIT_PASSED : EXIT_PACK;
+}
+
+int
+main(int argc, char **argv)
+{
+	cli_parse(&cli, argc, argv);
+	if (runs && folder)
+		die(EXIT_USAGE, "--run keeps no workflows, so it takes no -o");
+	return runs ? smoke_level_run() : write_workflows();
 }

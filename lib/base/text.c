@@ -35,6 +35,16 @@ contains(const char *string, const char *part)
 }
 
 char *
+text_lower(const char *string)
+{
+	char *lower = copy_string(string ? string : "");
+
+	for (char *at = lower; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return lower;
+}
+
+char *
 text_trim(const char *string)
 {
 	string += strspn(string, " \t\r\n");

@@ -10,6 +10,8 @@ bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool contains(const char *string, const char *part);
 
+/* A copy with ASCII letters in lower case. Takes NULL. */
+char *text_lower(const char *string);
 /* A copy without leading and trailing white space. */
 char *text_trim(const char *string);
 /* The pieces between separators, without the empty ones. */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-static const struct model_kind kinds[] = {
+const struct model_kind model_kinds[] = {
     {"checkpoint", "checkpoint", "checkpoints", "ckpt_name", "MODEL"},
     {"diffusion_model", "diffusion model", "diffusion_models", "unet_name", "MODEL"},
     {"text_encoder", "text encoder", "text_encoders", "clip_name", "CLIP"},
@@ -12,6 +12,7 @@ static const struct model_kind kinds[] = {
     {"controlnet", "ControlNet", "controlnet", "control_net_name", "CONTROL_NET"},
     {"style_model", "style model", "style_models", "style_model_name", "STYLE_MODEL"},
     {"upscaler", "upscaler", "upscale_models", "model_name", "UPSCALE_MODEL"},
+    {0},
 };
 
 /* Packs also give these two names to fixed choices. */
@@ -20,7 +21,7 @@ input_names_model(const char *input)
 {
 	if (same(input, "model_name") || (starts_with(input, "lora_") && !starts_with(input, "lora_name")))
 		return false;
-	for (const struct model_kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
+	for (const struct model_kind *kind = model_kinds; kind->name; kind++)
 		if (starts_with(input, kind->input))
 			return true;
 	return false;
@@ -29,7 +30,7 @@ input_names_model(const char *input)
 const struct model_kind *
 model_kind_of(const json *schema, const char *input)
 {
-	for (const struct model_kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
+	for (const struct model_kind *kind = model_kinds; kind->name; kind++)
 		if (starts_with(input, kind->input) && json_includes(json_get(schema, "output"), kind->type))
 			return kind;
 	return NULL;

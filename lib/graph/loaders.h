@@ -12,6 +12,9 @@ struct model_kind {
 	const char *type;   /* what the loader gives */
 };
 
+/* The one after the last has no name. */
+extern const struct model_kind model_kinds[];
+
 /* Whether an input of this name offers installed models, even under names such as "taesd". */
 bool input_names_model(const char *input);
 /* What this input of a node loads, going by its name and by the node's outputs; NULL for anything else. */

@@ -80,6 +80,7 @@ load_evidence(const char *workflow, json *registration)
 	    .witness = json_load_lines(job_path(workflow, "witness.ndjson")),
 	    .output_classes = json_get(registration, "output_classes"),
 	    .pack_nodes = json_get(registration, "nodes"),
+	    .reported = step_load(LEVEL_SMOKE).findings,
 	    .pack = plan()->pack.name,
 	    .timeout = plan()->timeout,
 	    .attached = plan_is_attached(),

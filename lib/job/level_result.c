@@ -81,11 +81,13 @@ level_result_publish(void)
 	if (plan_nothing_to_run())
 		die(EXIT_PACK, "%s", plan_nothing_to_run());
 	if (!selected.count)
-		return step_skip(plan()->execution_skip);
+		return step_skip(plan()->execution_skip ? plan()->execution_skip
+		                                        : "there is no workflow to run");
 	if (totals.failed)
 		return step_fail(totals.worst, describe_failures(&totals, selected.count));
-	/* Another shard's workflows may have run. The merged report has the last word. */
+	/* Another shard's workflows may have run, or the smoke level. The report has the last word. */
 	if (!totals.passed)
-		return plan()->is_shard ? step_skip(NO_WORKFLOW_RAN) : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
+		return plan()->is_shard || plan()->default_levels ? step_skip(NO_WORKFLOW_RAN)
+		                                                  : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
 	return step_finish();
 }

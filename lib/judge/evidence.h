@@ -15,6 +15,7 @@ struct evidence {
 	json *outputs;        /* those in outputs.json */
 	json *output_classes; /* the node types that /object_info calls outputs */
 	json *pack_nodes;     /* the node types that the pack registered */
+	json *reported;       /* the findings of the smoke level, which a workflow does not repeat */
 	const char *log;      /* the workflow's part of the server's log */
 	const char *pack;     /* the pack's folder name */
 	double timeout;

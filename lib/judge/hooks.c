@@ -11,6 +11,7 @@ static const struct {
     {"execution.get_output_data", "blocked outputs", true},
     {"execution.get_output_from_returns", "nodes that return no result", false},
     {"execution.merge_result_data", "short and malformed results", false},
+    {"execution._async_map_node_over_list", "changed inputs, and an IS_CHANGED that raises", false},
 };
 
 char *

@@ -1,6 +1,5 @@
 #include "judge/missing_files.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -26,10 +25,8 @@ static bool
 speaks_of_absence(const char *complaint)
 {
 	static const char *const signs[] = {"exist", "found", "find", "missing", "no such", "download"};
-	char *lower = copy_string(complaint);
+	char *lower = text_lower(complaint);
 
-	for (char *at = lower; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
 	for (size_t i = 0; i < COUNT(signs); i++)
 		if (contains(lower, signs[i]))
 			return true;

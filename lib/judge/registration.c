@@ -278,6 +278,8 @@ state_facts(struct judging *judging)
 	JSON_EACH_KEY (type, successors, judging->evidence->replacements)
 		json_add_string(replaced, type);
 	json_set_flag(judging->facts, "witness", judging->loaded != NULL);
+	json_set_flag(judging->facts, "sees_calls",
+	              judging->loaded && !hooks_miss_blocks(json_get(judging->loaded, "unfit")));
 	if (!judging->loaded && !judging->evidence->ending)
 		json_add_string(unchecked, "nodes that were declared but lost, patches to ComfyUI and "
 		                           "packages installed late, which only the witness can see");

@@ -1,6 +1,5 @@
 #include "judge/stand_ins.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -33,10 +32,8 @@ static const char *const outages[] = {
 static bool
 mentions(const char *text, const char *const *words, size_t count)
 {
-	char *lower = copy_string(text ? text : "");
+	char *lower = text_lower(text);
 
-	for (char *at = lower; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
 	for (size_t i = 0; i < count; i++)
 		if (contains(lower, words[i]))
 			return true;
@@ -81,8 +78,7 @@ named_file_in(const char *message, const json *values)
 	return NULL;
 }
 
-/* Some nodes look for their weights, or for a host, only as they run. Returns that need, or NULL. */
-static json *
+json *
 note_late_need(struct verdict_draft *draft, const json *failure)
 {
 	const char *message = text_trim(json_string_or(failure, "exception_message", ""));

@@ -65,8 +65,22 @@ is_deliberate(const char *frame)
 {
 	const char *source = strchr(frame, '\n');
 
-	return source &&
-	       (starts_with(text_trim(source), "raise ") || starts_with(text_trim(source), "assert "));
+	return source && (starts_with(text_trim(source), "raise ") || contains(source, ": raise ") ||
+	                  starts_with(text_trim(source), "assert "));
+}
+
+bool
+exception_is_deliberate(const json *failure)
+{
+	const char *frame = last_own_frame(failure);
+
+	return frame && is_deliberate(frame);
+}
+
+bool
+exception_is_from_stand_in(const json *failure)
+{
+	return contains(last_own_frame(failure), STAND_INS_FOLDER);
 }
 
 static bool
@@ -115,8 +129,8 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 }
 
 /* Nothing at all may be what an empty detection leaves. */
-static bool
-is_of_kind(const char *type, const char *kind)
+bool
+result_is_of_kind(const char *type, const char *kind)
 {
 	for (size_t i = 0; i < COUNT(result_kinds); i++) {
 		if (!same(result_kinds[i].type, type))
@@ -137,7 +151,7 @@ malformed_input_of(const struct verdict_draft *draft, const char *id)
 		const json *result = json_at(json_get(source, "results"), link_slot(link));
 		const char *type = json_string(result, "declared"), *kind = json_string(result, "kind");
 		if (json_includes(draft->evidence->pack_nodes, json_string(source, "type")) &&
-		    !is_of_kind(type, kind))
+		    !result_is_of_kind(type, kind))
 			return strf("%s gave it %s as its %s", verdict_draft_label(draft, link_source(link)),
 			            kind, type);
 	}

@@ -1,6 +1,7 @@
 #include "judge/workflow.h"
 
 #include "base/text.h"
+#include "judge/calls.h"
 #include "judge/failure_rules.h"
 #include "judge/hooks.h"
 #include "judge/missing_files.h"
@@ -48,6 +49,28 @@ warn_about_pass(struct verdict_draft *draft)
 			            "the output %s left no result; without the witness, ct cannot tell "
 			            "whether it was blocked",
 			            verdict_draft_label(draft, id));
+}
+
+static bool
+repeats(const json *finding, const json *earlier)
+{
+	JSON_EACH (other, earlier)
+		if (findings_share_cause(finding, other))
+			return true;
+	return false;
+}
+
+static void
+warn_about_calls(struct verdict_draft *draft)
+{
+	json *found = json_new_array();
+
+	JSON_EACH_KEY (id, node, draft->states)
+		if (json_includes(draft->evidence->pack_nodes, json_string(node, "type")))
+			judge_call(draft, id, verdict_draft_label(draft, id), found);
+	JSON_EACH (finding, found)
+		if (!repeats(finding, draft->findings) && !repeats(finding, draft->evidence->reported))
+			json_add(draft->findings, json_share(finding));
 }
 
 static json *
@@ -165,8 +188,10 @@ judge_workflow(const struct evidence *evidence)
 	bool failed = is_posted && failure_rules_apply(&draft);
 
 	json_set_string(draft.verdict, "status", status_name(failed ? STATUS_FAIL : STATUS_PASS));
-	if (is_posted && !failed)
+	if (is_posted && !failed) {
 		warn_about_pass(&draft);
+		warn_about_calls(&draft);
+	}
 	weigh_stand_ins(&draft);
 	return draft.verdict;
 }

@@ -1,6 +1,7 @@
 #include "merge/steps.h"
 
 #include "base/text.h"
+#include "judge/calls.h"
 #include "report/outcome.h"
 #include "run/finding.h"
 #include "run/status.h"
@@ -81,6 +82,25 @@ joint_error(const json *steps, const json *findings)
 	return list_join(&errors, "\n");
 }
 
+/* The shards divide the nodes, and several may meet one cause. */
+static json *
+without_repeated_causes(const json *findings)
+{
+	json *kept = json_new_array();
+
+	JSON_EACH (finding, findings) {
+		json *first = NULL;
+		JSON_EACH (earlier, kept)
+			if (json_has(finding, "nodes") && findings_share_cause(earlier, finding))
+				first = earlier;
+		if (first)
+			json_unite(json_get(first, "nodes"), json_get(finding, "nodes"));
+		else
+			json_add(kept, json_share(finding));
+	}
+	return kept;
+}
+
 /* Findings that the shards do not all have are about workflows, which one run takes in order of path. */
 static json *
 joint_findings(const json *steps)
@@ -100,10 +120,10 @@ joint_findings(const json *steps)
 		JSON_EACH (finding, united)
 			if (same(json_string_or(finding, "file", ""), file))
 				json_add(ordered, json_share(finding));
-	return ordered;
+	return without_repeated_causes(ordered);
 }
 
-/* The shards divide the work of an execution level, and repeat most of any other. */
+/* The shards divide the work of smoke and of an execution level, and repeat most of any other. */
 static double
 joint_seconds(const json *steps, enum level level)
 {
@@ -114,7 +134,7 @@ joint_seconds(const json *steps, enum level level)
 		sum += seconds;
 		longest = seconds > longest ? seconds : longest;
 	}
-	return levels[level].each_workflow ? sum : longest;
+	return levels[level].each_workflow || level == LEVEL_SMOKE ? sum : longest;
 }
 
 json *

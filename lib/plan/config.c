@@ -43,6 +43,10 @@ static const struct key {
     {"test.workflows", "timeout", setting_seconds, FIELD(timeout), NULL},
     {"test.lanes", "lanes", setting_lanes, FIELD(claimed), NULL},
     {"test.coverage", "inputs", setting_coverage_inputs, FIELD(coverage_inputs), NULL},
+    {"test.smoke", "exclude", setting_texts, FIELD(smoke.exclude), NULL},
+    {"test.smoke", "inputs", setting_smoke_inputs, FIELD(smoke.inputs), NULL},
+    {"test.smoke", "budget", setting_seconds, FIELD(smoke.budget), NULL},
+    {"test.smoke", "timeout", setting_seconds, FIELD(smoke.timeout), NULL},
     {"test.verification", "expected_nodes", setting_texts, FIELD(expected_nodes), NULL},
     {"test.javascript", "namespaces", setting_texts, FIELD(javascript_namespaces), NULL},
     {"test.lint", "ignore", setting_rules, FIELD(lint_ignore), NULL},
@@ -260,13 +264,13 @@ struct config
 config_read(json *document)
 {
 	struct config config = {
-	    .levels = level_defaults(),
 	    .comfyui_version = "latest",
 	    .res = 1080,
 	    .timeout = 3600,
 	    .boot_timeout = 600,
 	    .install_timeout = 3600,
 	    .coverage_inputs = json_new_object(),
+	    .smoke = {.inputs = json_new_object(), .budget = 300, .timeout = 20},
 	};
 
 	if (document)
@@ -281,5 +285,13 @@ config_levels(const struct config *config, enum lane lane)
 {
 	level_set asked = config->lanes[lane].levels ? config->lanes[lane].levels : config->levels;
 
+	if (!asked)
+		asked = level_defaults();
 	return config->custom ? asked | LEVEL_BIT(LEVEL_CUSTOM) : asked;
+}
+
+bool
+config_lists_levels(const struct config *config, enum lane lane)
+{
+	return config->lanes[lane].levels || config->levels;
 }

@@ -24,8 +24,14 @@ struct lane_config {
 	} enabled;
 };
 
+struct smoke_config {
+	struct list exclude;
+	json *inputs; /* {"Node.input": value} */
+	double budget, timeout;
+};
+
 struct config {
-	level_set levels;
+	level_set levels; /* 0 when it lists none */
 	const char *comfyui_version, *frontend_version, *torch_version, *custom;
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
 	struct list lint_ignore, lint_error, lint_warning;
@@ -36,6 +42,7 @@ struct config {
 	struct lane_config lanes[LANE_COUNT];
 	json *coverage_inputs; /* {"Node.input": [values]} */
 	json *expectations;    /* by workflow, as named in the file */
+	struct smoke_config smoke;
 	bool repeat;
 	enum claim stand_ins;
 
@@ -48,5 +55,6 @@ struct config {
 struct config config_read(json *document);
 /* The levels that are asked for on a lane, without their prerequisites. */
 level_set config_levels(const struct config *config, enum lane lane);
+bool config_lists_levels(const struct config *config, enum lane lane);
 
 #endif

@@ -1,6 +1,5 @@
 #include "plan/planner.h"
 
-#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -13,6 +12,7 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/toml.h"
+#include "plan/config_name.h"
 #include "plan/contents.h"
 #include "plan/expectation.h"
 #include "run/job.h"
@@ -32,33 +32,6 @@ struct planner {
 	json *plan;
 	json *private_indices, *pack_vars;
 };
-
-/* Another case or punctuation, a slip of the finger, or another ending. */
-static bool
-is_nearly_config_name(const char *name)
-{
-	struct buf letters = {0};
-	struct list right = {0};
-
-	for (const char *at = name; *at; at++)
-		if (isalnum((unsigned char)*at))
-			buf_printf(&letters, "%c", tolower((unsigned char)*at));
-	const char *plain = buf_text(&letters);
-	if (starts_with(plain, "comfytest"))
-		for (const char *const *rest =
-		         WORDS("", "tomltxt", "tomltoml", "yaml", "yml", "json", "ini", "cfg");
-		     *rest; rest++)
-			if (same(plain + strlen("comfytest"), *rest))
-				return true;
-	if (*plain != 'c' || !ends_with(plain, "ml"))
-		return false;
-	/* The names of other files compete, so that those are not taken for slips. */
-	list_extend(&right, WORDS("comfytoml", "comfyuitoml", "comfyenvtoml", "comfyenvroottoml",
-	                          "configtoml", "comfytesttoml"));
-	return (ends_with(plain, "toml") || starts_with(plain, "comfytest")) &&
-	       strlen(plain) <= strlen("comfyuiteststoml") &&
-	       same(text_nearest(plain, &right), "comfytesttoml");
-}
 
 static void
 warn_of_misnamed_config(struct planner *planner)
@@ -310,6 +283,22 @@ plan_settings(const struct planner *planner)
 }
 
 static void
+plan_smoke(const struct planner *planner)
+{
+	const struct smoke_config *config = &planner->config.smoke;
+	json *smoke = json_set(planner->plan, "smoke", json_new_object());
+
+	json_set_string(smoke, "skip",
+	                planner->options->server_url ? "it does not run on a server that is not ct's own"
+	                : planner->options->workflows.count ? "-W asks for workflows alone"
+	                                                    : NULL);
+	json_set(smoke, "exclude", json_new_strings(&config->exclude));
+	json_set(smoke, "inputs", config->inputs);
+	json_set_number(smoke, "budget", config->budget);
+	json_set_number(smoke, "timeout", config->timeout);
+}
+
+static void
 plan_run_order(struct planner *planner)
 {
 	level_set asked = config_levels(&planner->config, planner->lane), resolved = level_resolve(asked);
@@ -324,6 +313,7 @@ plan_run_order(struct planner *planner)
 		json_set_flag(entry, "implicit", !(asked & LEVEL_BIT(level)));
 		executes |= levels[level].each_workflow != NULL;
 	}
+	json_set_flag(planner->plan, "default_levels", !config_lists_levels(&planner->config, planner->lane));
 	if (planner->options->workflows.count && !executes)
 		list_add(&planner->warnings,
 		         "-W names a workflow, but no level runs it; add execution_light to [test] levels");
@@ -467,6 +457,7 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_environment(&planner);
 	plan_paths(&planner);
 	plan_settings(&planner);
+	plan_smoke(&planner);
 	plan_run_order(&planner);
 	struct choice choice = plan_workflows(&planner);
 	plan_expectations(&planner);

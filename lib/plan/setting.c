@@ -254,17 +254,17 @@ setting_selection(const struct setting *setting)
 
 /* TOML reads Node.input as a table in a table, and "Node.input" as one key. */
 static void
-flatten_inputs(const struct setting *setting, const char *prefix, json *table)
+flatten_inputs(const struct setting *setting, const char *prefix, json *table, bool takes_lists)
 {
 	JSON_EACH_KEY (key, value, table) {
 		char *input = strf("%s%s", prefix, key);
 		if (json_is_object(value))
-			flatten_inputs(setting, strf("%s.", input), value);
-		else if (json_is_array(value) && strchr(input, '.'))
+			flatten_inputs(setting, strf("%s.", input), value, takes_lists);
+		else if ((json_is_array(value) || !takes_lists) && strchr(input, '.'))
 			json_set(*(json **)setting->field, input, json_share(value));
 		else
-			setting_refuse(setting, "cannot use \"%s\"; write Node.input = [\"value\", ...]",
-			               input);
+			setting_refuse(setting, "cannot use \"%s\"; write Node.input = %s", input,
+			               takes_lists ? "[\"value\", ...]" : "value");
 	}
 }
 
@@ -272,7 +272,16 @@ void
 setting_coverage_inputs(const struct setting *setting)
 {
 	if (json_is_object(setting->value))
-		flatten_inputs(setting, "", setting->value);
+		flatten_inputs(setting, "", setting->value, true);
 	else
 		expect(setting, "a table of Node.input = [\"value\", ...]");
+}
+
+void
+setting_smoke_inputs(const struct setting *setting)
+{
+	if (json_is_object(setting->value))
+		flatten_inputs(setting, "", setting->value, false);
+	else
+		expect(setting, "a table of Node.input = value");
 }

@@ -25,6 +25,7 @@ setting_reader setting_lanes;           /* lane_set */
 setting_reader setting_rules;           /* struct list */
 setting_reader setting_selection;       /* struct selection */
 setting_reader setting_coverage_inputs; /* json * */
+setting_reader setting_smoke_inputs;    /* json * */
 
 /* Record that the setting is wrong, unless an earlier one was. The text follows its name. */
 void setting_refuse(const struct setting *setting, const char *format, ...) PRINTF(2, 3);

@@ -132,6 +132,32 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 	close_case(suite);
 }
 
+/* One that smoke did not try is in another shard, or the level was not run. */
+static void
+add_node_case(struct suite *suite, const json *results, const json *node)
+{
+	const char *name = json_string(node, "name"), *error = NULL;
+	json *entry = json_new_object(), *findings = json_set(entry, "findings", json_new_array());
+	bool ran = json_flag(node, "ran_in_smoke");
+
+	if (!ran && !json_string(node, "why"))
+		return;
+	JSON_EACH (level, json_get(results, "levels"))
+		JSON_EACH (finding, json_get(level, "findings"))
+			if (json_includes(json_get(finding, "nodes"), name))
+				json_add(findings, json_share(finding));
+	if ((error = findings_sum_up(findings)))
+		fault_set(entry, EXIT_PACK);
+	json_set_string(entry, "name", name);
+	json_set_string(entry, "status",
+	                status_name(error ? STATUS_FAIL
+	                            : ran ? STATUS_PASS
+	                                  : STATUS_SKIPPED));
+	json_set_string(entry, "error", error ? error : json_string(node, "why"));
+	json_set_flag(entry, "on_stand_ins", !error && json_flag(node, "on_stand_ins"));
+	add_case(suite, failure_of_level(entry), false);
+}
+
 /* A run can go wrong while each of its levels and workflows went right. */
 static void
 add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
@@ -178,8 +204,11 @@ junit_text(const json *results)
 	struct suite ladder = {.name = shard ? strf("%s.levels-%.0f", name, json_number(shard, "index"))
 	                                     : strf("%s.levels", name)};
 	struct suite flows = {.name = strf("%s.workflows", name)};
+	struct suite nodes = {.name = strf("%s.nodes", name)};
 	struct buf xml = {0};
 
+	JSON_EACH (node, json_get(results, "node_results"))
+		add_node_case(&nodes, results, node);
 	JSON_EACH (level, json_get(results, "levels"))
 		add_case(&ladder, failure_of_level(level), unfinished);
 	JSON_EACH (workflow, json_get(results, "workflows"))
@@ -191,10 +220,12 @@ junit_text(const json *results)
 	add_attribute(&xml, "name", name);
 	/* The execution level's time holds that of the workflows. */
 	buf_printf(&xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-	           ladder.tests + flows.tests, ladder.failures + flows.failures, ladder.errors + flows.errors,
+	           ladder.tests + flows.tests + nodes.tests,
+	           ladder.failures + flows.failures + nodes.failures, ladder.errors + flows.errors,
 	           ladder.seconds);
 	add_suite(&xml, &ladder, json_string(results, "timestamp"));
 	add_suite(&xml, &flows, json_string(results, "timestamp"));
+	add_suite(&xml, &nodes, json_string(results, "timestamp"));
 	buf_printf(&xml, "</testsuites>\n");
 	return xml.data;
 }

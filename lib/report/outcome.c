@@ -179,8 +179,31 @@ check_against_verdicts(struct outcome *execution, const struct run_outcome *run)
 		            strf("%zu workflow%s failed", failed, plural(failed)));
 	else if (plan_nothing_to_run())
 		set_outcome(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
-	else if (!count_workflows(run, STATUS_PASS) && !plan()->is_shard)
+	else if (!count_workflows(run, STATUS_PASS) && !plan()->is_shard && !plan()->default_levels)
 		set_outcome(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
+}
+
+static const json *
+fact_of(const struct outcome *level, const char *key)
+{
+	return level ? json_get(json_get(level->record, "facts"), key) : NULL;
+}
+
+/* Where nodes or workflows were to run, one has to. A pack of scripts alone has none. */
+static bool
+ran_nothing(const struct run_outcome *run)
+{
+	const struct outcome *execution = find_level(run, plan_execution_level());
+	const struct outcome *smoke = find_level(run, LEVEL_SMOKE);
+	bool was_due = json_count(fact_of(smoke, "nodes")) ||
+	               (plan()->default_levels && execution && execution->status == STATUS_SKIPPED);
+
+	if (plan()->is_shard || plan()->execution_skip || (smoke && smoke->status == STATUS_BLOCKED) ||
+	    (execution && execution->status == STATUS_BLOCKED))
+		return false;
+	return was_due && !count_workflows(run, STATUS_PASS) &&
+	       !json_count(fact_of(smoke, "executed_nodes")) &&
+	       json_count(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes"));
 }
 
 static const struct outcome *
@@ -253,6 +276,10 @@ outcome_of_run(void)
 	if (worst == EXIT_PASSED && execution && same(execution->error, NO_WORKFLOW_RAN)) {
 		worst = execution->fault;
 		run.nothing_ran = worst != EXIT_PASSED;
+	}
+	if (worst == EXIT_PASSED && ran_nothing(&run)) {
+		worst = EXIT_USAGE;
+		run.nothing_ran = true;
 	}
 	bool failed_fast = worst != EXIT_PASSED && same(run.stopped, STOPPED_BY_FAIL_FAST);
 	explain_blocked(&run, failed_fast);

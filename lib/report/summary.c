@@ -69,6 +69,8 @@ add_heading(struct buf *out, const json *results)
 	if (shard)
 		buf_printf(out, ", shard %.0f of %.0f", json_number(shard, "index"),
 		           json_number(shard, "count"));
+	if (wording_get(results, "nodes"))
+		buf_printf(out, ".\n%s", wording_get(results, "nodes"));
 	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", wording_get(results, "levels"),
 	           wording_get(results, "workflows"));
 	if (unproved)

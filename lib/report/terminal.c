@@ -43,6 +43,22 @@ print_failures(const json *results)
 			       one_line(json_string_or(level, "error", "")));
 }
 
+static void
+print_idle_nodes(const json *results)
+{
+	struct list causes = {0};
+
+	JSON_EACH (node, json_get(results, "node_results"))
+		if (json_string(node, "why"))
+			list_add(&causes, one_line(strf("%s %s", json_string(node, "name"),
+			                                json_string(node, "why"))));
+	struct list lines = first_lines(list_join(&causes, "\n"));
+	if (lines.count)
+		say_as(TONE_DOUBTFUL, "SKIP", "smoke");
+	LIST_EACH (line, lines)
+		say("  | %s", line);
+}
+
 static size_t
 count_warnings(const json *entries)
 {
@@ -86,6 +102,10 @@ terminal_print_results(const json *results)
 	if ((!json_flag(results, "success") || json_count(skips_of_run(results))) && !is_quiet())
 		say("%s", "");
 	print_failures(results);
+	if (json_flag(results, "nothing_ran"))
+		print_idle_nodes(results);
+	if (wording_get(results, "nodes"))
+		say("%-10s %s", "Nodes:", wording_get(results, "nodes"));
 	say("%-10s %s", "Levels:", wording_get(results, "levels"));
 	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (warnings)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "run/level.h"
 #include "run/need.h"
 #include "run/status.h"
 
@@ -79,6 +80,29 @@ describe_passes(const json *entries, const char *noun)
 	return count ? strf("%zu %s%s passed", count, noun, plural(count)) : NULL;
 }
 
+/* "3 of 4 nodes ran"; NULL when no level was to run any. */
+static const char *
+describe_nodes(const json *results)
+{
+	size_t count = json_count(json_get(results, "nodes"));
+	bool were_due = false;
+
+	JSON_EACH (level, json_get(results, "levels"))
+		were_due |= runs_workflows(level) || level_named(json_string(level, "name")) == LEVEL_SMOKE;
+	return count && were_due ? strf("%zu of %zu node%s ran",
+	                                json_count(json_get(results, "executed_nodes")), count, plural(count))
+	                         : NULL;
+}
+
+static bool
+smoke_was_tried(const json *results)
+{
+	JSON_EACH (node, json_get(results, "node_results"))
+		if (json_flag(node, "ran_in_smoke") || json_string(node, "reason"))
+			return true;
+	return false;
+}
+
 static struct result
 result_of(const json *results)
 {
@@ -86,6 +110,8 @@ result_of(const json *results)
 	const char *passes = describe_passes(json_get(results, "workflows"), "workflow");
 	bool is_usage = fault_of(results) == EXIT_USAGE;
 
+	if (!passes && smoke_was_tried(results) && json_count(json_get(results, "executed_nodes")))
+		passes = describe_nodes(results);
 	if (!passes)
 		passes = describe_passes(json_get(results, "levels"), "level");
 	if (json_flag(results, "success")) {
@@ -102,6 +128,10 @@ result_of(const json *results)
 		    .cause = cause};
 	if (json_flag(results, "unfinished"))
 		return (struct result){STATE_ERROR, "unfinished", .cause = cause};
+	if (json_flag(results, "nothing_ran") && smoke_was_tried(results) &&
+	    !json_count(json_get(results, "executed_nodes")))
+		return (struct result){STATE_ERROR, "nothing ran",
+		                       .cause = "no workflow and no node could run on this machine"};
 	if (json_flag(results, "nothing_ran"))
 		return (struct result){STATE_ERROR, "no workflow ran",
 		                       .cause = "none could run to its end on this machine"};
@@ -123,6 +153,7 @@ wording_add(json *results)
 	json_set_string(words, "cause", result.cause);
 	json_set_string(words, "badge", result.badge ? result.badge : result.text);
 	json_set_string(words, "unproved", has_stand_ins ? STAND_INS_LEAVE_OPEN : NULL);
+	json_set_string(words, "nodes", describe_nodes(results));
 	for (const char *const *key = WORDS("levels", "workflows"); *key; key++) {
 		json_set_string(words, *key, describe_counts(results, *key));
 		JSON_EACH (entry, json_get(results, *key))

@@ -56,6 +56,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 	[LEVEL_VALIDATION] = {"validation", "ComfyUI accepts every workflow",
 		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_TO_CONVERT,
 		.reads_workflows = true, .before = prepare, .command = {"ct-validate"}},
+	[LEVEL_SMOKE] = {"smoke", "every node runs, on made-up inputs",
+		.needs = RESOURCE_SERVER, .by_default = true, .command = {"ct-smoke", "--run"}},
 	[LEVEL_EXECUTION_LIGHT] = {"execution_light", "the workflows run, with a screenshot each",
 		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .reads_workflows = true,
 		.before = prepare, .each_workflow = queue, .command = {"ct-history"}, .after = photograph},

@@ -189,7 +189,8 @@ plan_prepared_or(const struct list *operands)
 const char *
 plan_nothing_to_run(void)
 {
-	if (plan_execution_level() == LEVEL_NONE || plan_selected().count || plan()->execution_skip)
+	if (plan_execution_level() == LEVEL_NONE || plan_selected().count || plan()->execution_skip ||
+	    plan()->default_levels)
 		return NULL;
 	return strf(
 	    "%s has no workflow to run. Add a workflow to example_workflows/ (ct-smoke can write some), "

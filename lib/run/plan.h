@@ -36,7 +36,7 @@ struct list plan_pictured(void);
 /* Those that need a prompt: what the operands name, else the selected ones and those that validation checks.
  */
 struct list plan_prepared_or(const struct list *operands);
-/* Why the planned execution level has nothing to run and fails, with the ways out; else NULL. */
+/* Why an execution level that the config lists has nothing to run and fails, with the ways out; else NULL. */
 const char *plan_nothing_to_run(void);
 bool plan_needs_browser(void);
 

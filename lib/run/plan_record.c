@@ -73,7 +73,7 @@ plan_from_json(json *document)
 {
 	if (!is_whole(document))
 		return NULL;
-	const json *pack = json_get(document, "pack");
+	const json *pack = json_get(document, "pack"), *smoke = json_get(document, "smoke");
 	struct plan *plan = allocate(sizeof(*plan));
 
 	*plan = (struct plan){
@@ -84,6 +84,12 @@ plan_from_json(json *document)
 	    .levels = read_levels(json_get(document, "levels")),
 	    .workflows = read_workflows(json_get(document, "workflows")),
 	    .is_shard = json_get(document, "shard") != NULL,
+	    .default_levels = json_flag(document, "default_levels"),
+	    .smoke.skip = json_string(smoke, "skip"),
+	    .smoke.exclude = json_get(smoke, "exclude"),
+	    .smoke.inputs = json_get(smoke, "inputs"),
+	    .smoke.budget = json_number(smoke, "budget"),
+	    .smoke.timeout = json_number(smoke, "timeout"),
 	    .lane = json_string(document, "lane"),
 	    .config_file = json_string(document, "config_file"),
 	    .server_url = json_string(document, "server_url"),

@@ -33,6 +33,12 @@ struct plan {
 	level_set levels;
 	struct planned_workflow *workflows; /* the one after the last has no name */
 	bool is_shard;
+	bool default_levels; /* the config lists none */
+	struct {
+		const char *skip;
+		json *exclude, *inputs;
+		double budget, timeout;
+	} smoke;
 	const char *lane, *config_file, *server_url, *models, *custom, *execution_skip;
 	/* What to install. NULL leaves the choice to us. */
 	const char *comfyui_source, *comfyui_version, *frontend_version, *python_existing, *python_version,

@@ -55,7 +55,7 @@ after_blanks(const char *text)
 static void
 copy_group(struct reader *reader)
 {
-	char closer = *reader->at == '(' ? ')' : *reader->at == '[' ? ']' : '}';
+	char closer = (char)(*reader->at == '(' ? ')' : *reader->at == '[' ? ']' : '}');
 
 	copy(reader, 1);
 	copy_until(reader, closer);

@@ -34,6 +34,7 @@ static struct proc process;
 static struct server server;
 static struct command command;
 static int port;
+static bool without_secrets; /* for this boot alone */
 
 /* The wanted port if it is free, else any that is. An open page survives a restart on the same port. */
 static int
@@ -91,6 +92,30 @@ open_masks(void)
 	return fd;
 }
 
+static bool
+holds_secret(const char *setting)
+{
+	struct secrets secrets = secrets_known();
+
+	for (size_t i = 0; i < secrets.count; i++)
+		if (contains(setting, secrets.items[i].value))
+			return true;
+	return false;
+}
+
+static void
+unset_secrets(struct list *env)
+{
+	extern char **environ;
+	struct list settings = {0};
+
+	list_extend(&settings, (const char *const *)environ);
+	list_extend(&settings, env->items);
+	LIST_EACH (setting, settings)
+		if (holds_secret(setting))
+			list_add(env, copy_bytes(setting, strcspn(setting, "=")));
+}
+
 static void
 spawn(const json *install)
 {
@@ -100,7 +125,9 @@ spawn(const json *install)
 
 	if (!boots)
 		masks = open_masks();
-	if (masks)
+	if (without_secrets)
+		unset_secrets(&env);
+	else if (masks)
 		list_add(&env, "CT_WITNESS_MASKS=3");
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
 	protection_enter(&env);
@@ -116,8 +143,8 @@ spawn(const json *install)
 	command = (struct command){.argv = argv.items,
 	                           .folder = json_string(install, "comfyui_dir"),
 	                           .env = env.items,
-	                           .fds = {0, log, log, masks}};
-	if (!standby_take_over(&command, &process))
+	                           .fds = {0, log, log, without_secrets ? 0 : masks}};
+	if (without_secrets || !standby_take_over(&command, &process))
 		process = proc_start(&command);
 	server_publish(&server);
 }
@@ -185,7 +212,7 @@ await_listening(const json *install)
 			server.state = SERVER_READY;
 			/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported.
 			 */
-			if (plan()->watch && !plan()->cuda)
+			if (plan()->watch && !plan()->cuda && !without_secrets)
 				server.standby = standby_prepare(&command);
 			server_publish(&server);
 		} else if (clock_now() > deadline) {
@@ -267,7 +294,8 @@ serve_request(void)
 		end_server(SERVER_HALTED, NULL);
 	if (same(json_string(request, "command"), "dump") && server.state == SERVER_READY)
 		stacks_dump(process.pid);
-	if (same(json_string(request, "command"), "start") && server.state != SERVER_READY)
+	without_secrets = same(json_string(request, "command"), "start without secrets");
+	if (starts_with(json_string(request, "command"), "start") && server.state != SERVER_READY)
 		boot();
 	/* This is all that "sync" asks for. */
 	serverlog_catch_up();

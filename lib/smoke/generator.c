@@ -2,358 +2,337 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "graph/links.h"
-#include "graph/schema.h"
+#include "smoke/sources.h"
+#include "smoke/widget_values.h"
 
-/* Core nodes that need no model, with the values that keep their results small and not empty. Each may use
- * those above it. */
+#define NAME_LIMIT 120
+#define SOME_TEXT "a red house"
+/* ComfyUI's id for node 1 inside the subgraph that is node 900. */
+#define SUBGRAPH_ID "900:1"
+
 static const struct {
-	const char *type, *node, *values;
-} sources[] = {
-    {"IMAGE", "EmptyImage", "{\"width\":64,\"height\":64,\"color\":3368601}"},
-    {"MASK", "SolidMask", "{\"width\":64,\"height\":64}"},
-    {"LATENT", "EmptyLatentImage", "{\"width\":64,\"height\":64}"},
-    {"AUDIO", "EmptyAudio", "{\"duration\":1.0}"},
-    {"VIDEO", "CreateVideo", "{}"},
-    {"INT", "PrimitiveInt", "{\"value\":1}"},
-    {"FLOAT", "PrimitiveFloat", "{\"value\":1.0}"},
-    {"STRING", "PrimitiveString", "{\"value\":\"text\"}"},
-    {"BOOLEAN", "PrimitiveBoolean", "{\"value\":true}"},
-    {"SIGMAS", "KarrasScheduler", "{\"steps\":2}"},
-    {"SAMPLER", "KSamplerSelect", "{}"},
-    {"NOISE", "RandomNoise", "{}"},
-    {"*", "PrimitiveInt", "{\"value\":1}"},
+	const char *type, *node, *value;
+} primitives[] = {
+    {"INT", "PrimitiveInt", "1"},
+    {"FLOAT", "PrimitiveFloat", "1.0"},
+    {"STRING", "PrimitiveString", "\"" SOME_TEXT "\""},
+    {"BOOLEAN", "PrimitiveBoolean", "true"},
 };
 
-/* What the editor puts into a widget that has no default. */
-static const char blanks[] =
-    "{\"STRING\":\"\",\"MARKDOWN\":\"\",\"TEXTAREA\":\"\",\"PAINTER\":\"\",\"BOOLEAN\":false,"
-    "\"COLOR\":\"#000000\",\"COLORS\":[],\"BOUNDING_BOXES\":[],\"GALLERIA\":[],\"CHART\":{},"
-    "\"IMAGECOMPARE\":[\"\",\"\"],\"RANGE\":{\"min\":0.0,\"max\":1.0},"
-    "\"BOUNDING_BOX\":{\"x\":0,\"y\":0,\"width\":512,\"height\":512},"
-    "\"CURVE\":{\"points\":[[0,0],[1,1]],\"interpolation\":\"monotone_cubic\"}}";
-
-struct build {
+/* The node whose inputs are being filled. */
+struct feeding {
 	const struct generator *generator;
-	json *graph;
-	json *placed; /* node type to id: one of each serves every input */
-	const char *lack;
-	const char *feeding; /* the node whose inputs are being filled */
+	struct sketch *sketch;
+	const char *node;
+	bool is_tested; /* and not one that makes its input */
 };
 
-static const char *place_node(struct build *build, const char *node);
-static void fill_inputs(struct build *build, struct inputs inputs, json *values);
+static json *values_for(struct feeding feeding);
+static void fill_inputs(const struct feeding *feeding, struct inputs inputs, json *values);
 
 static json *
-lacking(struct build *build, const char *lack)
+fixed_value(const struct generator *generator, const char *node, const struct input *input)
 {
-	if (!build->lack)
-		build->lack = lack;
+	char *key = strf("%s.%s", node, input->name);
+	json *value = json_get(generator->fixed, key);
+
+	free(key);
+	return value;
+}
+
+bool
+generator_has_fixed(const struct generator *generator, const char *node, const struct input *input)
+{
+	return fixed_value(generator, node, input) != NULL;
+}
+
+static json *
+primitive_link(struct sketch *sketch, const struct input *input, const char *type)
+{
+	for (size_t i = 0; i < COUNT(primitives); i++) {
+		if (!same(primitives[i].type, type) || !json_has(sketch->object_info, primitives[i].node))
+			continue;
+		json *value = json_parse(primitives[i].value, strlen(primitives[i].value), NULL);
+		json *preferred = json_get(input->options, "default");
+		bool is_alike = json_is_number(value)
+		                    ? json_is_number(preferred)
+		                    : json_object_get_type(preferred) == json_object_get_type(value);
+		if (is_alike && !same(json_as_string(preferred), ""))
+			value = json_share(preferred);
+		return sketch_core(sketch, primitives[i].node, 0, "value",
+		                   json_is_number(value) ? widget_within_range(input, value) : value, NULL);
+	}
 	return NULL;
 }
 
-/* A bare list would be taken for a link. */
 static json *
-literal(json *value)
+maker_link(const struct feeding *feeding, const char *type)
 {
-	if (!json_is_array(value))
-		return json_share(value);
-	json *wrapped = json_new_object();
-	json_set(wrapped, "__value__", json_share(value));
-	return wrapped;
-}
+	const json *maker = json_get(feeding->generator->makers, type), *ranks = feeding->generator->ranks;
+	const char *node = json_string(maker, "node");
 
-static const char *
-add_node(struct build *build, const char *node, json *values)
-{
-	const char *id = strf("%zu", json_count(build->graph) + 1);
-	json *entry = json_set(build->graph, id, json_new_object());
-
-	json_set_string(entry, "class_type", node);
-	json_set(entry, "inputs", values);
-	return id;
-}
-
-static json *
-choose_several(const struct input *input)
-{
-	json *preferred = json_get(input->options, "default"), *first = json_new_array();
-
-	if (json_is_array(preferred))
-		return literal(preferred);
-	if (json_count(input->choices))
-		json_add(first, json_share(preferred ? preferred : json_at(input->choices, 0)));
-	return literal(first);
-}
-
-static json *
-choose(struct build *build, const struct input *input)
-{
-	json *preferred = json_get(input->options, "default");
-
-	if (input_takes_several(input))
-		return choose_several(input);
-	JSON_EACH (choice, input->choices)
-		if (json_object_equal(choice, preferred))
-			return json_share(choice);
-	if (!json_count(input->choices))
-		return lacking(
-		    build,
-		    strf("%s has nothing to choose from; it may need a model or an input file", input->name));
-	return literal(json_at(input->choices, 0));
-}
-
-static bool
-is_numeric(const char *type)
-{
-	return same(type, "INT") || same(type, "FLOAT");
-}
-
-/* The bound that a number would cross, or NULL. */
-static json *
-bound_crossed(const struct input *input, double number)
-{
-	if (number < json_number(input->options, "min"))
-		return json_get(input->options, "min");
-	return number > json_number(input->options, "max") ? json_get(input->options, "max") : NULL;
-}
-
-/* What a socket of a plain type should get in place of the usual 1, true or "text"; or NULL. */
-static json *
-own_plain_value(const struct input *input, const char *type)
-{
-	json *preferred = json_get(input->options, "default");
-
-	if (is_numeric(type))
-		return json_is_number(preferred) ? preferred : bound_crossed(input, 1);
-	if (same(type, "STRING"))
-		return json_object_get_string_len(preferred) ? preferred : NULL;
-	return same(type, "BOOLEAN") && json_object_is_type(preferred, json_type_boolean) ? preferred : NULL;
-}
-
-static bool
-may_feed(const struct build *build, const char *maker)
-{
-	const json *ranks = build->generator->ranks;
-
-	return !json_has(ranks, build->feeding) ||
-	       json_number(ranks, maker) < json_number(ranks, build->feeding);
+	if (!maker ||
+	    (json_has(ranks, feeding->node) && json_number(ranks, node) >= json_number(ranks, feeding->node)))
+		return NULL;
+	json *values = values_for((struct feeding){feeding->generator, feeding->sketch, node, false});
+	return link_new(sketch_add(feeding->sketch, node, values), (size_t)json_number(maker, "slot"));
 }
 
 /* A link from something that makes one of the input's types, or NULL. */
 static json *
-link_to_maker(struct build *build, const struct input *input)
+link_for(const struct feeding *feeding, const struct input *input)
 {
 	struct list types = schema_types(input_link_type(input));
+	json *link = NULL;
 
 	LIST_EACH (type, types) {
-		const json *maker = json_get(build->generator->makers, type);
-		const char *node = json_string(maker, "node");
-		if (!maker || !may_feed(build, node))
-			continue;
-		json *own = json_flag(maker, "core") ? own_plain_value(input, type) : NULL;
-		if (!own)
-			return link_new(place_node(build, node), (size_t)json_number(maker, "slot"));
-		json *values = json_new_object();
-		json_set(values, "value", json_share(own));
-		return link_new(add_node(build, node, values), 0);
+		feeding->sketch->has_guess |= same(type, "*");
+		if (json_has(feeding->generator->core_types, type))
+			return source_link(feeding->sketch, type);
+		if ((link = primitive_link(feeding->sketch, input, same(type, "*") ? "INT" : type)) ||
+		    (link = maker_link(feeding, type)))
+			break;
 	}
-	return NULL;
+	return link;
 }
 
 static json *
-socket_value(struct build *build, const struct input *input)
+text_value(const struct feeding *feeding, const struct input *input)
 {
-	if (same(input->type, "COMBO"))
-		return choose(build, input);
-	json *link = link_to_maker(build, input);
-	if (link)
-		return link;
-	/* A type with a default is a widget that the pack's scripts draw. */
-	if (json_get(input->options, "default"))
-		return literal(json_get(input->options, "default"));
-	return lacking(build,
-	               strf("nothing here makes the %s that %s needs", input_link_type(input), input->name));
+	json *path = widget_path(input, feeding->node);
+
+	if (path && sketch_offers(feeding->sketch, "LoadImage", "image", SMOKE_PICTURE))
+		return path;
+	feeding->sketch->has_blank_text = true;
+	return json_new_string(feeding->sketch->recipe.fills_texts ? SOME_TEXT : "");
 }
 
 /* NULL when there is no telling what the widget holds. */
 static json *
-widget_value(struct build *build, const struct input *input)
+widget_value(const struct feeding *feeding, const struct input *input)
 {
-	if (same(input->widget, "COMBO"))
-		return choose(build, input);
-	if (json_get(input->options, "default"))
-		return literal(json_get(input->options, "default"));
-	if (is_numeric(input->widget))
-		return bound_crossed(input, 0) ? json_share(bound_crossed(input, 0)) : json_object_new_int(0);
+	json *value = widget_listed_file(input, feeding->node, feeding->sketch->recipe.family);
+
 	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
-	const json *maker = json_get(build->generator->makers, input->type);
-	json *link =
-	    input->required && maker && !json_flag(maker, "core") ? link_to_maker(build, input) : NULL;
-	return link ? link : literal(json_get(json_parse(blanks, strlen(blanks), NULL), input->widget));
+	if (!value && input->required && !json_has(input->options, "default"))
+		value = maker_link(feeding, input->type);
+	if (!value)
+		value = widget_default(input);
+	if (!same(input->widget, "STRING") || !same(json_as_string(value), ""))
+		return value;
+	json_free(value);
+	return text_value(feeding, input);
+}
+
+static json *
+required_value(const struct feeding *feeding, const struct input *input)
+{
+	json *value = same(input->type, "COMBO") ? widget_default(input) : link_for(feeding, input);
+
+	if (value)
+		return value;
+	if (same(input->type, "COMBO"))
+		return sketch_lack(
+		    feeding->sketch,
+		    strf("%s has nothing to choose from; it may need a model or an input file", input->name));
+	/* A type with a default is a widget that the pack's scripts draw. */
+	if (json_get(input->options, "default"))
+		return widget_default(input);
+	return sketch_lack(feeding->sketch, strf("nothing here makes the %s that %s needs",
+	                                         input_link_type(input), input->name));
+}
+
+/* What the recipe or the config says, or NULL. */
+static json *
+given_value(const struct feeding *feeding, const struct input *input)
+{
+	const struct recipe *recipe = &feeding->sketch->recipe;
+
+	if (feeding->is_tested)
+		buf_add(&feeding->sketch->inputs, input, sizeof(*input));
+	if (feeding->is_tested && same(recipe->varied, input->name))
+		return widget_literal(recipe->value);
+	return widget_literal(fixed_value(feeding->generator, feeding->node, input));
 }
 
 static void
-fill_dynamic_choice(struct build *build, const struct input *input, json *values)
+fill_dynamic_choice(const struct feeding *feeding, const struct input *input, json *values)
 {
-	const char *key = json_string(json_at(input->choices, 0), "key");
+	json *given = given_value(feeding, input);
+	const char *key = given ? json_as_string(given) : json_string(json_at(input->choices, 0), "key");
 
 	json_set_string(values, input->name, key);
-	fill_inputs(build, input_branch(input, key), values);
-}
-
-static void
-fill_row(struct build *build, const struct input *input, json *values)
-{
-	struct inputs row = input_row(input);
-
-	for (size_t i = 0; i < row.count; i++)
-		if (row.items[i].required || (i == 0 && input->required))
-			json_set(values, row.items[i].name, socket_value(build, &row.items[i]));
-	free(row.items);
+	fill_inputs(feeding, input_branch(input, key), values);
 }
 
 /* Optional widgets are set too, since the editor always sends them. */
 static void
-fill_input(struct build *build, const struct input *input, json *values)
+fill_input(const struct feeding *feeding, const struct input *input, json *values)
 {
-	if (same(input->widget, "COMBO") && !input->required && !json_count(input->choices))
-		return;
-	json *value = input->widget ? widget_value(build, input) : NULL;
-	if (value || input->required)
-		json_set(values, input->name, value ? value : socket_value(build, input));
+	const struct recipe *recipe = &feeding->sketch->recipe;
+	json *value = given_value(feeding, input);
+
+	if (!value && input->widget)
+		value = widget_value(feeding, input);
+	if (!value && input->required)
+		value = required_value(feeding, input);
+	else if (!value && feeding->is_tested && recipe->connects_all != same(recipe->toggled, input->name))
+		value = link_for(feeding, input);
+	if (value)
+		json_set(values, input->name, value);
+	feeding->sketch->has_models |= starts_with(json_as_string(value), SMOKE_FILE "-") &&
+	                               ends_with(json_as_string(value), ".safetensors");
+}
+
+/* The sockets that it needs, and one more that is optional. */
+static void
+fill_row(const struct feeding *feeding, const struct input *input, json *values)
+{
+	struct inputs row = input_row(input);
+
+	for (size_t i = 0; i < row.count && (i == 0 || row.items[i - 1].required); i++) {
+		row.items[i].required |= i == 0 && input->required;
+		fill_input(feeding, &row.items[i], values);
+	}
+	free(row.items);
 }
 
 static void
-fill_inputs(struct build *build, struct inputs inputs, json *values)
+fill_inputs(const struct feeding *feeding, struct inputs inputs, json *values)
 {
 	for (size_t i = 0; i < inputs.count; i++) {
 		const struct input *input = &inputs.items[i];
 		if (same(input->type, DYNAMIC_COMBO))
-			fill_dynamic_choice(build, input, values);
+			fill_dynamic_choice(feeding, input, values);
 		else if (same(input->type, AUTOGROW))
-			fill_row(build, input, values);
+			fill_row(feeding, input, values);
 		else
-			fill_input(build, input, values);
+			fill_input(feeding, input, values);
 	}
 	free(inputs.items);
 }
 
-static const char *
-place_node(struct build *build, const char *node)
-{
-	if (json_has(build->placed, node))
-		return json_string(build->placed, node);
-	const char *consumer = build->feeding;
-	json *values = json_new_object();
-	build->feeding = node;
-	fill_inputs(build, schema_inputs(json_get(build->generator->object_info, node)), values);
-	build->feeding = consumer;
-	for (size_t i = 0; i < COUNT(sources); i++)
-		JSON_EACH_KEY (key, value,
-		               same(sources[i].node, node)
-		                   ? json_parse(sources[i].values, strlen(sources[i].values), NULL)
-		                   : NULL)
-			json_set(values, key, json_share(value));
-	json_set_string(build->placed, node, add_node(build, node, values));
-	return json_string(build->placed, node);
-}
-
-static struct build
-start_build(const struct generator *generator)
-{
-	return (struct build){
-	    .generator = generator, .graph = json_new_object(), .placed = json_new_object()};
-}
-
 static json *
-new_maker(const char *node, size_t slot, size_t size)
+values_for(struct feeding feeding)
 {
-	json *maker = json_new_object();
+	json *values = json_new_object();
 
-	json_set_string(maker, "node", node);
-	json_set_number(maker, "slot", (double)slot);
-	json_set_number(maker, "size", (double)size);
-	return maker;
-}
-
-static void
-employ(struct generator *generator, const char *type, json *maker, size_t rank)
-{
-	json_set(generator->makers, type, maker);
-	if (!json_has(generator->ranks, json_string(maker, "node")))
-		json_set_number(generator->ranks, json_string(maker, "node"), (double)rank);
+	fill_inputs(&feeding, schema_inputs(json_get(feeding.sketch->object_info, feeding.node)), values);
+	return values;
 }
 
 /* The new types that the pack's nodes can make from those that are known. */
 static json *
-next_makers(const struct generator *generator, const struct list *nodes)
+next_makers(const struct generator *generator, const json *nodes)
 {
 	json *found = json_new_object();
 
-	LIST_EACH (node, *nodes) {
+	JSON_EACH (each, nodes) {
+		const char *node = json_as_string(each);
 		const json *schema = json_get(generator->object_info, node);
-		struct build attempt = start_build(generator);
-		place_node(&attempt, node);
-		for (size_t slot = 0; !attempt.lack && schema_output_type(schema, slot); slot++) {
+		struct sketch trial = {generator->object_info, RECIPE_PLAIN, .prompt = json_new_object()};
+		json_free(values_for((struct feeding){generator, &trial, node, false}));
+		double size = (double)json_count(trial.prompt);
+		for (size_t slot = 0; !trial.lack && schema_output_type(schema, slot); slot++) {
 			const char *type = schema_output_type(schema, slot);
-			const json *rival = json_get(found, type);
-			if (!json_has(generator->makers, type) &&
-			    (!rival || json_number(rival, "size") > (double)json_count(attempt.graph)))
-				json_set(found, type, new_maker(node, slot, json_count(attempt.graph)));
+			/* Later outputs often only pass on an optional input. */
+			double cost = size + (double)slot;
+			if (json_has(generator->makers, type) || json_has(generator->core_types, type) ||
+			    same(type, "*") || same(type, "COMBO") ||
+			    (json_has(found, type) && json_number(json_get(found, type), "size") <= cost))
+				continue;
+			json *maker = json_set(found, type, json_new_object());
+			json_set_string(maker, "node", node);
+			json_set_number(maker, "slot", (double)slot);
+			json_set_number(maker, "size", cost);
 		}
+		json_free(trial.prompt);
 	}
+	for (size_t i = 0; i < COUNT(primitives); i++)
+		json_object_object_del(found, primitives[i].type);
 	return found;
 }
 
 struct generator
-generator_open(const json *object_info, const json *pack_nodes)
+generator_open(const json *object_info, const json *makers, const json *fixed)
 {
-	struct generator generator = {object_info, json_new_object(), json_new_object()};
-	struct list nodes = json_strings(pack_nodes);
-	size_t rank = 0;
+	struct generator generator = {object_info, fixed, source_types(object_info), json_new_object(),
+	                              json_new_object()};
+	double rank = 0;
 
-	for (; rank < COUNT(sources); rank++) {
-		if (!json_has(object_info, sources[rank].node))
-			continue;
-		json *maker = new_maker(sources[rank].node, 0, 1);
-		json_set_flag(maker, "core", true);
-		employ(&generator, sources[rank].type, maker, rank);
+	for (json *found; json_count(found = next_makers(&generator, makers)); rank++) {
+		JSON_EACH_KEY (type, maker, found) {
+			json_set(generator.makers, type, json_share(maker));
+			if (!json_has(generator.ranks, json_string(maker, "node")))
+				json_set_number(generator.ranks, json_string(maker, "node"), rank);
+		}
 	}
-	for (json *found; json_count(found = next_makers(&generator, &nodes)); rank++)
-		JSON_EACH_KEY (type, maker, found)
-			employ(&generator, type, json_share(maker), rank);
 	return generator;
 }
 
 static void
-show_output(struct build *build, const char *id, size_t slot, const char *type)
+show(struct sketch *sketch, json *link, const char *type)
 {
-	bool is_mask = same(type, "MASK") && json_has(build->generator->object_info, "MaskPreview");
+	bool is_image = same(type, "IMAGE");
+	bool is_mask = same(type, "MASK") && json_has(sketch->object_info, "MaskPreview");
 	json *values = json_new_object();
 
-	json_set(values, same(type, "IMAGE") ? "images" : is_mask ? "mask" : "source", link_new(id, slot));
-	add_node(build,
-	         same(type, "IMAGE") ? "PreviewImage"
-	         : is_mask           ? "MaskPreview"
-	                             : "PreviewAny",
-	         values);
+	json_set(values, is_image ? "images" : is_mask ? "mask" : "source", link);
+	sketch_add(sketch, is_image ? "PreviewImage" : is_mask ? "MaskPreview" : "PreviewAny", values);
 }
 
-json *
-generator_build(const struct generator *generator, const char *node, const char **lack)
+/* Every output is shown, so that one which is not returned is noticed. Hooks only run in a sampling. */
+static void
+use_outputs(const struct generator *generator, struct sketch *sketch, const json *schema)
+{
+	json *links = json_new_object();
+
+	for (size_t slot = 0; schema_output_type(schema, slot); slot++) {
+		const char *type = schema_output_type(schema, slot);
+		show(sketch, link_new(sketch->id, slot), type);
+		if (!json_has(links, type))
+			json_set(links, type, link_new(sketch->id, slot));
+	}
+	bool has_hooks = false;
+	for (const char *const *type = WORDS("MODEL", "CONDITIONING", "GUIDER", "SAMPLER", "NOISE"); *type;
+	     type++)
+		has_hooks |= json_has(links, *type);
+	if (has_hooks && json_has(generator->core_types, "MODEL"))
+		show(sketch, source_sampling(sketch, links), "LATENT");
+	json_free(links);
+}
+
+struct sketch
+generator_build(const struct generator *generator, const char *node, struct recipe recipe)
 {
 	const json *schema = json_get(generator->object_info, node);
-	struct build build = start_build(generator);
-	const char *id = place_node(&build, node);
+	struct sketch sketch = {generator->object_info, recipe, .prompt = json_new_object()};
+	json *values = values_for((struct feeding){generator, &sketch, node, true});
 
-	/* Every output, so that one which is not returned is noticed. */
-	for (size_t slot = 0; schema_output_type(schema, slot); slot++)
-		show_output(&build, id, slot, schema_output_type(schema, slot));
+	sketch.id = recipe.in_subgraph ? SUBGRAPH_ID : strf("%zu", json_count(sketch.prompt) + 1);
+	json *tested = json_set(sketch.prompt, sketch.id, json_new_object());
+	json_set_string(tested, "class_type", node);
+	json_set(tested, "inputs", values);
+	use_outputs(generator, &sketch, schema);
 	if (!schema_output_type(schema, 0) && !json_flag(schema, "output_node"))
-		lacking(&build, "it has no outputs and is no output node, so ComfyUI never runs it");
-	*lack = build.lack;
-	return build.lack ? NULL : build.graph;
+		sketch_lack(&sketch, "it has no outputs and is no output node, so ComfyUI never runs it");
+	return sketch;
+}
+
+const char *
+generator_file_stem(const char *node)
+{
+	static struct list stems;
+	const char *stem = path_safe_name(text_shorten(node, NAME_LIMIT));
+	size_t namesakes = 0;
+
+	LIST_EACH (earlier, stems)
+		namesakes += strcasecmp(earlier, stem) == 0;
+	list_add(&stems, stem);
+	return namesakes ? strf("%s~%zu", stem, namesakes + 1) : stem;
 }

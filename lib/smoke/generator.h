@@ -1,18 +1,24 @@
-/* The smallest workflow that runs a node, made from schemas alone. */
+/* The smallest workflow that runs a node and uses its results, made from schemas alone. */
 #ifndef CT_SMOKE_GENERATOR_H
 #define CT_SMOKE_GENERATOR_H
 
-#include "base/json.h"
+#include "graph/schema.h"
+#include "smoke/sketch.h"
 
 struct generator {
 	const json *object_info;
-	json *makers; /* type to {node, slot, size, core?}: the smallest way to get a value of it */
+	const json *fixed; /* the config's values, by "Node.input" */
+	json *core_types;
+	json *makers; /* the pack's own type to {node, slot, size}: the smallest way to get a value of it */
 	json *ranks;  /* maker to number. It is fed only by makers of a lower one, so there is no cycle */
 };
 
-/* Work out what can be made from core's simple sources and from the pack's nodes. */
-struct generator generator_open(const json *object_info, const json *pack_nodes);
-/* A graph in API format; or NULL, and *lack says what is missing. */
-json *generator_build(const struct generator *generator, const char *node, const char **lack);
+/* Work out what ComfyUI can make, and then what these nodes of the pack can. */
+struct generator generator_open(const json *object_info, const json *makers, const json *fixed);
+/* Its prompt is in API format. */
+struct sketch generator_build(const struct generator *generator, const char *node, struct recipe recipe);
+bool generator_has_fixed(const struct generator *generator, const char *node, const struct input *input);
+/* A name for a node's files, distinct from those asked for before even where case is ignored. */
+const char *generator_file_stem(const char *node);
 
 #endif

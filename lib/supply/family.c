@@ -1,6 +1,5 @@
 #include "supply/family.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/home.h"
@@ -49,12 +48,10 @@ signs(const json *row, const char *kind)
 const char *
 family_of_file(const json *rows, const char *name)
 {
-	char *lower = copy_string(name);
+	char *lower = text_lower(name);
 	const char *found = NULL;
 	size_t longest = 0;
 
-	for (char *at = lower; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
 	JSON_EACH_KEY (family, row, rows) {
 		JSON_EACH (sign, signs(row, "names")) {
 			if (!contains(lower, json_as_string(sign)) || strlen(json_as_string(sign)) <= longest)

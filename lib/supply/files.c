@@ -16,9 +16,12 @@
 #include "run/rundir.h"
 #include "run/step.h"
 #include "supply/media.h"
+#include "supply/stub.h"
 
 #define PICTURES_IN_A_FOLDER 3
 #define NAME_BYTES 200
+/* Long enough for examples that skip its start. */
+#define VIDEO_SECONDS 12
 
 /* The input that lacks its file. */
 struct slot {
@@ -199,7 +202,7 @@ make_medium(const struct slot *slot)
 		media_make_sound(path, slot->name);
 	else if (!need_is(slot->need, NEED_VIDEO))
 		return false;
-	else if (!file_exists(path) && !media_make_video(path, slot->name)) {
+	else if (!file_exists(path) && !media_make_video(path, slot->name, VIDEO_SECONDS)) {
 		json_set_string(slot->need, "remedy",
 		                strf("%s; or install ffmpeg, with which ct makes one up",
 		                     json_string(slot->need, "remedy")));
@@ -209,21 +212,6 @@ make_medium(const struct slot *slot)
 	stand_in(slot,
 	         strf("a made-up %s%s", json_string(slot->need, "kind"), with_mask ? " with a mask" : ""));
 	return true;
-}
-
-/* A safetensors file with no tensors. The stand-ins in the server know it by how its header begins. */
-static void
-write_stub(const char *path, const char *kind, const char *family, const char *name)
-{
-	const char *header = strf("{\"__metadata__\":{\"ct_stand_in\":\"%s\",\"family\":\"%s\",\"name\":%s}}",
-	                          kind, family, json_text(json_new_string(name)));
-	size_t length = strlen(header);
-	struct buf stub = {0};
-
-	buf_add(&stub, (unsigned char[8]){length & 0xff, length >> 8 & 0xff}, 8);
-	buf_add(&stub, header, length);
-	file_write(path, stub.data, stub.length);
-	buf_free(&stub);
 }
 
 /* ComfyUI lists only these in a folder of models. */
@@ -256,7 +244,7 @@ make_model(const struct slot *slot, const struct model_kind *kind)
 		                     json_string(slot->need, "remedy")));
 		return false;
 	}
-	write_stub(run_path("%s", source), kind->name, family, name);
+	stub_write(run_path("%s", source), kind->name, family, name);
 	add_file(slot, source, strf("models/%s/%s", kind->folder, name));
 	set_value(slot, name);
 	stand_in(slot, has_family ? strf("the %s of %s, without weights", kind->noun,

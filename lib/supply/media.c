@@ -116,7 +116,7 @@ media_make_sound(const char *path, const char *name)
 }
 
 bool
-media_make_video(const char *path, const char *name)
+media_make_video(const char *path, const char *name, int seconds)
 {
 	const char *ffmpeg = find_program("ffmpeg");
 	double variety = fraction_for(name);
@@ -126,11 +126,12 @@ media_make_video(const char *path, const char *name)
 		return false;
 	folder_make(path_parent(path));
 	struct command encode = {
-	    .argv =
-	        WORDS(ffmpeg, "-loglevel", "error", "-y", "-f", "lavfi", "-i",
-	              strf("testsrc2=size=256x192:rate=8:duration=12,hue=h=%d", (int)(360 * variety)), "-f",
-	              "lavfi", "-i", strf("sine=frequency=%d:duration=12", 220 + (int)(220 * variety)), "-ac",
-	              "2", "-pix_fmt", "yuv420p", "-f", "mp4", strf("file:%s", path))};
+	    .argv = WORDS(
+	        ffmpeg, "-loglevel", "error", "-y", "-f", "lavfi", "-i",
+	        strf("testsrc2=size=256x192:rate=8:duration=%d,hue=h=%d", seconds, (int)(360 * variety)),
+	        "-f", "lavfi", "-i",
+	        strf("sine=frequency=%d:duration=%d", 220 + (int)(220 * variety), seconds), "-ac", "2",
+	        "-pix_fmt", "yuv420p", "-f", "mp4", strf("file:%s", path))};
 	if (proc_run(&encode, ENCODE_SECONDS, &said) == 0)
 		return true;
 	trace("ffmpeg %s while it made a video: %s", said.ending, text_last_lines(buf_text(&said.out), 1));

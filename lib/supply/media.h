@@ -12,7 +12,7 @@ struct picture_size {
 void media_make_picture(const char *path, const char *name, struct picture_size size, bool with_mask);
 /* A WAV of a few seconds, with a different tune in each of two channels. */
 void media_make_sound(const char *path, const char *name);
-/* An MP4 with sound, long enough for examples that skip its start. False when there is no ffmpeg that can. */
-bool media_make_video(const char *path, const char *name);
+/* An MP4 with sound. False when there is no ffmpeg that can. */
+bool media_make_video(const char *path, const char *name, int seconds);
 
 #endif

@@ -40,7 +40,12 @@ function runHeader() {
         ),
       ),
     ),
-    el("div.tallies", tally("Levels", result.levels, results.levels), tally("Workflows", result.workflows, workflows)),
+    el(
+      "div.tallies",
+      result.nodes && tally("Nodes", result.nodes, nodeRows),
+      tally("Levels", result.levels, results.levels),
+      tally("Workflows", result.workflows, workflows),
+    ),
   );
 }
 
@@ -109,24 +114,6 @@ function ladderView() {
   ];
 }
 
-function coverageView() {
-  const executed = new Set(results.executed_nodes);
-  const ran = results.nodes.filter((node) => executed.has(node));
-  const idle = results.nodes.filter((node) => !executed.has(node));
-  const group = (nodes, title, style) =>
-    nodes.length > 0 && [
-      el("p.quiet", `${title}: ${nodes.length} of ${results.nodes.length}`),
-      el("ul.chips", nodes.map((node) => el(`li.${style}`, node))),
-    ];
-  return (
-    results.nodes.length > 0 &&
-    section(
-      "The pack's nodes",
-      el("div.panel.padded", group(ran, "Ran to the end", "pass"), group(idle, "Not seen to do so", "skipped")),
-    )
-  );
-}
-
 const INSTALL_CAVEATS = {
   cached: "That the pack installs today: the environment came from the cache.",
   existing: "That the pack's requirements install: an existing environment was used.",
@@ -193,7 +180,7 @@ function overviewView() {
     failuresView(),
     skipsView(),
     levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
-    coverageView(),
+    nodesView(),
     el("div.columns", limitsView(), provenanceView()),
     logs.some(Boolean) && section("Logs", logs),
   ];

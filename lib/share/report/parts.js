@@ -91,6 +91,8 @@ function findingList(findings) {
         "div",
         el("p.message", finding.message),
         (finding.file || finding.rule) && el("p.mono.quiet", joined(place(finding), finding.rule)),
+        finding.workflow &&
+          el("p", el("a", { href: fileUrl(finding.workflow), download: "" }, "A workflow that repeats it"), ", to drag into ComfyUI"),
         finding.traceback && tracebackView(finding.traceback, finding.file),
       ),
     );

@@ -6,7 +6,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line} + (if .traceback then {traceback} else {} end));
+def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, workflow} | with_entries(select(.value))));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;
@@ -59,6 +59,21 @@ def workflow($machine; $stills): . as $outcome | {
   static_screenshot: ($stills[$outcome.planned.name] | strings // null)
 });
 
+# Where each of the pack's nodes ran, or why it did not.
+def node_results: facts_of("smoke") as $smoke
+  | ([.levels[] | select(.planned.name != "smoke") | facts.executed_nodes | texts[] | {(.): true}] | add) as $in_examples
+  | ([$smoke.executed_nodes | texts[] | {(.): true}] | add) as $in_smoke
+  | facts_of("registration").nodes | texts | map(. as $name | $smoke.nodes | object | .[$name] | object | {
+      name: $name,
+      ran_in_example: ($in_examples[$name] == true),
+      ran_in_smoke: ($in_smoke[$name] == true),
+      on_stand_ins: (.on_stand_ins == true),
+      reason, why,
+      cases: (.cases // 0),
+      cases_left: (.cases_left // 0),
+      thumbnail
+    });
+
 facts_of("install") as $install
 | (.plan.hardware | object | {os, cpu}) as $machine
 | (.diff | object | .findings | findings) as $breaking
@@ -68,7 +83,9 @@ facts_of("install") as $install
 | {
   format: .plan.format,
   success: (.fault == null),
-  on_stand_ins: (.fault == null and any($levels[], $workflows[]; .on_stand_ins)),
+  on_stand_ins: (.fault == null and any($levels[], $workflows[];
+    # Smoke always uses them, and must not take from a workflow's pass on real models.
+    .on_stand_ins and (has("source") or .name != "smoke" or all($workflows[]; .status != "pass")))),
   nothing_ran,
   fault,
   failed_level: (first($levels[] | select(.status == "fail") | .name) // null),
@@ -106,6 +123,7 @@ facts_of("install") as $install
   }),
   nodes: (facts_of("registration").nodes | texts),
   executed_nodes: ([.levels[] | facts.executed_nodes | texts[]] | unique),
+  node_results: node_results,
   levels: $levels,
   workflows: $workflows
 }

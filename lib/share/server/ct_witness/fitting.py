@@ -11,6 +11,7 @@ NEEDED = {
     "get_output_data": ["execution_block_cb"],
     "get_output_from_returns": ["return_values"],
     "merge_result_data": ["results"],
+    "_async_map_node_over_list": ["unique_id", "obj", "input_data_all", "func"],
 }
 
 

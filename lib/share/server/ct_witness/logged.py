@@ -6,7 +6,7 @@ import threading
 import traceback
 from typing import Any
 
-from . import facts, origins
+from . import facts, guard, origins
 
 # These functions of ComfyUI log what reaches ct in another way too.
 REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info")
@@ -17,7 +17,8 @@ class Seen:
 
 
 def note(error: BaseException | None, where: str) -> None:
-    if not isinstance(error, Exception):
+    # Under the guard, the cause may be the guard or a made-up input.
+    if not isinstance(error, Exception) or guard.Guard.tree:
         return
     frames = traceback.walk_tb(error.__traceback__)
     places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]

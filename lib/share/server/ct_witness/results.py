@@ -25,6 +25,17 @@ def kind(items: list[Any]) -> str:
     return next((each.__name__ for each in known if is_a(value, each)), "object")
 
 
+def describe(items: list[Any]) -> dict[str, Any]:
+    """The kind, with the shape of a tensor, or of the one in a latent or a sound."""
+    value: Any = items[0] if items else None
+    keys = [key for key in ("samples", "waveform", "sample_rate") if is_a(value, dict) and key in value]
+    tensor = value[keys[0]] if keys else value
+    seen: dict[str, Any] = {"kind": kind(items), "keys": keys if is_a(value, dict) else None}
+    if type(tensor) is sys.modules["torch"].Tensor and not tensor.is_nested:
+        seen.update(shape=list(tensor.shape), whole_numbers=not tensor.is_floating_point())
+    return seen
+
+
 def odd_container(returns: list[Any]) -> str | None:
     """The type of what a node returned in place of a tuple. ComfyUI takes it apart as if it were one."""
     return next((type(each).__name__ for each in returns if not is_a(each, tuple, list)), None)

@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, facts, running, stacks
+from . import constructing, facts, guard, running, stacks
 from .journal import Journal
 
 
@@ -59,6 +59,11 @@ def add(server: Any) -> None:
         answer = {"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt}
         return reply({**answer, "open_ended": open_ended})
 
+    async def switch_guard_on(request: Any) -> Any:
+        guard.switch_on(**await request.json(), port=request.url.port)
+        return reply({"guarded": True})
+
+    server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)
     server.routes.get("/ct/state")(state)

@@ -9,7 +9,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from . import facts, packages, results
+from . import calls, facts, packages, results
 from .fitting import NEEDED, Hooks
 from .journal import Journal
 
@@ -124,7 +124,7 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
             if isinstance(declared, (tuple, list)):
                 counts["declared"] = len(declared)
                 kinds = zip(declared, counts.pop("results", ()), strict=False)
-                counts["results"] = [{"declared": results.type_name(t), "kind": kind} for t, kind in kinds]
+                counts["results"] = [{"declared": results.type_name(t), **seen} for t, seen in kinds]
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
             if outcome == "failure":
                 note_causes(result)
@@ -177,7 +177,7 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
         if container := results.odd_container(named(args, kwargs)["results"]):
             COUNTS.get({})["container"] = container
         outputs = merge_result_data(*args, **kwargs)
-        COUNTS.get({}).update(returned=len(outputs), results=[results.kind(items) for items in outputs])
+        COUNTS.get({}).update(returned=len(outputs), results=[results.describe(items) for items in outputs])
         return outputs
 
     execution.merge_result_data = merge_result_data_watched
@@ -226,5 +226,7 @@ def watch(execution: Any, server: Any, nodes: Any, hooks: Hooks) -> None:
         watch_calls(execution, hooks)
     if hooks.fit("merge_result_data"):
         watch_results(execution, hooks)
+    if hooks.fit("_async_map_node_over_list"):
+        calls.watch(execution, hooks)
     watch_events(server)
     watch_queue(server.prompt_queue)

@@ -1,0 +1,43 @@
+// The table of the pack's nodes: where each ran or why it did not, with its findings and a picture.
+
+const nodeFindings = results.levels.flatMap((level) => level.findings).filter((finding) => finding.nodes);
+
+function nodeState(node, findings) {
+  if (node.reason === "failed" || !findings.every(isWarning)) return "fail";
+  if (node.ran_in_smoke && node.on_stand_ins) return "stand-ins";
+  return node.ran_in_smoke || node.ran_in_example ? "pass" : "skipped";
+}
+
+// Failures first, then warnings, then what did not run.
+const nodeRank = ({ state, findings }) => (state === "fail" ? 0 : findings.length > 0 ? 1 : state === "skipped" ? 2 : 3);
+
+const nodeRows = (results.node_results ?? [])
+  .map((node) => {
+    const findings = nodeFindings.filter((finding) => finding.nodes.includes(node.name));
+    return { ...node, findings, state: nodeState(node, findings) };
+  })
+  .sort((a, b) => nodeRank(a) - nodeRank(b));
+
+function nodeAccount(node) {
+  const cases = counted(node.cases, "case") + (node.cases_left > 0 ? `, ${node.cases_left} not tried` : "");
+  const account = joined(
+    node.ran_in_example && "Ran in an example",
+    node.ran_in_smoke && `Ran in smoke${node.on_stand_ins ? ", on stand-ins" : ""} (${cases})`,
+    node.why && `${node.reason === "failed" ? "It" : "Not run in smoke: it"} ${node.why}`,
+  );
+  return account || "Not seen to run";
+}
+
+function nodeRow(node) {
+  const findings = node.findings.length > 0 && el("details", el("summary", counted(node.findings.length, "finding")), findingList(node.findings));
+  return el(
+    "tr",
+    el("td", sign(node.state)),
+    el("th", { scope: "row" }, node.name),
+    el("td", el("p.quiet", nodeAccount(node)), findings),
+    el("td", node.thumbnail && el("img", { src: fileUrl(node.thumbnail), alt: `What ${node.name} made`, loading: "lazy" })),
+  );
+}
+
+const nodesView = () =>
+  nodeRows.length > 0 && section("The pack's nodes", el("div.panel", el("table.nodes", el("tbody", nodeRows.map(nodeRow)))));

@@ -1,0 +1,92 @@
+"""What a pack's node does to its inputs, and whether its IS_CHANGED raises."""
+
+import functools
+import sys
+import threading
+import zlib
+from typing import Any
+
+from . import facts, origins
+from .fitting import Hooks
+from .journal import Journal
+from .origins import is_a
+
+CHANGE_CHECKS = ("IS_CHANGED", "fingerprint_inputs")
+SAMPLED_VALUES = 2**20
+DEEPEST = 6
+
+
+def tensor_state(tensor: Any) -> Any:
+    """Tensors that are made in inference mode have no version counter."""
+    torch = sys.modules["torch"]
+    if tensor.is_meta or tensor.is_nested or tensor.layout != torch.strided:
+        return None
+    sample = tensor.detach()
+    while sample.numel() > SAMPLED_VALUES:
+        longest = max(range(sample.dim()), key=sample.size)
+        sample = sample[(slice(None),) * longest + (slice(None, None, 3),)]
+    values = sample.cpu().flatten().clone(memory_format=torch.contiguous_format)
+    return tuple(tensor.shape), zlib.crc32(values.view(torch.uint8).numpy())
+
+
+def state(value: Any, depth: int = DEEPEST) -> Any:
+    torch = sys.modules["torch"]
+    if type(value) is torch.Tensor:
+        return tensor_state(value)
+    if depth and is_a(value, dict):
+        return {repr(key): state(member, depth - 1) for key, member in dict.items(value)}
+    if depth and is_a(value, list, tuple):
+        return [state(item, depth - 1) for item in value]
+    return repr(value) if type(value) in (int, float, str, bool) else None
+
+
+def shared_state(value: Any) -> Any:
+    """Of ComfyUI's own types, which other nodes get too. A pack's own may be meant to change."""
+    if type(value).__name__.startswith("ModelPatcher"):
+        return value.patches_uuid, sorted(value.object_patches), state(value.model_options)
+    is_latent_or_sound = is_a(value, dict) and ("samples" in value or "waveform" in value)
+    pair: Any = value[0] if is_a(value, list) and value else None
+    is_conditioning = is_a(pair, list, tuple) and len(pair) == 2 and is_a(pair[1], dict)
+    is_tensor = is_a(value, sys.modules["torch"].Tensor)
+    return state(value) if is_tensor or is_latent_or_sound or is_conditioning else None
+
+
+def input_states(inputs: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return {name: [shared_state(each) for each in values] for name, values in inputs.items()}
+    except Exception:  # an odd tensor costs this check, and must not fail the node
+        return {}
+
+
+def place_of(node: Any, function: str) -> dict[str, Any]:
+    """V3's FUNCTION is ComfyUI's own wrapper around execute."""
+    methods = (getattr(node, name, None) for name in (function, "execute"))
+    place = next((place for method in methods for place in origins.definitions(method)), None)
+    return {"file": place.file, "line": place.line} if place else {}
+
+
+def watch(execution: Any, hooks: Hooks) -> None:
+    call, named = execution._async_map_node_over_list, hooks.reader("_async_map_node_over_list")
+
+    @functools.wraps(call)
+    async def call_watched(*args: Any, **kwargs: Any) -> Any:
+        given = named(args, kwargs)
+        node, function, inputs = given["obj"], given["func"], given["input_data_all"]
+        is_packs = str(getattr(node, "RELATIVE_PYTHON_MODULE", "")).startswith("custom_nodes")
+        if not is_packs or threading.current_thread() is not Journal.worker or not Journal.is_open:
+            return await call(*args, **kwargs)
+        about = {"node": given["unique_id"], **place_of(node, function)}
+        is_work = function == getattr(node, "FUNCTION", None)
+        before = input_states(inputs) if is_work else {}
+        try:
+            results = await call(*args, **kwargs)
+        except Exception as error:
+            if function in CHANGE_CHECKS:
+                Journal.record("change_check_raised", function=function, **about, **facts.describe(error))
+            raise
+        if is_work:
+            after = input_states({name: inputs[name] for name in before if name in inputs})
+            Journal.record("called", changed=[name for name in after if after[name] != before[name]], **about)
+        return results
+
+    execution._async_map_node_over_list = call_watched

@@ -1,0 +1,163 @@
+#include "smoke/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "graph/loaders.h"
+#include "run/placed_files.h"
+#include "run/rundir.h"
+#include "smoke/recipe.h"
+#include "smoke/widget_values.h"
+#include "supply/family.h"
+#include "supply/media.h"
+#include "supply/stub.h"
+
+#define PICTURES_IN_A_FOLDER 3
+#define VIDEO_SECONDS 1
+#define SOME_LINES "a red house\na blue boat\n"
+
+static const char *tree;
+static json *found; /* the tree's entries, as keys */
+
+static const char *
+scratch(const char *name)
+{
+	return strf("%s/smoke/%s", rundir_workspace(), name);
+}
+
+const char *
+smoke_home(void)
+{
+	return scratch("home");
+}
+
+const char *
+smoke_originals(void)
+{
+	return scratch("originals");
+}
+
+static bool
+is_no_bytecode(const struct tree_entry *entry)
+{
+	return !same(entry->name, "__pycache__");
+}
+
+static void
+note_entry(const struct tree_entry *entry, void *entries)
+{
+	json_set_flag(entries, entry->relative, S_ISDIR(entry->status.st_mode));
+}
+
+/* Each with whether it is a folder. */
+static json *
+entries_of(const char *folder)
+{
+	json *entries = json_new_object();
+
+	tree_walk((struct tree){folder, .wanted = is_no_bytecode, .survives_signals = true}, note_entry,
+	          entries);
+	return entries;
+}
+
+static const char *
+add_file(json *files, const char *source, const char *target)
+{
+	json *file = json_add(files, json_new_object());
+
+	json_set_string(file, "source", source);
+	json_set_string(file, "target", target);
+	return source;
+}
+
+/* They stay in the run directory, for those who repeat a finding. */
+static const char *
+add_input(json *files, const char *name)
+{
+	return add_file(files, run_path("nodes/input/%s", name), strf("input/%s", name));
+}
+
+static void
+add_media(json *files)
+{
+	struct picture_size size = {(unsigned)RECIPE_PLAIN.width, (unsigned)RECIPE_PLAIN.height};
+
+	media_make_picture(add_input(files, SMOKE_PICTURE), SMOKE_PICTURE, size, true);
+	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++) {
+		const char *name = strf(SMOKE_FOLDER "/%d.png", number);
+		media_make_picture(add_input(files, name), name, size, false);
+	}
+	media_make_sound(add_input(files, SMOKE_SOUND), SMOKE_SOUND);
+	file_write(add_input(files, SMOKE_TEXT), SOME_LINES, strlen(SOME_LINES));
+	if (media_make_video(run_path("nodes/input/" SMOKE_VIDEO), SMOKE_VIDEO, VIDEO_SECONDS))
+		add_input(files, SMOKE_VIDEO);
+}
+
+static void
+add_models(json *files)
+{
+	for (const struct model_kind *kind = model_kinds; kind->name; kind++) {
+		JSON_EACH_KEY (family, row, families()) {
+			const char *name = stand_in_model_name(family);
+			const char *target = strf("models/%s/%s", kind->folder, name);
+			stub_write(add_file(files, scratch(target), target), kind->name, family, name);
+		}
+	}
+}
+
+void
+smoke_files_place(const char *comfyui)
+{
+	json *files = json_new_array();
+
+	tree = comfyui;
+	file_remove(scratch(""));
+	folder_make(smoke_home());
+	folder_make(smoke_originals());
+	add_media(files);
+	add_models(files);
+	placed_files_set(files);
+	found = entries_of(tree);
+}
+
+void
+smoke_files_repair(void)
+{
+	static const char *originals;
+	json *kept = entries_of(originals ? originals : (originals = smoke_originals()));
+
+	JSON_EACH_KEY (name, is_folder_too, kept) {
+		char *copy = strf("%s/%s", originals, name), *path = strf("%s/%s", tree, name);
+		if (!json_object_get_boolean(is_folder_too) && json_has(found, name)) {
+			folder_make(path_parent(path));
+			file_remove(path);
+			if (rename(copy, path) < 0)
+				die(EXIT_TOOL, "cannot put %s back:", path);
+		}
+		free(copy);
+		free(path);
+	}
+	if (json_count(kept)) {
+		file_remove(originals);
+		folder_make(originals);
+	}
+	json_free(kept);
+}
+
+void
+smoke_files_clear(void)
+{
+	smoke_files_repair();
+	JSON_EACH_KEY (name, was_folder, entries_of(tree))
+		if (!json_has(found, name))
+			file_remove(strf("%s/%s", tree, name));
+	JSON_EACH_KEY (name, was_folder, found)
+		if (json_object_get_boolean(was_folder))
+			folder_make(strf("%s/%s", tree, name));
+	placed_files_set(NULL);
+	file_remove(scratch(""));
+}

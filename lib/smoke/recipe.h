@@ -1,0 +1,30 @@
+/* What one run of a node is given. */
+#ifndef CT_SMOKE_RECIPE_H
+#define CT_SMOKE_RECIPE_H
+
+#include "base/json.h"
+
+/* How the names of the made-up files begin. */
+#define SMOKE_FILE "ct-smoke"
+#define SMOKE_PICTURE SMOKE_FILE ".png"
+#define SMOKE_SOUND SMOKE_FILE ".wav"
+#define SMOKE_VIDEO SMOKE_FILE ".mp4"
+#define SMOKE_TEXT SMOKE_FILE ".txt"
+#define SMOKE_FOLDER SMOKE_FILE "-pictures"
+
+struct recipe {
+	const char *family; /* of the models: a key of families.json */
+	int width, height, frames;
+	bool alpha;
+	bool connects_all; /* the optional sockets, which are otherwise open */
+	bool fills_texts;  /* that have no default, and are otherwise blank */
+	bool in_subgraph, without_pnginfo;
+	const char *toggled; /* an optional socket that is not as the others are */
+	const char *varied;  /* an input that gets this value */
+	json *value;
+	const char *words; /* how it differs from the plain one: "with a batch of two" */
+};
+
+#define RECIPE_PLAIN ((struct recipe){.family = "sd15", .width = 128, .height = 64, .frames = 1})
+
+#endif

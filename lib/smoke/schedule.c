@@ -1,0 +1,280 @@
+#include "smoke/schedule.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/thumbnail.h"
+#include "smoke/findings.h"
+#include "supply/family.h"
+
+/* A variation does the work of the plain run again, and no more than some times that. */
+#define VARIATION_SHARE 0.5
+#define OTHER_FAMILIES 3
+
+#define NODE_EACH(node, schedule)                                                                            \
+	for (struct smoked_node *node = (schedule)->nodes; node < (schedule)->nodes + (schedule)->count;     \
+	     node++)
+
+static const char *const reasons[] = {
+    [TRIAL_CACHED] = "inconclusive",   [TRIAL_UNFED] = "needs",           [TRIAL_REFUSED] = "inconclusive",
+    [TRIAL_ACCIDENT] = "inconclusive", [TRIAL_NEEDS] = "needs",           [TRIAL_UNDECLARED] = "needs",
+    [TRIAL_GUARDED] = "guarded",       [TRIAL_OVER_LIMIT] = "over_limit", [TRIAL_UNAVOIDABLE] = "failed",
+    [TRIAL_CRASHED] = "failed",
+};
+
+static struct generator generator;
+
+static void
+keep_thumbnail(struct smoked_node *node, const struct trial *trial)
+{
+	const char *picture = trial_picture(trial), *copy = strf("nodes/%s.png", node->stem);
+
+	if (!picture || !file_exists(picture))
+		return;
+	file_copy(picture, run_path("%s", copy));
+	node->thumbnail = thumbnail_make(copy);
+	file_remove(run_path("%s", copy));
+}
+
+static struct trial_outcome
+try_once(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
+{
+	struct trial trial = trial_run(sketch, plan()->smoke.timeout * (node->ran ? VARIATION_SHARE : 1));
+	struct trial_outcome outcome = trial_judge(&trial, sketch, schedule->pack);
+
+	if (outcome.end == TRIAL_RAN && !node->ran)
+		keep_thumbnail(node, &trial);
+	trial_free(&trial);
+	return outcome;
+}
+
+/* On an empty cache, since an earlier node may have spoilt a model that both were given. */
+static struct trial_outcome
+try_afresh(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
+{
+	trial_forget_results();
+	return try_once(schedule, node, sketch);
+}
+
+static bool
+has_changed_input(const struct trial_outcome *outcome)
+{
+	JSON_EACH (finding, outcome->findings)
+		if (same(json_string(finding, "rule"), "input-changed"))
+			return true;
+	return false;
+}
+
+/* A new finding has to happen twice. Our small pictures may be all that a variation's value does not suit. */
+static struct trial_outcome
+try_recipe(const struct schedule *schedule, struct smoked_node *node, struct sketch *sketch)
+{
+	double started = clock_now();
+	struct trial_outcome outcome = try_once(schedule, node, sketch);
+
+	if (outcome.end == TRIAL_CACHED)
+		outcome = try_afresh(schedule, node, sketch);
+	json *finding = smoke_finding_of(&outcome, node->name, node->ran);
+	if (finding && outcome.end != TRIAL_UNDECLARED && !smoke_finding_like(schedule->findings, finding)) {
+		if (outcome.end == TRIAL_ACCIDENT && sketch->recipe.varied)
+			*sketch =
+			    generator_build(&generator, node->name, recipe_at_full_size(sketch->recipe));
+		outcome = try_afresh(schedule, node, sketch);
+	}
+	json_free(finding);
+	JSON_EACH (each, outcome.findings)
+		smoke_finding_keep(schedule->findings, each, sketch, node->stem);
+	if (has_changed_input(&outcome))
+		trial_forget_results();
+	node->tried++;
+	trace("%s, %s%s%s: %s (%.2f s)", node->name, sketch->recipe.words ? sketch->recipe.words : "plain",
+	      sketch->has_models ? ", on " : "", sketch->has_models ? sketch->recipe.family : "",
+	      outcome.words ? outcome.words : "ran", clock_now() - started);
+	return outcome;
+}
+
+static void
+report(const struct schedule *schedule, const struct smoked_node *node, const struct trial_outcome *outcome,
+       const struct sketch *sketch)
+{
+	json *finding = smoke_finding_of(outcome, node->name, node->ran);
+
+	if (finding)
+		smoke_finding_keep(schedule->findings, finding, sketch, node->stem);
+	json_free(finding);
+}
+
+static void
+give_up(struct smoked_node *node, const struct trial_outcome *outcome)
+{
+	node->reason = reasons[outcome->end];
+	node->why = outcome->end == TRIAL_ACCIDENT || outcome->end == TRIAL_REFUSED
+	                ? strf("did not run on made-up inputs: it %s", outcome->words)
+	                : outcome->words;
+	if (outcome->place.file && outcome->end != TRIAL_UNFED)
+		node->why = strf("%s, at %s:%ld", node->why, outcome->place.file, outcome->place.line);
+}
+
+static void
+accept_recipe(struct smoked_node *node, const struct sketch *sketch, bool is_sampled)
+{
+	node->passed = sketch->recipe;
+	node->on_stand_ins = sketch->has_models;
+	node->unsampled = !is_sampled;
+	node->ran = is_sampled;
+}
+
+static bool
+drop_maker(struct schedule *schedule, const char *type)
+{
+	for (size_t i = 0; i < json_count(schedule->makers); i++) {
+		if (!same(json_as_string(json_at(schedule->makers, i)), type))
+			continue;
+		json_object_array_del_idx(schedule->makers, i, 1);
+		generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
+		return true;
+	}
+	return false;
+}
+
+/* A hook that fits no family is broken, and so is one that does not fit the family that it is named for. */
+static bool
+is_final(struct smoked_node *node, const struct trial_outcome *outcome)
+{
+	if (outcome->end == TRIAL_UNAVOIDABLE && outcome->may_be_wrong_model)
+		return family_of_node(&generator, node->name) || node->alike >= OTHER_FAMILIES;
+	return outcome->end >= TRIAL_NEEDS && (node->next == 1 || outcome->end > TRIAL_NEEDS);
+}
+
+static void
+try_to_start(struct schedule *schedule, struct smoked_node *node)
+{
+	struct sketch sketch = generator_build(&generator, node->name, node->recipes.items[node->next++]);
+
+	if (sketch.lack) {
+		node->reason = "needs";
+		node->why = node->first.words ? node->first.words : strf("cannot be fed: %s", sketch.lack);
+		return;
+	}
+	struct trial_outcome outcome = try_recipe(schedule, node, &sketch);
+	if (node->next == 1)
+		node->first = outcome;
+	else if (!same(sketch.recipe.family, node->recipes.items[0].family))
+		node->alike += same(outcome.words, node->first.words);
+	if (outcome.end == TRIAL_RAN || (outcome.end == TRIAL_UNUSED && !node->unsampled)) {
+		accept_recipe(node, &sketch, outcome.end == TRIAL_RAN || !sketch.has_models);
+	} else if (outcome.end == TRIAL_UNFED && drop_maker(schedule, outcome.culprit)) {
+		node->next--;
+	} else if (is_final(node, &outcome)) {
+		report(schedule, node, &outcome, &sketch);
+		give_up(node, &outcome);
+		node->unsampled = false;
+	}
+	sketch_free(&sketch);
+}
+
+static bool
+has_more(const struct smoked_node *node)
+{
+	return !node->reason && node->next < node->recipes.count;
+}
+
+static bool
+is_in_budget(const struct schedule *schedule, const struct smoked_node *node)
+{
+	show_progress("smoke: %s", node->name);
+	return clock_now() < schedule->deadline;
+}
+
+/* Family by family, since ComfyUI keeps the model of the last prompt. */
+static void
+start_nodes(struct schedule *schedule)
+{
+	NODE_EACH(node, schedule)
+	if (!node->reason)
+		node->recipes = recipes_to_start(&generator, node->name);
+	for (int pass = 0; pass < 2; pass++) {
+		JSON_EACH_KEY (family, row, families()) {
+			NODE_EACH(node, schedule)
+			{
+				while (!node->ran && has_more(node) && (pass || !node->uses_models) &&
+				       same(node->recipes.items[node->next].family, family) &&
+				       is_in_budget(schedule, node))
+					try_to_start(schedule, node);
+			}
+		}
+	}
+}
+
+static void
+settle_start(struct smoked_node *node)
+{
+	if (node->first.end == TRIAL_UNAVOIDABLE)
+		node->first.end = TRIAL_ACCIDENT;
+	node->ran |= node->unsampled;
+	if (!node->ran && has_more(node)) {
+		node->reason = "budget";
+		node->why = "was not reached in time ([test.smoke] budget)";
+	} else if (!node->ran && !node->reason) {
+		give_up(node, &node->first);
+	}
+	node->recipes =
+	    node->ran ? recipes_to_vary(&generator, node->name, node->passed) : (struct recipes){0};
+	node->next = 0;
+}
+
+static void
+try_variation(const struct schedule *schedule, struct smoked_node *node)
+{
+	struct sketch sketch = generator_build(&generator, node->name, node->recipes.items[node->next++]);
+	struct trial_outcome outcome = try_recipe(schedule, node, &sketch);
+
+	report(schedule, node, &outcome, &sketch);
+	/* Each of these costs a boot, so the node's other variations go with it. */
+	if (outcome.end == TRIAL_OVER_LIMIT || outcome.end == TRIAL_CRASHED) {
+		node->over_limit = node->recipes.count - node->next + (outcome.end == TRIAL_OVER_LIMIT);
+		node->next = node->recipes.count;
+	}
+	json_free(outcome.findings);
+	sketch_free(&sketch);
+}
+
+/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those without a
+ * model. */
+static void
+vary_nodes(const struct schedule *schedule, const char *family)
+{
+	for (bool any = true; any;) {
+		any = false;
+		NODE_EACH(node, schedule)
+		{
+			bool is_due = node->on_stand_ins ? same(node->passed.family, family) : !family;
+			if (!is_due || !has_more(node) || !is_in_budget(schedule, node))
+				continue;
+			try_variation(schedule, node);
+			any = true;
+		}
+	}
+}
+
+void
+schedule_run(struct schedule *schedule)
+{
+	generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
+	NODE_EACH(node, schedule)
+	{
+		struct sketch plain = generator_build(&generator, node->name, RECIPE_PLAIN);
+		node->uses_models = plain.has_models;
+		sketch_free(&plain);
+	}
+	start_nodes(schedule);
+	NODE_EACH(node, schedule)
+	settle_start(node);
+	vary_nodes(schedule, NULL);
+	JSON_EACH_KEY (family, row, families())
+		vary_nodes(schedule, family);
+	NODE_EACH(node, schedule)
+	node->cut = node->recipes.count - node->next;
+}

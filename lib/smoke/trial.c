@@ -1,0 +1,257 @@
+#include "smoke/trial.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/secret.h"
+#include "base/sys.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "judge/traceback.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+#include "run/witness.h"
+#include "server/log_excerpt.h"
+#include "server/prompt.h"
+#include "server/server.h"
+#include "server/stacks.h"
+#include "smoke/files.h"
+#include "smoke/pnginfo.h"
+
+#define GIB (1024.0 * MIB)
+#define MOST_GROWTH (4 * GIB)
+#define REQUEST_SECONDS 30
+#define LOOK_SECONDS 0.1
+/* A node that the guard has stopped may try again for ever. */
+#define AFTER_GUARD_SECONDS 2
+#define FOLLOWERS_SECONDS 2
+
+static const char *url; /* NULL while there is no guarded server */
+
+static const char *
+comfyui_tree(void)
+{
+	static const char *tree;
+
+	return tree ? tree : (tree = json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
+}
+
+static bool
+pack_has_secrets(void)
+{
+	struct secrets secrets = secrets_known();
+
+	for (size_t i = 0; i < secrets.count; i++)
+		if (!secrets.items[i].withheld)
+			return true;
+	return false;
+}
+
+static void
+halt(void)
+{
+	server_halt();
+	url = NULL;
+}
+
+const char *
+trial_server(void)
+{
+	if (url && !server_is_down())
+		return url;
+	/* A pack may have read them as it loaded, so it takes a new process to be rid of them. */
+	if (pack_has_secrets()) {
+		if (server_look().state == SERVER_ABSENT)
+			server_revive();
+		halt();
+		server_ask_keeper("start without secrets");
+		if (server_is_down())
+			return NULL;
+	}
+	json *folders = json_new_object();
+	json_set_string(folders, "tree", comfyui_tree());
+	json_set_string(folders, "home", smoke_home());
+	json_set_string(folders, "originals", smoke_originals());
+	const char *found = server_revive();
+	http_give_up_when(server_is_down);
+	struct reply reply = http_post(found, "/ct/guard", json_text(folders), clock_now() + REQUEST_SECONDS);
+	if (!json_flag(http_json(reply), "guarded"))
+		die(EXIT_TOOL, "cannot switch the guard on (%s), so no node was run", http_describe(&reply));
+	return url = found;
+}
+
+/* Of the server and of the programs that it has started. */
+static double
+resident_bytes(void)
+{
+	struct server server = server_look();
+	struct family family = server.keeper ? sys_descendants(server.keeper) : (struct family){0};
+	double bytes = 0;
+
+	for (size_t i = 0; i < family.count; i++)
+		if (family.pids[i] != server.standby)
+			bytes += sys_resident_bytes(family.pids[i]);
+	free(family.pids);
+	server_forget(&server);
+	return bytes;
+}
+
+static double
+memory_limit(void)
+{
+	double half = sys_total_memory_bytes() / 2;
+
+	return half < MOST_GROWTH ? half : MOST_GROWTH;
+}
+
+static const json *
+fact_of(const struct trial *trial, const char *kind)
+{
+	JSON_EACH (fact, trial->facts)
+		if (same(json_string(fact, "fact"), kind))
+			return fact;
+	return NULL;
+}
+
+/* Whether the prompt came to its end. */
+static bool
+await_end(struct trial *trial, const char *journal, double deadline)
+{
+	double started = clock_now(), next_look = started + LOOK_SECONDS, resting_bytes = 0;
+	off_t size = 0;
+
+	while (clock_now() < deadline && !wake_stop_signal()) {
+		if (file_size(journal) != size) {
+			size = file_size(journal);
+			json_free(trial->facts);
+			trial->facts = json_load_lines(journal);
+			if (fact_of(trial, "end") || fact_of(trial, "escaped"))
+				return fact_of(trial, "end");
+			if (fact_of(trial, "tried") && deadline > clock_now() + AFTER_GUARD_SECONDS)
+				deadline = clock_now() + AFTER_GUARD_SECONDS;
+		}
+		if (clock_now() > next_look) {
+			double bytes = resident_bytes();
+			if (resting_bytes == 0)
+				resting_bytes = bytes;
+			if (bytes - resting_bytes > memory_limit())
+				trial->limit =
+				    strf("took more than %.0f GiB of memory", memory_limit() / GIB);
+			if (trial->limit || server_is_down())
+				break;
+			next_look = clock_now() + LOOK_SECONDS;
+		}
+		clock_pause(clock_now() - started < LOOK_SECONDS ? 0.002 : 0.01);
+	}
+	json_free(trial->facts);
+	trial->facts = json_load_lines(journal);
+	return false;
+}
+
+static void
+explain_no_end(struct trial *trial, bool is_overdue, json *log_mark, double seconds)
+{
+	const json *escaped = fact_of(trial, "escaped");
+
+	wake_die_if_stopped();
+	struct server server = is_overdue || escaped || trial->limit ? server_look() : server_await_exit();
+	if (escaped) {
+		trial->crash = strf("ended ComfyUI's worker with %s", traceback_headline(escaped));
+		trial->stack = traceback_text(escaped);
+	} else if (contains(server.ending, "SIGKILL")) {
+		trial->limit = "had the server killed, most likely for want of memory";
+	} else if (server.state == SERVER_EXITED) {
+		trial->crash = strf("crashed the server: it %s", server.ending);
+		trial->stack = traceback_of_death(log_excerpt_since(url, log_mark));
+	} else if (!trial->limit) {
+		trial->limit = strf("did not return within %g s ([test.smoke] timeout)", seconds);
+		trial->stack = traceback_of_hang(stacks_take(url), plan()->pack.name);
+	}
+	halt();
+}
+
+/* A node may queue prompts of its own, without end. */
+static void
+await_followers(void)
+{
+	double deadline = clock_now() + FOLLOWERS_SECONDS;
+
+	while (json_number(json_get(http_json(http_get(url, "/prompt", deadline)), "exec_info"),
+	                   "queue_remaining") > 0)
+		clock_pause(0.02);
+	if (clock_now() >= deadline)
+		halt();
+}
+
+struct trial
+trial_run(const struct sketch *sketch, double seconds)
+{
+	if (!trial_server())
+		die(EXIT_TOOL, "the server did not start again. Its log ends:\n%s", server_log_tail(0, 10));
+	struct trial trial = {.prompt_id = prompt_new_id()};
+	json *extra = pnginfo_of(sketch),
+	     *log_mark = json_object_new_int64(file_size(run_path("server.log")));
+	char *graph_text = json_text(sketch->prompt), *extra_text = json_text(extra);
+	char *journal = witness_journal(trial.prompt_id);
+	double deadline = clock_now() + seconds;
+	struct reply reply = prompt_post(url, graph_text, extra_text, trial.prompt_id, "ct-smoke", deadline);
+
+	trial.reply = json_parse(reply.body.data, reply.body.length, NULL);
+	if (reply.outcome != HTTP_ANSWERED || (reply.status == 200 && !await_end(&trial, journal, deadline)))
+		explain_no_end(&trial, clock_now() >= deadline || fact_of(&trial, "tried"), log_mark,
+		               seconds);
+	else if (fact_of(&trial, "queued"))
+		await_followers();
+	smoke_files_repair();
+	file_remove(journal);
+	buf_free(&reply.body);
+	json_free(extra);
+	json_free(log_mark);
+	free(graph_text);
+	free(extra_text);
+	free(journal);
+	return trial;
+}
+
+void
+trial_free(struct trial *trial)
+{
+	json_free(trial->reply);
+	json_free(trial->facts);
+}
+
+void
+trial_forget_results(void)
+{
+	struct sketch other = {.recipe.without_pnginfo = true, .prompt = json_new_object()};
+	json *values = json_new_object();
+
+	json_set_string(values, "source", "nothing");
+	sketch_add(&other, "PreviewAny", values);
+	struct trial trial = trial_run(&other, REQUEST_SECONDS);
+	trial_free(&trial);
+	json_free(other.prompt);
+}
+
+const char *
+trial_picture(const struct trial *trial)
+{
+	double deadline = clock_now() + 1;
+	json *history = NULL;
+	const char *path = NULL;
+
+	/* History is written just after the witness has seen the end. */
+	while (url && (history = http_json(prompt_history(url, trial->prompt_id, deadline))) &&
+	       !json_count(history))
+		json_free(history);
+	JSON_EACH_KEY (id, output, json_get(json_get(history, trial->prompt_id), "outputs")) {
+		const json *picture = json_at(json_get(output, "images"), 0);
+		const char *name = json_string(picture, "filename");
+		if (!path && same(json_string(picture, "type"), "temp") && name && path_is_plain_name(name))
+			path = strf("%s/temp/%s", comfyui_tree(), name);
+	}
+	json_free(history);
+	return path;
+}

@@ -1,0 +1,21 @@
+/* The recipes that a node is tried with. They follow from its schema, so every run has the same. */
+#ifndef CT_SMOKE_VARIATIONS_H
+#define CT_SMOKE_VARIATIONS_H
+
+#include "smoke/generator.h"
+
+struct recipes {
+	struct recipe *items;
+	size_t count;
+};
+
+/* The family that a node's name or category speaks of, or NULL. */
+const char *family_of_node(const struct generator *generator, const char *node);
+/* The plain one, and then others for as long as the node does not run. */
+struct recipes recipes_to_start(const struct generator *generator, const char *node);
+/* One thing at a time, changed in a recipe with which the node ran. */
+struct recipes recipes_to_vary(const struct generator *generator, const char *node, struct recipe passed);
+/* With pictures of the size that defaults are chosen for, unless their size is what it varies. */
+struct recipe recipe_at_full_size(struct recipe recipe);
+
+#endif
