@@ -224,6 +224,7 @@ LIBRARY += lib/smoke/generator.o
 LIBRARY += lib/smoke/level.o
 LIBRARY += lib/smoke/outcome.o
 LIBRARY += lib/smoke/pnginfo.o
+LIBRARY += lib/smoke/recipe.o
 LIBRARY += lib/smoke/schedule.o
 LIBRARY += lib/smoke/sketch.o
 LIBRARY += lib/smoke/sources.o

@@ -56,7 +56,7 @@ write_workflows(void)
 	}
 	LIST_EACH (node, names) {
 		const char *file = strf("%s/%s.json", folder, generator_file_stem(node));
-		struct sketch sketch = generator_build(&generator, node, RECIPE_PLAIN);
+		struct sketch sketch = generator_build(&generator, node, recipe_plain);
 		if (sketch.lack) {
 			say("cannot feed %s: %s", node, sketch.lack);
 		} else if (file_exists(file)) {

@@ -43,6 +43,9 @@ expected_of(const json *result)
 	const json *shape = json_get(result, "shape"), *keys = json_get(result, "keys");
 	size_t axes = json_count(shape);
 
+	/* A pack's scripts may change the output's type to this when a VAE is connected. */
+	if (same(type, "IMAGE") && json_includes(keys, "samples"))
+		return NULL;
 	if (same(type, "IMAGE") && shape &&
 	    (axes != 4 || extent(shape, 3) < 3 || extent(shape, 3) > MOST_CHANNELS ||
 	     json_flag(result, "whole_numbers")))

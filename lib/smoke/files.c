@@ -84,7 +84,7 @@ add_input(json *files, const char *name)
 static void
 add_media(json *files)
 {
-	struct picture_size size = {(unsigned)RECIPE_PLAIN.width, (unsigned)RECIPE_PLAIN.height};
+	struct picture_size size = {(unsigned)recipe_plain.width, (unsigned)recipe_plain.height};
 
 	media_make_picture(add_input(files, SMOKE_PICTURE), SMOKE_PICTURE, size, true);
 	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++) {

@@ -101,15 +101,15 @@ link_for(const struct feeding *feeding, const struct input *input)
 	return link;
 }
 
+/* For a text that is blank, or only the start of a path. */
 static json *
-text_value(const struct feeding *feeding, const struct input *input)
+text_value(const struct feeding *feeding, const struct input *input, json *preferred)
 {
 	json *path = widget_path(input, feeding->node);
 
 	if (path && sketch_offers(feeding->sketch, "LoadImage", "image", SMOKE_PICTURE))
 		return path;
-	feeding->sketch->has_blank_text = true;
-	return json_new_string(feeding->sketch->recipe.fills_texts ? SOME_TEXT : "");
+	return feeding->sketch->recipe.fills_texts ? json_new_string(SOME_TEXT) : preferred;
 }
 
 /* NULL when there is no telling what the widget holds. */
@@ -123,10 +123,11 @@ widget_value(const struct feeding *feeding, const struct input *input)
 		value = maker_link(feeding, input->type);
 	if (!value)
 		value = widget_default(input);
-	if (!same(input->widget, "STRING") || !same(json_as_string(value), ""))
+	if (feeding->sketch->recipe.avoids_zero && json_is_number(value) && !input->choices && json_object_get_double(value) == 0)
+		return widget_within_range(input, json_object_new_int(2));
+	if (!same(input->widget, "STRING") || (!same(json_as_string(value), "") && !ends_with(json_as_string(value), "input/")))
 		return value;
-	json_free(value);
-	return text_value(feeding, input);
+	return text_value(feeding, input, value);
 }
 
 static json *
@@ -235,7 +236,7 @@ next_makers(const struct generator *generator, const json *nodes)
 	JSON_EACH (each, nodes) {
 		const char *node = json_as_string(each);
 		const json *schema = json_get(generator->object_info, node);
-		struct sketch trial = {generator->object_info, RECIPE_PLAIN, .prompt = json_new_object()};
+		struct sketch trial = {generator->object_info, recipe_plain, .prompt = json_new_object()};
 		json_free(values_for((struct feeding){generator, &trial, node, false}));
 		double size = (double)json_count(trial.prompt);
 		for (size_t slot = 0; !trial.lack && schema_output_type(schema, slot); slot++) {

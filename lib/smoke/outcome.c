@@ -160,7 +160,8 @@ judge_exception(struct judging *judging, const json *failure)
 	judging->outcome.may_be_wrong_model = contains(json_string(failure, "exception_type"), "TypeError");
 	if (judging->outcome.place.file)
 		return;
-	if (malformed && !contains(malformed, "Tensor[") &&
+	/* A value or a link may make the pack's scripts change an output's type. */
+	if (malformed && !judging->sketch->recipe.words && !contains(malformed, "Tensor[") &&
 	    starts_with(malformed, prompt_type(judging->sketch->prompt, tested)))
 		conclude(judging, TRIAL_UNAVOIDABLE,
 		         strf("returned what ComfyUI's %s cannot use: %s", json_string(failure, "node_type"),

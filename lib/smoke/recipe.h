@@ -18,6 +18,7 @@ struct recipe {
 	bool alpha;
 	bool connects_all; /* the optional sockets, which are otherwise open */
 	bool fills_texts;  /* that have no default, and are otherwise blank */
+	bool avoids_zero; /* for numbers, where that is the default */
 	bool in_subgraph, without_pnginfo;
 	const char *toggled; /* an optional socket that is not as the others are */
 	const char *varied;  /* an input that gets this value */
@@ -25,6 +26,6 @@ struct recipe {
 	const char *words; /* how it differs from the plain one: "with a batch of two" */
 };
 
-#define RECIPE_PLAIN ((struct recipe){.family = "sd15", .width = 128, .height = 64, .frames = 1})
+extern const struct recipe recipe_plain;
 
 #endif

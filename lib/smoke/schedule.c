@@ -67,9 +67,24 @@ has_changed_input(const struct trial_outcome *outcome)
 	return false;
 }
 
-/* A new finding has to happen twice. Our small pictures may be all that a variation's value does not suit. */
+/* Our small pictures, or a default of 0, may be all that a variation's value does not suit. */
+static bool
+runs_on_ample_inputs(const struct schedule *schedule, struct smoked_node *node, const struct sketch *failed)
+{
+	struct recipes recipes = recipes_more_ample(&generator, node->name, failed->recipe);
+	bool runs = false;
+
+	for (size_t i = 0; i < recipes.count && !runs; i++) {
+		struct sketch sketch = generator_build(&generator, node->name, recipes.items[i]);
+		runs = try_once(schedule, node, &sketch).end == TRIAL_RAN;
+		sketch_free(&sketch);
+	}
+	return runs;
+}
+
+/* A new finding has to happen twice. */
 static struct trial_outcome
-try_recipe(const struct schedule *schedule, struct smoked_node *node, struct sketch *sketch)
+try_recipe(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
 {
 	double started = clock_now();
 	struct trial_outcome outcome = try_once(schedule, node, sketch);
@@ -78,11 +93,10 @@ try_recipe(const struct schedule *schedule, struct smoked_node *node, struct ske
 		outcome = try_afresh(schedule, node, sketch);
 	json *finding = smoke_finding_of(&outcome, node->name, node->ran);
 	if (finding && outcome.end != TRIAL_UNDECLARED && !smoke_finding_like(schedule->findings, finding)) {
-		if (outcome.end == TRIAL_ACCIDENT && sketch->recipe.varied)
-			*sketch =
-			    generator_build(&generator, node->name, recipe_at_full_size(sketch->recipe));
 		outcome = try_afresh(schedule, node, sketch);
 	}
+	if (finding && outcome.end == TRIAL_ACCIDENT && sketch->recipe.varied && runs_on_ample_inputs(schedule, node, sketch))
+		outcome.end = TRIAL_REFUSED;
 	json_free(finding);
 	JSON_EACH (each, outcome.findings)
 		smoke_finding_keep(schedule->findings, each, sketch, node->stem);
@@ -265,7 +279,7 @@ schedule_run(struct schedule *schedule)
 	generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
 	NODE_EACH(node, schedule)
 	{
-		struct sketch plain = generator_build(&generator, node->name, RECIPE_PLAIN);
+		struct sketch plain = generator_build(&generator, node->name, recipe_plain);
 		node->uses_models = plain.has_models;
 		sketch_free(&plain);
 	}

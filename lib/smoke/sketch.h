@@ -13,7 +13,7 @@ struct sketch {
 	struct buf inputs; /* each struct input of the node, with those that a choice brings */
 	int pictures;      /* how many have been handed out */
 	bool has_sizes;    /* a picture, mask or latent of the recipe's size */
-	bool has_models, has_blank_text;
+	bool has_models;
 	bool has_guess; /* a value for a socket that takes any type */
 };
 

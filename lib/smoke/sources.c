@@ -195,7 +195,7 @@ source_types(const json *object_info)
 	json *types = json_new_object();
 
 	for (size_t i = 0; i < COUNT(sources); i++) {
-		struct sketch trial = {object_info, RECIPE_PLAIN, .prompt = json_new_object()};
+		struct sketch trial = {object_info, recipe_plain, .prompt = json_new_object()};
 		json_free(source_link(&trial, sources[i].type));
 		if (!trial.lack)
 			json_set_flag(types, sources[i].type, true);

@@ -79,7 +79,8 @@ trial_server(void)
 	struct reply reply = http_post(found, "/ct/guard", json_text(folders), clock_now() + REQUEST_SECONDS);
 	if (!json_flag(http_json(reply), "guarded"))
 		die(EXIT_TOOL, "cannot switch the guard on (%s), so no node was run", http_describe(&reply));
-	return url = found;
+	url = found;
+	return url;
 }
 
 /* Of the server and of the programs that it has started. */
@@ -165,6 +166,8 @@ explain_no_end(struct trial *trial, bool is_overdue, json *log_mark, double seco
 	} else if (server.state == SERVER_EXITED) {
 		trial->crash = strf("crashed the server: it %s", server.ending);
 		trial->stack = traceback_of_death(log_excerpt_since(url, log_mark));
+	} else if (json_has(trial->reply, "prompt_id") && !fact_of(trial, "begin")) {
+		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log", seconds, rundir_name);
 	} else if (!trial->limit) {
 		trial->limit = strf("did not return within %g s ([test.smoke] timeout)", seconds);
 		trial->stack = traceback_of_hang(stacks_take(url), plan()->pack.name);

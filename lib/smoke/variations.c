@@ -29,7 +29,8 @@ struct varying {
 static void
 add(struct recipes *recipes, struct recipe recipe, const char *words)
 {
-	recipe.words = recipe.words && words ? strf("%s, and %s", recipe.words, words) : words;
+	if (words)
+		recipe.words = recipe.words ? strf("%s, and %s", recipe.words, words) : words;
 	recipes->items = reallocate(recipes->items, (recipes->count + 1) * sizeof(recipe));
 	recipes->items[recipes->count++] = recipe;
 }
@@ -66,24 +67,35 @@ family_of_node(const struct generator *generator, const char *node)
 	return NULL;
 }
 
-struct recipe
-recipe_at_full_size(struct recipe recipe)
+static struct recipe
+at_full_size(struct recipe recipe)
 {
-	if (recipe.width != ODD_WIDTH)
-		recipe.width = recipe.height = FULL_SIDE;
+	recipe.width = recipe.height = FULL_SIDE;
 	return recipe;
+}
+
+struct recipes
+recipes_more_ample(const struct generator *generator, const char *node, struct recipe failed)
+{
+	struct varying varying = {generator, node, generator_build(generator, node, failed), {0}};
+
+	ADD_CHANGED(&varying, avoids_zero, true, NULL);
+	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, NULL);
+	add_if_new(&varying, at_full_size(failed), NULL);
+	sketch_free(&varying.base);
+	return varying.recipes;
 }
 
 struct recipes
 recipes_to_start(const struct generator *generator, const char *node)
 {
-	struct recipe plain = RECIPE_PLAIN;
+	struct recipe plain = recipe_plain;
 	const char *family = family_of_node(generator, node);
 
 	if (family)
 		plain.family = family;
 	struct varying varying = {generator, node, generator_build(generator, node, plain), {0}};
-	struct recipe rich = recipe_at_full_size(plain);
+	struct recipe rich = at_full_size(plain);
 
 	add(&varying.recipes, plain, NULL);
 	ADD_CHANGED(&varying, connects_all, true, "with its optional inputs connected");

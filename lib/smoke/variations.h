@@ -15,7 +15,7 @@ const char *family_of_node(const struct generator *generator, const char *node);
 struct recipes recipes_to_start(const struct generator *generator, const char *node);
 /* One thing at a time, changed in a recipe with which the node ran. */
 struct recipes recipes_to_vary(const struct generator *generator, const char *node, struct recipe passed);
-/* With pictures of the size that defaults are chosen for, unless their size is what it varies. */
-struct recipe recipe_at_full_size(struct recipe recipe);
+/* The same with larger pictures, with more frames, and with no number at 0. */
+struct recipes recipes_more_ample(const struct generator *generator, const char *node, struct recipe recipe);
 
 #endif

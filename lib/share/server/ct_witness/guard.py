@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from . import facts
 from .journal import Journal
 
 # They convert media, or only tell about the machine. imageio's ffmpeg has its version in its name.
@@ -70,7 +71,8 @@ def changes(verb: str, path: Any, follows_link: bool = True) -> None:
     entry = os.path.join(os.path.realpath(folder), name)
     real = os.path.realpath(entry) if follows_link else entry
     is_bytecode = "__pycache__" in real.split(os.sep)
-    if lies_in(real, Guard.home) or is_bytecode or real == os.devnull or folder in ("/dev/shm", "/dev/fd"):
+    is_ours = lies_in(real, Guard.home) or folder == str(facts.FOLDER)
+    if is_ours or is_bytecode or real == os.devnull or folder in ("/dev/shm", "/dev/fd"):
         return
     if not lies_in(real, Guard.tree):
         refuse(f"{verb} {real}")
