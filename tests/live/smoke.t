@@ -1,0 +1,114 @@
+#!/bin/sh
+# The smoke level: each node of one pack against a table, and then the verdict of a run without a config.
+# shellcheck disable=SC2016 # the variables of jq
+# shellcheck source=tests/lib/live.sh
+. "$(dirname "$0")/../lib/live.sh"
+
+pack=$root/tests/packs/smoke
+export SMOKE_OUTSIDE="$scratch/outside"
+
+guarded_run() {
+	mkdir -p outside/kept
+	echo precious >outside/kept/file
+	python3 -u -m http.server --bind 127.0.0.1 --directory outside 0 >listener.log 2>&1 &
+	listener=$!
+	trap 'kill "$listener"' EXIT
+	echo "$listener" >outside/pid
+	within 30 grep -q 'port [0-9]' listener.log
+	sed -n 's/.* port \([0-9]*\).*/\1/p' listener.log >outside/port
+	exits 1 env SMOKE_API_KEY=madeup-0123456789 ct-run --no-shots "$pack"
+	cp out terminal
+	kill -0 "$listener"
+	lacks listener.log GET
+	equal "$(ls outside/kept) $(cat outside/kept/file)" "file precious"
+}
+check "no node reaches a file, a server or a process outside the run" guarded_run
+
+# has_ending NODE ENDING FINDING WORDS
+has_ending() {
+	jq -c --arg name "$1" '(.node_results[] | select(.name == $name))
+		+ {findings: [.levels[].findings[] | select(.nodes // [] | index($name))]}' run/results.json >node.json
+	json node.json 'if .ran_in_smoke then "ran" else .reason end' "$2" || fail "$(cat node.json)"
+	json node.json '[.findings[] | "\(.severity) \(.rule)"] | join(", ") | sub("^$"; "-")' "$3" || fail "$(cat node.json)"
+	jq -r '.why, .findings[].message' node.json >words
+	[ "$4" = - ] || has words "$4"
+}
+rows "$pack/EXPECT.tsv" >expected
+while IFS='	' read -r node ending finding words; do
+	check "$node: $ending, $finding" has_ending "$node" "$ending" "$finding" "$words" </dev/null
+done <expected
+check "no node is left out" json run/results.json '.nodes | length' "$(grep -c '' expected)"
+
+check "later levels find the server, its files and its secrets as before, and repeat no finding" \
+	json run/results.json '[.workflows[] | [.name, .status, .findings]]' '[["changes_input","pass",[]],["unspoilt","pass",[]]]'
+
+reported() {
+	json run/results.json '[.levels[].findings[] | select(.nodes) | .file] | unique' '["__init__.py"]'
+	json run/results.json '.levels[].findings[] | select(.nodes[0] == "Brighten") | .line' \
+		"$(grep -n 'clamp(image' "$pack/__init__.py" | cut -d : -f 1)"
+	has terminal "Nodes:     $(($(cut -f 2 expected | grep -c '^ran$') + 1)) of $(grep -c '' expected) nodes ran"
+	grep -q 'nodes" name="Crash" [^>]*><failure' run/junit.xml
+	grep -q 'nodes" name="OnGpu" [^>]*><skipped message="needs a GPU' run/junit.xml
+	test -s "run/$(jq -r '.node_results[] | select(.name == "Invert") | .thumbnail' run/results.json)"
+}
+check "the reports have each node, and each finding has its line" reported
+
+repeated() {
+	cp -R "$pack" again
+	for node in Mirror Grain Numbered Caption; do cp "run/nodes/$node-1.json" again/workflows/; done
+	printf '[test]\nlevels = ["execution_light"]\n' >again/comfy-test.toml
+	rm again/workflows/unspoilt.json
+	exits 1 ct-run -d repeated --no-shots again
+	json repeated/results.json '[.workflows[].exception_type | values] | sort | join(" ")' 'ImportError TypeError ValueError ValueError'
+	json repeated/results.json '[.workflows[].findings[].rule]' '["input-changed"]'
+}
+check "the saved workflows repeat their findings, and without smoke an example has its own" repeated
+
+# lone NODE: a pack of that node, with no workflow and no config.
+lone() {
+	mkdir -p lone
+	cp "$pack/__init__.py" lone/
+	echo "NODE_CLASS_MAPPINGS = {'$1': NODE_CLASS_MAPPINGS['$1']}" >>lone/__init__.py
+	printf '[project]\nname = "lone"\nversion = "1.0"\n' >lone/pyproject.toml
+}
+
+no_examples() {
+	lone Invert
+	exits 0 ct-run -d lone-run lone
+	has out 'Nodes:     1 of 1 node ran'
+	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[]]]' '[["Invert"],"skipped",[]]'
+	lone OnGpu
+	exits 2 ct-run -d lone-run lone
+	has out '| OnGpu needs a GPU'
+	has out 'Result:    nothing ran'
+}
+check "with no workflow, a pack passes if a node ran, and exits 2 if none could" no_examples
+
+shards() {
+	lone Brighten
+	echo "node('Invert', image=IMAGE)(invert); node('BrightenToo', image=IMAGE)(brighten); node('Tint', image=IMAGE)(tint)" >>lone/__init__.py
+	for shard in 1 2; do
+		ct-run -q -d "shard$shard" --shard "$shard/2" lone || :
+		json "shard$shard/steps/smoke.json" '.facts.nodes | length' 2
+	done
+	exits 1 ct-report --merge -o site shard1 shard2
+	json site/*/*/results.json '[.executed_nodes, [.levels[].findings[].nodes | sort]]' '[["Invert","Tint"],[["Brighten","BrightenToo"],["Tint"]]]'
+}
+check "shards divide the nodes, and a cause that both meet is one finding" shards
+
+limits() {
+	lone Invert
+	cat >>lone/__init__.py <<'END'
+@node("Hoard", ())
+def hoard():
+    while True:
+        spoilt.append(torch.ones(2**25))
+END
+	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\nbudget = 1\n' >lone/comfy-test.toml
+	exits 2 ct-run -d lone-run lone
+	json lone-run/results.json '[.node_results[].reason]' '["over_limit","budget"]'
+	has out 'GiB of memory'
+	has out 'Unchecked: cases of Invert: the 1 s of [test.smoke] budget ran out'
+}
+check "a node that eats memory is stopped, and what the budget cut is said" limits
+done_testing
