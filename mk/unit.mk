@@ -11,6 +11,7 @@ UNIT_TESTS += tests/unit/keeper.test
 UNIT_TESTS += tests/unit/picture.test
 UNIT_TESTS += tests/unit/registration.test
 UNIT_TESTS += tests/unit/secret.test
+UNIT_TESTS += tests/unit/smoke.test
 UNIT_TESTS += tests/unit/supply.test
 UNIT_TESTS += tests/unit/validation.test
 UNIT_TESTS += tests/unit/workflow.test

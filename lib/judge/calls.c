@@ -1,7 +1,6 @@
 #include "judge/calls.h"
 
 #include "base/text.h"
-#include "judge/traceback.h"
 #include "judge/unavoidable.h"
 #include "run/finding.h"
 
@@ -13,12 +12,14 @@ is_about(const json *fact, const char *kind, const char *id)
 	return same(json_string(fact, "fact"), kind) && same(json_string(fact, "node"), id);
 }
 
-void
-finding_locate_at_call(json *finding, const struct evidence *evidence, const char *id)
+struct place
+place_of_call(const struct evidence *evidence, const char *id)
 {
 	JSON_EACH (fact, evidence->witness)
-		if (is_about(fact, "called", id) && json_string(fact, "file"))
-			finding_locate(finding, json_string(fact, "file"), (long)json_number(fact, "line"));
+		if (is_about(fact, "call", id) && json_string(fact, "file"))
+			return (struct place){copy_string(json_string(fact, "file")),
+			                      (long)json_number(fact, "line")};
+	return (struct place){0};
 }
 
 bool
@@ -57,7 +58,7 @@ expected_of(const json *result)
 		return "a dict with \"samples\"";
 	if (same(type, "AUDIO") && keys && (!json_includes(keys, "sample_rate") || (shape && axes != 3)))
 		return "a dict with \"sample_rate\" and a \"waveform\" of [batch, channels, samples]";
-	return result_is_of_kind(type, json_string(result, "kind")) ? NULL : "another kind of value";
+	return result_is_of_kind(type, json_string(result, "kind")) ? NULL : "what ComfyUI's own nodes give";
 }
 
 static const char *
@@ -84,7 +85,8 @@ judge_results(const struct verdict_draft *draft, const char *id, const char *lab
 		    finding_add(findings, SEVERITY_WARNING, "malformed-output",
 		                "%s returned %s as its %s, where other nodes expect %s", label,
 		                describe(result), json_string(result, "declared"), expected_of(result));
-		finding_locate_at_call(finding, draft->evidence, id);
+		struct place place = place_of_call(draft->evidence, id);
+		finding_locate(finding, place.file, place.line);
 		return;
 	}
 }
@@ -118,6 +120,6 @@ judge_call(const struct verdict_draft *draft, const char *id, const char *label,
 {
 	judge_results(draft, id, label, findings);
 	JSON_EACH (fact, draft->evidence->witness)
-		if (is_about(fact, "called", id) || is_about(fact, "change_check_raised", id))
+		if (is_about(fact, "inputs_changed", id) || is_about(fact, "change_check_raised", id))
 			judge_fact(draft, fact, label, findings);
 }

@@ -3,12 +3,13 @@
 #define CT_JUDGE_CALLS_H
 
 #include "judge/draft.h"
+#include "judge/traceback.h"
 
 /* Add warnings about the node with this id, whose name in their messages is label. */
 void judge_call(const struct verdict_draft *draft, const char *id, const char *label, json *findings);
 /* Whether two findings have one cause: the same rule, at the same line of the pack. */
 bool findings_share_cause(const json *a, const json *b);
-/* Put a finding at the function of the node with this id. */
-void finding_locate_at_call(json *finding, const struct evidence *evidence, const char *id);
+/* Where the function of the node with this id is defined. */
+struct place place_of_call(const struct evidence *evidence, const char *id);
 
 #endif

@@ -110,6 +110,9 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 
 	if (!frame || (in_pack && is_deliberate(frame)))
 		return false;
+	/* Python raises this in ComfyUI's frame, for a StopIteration from anywhere below. */
+	if (starts_with(message, "coroutine raised StopIteration"))
+		return false;
 	/* ComfyUI could not call the pack's node, or could not take what it returned. */
 	if (contains(frame, "/execution.py\"") && !same(type, "torch.OutOfMemoryError") &&
 	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))

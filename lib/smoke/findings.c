@@ -83,7 +83,9 @@ smoke_findings_close(json *findings)
 		struct list others = {nodes.items + 1, nodes.count - 1};
 		json_set_string(finding, "message",
 		                strf("%s, %s%s%s%s%s Workflow: %s", json_string(finding, "variation"),
-		                     json_string(finding, "message"), ends_with(json_string(finding, "message"), ".") ? "" : ".", others.count ? " Also in " : "",
+		                     json_string(finding, "message"),
+		                     ends_with(json_string(finding, "message"), ".") ? "" : ".",
+		                     others.count ? " Also in " : "",
 		                     others.count ? list_abridge(&others) : "", others.count ? "." : "",
 		                     json_string(finding, "workflow")));
 	}

@@ -123,9 +123,11 @@ widget_value(const struct feeding *feeding, const struct input *input)
 		value = maker_link(feeding, input->type);
 	if (!value)
 		value = widget_default(input);
-	if (feeding->sketch->recipe.avoids_zero && json_is_number(value) && !input->choices && json_object_get_double(value) == 0)
+	if (feeding->sketch->recipe.avoids_zero && json_is_number(value) && !input->choices &&
+	    json_object_get_double(value) == 0)
 		return widget_within_range(input, json_object_new_int(2));
-	if (!same(input->widget, "STRING") || (!same(json_as_string(value), "") && !ends_with(json_as_string(value), "input/")))
+	if (!same(input->widget, "STRING") ||
+	    (!same(json_as_string(value), "") && !ends_with(json_as_string(value), "input/")))
 		return value;
 	return text_value(feeding, input, value);
 }

@@ -156,7 +156,8 @@ publish_nodes(const struct schedule *schedule, json *facts)
 		cases += node->tried;
 		if (node->ran)
 			json_add_string(executed, node->name);
-		else if (!is_quiet() && (++idle <= LISTED_NODES || is_verbose()))
+		else if (!is_quiet() && !same(node->reason, "failed") &&
+		         (++idle <= LISTED_NODES || is_verbose()))
 			say("  not run: %s %s [%s]", node->name, node->why, node->reason);
 		if (node->ran && node->on_stand_ins)
 			json_set_flag(facts, "on_stand_ins", true);

@@ -44,15 +44,22 @@ attach(struct judging *judging, const char *traceback)
 	judging->outcome.place = traceback_blame(traceback, judging->pack.name);
 }
 
+static bool
+is_feeder(const struct sketch *sketch, const char *id)
+{
+	json *tested = json_new_object();
+
+	json_set_flag(tested, sketch->id, true);
+	return !same(id, sketch->id) && json_has(prompt_upstream(sketch->prompt, tested), id);
+}
+
 /* Whether this is a node that feeds the tested one; it is then the cause. */
 static bool
 blame_feeder(struct judging *judging, const char *id, const char *words)
 {
 	const struct sketch *sketch = judging->sketch;
-	json *tested = json_new_object();
 
-	json_set_flag(tested, sketch->id, true);
-	if (same(id, sketch->id) || !json_has(prompt_upstream(sketch->prompt, tested), id))
+	if (!is_feeder(sketch, id))
 		return false;
 	judging->outcome.culprit = copy_string(prompt_type(sketch->prompt, id));
 	conclude(judging, TRIAL_UNFED,
@@ -140,7 +147,7 @@ judge_exception(struct judging *judging, const json *failure)
 	const char *id = json_string(failure, "node_id"), *tested = judging->sketch->id;
 	const json *causes = json_get(evidence_fact(judging->draft.evidence, "causes"), "causes");
 	const char *text = traceback_text(failure), *malformed = malformed_input_of(&judging->draft, id);
-	bool is_later = !same(id, tested);
+	bool is_later = !same(id, tested) && !is_feeder(judging->sketch, id);
 	const char *raised = strf("raised %s", first_line(traceback_headline(failure)));
 
 	attach(judging, strf("%s%s", traceback_causes(causes), text ? text : ""));
@@ -157,6 +164,7 @@ judge_exception(struct judging *judging, const json *failure)
 	}
 	if (blame_feeder(judging, id, judging->outcome.words) || !is_later)
 		return;
+	judging->outcome.is_later = true;
 	judging->outcome.may_be_wrong_model = contains(json_string(failure, "exception_type"), "TypeError");
 	if (judging->outcome.place.file)
 		return;
@@ -164,8 +172,8 @@ judge_exception(struct judging *judging, const json *failure)
 	if (malformed && !judging->sketch->recipe.words && !contains(malformed, "Tensor[") &&
 	    starts_with(malformed, prompt_type(judging->sketch->prompt, tested)))
 		conclude(judging, TRIAL_UNAVOIDABLE,
-		         strf("returned what ComfyUI's %s cannot use: %s", json_string(failure, "node_type"),
-		              malformed));
+		         strf("returned what ComfyUI's %s cannot use:%s", json_string(failure, "node_type"),
+		              strstr(malformed, " gave it ") + strlen(" gave it")));
 	else
 		conclude(judging, TRIAL_UNUSED, raised);
 }
@@ -178,25 +186,21 @@ judge_return(struct judging *judging)
 	json *findings = judging->outcome.findings, *finding = NULL;
 
 	if (node_returned_bare(node))
-		finding = finding_add(findings, SEVERITY_ERROR, "bare-result",
-		                      "%s returned a %s and not a tuple; write return (value,)", type,
-		                      json_string(node, "container"));
+		finding =
+		    finding_add(findings, judging->sketch->recipe.words ? SEVERITY_WARNING : SEVERITY_ERROR,
+		                "bare-result", "%s returned a %s and not a tuple; write return (value,)",
+		                type, json_string(node, "container"));
 	else if (node_returned_short(node))
 		finding = finding_add(findings, SEVERITY_WARNING, "short-return",
 		                      "%s returned %.0f of its %.0f outputs", type,
 		                      json_number(node, "returned"), json_number(node, "declared"));
 	if (finding) {
-		finding_locate_at_call(finding, judging->draft.evidence, id);
+		struct place place = place_of_call(judging->draft.evidence, id);
+		finding_locate(finding, place.file, place.line);
 		conclude(judging, TRIAL_RAN, NULL);
 	}
-	if (judging->outcome.end != TRIAL_UNAVOIDABLE) {
+	if (judging->outcome.end != TRIAL_UNAVOIDABLE)
 		judge_call(&judging->draft, id, type, findings);
-	} else if (!judging->outcome.place.file) {
-		json *place = json_new_object();
-		finding_locate_at_call(place, judging->draft.evidence, id);
-		judging->outcome.place =
-		    (struct place){json_string(place, "file"), (long)json_number(place, "line")};
-	}
 }
 
 /* Stand-ins' weights have no memory behind them, which native code may not expect. */
@@ -259,6 +263,8 @@ trial_judge(const struct trial *trial, const struct sketch *sketch, struct smoke
 		if (json_has(node, "returned") || same(json_string(node, "state"), "ran"))
 			judge_return(&judging);
 	}
+	if (!judging.outcome.place.file && judging.outcome.end != TRIAL_RAN)
+		judging.outcome.place = place_of_call(&evidence, sketch->id);
 	json_free(errors);
 	json_free(judging.draft.states);
 	json_free(judging.draft.verdict);

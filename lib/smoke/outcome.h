@@ -26,6 +26,7 @@ struct trial_outcome {
 	const char *traceback;
 	struct place place;
 	const char *culprit;     /* the type of the node that left it unfed, or the undeclared package */
+	bool is_later;           /* the node returned, and the exception came as its result was used */
 	bool may_be_wrong_model; /* a hook did not fit the model, which may be of a family that it is not for
 	                          */
 	json *findings;          /* about a call that returned */

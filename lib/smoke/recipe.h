@@ -15,10 +15,11 @@
 struct recipe {
 	const char *family; /* of the models: a key of families.json */
 	int width, height, frames;
+	int steps; /* of sampling with its results */
 	bool alpha;
 	bool connects_all; /* the optional sockets, which are otherwise open */
 	bool fills_texts;  /* that have no default, and are otherwise blank */
-	bool avoids_zero; /* for numbers, where that is the default */
+	bool avoids_zero;  /* for numbers, where that is the default */
 	bool in_subgraph, without_pnginfo;
 	const char *toggled; /* an optional socket that is not as the others are */
 	const char *varied;  /* an input that gets this value */

@@ -9,7 +9,7 @@
 #include "smoke/findings.h"
 #include "supply/family.h"
 
-/* A variation does the work of the plain run again, and no more than some times that. */
+/* Of the time that a plain run may take, which includes loading the pack's libraries. */
 #define VARIATION_SHARE 0.5
 #define OTHER_FAMILIES 3
 
@@ -89,13 +89,15 @@ try_recipe(const struct schedule *schedule, struct smoked_node *node, const stru
 	double started = clock_now();
 	struct trial_outcome outcome = try_once(schedule, node, sketch);
 
-	if (outcome.end == TRIAL_CACHED)
+	/* An earlier node may have left its work, such as a compiler's, in the model. */
+	if (outcome.end == TRIAL_CACHED || (outcome.end == TRIAL_GUARDED && sketch->has_models))
 		outcome = try_afresh(schedule, node, sketch);
 	json *finding = smoke_finding_of(&outcome, node->name, node->ran);
 	if (finding && outcome.end != TRIAL_UNDECLARED && !smoke_finding_like(schedule->findings, finding)) {
 		outcome = try_afresh(schedule, node, sketch);
 	}
-	if (finding && outcome.end == TRIAL_ACCIDENT && sketch->recipe.varied && runs_on_ample_inputs(schedule, node, sketch))
+	if (finding && outcome.end == TRIAL_ACCIDENT && sketch->recipe.varied &&
+	    runs_on_ample_inputs(schedule, node, sketch))
 		outcome.end = TRIAL_REFUSED;
 	json_free(finding);
 	JSON_EACH (each, outcome.findings)
@@ -127,7 +129,7 @@ give_up(struct smoked_node *node, const struct trial_outcome *outcome)
 	node->why = outcome->end == TRIAL_ACCIDENT || outcome->end == TRIAL_REFUSED
 	                ? strf("did not run on made-up inputs: it %s", outcome->words)
 	                : outcome->words;
-	if (outcome->place.file && outcome->end != TRIAL_UNFED)
+	if (outcome->place.file && outcome->traceback && outcome->end != TRIAL_UNFED)
 		node->why = strf("%s, at %s:%ld", node->why, outcome->place.file, outcome->place.line);
 }
 
@@ -186,6 +188,10 @@ try_to_start(struct schedule *schedule, struct smoked_node *node)
 		give_up(node, &outcome);
 		node->unsampled = false;
 	}
+	/* Other pictures would not make its hooks fit the model. */
+	while (outcome.is_later && sketch.has_models && node->next > 1 && node->next < node->recipes.count &&
+	       same(node->recipes.items[node->next].family, sketch.recipe.family))
+		node->next++;
 	sketch_free(&sketch);
 }
 
@@ -233,6 +239,11 @@ settle_start(struct smoked_node *node)
 		node->why = "was not reached in time ([test.smoke] budget)";
 	} else if (!node->ran && !node->reason) {
 		give_up(node, &node->first);
+		if (node->uses_models && family_without_stand_in(node->name)) {
+			node->reason = "needs";
+			node->why = strf("needs a %s model, for which ct has no stand-in",
+			                 family_without_stand_in(node->name));
+		}
 	}
 	node->recipes =
 	    node->ran ? recipes_to_vary(&generator, node->name, node->passed) : (struct recipes){0};

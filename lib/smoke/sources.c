@@ -12,7 +12,7 @@
 #define CROP 512
 #define CROP_ROOM 256
 #define SAMPLED_SIDE 64
-#define STEPS 2
+#define SIGMAS_STEPS 4
 #define LATENT_UNIT 8
 #define FRAMES_PER_LATENT 4
 
@@ -134,7 +134,7 @@ guider(struct sketch *sketch)
 static json *
 sigmas(struct sketch *sketch)
 {
-	return sketch_core(sketch, "KarrasScheduler", 0, "steps", NUMBER(2 * STEPS), NULL);
+	return sketch_core(sketch, "KarrasScheduler", 0, "steps", NUMBER(SIGMAS_STEPS), NULL);
 }
 
 static json *
@@ -218,7 +218,7 @@ source_sampling(struct sketch *sketch, const json *links)
 {
 	json *steps =
 	    sketch_core(sketch, "BasicScheduler", 0, "model", link_or_source(sketch, links, "MODEL"),
-	                "scheduler", TEXT("simple"), "steps", NUMBER(STEPS), NULL);
+	                "scheduler", TEXT("simple"), "steps", NUMBER(sketch->recipe.steps), NULL);
 	json *guide =
 	    json_has(links, "GUIDER") ? json_share(json_get(links, "GUIDER")) : guider_of(sketch, links);
 	json *noise = link_or_source(sketch, links, "NOISE");

@@ -167,7 +167,8 @@ explain_no_end(struct trial *trial, bool is_overdue, json *log_mark, double seco
 		trial->crash = strf("crashed the server: it %s", server.ending);
 		trial->stack = traceback_of_death(log_excerpt_since(url, log_mark));
 	} else if (json_has(trial->reply, "prompt_id") && !fact_of(trial, "begin")) {
-		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log", seconds, rundir_name);
+		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",
+		    seconds, rundir_name);
 	} else if (!trial->limit) {
 		trial->limit = strf("did not return within %g s ([test.smoke] timeout)", seconds);
 		trial->stack = traceback_of_hang(stacks_take(url), plan()->pack.name);

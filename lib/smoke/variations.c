@@ -41,6 +41,9 @@ add_if_new(struct varying *varying, struct recipe recipe, const char *words)
 {
 	struct sketch sketch = generator_build(varying->generator, varying->node, recipe);
 
+	/* There are many values to try, and most of their cost is the sampling. */
+	if (recipe.varied && words)
+		recipe.steps = 1;
 	if (!sketch.lack && !json_object_equal(sketch.prompt, varying->base.prompt))
 		add(&varying->recipes, recipe, words);
 	sketch_free(&sketch);
@@ -67,6 +70,18 @@ family_of_node(const struct generator *generator, const char *node)
 	return NULL;
 }
 
+const char *
+family_without_stand_in(const char *node)
+{
+	for (const char *const *word =
+	         WORDS("LTX", "Hunyuan", "SD3", "SV3D", "SVD", "Zero123", "Cascade", "Chroma", "Cosmos",
+	               "Mochi", "CogVideo", "HiDream", "Lumina", "MiniMax");
+	     *word; word++)
+		if (contains(node, *word))
+			return *word;
+	return NULL;
+}
+
 static struct recipe
 at_full_size(struct recipe recipe)
 {
@@ -79,6 +94,7 @@ recipes_more_ample(const struct generator *generator, const char *node, struct r
 {
 	struct varying varying = {generator, node, generator_build(generator, node, failed), {0}};
 
+	ADD_CHANGED(&varying, steps, recipe_plain.steps, NULL);
 	ADD_CHANGED(&varying, avoids_zero, true, NULL);
 	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, NULL);
 	add_if_new(&varying, at_full_size(failed), NULL);
@@ -95,7 +111,8 @@ recipes_to_start(const struct generator *generator, const char *node)
 	if (family)
 		plain.family = family;
 	struct varying varying = {generator, node, generator_build(generator, node, plain), {0}};
-	struct recipe rich = at_full_size(plain);
+	/* A picture of that size would take a stand-in many seconds. */
+	struct recipe rich = varying.base.has_models ? plain : at_full_size(plain);
 
 	add(&varying.recipes, plain, NULL);
 	ADD_CHANGED(&varying, connects_all, true, "with its optional inputs connected");
@@ -107,7 +124,7 @@ recipes_to_start(const struct generator *generator, const char *node)
 	add_if_new(&varying, rich, strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
 	/* A family with each kind of network: a larger U-Net, a transformer, and one for video. */
 	for (const char *const *other = WORDS("sdxl", "flux", "wan");
-	     *other && varying.base.has_models && !family; other++)
+	     *other && varying.base.has_models && !family && !family_without_stand_in(node); other++)
 		ADD_CHANGED(&varying, family, *other, NULL);
 	sketch_free(&varying.base);
 	return varying.recipes;
@@ -196,8 +213,9 @@ vary_choice(struct varying *varying, const struct input *input)
 	JSON_EACH (choice, input->choices) {
 		json *value = json_is_object(choice) ? json_get(choice, "key") : choice;
 		const char *name = json_as_string(value);
-		if (same(name, stand_in) || file_kind_of(name) == FILE_NONE ||
-		    file_kind_of(name) == FILE_OTHER)
+		bool is_ours = starts_with(name, SMOKE_FILE);
+		if (is_ours ? same(name, stand_in)
+		            : file_kind_of(name) == FILE_NONE || file_kind_of(name) == FILE_OTHER)
 			vary_value(varying, input, value);
 	}
 }

@@ -171,6 +171,24 @@ def stand_ins(scratch):
     return figures
 
 
+def smoke(scratch):
+    """The smoke level on the pack that PACK names"""
+    pack, config = scratch / "pack", scratch / "smoke.toml"
+    source = os.environ.get("PACK") or running.BIN.parent / "tests/demo"
+    config.write_text('[test]\nlevels = ["smoke"]\n')
+    running.timed(*running.ct("ct-run", pack, "-c", config, source))
+    step = running.load(running.run_of(pack) / "steps/smoke.json")
+    nodes = step["facts"]["nodes"].values()
+    if any("budget" in check for check in step["facts"]["unchecked"]):
+        raise running.NoFigure("the budget cut the level short")
+    return {
+        "smoke, s": step["duration_seconds"],
+        "nodes": len(nodes),
+        "nodes that ran": len(step["facts"]["executed_nodes"]),
+        "cases": sum(node["cases"] for node in nodes),
+    }
+
+
 # A target: a figure, the figure that divides it or None, a comparison and a bound.
 TARGETS = {
     attached: [("comfy-test, s", "ct, s", ">=", 10)],
@@ -188,5 +206,6 @@ TARGETS = {
     ],
     video: [("comfy-test, s", "ct, s", ">=", 3)],
     watch: [("ct, s", "cold boot, s", "<=", 0.5)],
+    smoke: [("smoke, s", None, "<", 120)],
     stand_ins: [(f"{f}, {unit}", None, "<", most) for f in FAMILIES for unit, most in (("s", 10), ("GB", 2))],
 }

@@ -130,6 +130,7 @@ def execute(app, dynprompt, caches, current_item): pass
 def get_output_data(prompt_id, on_block): pass
 def get_output_from_returns(return_values): pass
 def merge_result_data(node, results): pass
+def _async_map_node_over_list(prompt_id, unique_id, obj, input_data_all, func): pass
 class PromptExecutor:
     def execute(self, graph, prompt_id): pass
 print(runpy.run_path(sys.argv[1])["Hooks"](types.SimpleNamespace(**globals())).unfit())

@@ -76,7 +76,7 @@ no_examples() {
 	lone Invert
 	exits 0 ct-run -d lone-run lone
 	has out 'Nodes:     1 of 1 node ran'
-	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[]]]' '[["Invert"],"skipped",[]]'
+	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[] | select(.nodes)]]' '[["Invert"],"skipped",[]]'
 	lone OnGpu
 	exits 2 ct-run -d lone-run lone
 	has out '| OnGpu needs a GPU'
@@ -92,7 +92,7 @@ shards() {
 		json "shard$shard/steps/smoke.json" '.facts.nodes | length' 2
 	done
 	exits 1 ct-report --merge -o site shard1 shard2
-	json site/*/*/results.json '[.executed_nodes, [.levels[].findings[].nodes | sort]]' '[["Invert","Tint"],[["Brighten","BrightenToo"],["Tint"]]]'
+	json site/*/*/results.json '[.executed_nodes, [.levels[].findings[].nodes | values | sort]]' '[["Invert","Tint"],[["Brighten","BrightenToo"],["Tint"]]]'
 }
 check "shards divide the nodes, and a cause that both meet is one finding" shards
 

@@ -1,19 +1,11 @@
-/* What ct-diff calls a breaking change, and what ct-smoke writes. */
+/* What ct-diff calls a breaking change. */
 #include "base/text.h"
 #include "diff/interface.h"
 #include "literals.h"
-#include "smoke/generator.h"
 #include "tap.h"
 
 #define A "'a':['INT',{'min':0,'max':9}]"
 #define B "'b':['FLOAT']"
-#define REQUIRED(inputs) "'input':{'required':{" inputs "}}"
-#define OPTIONAL(required, optional) "'input':{'required':{" required "},'optional':{" optional "}}"
-#define OUTPUTS(types, names) "'output':[" types "],'output_name':[" names "]"
-#define DYNAMIC(inputs) "'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':{" inputs "}}]}]"
-#define ROW(type, naming)                                                                                    \
-	"'r':['COMFY_AUTOGROW_V3',{'template':{" REQUIRED("'i':['" type "']") "," naming "}}]"
-#define TWO_OF(type) ROW(type, "'prefix':'p','min':1,'max':2")
 #define MATCHING(types) "'m':['COMFY_MATCHTYPE_V3',{'template':{'allowed_types':'" types "'}}]"
 
 /* The kinds of the changes, with a '!' before each breaking one. */
@@ -134,98 +126,9 @@ test_changes(void)
 	is(kinds(&old, &renamed), "node-replaced", "a node renamed, with a replacement registered");
 }
 
-static void
-smoked(const char *schemas, const char *expected, const char *claim)
-{
-	json *object_info = parse(strf("{'EmptyImage':{'output':['IMAGE']},%s}", schemas));
-	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"));
-	const char *lack;
-	json *graph = generator_build(&generator, "N", &lack);
-
-	is(graph ? json_text(graph) : lack, *expected == '{' ? json_text(parse(expected)) : expected, claim);
-}
-
-static void
-test_smoke(void)
-{
-	smoked("'N':{'output_node':true," OPTIONAL(
-	           "'i':['INT',{'min':3}],'c':[['x','y'],{'default':'y'}],'v':['VEC',{'default':[1,2]}]",
-	           "'on':['BOOLEAN'],'m':['MODEL']") "}",
-	       "{'1':{'class_type':'N','inputs':{'i':3,'c':'y','v':{'__value__':[1,2]},'on':false}}}",
-	       "widgets get their defaults, and optional sockets nothing");
-	smoked("'N':{'output':['INT']," REQUIRED("'p':['PIPE']") "},'Loop':{'output':['PIPE']," REQUIRED(
-	           "'p':['PIPE']") "},"
-	                           "'Maker':{'output':['INT','PIPE']," REQUIRED("'image':['IMAGE']") "}",
-	       "{'1':{'class_type':'EmptyImage','inputs':{'width':64,'height':64,'color':3368601}},"
-	       "'2':{'class_type':'Maker','inputs':{'image':['1',0]}},'3':{'class_type':'N','inputs':{'p':['"
-	       "2',1]}},"
-	       "'4':{'class_type':'PreviewAny','inputs':{'source':['3',0]}}}",
-	       "a type of the pack's own comes from its node that can be fed");
-	smoked("'N':{'output':['INT']," REQUIRED("'p':['PIPE']") "},'Loop':{'output':['PIPE']," REQUIRED(
-	           "'p':['PIPE']") "}",
-	       "nothing here makes the PIPE that p needs", "a type that needs itself cannot be made");
-	smoked("'N':{'output':['INT']," REQUIRED("'ckpt':[[]]") "}",
-	       "ckpt has nothing to choose from; it may need a model or an input file", "nor can a model");
-}
-
-/* The nodes of N's workflow, each with its inputs. N and Maker make VEC, and Loop makes PIPE. */
-static void
-fed(const char *n, const char *maker, const char *loop, const char *expected, const char *claim)
-{
-	json *object_info = parse(strf("{'EmptyImage':{},'PrimitiveFloat':{},"
-	                               "'CreateVideo':{'input':{'required':{'images':['IMAGE']}}},"
-	                               "'N':{'output':['VEC'],'input':{'required':{%s}}},"
-	                               "'Maker':{'output':['VEC'],'input':{'required':{%s}}},"
-	                               "'Loop':{'output':['PIPE'],'input':{'required':{%s}}}}",
-	                               n, maker, loop));
-	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"));
-	struct list nodes = {0};
-	const char *lack;
-
-	JSON_EACH_KEY (id, node, generator_build(&generator, "N", &lack)) {
-		const char *type = json_string(node, "class_type");
-		if (!same(type, "PreviewAny"))
-			list_add(&nodes, same(type, "EmptyImage")
-			                     ? type
-			                     : strf("%s%s", type, json_text(json_get(node, "inputs"))));
-	}
-	char *text = list_join(&nodes, " ");
-	for (char *at; (at = strchr(text, '"'));)
-		*at = '\'';
-	is(lack ? lack : text, expected, claim);
-}
-
-static void
-test_feeding(void)
-{
-	const char *unfed = "'m':['MODEL']", *vec = "'v':['VEC',{'default':0}]",
-	           *pipe = "'p':['PIPE',{'default':0}]";
-
-	fed(vec, unfed, unfed, "N{'v':0}", "a node does not feed itself");
-	fed("'v':['VEC,FLOAT']", unfed, unfed, "PrimitiveFloat{'value':1.0} N{'v':['1',0]}",
-	    "nor through a union");
-	fed(pipe, unfed, vec, "N{'p':0}", "nor through another node");
-	fed("'p':['PIPE']", pipe, "'v':['VEC']", "Maker{'p':0} Loop{'v':['1',0]} N{'p':['2',0]}",
-	    "a cycle further up is cut where there is a default");
-	fed("'c':['COMBO',{'options':['a','b'],'multiselect':true,'multi_select':{}}]", unfed, unfed,
-	    "N{'c':{'__value__':['a']}}", "a multiple choice gets a list");
-	fed("'f':['FLOAT,INT',{'widgetType':'FLOAT','default':0.5,'max':0.9}]", unfed, unfed, "N{'f':0.5}",
-	    "a widget for a union gets its default");
-	fed("'f':['FLOAT',{'forceInput':true,'default':0.5}],'g':['FLOAT',{'forceInput':true,'min':8}]",
-	    unfed, unfed, "PrimitiveFloat{'value':0.5} PrimitiveFloat{'value':8} N{'f':['1',0],'g':['2',0]}",
-	    "a socket gets a number that it allows");
-	fed("'c':['COLOR']", unfed, unfed, "N{'c':'#000000'}", "a colour is black, as in the editor");
-	fed("'v':['VIDEO']", unfed, unfed, "EmptyImage CreateVideo{'images':['1',0]} N{'v':['2',0]}",
-	    "a video is made of an image");
-	fed(DYNAMIC("'required':{" TWO_OF("IMAGE") "}"), unfed, unfed,
-	    "EmptyImage N{'d':'x','d.r.p0':['1',0]}", "dynamic inputs nest");
-}
-
 int
 main(void)
 {
 	test_changes();
-	test_smoke();
-	test_feeding();
 	return tap_done();
 }

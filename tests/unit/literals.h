@@ -33,4 +33,13 @@ finding_labels(const json *findings)
 	return labels;
 }
 
+/* Parts of a node's schema. */
+#define REQUIRED(inputs) "'input':{'required':{" inputs "}}"
+#define OPTIONAL(required, optional) "'input':{'required':{" required "},'optional':{" optional "}}"
+#define OUTPUTS(types, names) "'output':[" types "],'output_name':[" names "]"
+#define DYNAMIC(inputs) "'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':{" inputs "}}]}]"
+#define ROW(type, naming)                                                                                    \
+	"'r':['COMFY_AUTOGROW_V3',{'template':{" REQUIRED("'i':['" type "']") "," naming "}}]"
+#define TWO_OF(type) ROW(type, "'prefix':'p','min':1,'max':2")
+
 #endif

@@ -93,7 +93,10 @@ function findingList(findings) {
         (finding.file || finding.rule) && el("p.mono.quiet", joined(place(finding), finding.rule)),
         finding.workflow &&
           el("p", el("a", { href: fileUrl(finding.workflow), download: "" }, "A workflow that repeats it"), ", to drag into ComfyUI"),
-        finding.traceback && tracebackView(finding.traceback, finding.file),
+        finding.traceback &&
+          (finding.workflow
+            ? el("details", el("summary.quiet", "Traceback"), tracebackView(finding.traceback, finding.file))
+            : tracebackView(finding.traceback, finding.file)),
       ),
     );
   return findings.length > 0 && el("ul.findings", errorsFirst.map(row));

@@ -78,15 +78,17 @@ def watch(execution: Any, hooks: Hooks) -> None:
         about = {"node": given["unique_id"], **place_of(node, function)}
         is_work = function == getattr(node, "FUNCTION", None)
         before = input_states(inputs) if is_work else {}
+        if is_work:
+            Journal.record("call", **about)
         try:
             results = await call(*args, **kwargs)
         except Exception as error:
             if function in CHANGE_CHECKS:
                 Journal.record("change_check_raised", function=function, **about, **facts.describe(error))
             raise
-        if is_work:
-            after = input_states({name: inputs[name] for name in before if name in inputs})
-            Journal.record("called", changed=[name for name in after if after[name] != before[name]], **about)
+        after = input_states({name: inputs[name] for name in before if name in inputs})
+        if changed := [name for name in after if after[name] != before[name]]:
+            Journal.record("inputs_changed", changed=changed, **about)
         return results
 
     execution._async_map_node_over_list = call_watched
