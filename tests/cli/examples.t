@@ -1,16 +1,12 @@
 #!/bin/sh
-# The examples of ct(7), taken from the page and run on the replay server.
+# The examples of the manual, taken from its pages and run on the replay server.
 # shellcheck source=tests/lib/replay.sh
 . "$(dirname "$0")/../lib/replay.sh"
+# shellcheck source=tests/lib/manual.sh
+. "$root/tests/lib/manual.sh"
 
 export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_COMMITTER_NAME=test EMAIL=test@example.invalid
 export PARALLEL=--will-cite
-
-# example HEADING: the display under it, as example.sh.
-example() {
-	sed -n "/^\\.Ss $1\$/,/^\\.Ed/p" "$root/man/ct.7" | sed '1,/^\.Bd/d; $d; s/\\e/\\/g' >"$scratch/example.sh"
-	[ -s "$scratch/example.sh" ] || fail "ct(7) has no example under \"$1\""
-}
 
 # pack FOLDER WORKFLOW...: the replay server knows a pack's nodes by the name of its folder.
 pack() {
@@ -24,7 +20,7 @@ pack() {
 sed 's/custom_nodes\.faults/custom_nodes.pack/' "$root/tests/replay/object_info.json" >comfyui/object_info.json
 
 steps() {
-	example 'One step for each program'
+	example steps >example.sh
 	pack pack success
 	mv pack/workflows/success.json pack/workflows/basic.json
 	# Through a pipe, as in CI: a step that left its output open would never end.
@@ -38,7 +34,7 @@ steps() {
 check "one step for each program" steps
 
 sweep() {
-	example 'A sweep over many packs'
+	example sweep >example.sh
 	pack packs/pack success
 	pack 'packs/no nodes' success
 	mkdir packs/empty
@@ -49,12 +45,122 @@ sweep() {
 check "a sweep over many packs" sweep
 
 shards() {
-	example Shards
+	example shards >example.sh
 	pack pack exception success
 	exits 1 sh example.sh
 	json site/*/*/results.json '[.workflows[] | .status]' '["fail","pass"]'
 }
 check "shards" shards
+
+# enter_pack: a pack whose one workflow is called basic, with the default run directory.
+enter_pack() {
+	pack pack success
+	cd pack
+	mv workflows/success.json workflows/basic.json
+	unset CT_DIR
+}
+
+one_liners() {
+	enter_pack
+	follows 0 list-workflows
+	equal "$(cat out)" basic
+	example open-python >script
+	echo 'print("opened")' | exits 0 sh script
+	has out opened
+	prints_as_shown 0 serve
+	ct-serve stop
+	printf '[test]\nlevels = ["execution"]\nres = 360\n' >comfy-test.toml
+	follows 0 record
+	test -s comfy-test-results/videos/basic/driver.mp4
+	follows 0 success
+	printf '[test]\nlevels = ["coverage", "registration"]\n' >comfy-test.toml
+	follows 1 cover
+	has out 'FAIL coverage'
+}
+check "listing workflows, opening Python, serving, recording and covering by hand" one_liners
+
+other_servers() {
+	enter_pack
+	mkdir -p "$scratch/home/ComfyUI/.venv/bin"
+	cp -R "$CT_COMFYUI/." "$scratch/home/ComfyUI"
+	ln -s "$CT_PYTHON" "$scratch/home/ComfyUI/.venv/bin/python"
+	example own-environment | sed "s|~|$scratch/home|g" >script
+	exits 0 sh script
+	outside_server
+	example attach | sed "s|http://.*|$url|" >script
+	exits 0 sh script
+	json comfy-test-results/results.json .provenance.install_mode attach
+}
+check "an environment and a server of one's own" other_servers
+
+failures() {
+	pack pack exception success
+	exits 1 ct-run --no-shots pack
+	follows 0 failures
+	has out 'exception: node_error'
+}
+check "listing a run's failures" failures
+
+release() {
+	enter_pack
+	printf '[test]\nlevels = ["registration"]\n' >comfy-test.toml
+	git init -q && git add . && git commit -qm first && git tag v1.4.0
+	follows 0 release
+	json ../old/results.json .pack.branch v1.4.0
+}
+check "comparing with a release" release
+
+configs() {
+	enter_pack
+	mkdir assets
+	cp workflows/basic.json workflows/upscale_8k.json
+	for name in config-typical config-javascript config-lint config-repeat; do
+		example "$name" >comfy-test.toml
+		exits 0 ct-run -n
+		prints_nothing cat err
+	done
+	printf '[test]\nlevels = ["warnings", "hazards"]\n[test.lint]\nerror = ["torch-load"]\n' >comfy-test.toml
+	{ echo 'import torch' && example ignore-comment; } >__init__.py
+	exits 0 ct-run
+	sed 's/#.*//' __init__.py >other.py
+	exits 1 ct-run
+}
+check "the configs are valid, and the comment turns a rule off" configs
+
+node_packs() {
+	enter_pack
+	example node-packs >comfy-env-root.toml
+	for name in one two; do
+		git init -q "$scratch/hub/owner/$name"
+		git -C "$scratch/hub/owner/$name" commit -q --allow-empty -m first
+		git -C "$scratch/hub/owner/$name" tag v1.2
+	done
+	export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.$scratch/hub/.insteadOf" GIT_CONFIG_VALUE_0=https://github.com/
+	ct-init
+	ct-install
+	test -d "$(jq -r .facts.custom_nodes_dir comfy-test-results/steps/install.json)/two"
+}
+check "other packs are installed" node_packs
+
+github() {
+	example github | sed 's|OWNER/REPO|owner/ct|; s/@REF/@v1/' >test.yml
+	actionlint test.yml
+	for action in $(sed -n 's|.*owner/ct/\(.*\)@v1|\1|p' test.yml | tr '\n' ' ' | grep .); do test -f "$root/$action/action.yml"; done
+}
+if command -v actionlint >/dev/null; then
+	check "the job for GitHub is valid, and its actions exist" github
+else
+	skip "the job for GitHub" "there is no actionlint; make lint fetches it"
+fi
+
+all_used() {
+	equal "$(cat "$root"/man/* | grep -c '^\.\\" example: ')" "$(cat "$root"/man/* | grep -c '^\.Bd -literal')"
+	sed -n 's/^\.\\" example: //p' "$root"/man/* >names
+	while IFS= read -r name; do
+		grep -qE "(example|follows .|prints_as_shown .|for name in.*) $name( |;|\)|\$)" "$root"/tests/*/*.t || fail "no test runs $name"
+	done <names
+}
+check "every display has a name, and a test" all_used
 
 # revise SUBJECT
 revise() {
@@ -64,7 +170,7 @@ revise() {
 }
 
 bisect() {
-	example 'The commit of ComfyUI that broke a pack'
+	example bisect >example.sh
 	pack pack success
 	printf '[test]\nlevels = ["registration"]\n' >pack/comfy-test.toml
 	git -C comfyui init -q

@@ -2,6 +2,8 @@
 # ct-smoke and ct-diff on two releases of the demo pack.
 # shellcheck source=tests/lib/live.sh
 . "$(dirname "$0")/../lib/live.sh"
+# shellcheck source=tests/lib/manual.sh
+. "$root/tests/lib/manual.sh"
 
 cp -R "$root/tests/demo" demo
 rm demo/example_workflows/*
@@ -12,8 +14,7 @@ printf '[test]\nlevels = ["coverage", "execution_light"]\n' >demo/comfy-test.tom
 smoke() {
 	exits 1 ct-run -d first --no-shots demo
 	has out ct-smoke
-	exits 0 ct-smoke -d first -o demo/example_workflows
-	exits 0 ct-run -d old --no-shots demo
+	(cd demo && export CT_DIR=../old && follows 0 smoke && rm out err)
 	json old/results.json '[.summary.passed, .executed_nodes == .nodes]' '[4,true]'
 	exits 0 ct-diff first old
 }
