@@ -128,7 +128,10 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 		return starts_with(message, "cannot import name");
 	if (same(type, "ModuleNotFoundError"))
 		return starts_with(message, "No module named 'comfy.");
-	return same(type, "NameError") || same(type, "SyntaxError");
+	/* Without a file, it is about a text that the node was given. */
+	if (same(type, "SyntaxError"))
+		return contains(message, ".py, line");
+	return same(type, "NameError");
 }
 
 /* Nothing at all may be what an empty detection leaves. */

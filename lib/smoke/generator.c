@@ -146,6 +146,7 @@ required_value(const struct feeding *feeding, const struct input *input)
 	/* A type with a default is a widget that the pack's scripts draw. */
 	if (json_get(input->options, "default"))
 		return widget_default(input);
+	feeding->sketch->lacked_type = input_link_type(input);
 	return sketch_lack(feeding->sketch, strf("nothing here makes the %s that %s needs",
 	                                         input_link_type(input), input->name));
 }

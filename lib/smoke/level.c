@@ -87,6 +87,7 @@ open_schedule(json *nodes, json *findings)
 	    .object_info =
 	        url ? http_json(http_get(url, "/object_info", clock_now() + SCHEMAS_SECONDS)) : NULL,
 	    .makers = json_new_array(),
+	    .lost_types = json_new_object(),
 	    .nodes = allocate(json_count(nodes) * sizeof(*schedule.nodes)),
 	    .deadline = clock_now() + plan()->smoke.budget,
 	    .findings = findings,

@@ -125,6 +125,16 @@ find_need(struct judging *judging, const json *failure)
 	return true;
 }
 
+/* Such a node is there for another program to replace. */
+static bool
+is_placeholder(const struct judging *judging)
+{
+	JSON_EACH (fact, judging->draft.evidence->witness)
+		if (same(json_string(fact, "node"), judging->sketch->id) && json_flag(fact, "only_raises"))
+			return true;
+	return false;
+}
+
 /* Our value for a socket of any type may be what lacks the attribute. */
 static bool
 is_unavoidable(const struct judging *judging, const json *failure)
@@ -136,7 +146,8 @@ is_unavoidable(const struct judging *judging, const json *failure)
 	for (size_t i = 0; i < judging->sketch->inputs.length / sizeof(*inputs); i++)
 		lacks_optional |= !inputs[i].required && contains(message, " missing ") &&
 		                  contains(message, strf("'%s'", inputs[i].name));
-	if (lacks_optional || (judging->sketch->has_guess && contains(message, "' object has no attribute")))
+	if (lacks_optional || is_placeholder(judging) ||
+	    (judging->sketch->has_guess && contains(message, "' object has no attribute")))
 		return false;
 	return exception_is_unavoidable(&judging->draft, failure);
 }
@@ -159,7 +170,7 @@ judge_exception(struct judging *judging, const json *failure)
 		if (is_unavoidable(judging, failure))
 			conclude(judging, TRIAL_UNAVOIDABLE, raised);
 		else if (!is_later && names_stand_in(judging->sketch))
-			conclude(judging, TRIAL_REFUSED,
+			conclude(judging, TRIAL_NEEDS,
 			         strf("needs real weights: on a stand-in it %s", raised));
 	}
 	if (blame_feeder(judging, id, judging->outcome.words) || !is_later)
@@ -168,8 +179,9 @@ judge_exception(struct judging *judging, const json *failure)
 	judging->outcome.may_be_wrong_model = contains(json_string(failure, "exception_type"), "TypeError");
 	if (judging->outcome.place.file)
 		return;
-	/* A value or a link may make the pack's scripts change an output's type. */
-	if (malformed && !judging->sketch->recipe.words && !contains(malformed, "Tensor[") &&
+	/* A pack's own nodes may understand a list or a dict, and its scripts may change an output's type. */
+	if (!judging->sketch->recipe.words &&
+	    (contains(malformed, " ndarray as ") || contains(malformed, " object as ")) &&
 	    starts_with(malformed, prompt_type(judging->sketch->prompt, tested)))
 		conclude(judging, TRIAL_UNAVOIDABLE,
 		         strf("returned what ComfyUI's %s cannot use:%s", json_string(failure, "node_type"),

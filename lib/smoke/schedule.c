@@ -143,11 +143,16 @@ accept_recipe(struct smoked_node *node, const struct sketch *sketch, bool is_sam
 }
 
 static bool
-drop_maker(struct schedule *schedule, const char *type)
+drop_maker(struct schedule *schedule, const struct trial_outcome *unfed)
 {
+	const char *type = unfed->culprit;
+
 	for (size_t i = 0; i < json_count(schedule->makers); i++) {
 		if (!same(json_as_string(json_at(schedule->makers, i)), type))
 			continue;
+		JSON_EACH_KEY (made, maker, generator.makers)
+			if (same(json_string(maker, "node"), type))
+				json_set_string(schedule->lost_types, made, unfed->words);
 		json_object_array_del_idx(schedule->makers, i, 1);
 		generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
 		return true;
@@ -171,7 +176,8 @@ try_to_start(struct schedule *schedule, struct smoked_node *node)
 
 	if (sketch.lack) {
 		node->reason = "needs";
-		node->why = node->first.words ? node->first.words : strf("cannot be fed: %s", sketch.lack);
+		node->why = json_string_or(schedule->lost_types, sketch.lacked_type,
+		                           strf("cannot be fed: %s", sketch.lack));
 		return;
 	}
 	struct trial_outcome outcome = try_recipe(schedule, node, &sketch);
@@ -181,7 +187,7 @@ try_to_start(struct schedule *schedule, struct smoked_node *node)
 		node->alike += same(outcome.words, node->first.words);
 	if (outcome.end == TRIAL_RAN || (outcome.end == TRIAL_UNUSED && !node->unsampled)) {
 		accept_recipe(node, &sketch, outcome.end == TRIAL_RAN || !sketch.has_models);
-	} else if (outcome.end == TRIAL_UNFED && drop_maker(schedule, outcome.culprit)) {
+	} else if (outcome.end == TRIAL_UNFED && drop_maker(schedule, &outcome)) {
 		node->next--;
 	} else if (is_final(node, &outcome)) {
 		report(schedule, node, &outcome, &sketch);

@@ -23,7 +23,8 @@ struct smoked_node {
 struct schedule {
 	struct smoked_pack pack;
 	const json *object_info;
-	json *makers; /* the nodes that may make another's input */
+	json *makers;     /* the nodes that may make another's input */
+	json *lost_types; /* why the maker of each is of no use */
 	struct smoked_node *nodes;
 	size_t count;
 	double deadline;

@@ -8,11 +8,12 @@ struct sketch {
 	const json *object_info;
 	struct recipe recipe;
 	json *prompt;
-	const char *id;    /* of the node */
-	const char *lack;  /* the first thing that could not be had; the prompt is then of no use */
-	struct buf inputs; /* each struct input of the node, with those that a choice brings */
-	int pictures;      /* how many have been handed out */
-	bool has_sizes;    /* a picture, mask or latent of the recipe's size */
+	const char *id;          /* of the node */
+	const char *lack;        /* the first thing that could not be had; the prompt is then of no use */
+	const char *lacked_type; /* of a socket that nothing could feed */
+	struct buf inputs;       /* each struct input of the node, with those that a choice brings */
+	int pictures;            /* how many have been handed out */
+	bool has_sizes;          /* a picture, mask or latent of the recipe's size */
 	bool has_models;
 	bool has_guess; /* a value for a socket that takes any type */
 };

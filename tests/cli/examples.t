@@ -119,7 +119,7 @@ configs() {
 		exits 0 ct-run -n
 		prints_nothing cat err
 	done
-	printf '[test]\nlevels = ["warnings", "hazards"]\n[test.lint]\nerror = ["torch-load"]\n' >comfy-test.toml
+	printf '[test]\nlevels = ["syntax"]\n[test.lint]\nerror = ["torch-load"]\n' >comfy-test.toml
 	{ echo 'import torch' && example ignore-comment; } >__init__.py
 	exits 0 ct-run
 	sed 's/#.*//' __init__.py >other.py

@@ -1,5 +1,6 @@
 """Nodes with one defect or one healthy oddity each. EXPECT.tsv has what the smoke level makes of them."""
 
+import ast
 import os
 import shutil
 import signal
@@ -76,6 +77,27 @@ def make_pipe(image):
 @node("TakePipe", pipe=("PIPE",))
 def take_pipe(pipe):
     return (pipe["image"],)
+
+
+@node("Evaluate", (), formula=("STRING", {}))
+def evaluate(formula):
+    ast.parse(formula, mode="eval")
+    return ()
+
+
+@node("Placeholder", ())
+def placeholder(name):
+    raise NotImplementedError("another program replaces this node")
+
+
+@node("Exhausted", ())
+def exhausted():
+    next(iter(()))
+
+
+@node("Prompts", ("CONDITIONING",))
+def prompts():
+    return ({"for": "the pack's own sampler"},)
 
 
 @node("Fixed", (), word=("STRING", {}))

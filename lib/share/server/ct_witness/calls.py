@@ -6,7 +6,7 @@ import threading
 import zlib
 from typing import Any
 
-from . import facts, origins
+from . import constructing, facts, origins
 from .fitting import Hooks
 from .journal import Journal
 from .origins import is_a
@@ -65,6 +65,14 @@ def place_of(node: Any, function: str) -> dict[str, Any]:
     return {"file": place.file, "line": place.line} if place else {}
 
 
+@functools.cache
+def only_raises(node: type, function: str) -> bool:
+    own = vars(node)
+    return constructing.only_raises(
+        origins.unbound(own.get("execute" if constructing.is_v3(node) else function))
+    )
+
+
 def watch(execution: Any, hooks: Hooks) -> None:
     call, named = execution._async_map_node_over_list, hooks.reader("_async_map_node_over_list")
 
@@ -79,7 +87,9 @@ def watch(execution: Any, hooks: Hooks) -> None:
         is_work = function == getattr(node, "FUNCTION", None)
         before = input_states(inputs) if is_work else {}
         if is_work:
-            Journal.record("call", **about)
+            Journal.record(
+                "call", only_raises=only_raises(node if is_a(node, type) else type(node), function), **about
+            )
         try:
             results = await call(*args, **kwargs)
         except Exception as error:

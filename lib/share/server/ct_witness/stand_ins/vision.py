@@ -21,6 +21,7 @@ CONFIGS = {
     "clip_vision_config_vitl.json": ["vit-l", "vit_l", "vitl", "vision_l"],
 }
 DEFAULT_CONFIG = "clip_vision_config_h.json"
+FLUX_CONFIG = "clip_vision_siglip_384.json"
 CUT_TOKENS = 32
 
 
@@ -30,7 +31,8 @@ def encode(real: Callable[..., Any], x: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def load_encoder(stub: Stub) -> Any:
-    config = next((file for file, names in CONFIGS.items() if stub.is_named(names)), DEFAULT_CONFIG)
+    usual = FLUX_CONFIG if stub.family == "flux" else DEFAULT_CONFIG
+    config = next((file for file, names in CONFIGS.items() if stub.is_named(names)), usual)
     with building.without_weights():
         encoder = comfy.clip_vision.ClipVisionModel(str(Path(comfy.clip_vision.__file__).with_name(config)))
     building.fill(encoder.model.to(building.DEVICE).float(), stub.name)
