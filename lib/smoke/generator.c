@@ -302,9 +302,9 @@ use_outputs(const struct generator *generator, struct sketch *sketch, const json
 		if (!json_has(links, type))
 			json_set(links, type, link_new(sketch->id, slot));
 	}
-	bool has_hooks = false;
-	for (const char *const *type = WORDS("MODEL", "CONDITIONING", "GUIDER", "SAMPLER", "NOISE"); *type;
-	     type++)
+	/* Conditioning is mostly data, so sampling it again for each value shows little. */
+	bool has_hooks = json_has(links, "CONDITIONING") && !sketch->recipe.varied;
+	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
 		has_hooks |= json_has(links, *type);
 	if (has_hooks && json_has(generator->core_types, "MODEL"))
 		show(sketch, source_sampling(sketch, links), "LATENT");

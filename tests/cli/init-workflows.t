@@ -124,7 +124,7 @@ check "so does skip_workflow" opted_out skip_workflow "[test.$platform]" 'skip_w
 
 nothing_to_run() {
 	new_pack workflows/a.json
-	configure '[test.workflows]' 'cpu = { exclude = ["a"] }' '[test.windows]' 'skip_workflow = true'
+	configure '[test]' 'levels = ["execution"]' '[test.workflows]' 'cpu = { exclude = ["a"] }' '[test.windows]' 'skip_workflow = true'
 	selects ''
 	json run/plan.json .execution_skip null
 	has err 'execution has no workflow to run'

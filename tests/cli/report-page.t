@@ -60,7 +60,7 @@ gallery() {
 	browse
 	json seen.json .first.cards '["bad","50% #1?","c","d","e","f","gpu"]'
 	json seen.json .first.pictures '["screenshots/bad_executed.png","screenshots/50%25%20%231%3F_executed.png"]'
-	shows first 'failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'Not seen to do so: 1 of 2Sharpen'
+	shows first 'failed at execution_light' 'needs cuda' 'ComfyUI 0.27.0' Abacus 'blocked outputs' 'SharpenNot seen to run'
 }
 check "the overview has a card for each workflow, failures first" gallery
 
