@@ -159,5 +159,6 @@ smoke_files_clear(void)
 		if (json_object_get_boolean(was_folder))
 			folder_make(strf("%s/%s", tree, name));
 	placed_files_set(NULL);
+	file_remove(strf("%s/input/" SMOKE_FOLDER, tree));
 	file_remove(scratch(""));
 }

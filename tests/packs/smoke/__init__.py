@@ -283,6 +283,6 @@ def unspoilt():
     assert not spoilt and KEY_AT_IMPORT and SETTINGS.read_text() == "as shipped\n"
     assert "left" not in os.listdir(folder_paths.get_output_directory())
     inputs = os.listdir(folder_paths.get_input_directory())
-    assert "example.png" in inputs and "ct-smoke.png" not in inputs
+    assert "example.png" in inputs and not any(name.startswith("ct-smoke") for name in inputs)
     assert not folder_paths.get_filename_list("checkpoints")
     return ()
