@@ -67,15 +67,17 @@ blame_feeder(struct judging *judging, const char *id, const char *words)
 	return true;
 }
 
-/* A dotted name means that the package is there. */
+/* ComfyUI's own modules and other packs are no packages to declare. */
 static const char *
 missing_package(const char *traceback)
 {
 	const char *at = traceback ? strstr(traceback, "ModuleNotFoundError: " NO_MODULE) : NULL;
 	const char *name = at ? strchr(at, '\'') + 1 : "";
-	size_t length = strcspn(name, "'./-");
+	size_t length = strcspn(name, "'/-");
 
-	return name[length] == '\'' ? copy_bytes(name, length) : NULL;
+	if (name[length] != '\'' || starts_with(name, "comfy.") || starts_with(name, "custom_nodes."))
+		return NULL;
+	return copy_bytes(name, length);
 }
 
 static bool
@@ -110,7 +112,7 @@ find_need(struct judging *judging, const json *failure)
 		conclude(judging, TRIAL_NEEDS, strf("needs another pack (\"%s\")", said));
 	else if ((judging->outcome.culprit = package))
 		conclude(judging, TRIAL_UNDECLARED,
-		         strf("imports %s, which the pack does not declare", package));
+		         strf("imports %s, which the pack's requirements do not bring", package));
 	else if (!judging->pack.has_gpu && speaks_of_gpu(message))
 		conclude(judging, TRIAL_NEEDS, strf("needs a GPU (\"%s\")", said));
 	else if (need && need_is(need, NEED_NETWORK))

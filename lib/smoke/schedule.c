@@ -127,7 +127,7 @@ give_up(struct smoked_node *node, const struct trial_outcome *outcome)
 {
 	node->reason = reasons[outcome->end];
 	node->why = outcome->end == TRIAL_ACCIDENT || outcome->end == TRIAL_REFUSED
-	                ? strf("did not run on made-up inputs: it %s", outcome->words)
+	                ? strf("was given made-up inputs, and %s", outcome->words)
 	                : outcome->words;
 	if (outcome->place.file && outcome->traceback && outcome->end != TRIAL_UNFED)
 		node->why = strf("%s, at %s:%ld", node->why, outcome->place.file, outcome->place.line);

@@ -213,6 +213,11 @@ def undeclared():
     import not_installed_anywhere  # noqa: F401
 
 
+@node("Moved", ())
+def moved():
+    import numpy.moved_away  # noqa: F401
+
+
 @node("OnGpu", image=IMAGE)
 def on_gpu(image):
     return (image.cuda(),)
