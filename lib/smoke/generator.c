@@ -267,7 +267,7 @@ generator_open(const json *object_info, const json *makers, const json *fixed)
 {
 	struct generator generator = {object_info, fixed, source_types(object_info), json_new_object(),
 	                              json_new_object()};
-	double rank = 0;
+	int rank = 0;
 
 	for (json *found; json_count(found = next_makers(&generator, makers)); rank++) {
 		JSON_EACH_KEY (type, maker, found) {

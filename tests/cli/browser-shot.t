@@ -136,6 +136,19 @@ unseen() {
 }
 check 'an output that is covered or not drawn is a warning' unseen
 
+added_preview() {
+	passed ok 900000001
+	exits 0 ct-shot ok
+	has err 'the node is not in the editor'
+	jq '. + {name: "ok", stand_ins: [{name: "Comparer"}]}' run/jobs/ok/verdict.json >verdict.json
+	mv verdict.json run/jobs/ok/
+	echo '{"added": ["900000001"]}' >run/jobs/ok/supply.json
+	exits 0 ct-shot ok
+	rm run/jobs/ok/supply.json
+	json run/jobs/ok/shot.json .findings '[]'
+}
+check 'but not that of a preview which stands in for a missing node' added_preview
+
 warnings() {
 	passed hide 8
 	passed ok 8

@@ -12,7 +12,7 @@ has_expected_verdicts() {
 	prints_nothing awk -F '\t' 'NR == FNR { got[$1] = $2; next }
 		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$pack/EXPECT.tsv"
 	json "$1/results.json" '[.summary.total, ([.workflows[].findings[].rule] | unique), [.levels[].unchecked[]]]' \
-		'[68,["short-return"],[]]'
+		'[68,["is-changed-raises","short-return"],[]]'
 	json "$1/results.json" '[.workflows[] | select(.reason == "worker_dead") | .duration_seconds < 2] | unique' '[true]'
 	json "$1/results.json" '[.workflows[] | select(.reason | IN("crashed", "worker_dead", "timeout", "node_error"))
 		| select(.node_type == null) | .name]' '[]'

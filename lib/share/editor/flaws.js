@@ -55,9 +55,10 @@ function whyUnseen(path, output) {
   return isCovered(node) ? "something covers the node" : null;
 }
 
-function listFlaws({ outputs, meta }, editorId) {
+function listFlaws({ outputs, meta, added }, editorId) {
   if (loading.size) return [`the page was still loading media after ${MEDIA_WAIT_MS / 1000} s`];
-  const given = Object.entries(outputs ?? {}).filter(([, output]) => Object.keys(output ?? {}).length);
+  // The previews that ct-supply added are in the prompt alone.
+  const given = Object.entries(outputs ?? {}).filter(([id, output]) => !added?.includes(id) && Object.keys(output ?? {}).length);
   if (!given.length) return [];
   // elementsFromPoint passes over what ignores the mouse, which is everything while a dialog is open.
   const solid = element("style", { textContent: "* { pointer-events: auto !important; }" });

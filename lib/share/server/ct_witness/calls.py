@@ -65,7 +65,6 @@ def place_of(node: Any, function: str) -> dict[str, Any]:
     return {"file": place.file, "line": place.line} if place else {}
 
 
-@functools.cache
 def only_raises(node: type, function: str) -> bool:
     own = vars(node)
     return constructing.only_raises(

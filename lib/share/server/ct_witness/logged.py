@@ -8,8 +8,8 @@ from typing import Any
 
 from . import facts, guard, origins
 
-# These functions of ComfyUI log what reaches ct in another way too.
-REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info")
+# These functions of ComfyUI log what reaches ct in another way too. "get" calls IS_CHANGED.
+REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info", "get")
 
 
 class Seen:
