@@ -42,7 +42,7 @@ scene_add_ending(json *scene, const json *verdict, const json *history_entry)
 	json_carry(scene, history_entry, "outputs");
 	json_carry(scene, history_entry, "meta");
 	if (json_count(json_get(verdict, "stand_ins")))
-		json_carry(scene, json_load(job_path(json_string(verdict, "name"), "supply.json")), "added");
+		json_carry(scene, json_load(job_path(json_string(scene, "name"), "supply.json")), "added");
 	if (verdict_passed_on_stand_ins(verdict))
 		json_set_string(scene, "stand_ins", stand_ins_name(json_get(verdict, "stand_ins")));
 	if (verdict_has_passed(verdict))
