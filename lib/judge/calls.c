@@ -30,6 +30,15 @@ findings_share_cause(const json *a, const json *b)
 	       json_number(a, "line") == json_number(b, "line");
 }
 
+json *
+finding_of_same_cause(const json *findings, const json *finding)
+{
+	JSON_EACH (other, findings)
+		if (findings_share_cause(other, finding))
+			return other;
+	return NULL;
+}
+
 static int
 extent(const json *shape, size_t axis)
 {

@@ -51,15 +51,6 @@ warn_about_pass(struct verdict_draft *draft)
 			            verdict_draft_label(draft, id));
 }
 
-static bool
-repeats(const json *finding, const json *earlier)
-{
-	JSON_EACH (other, earlier)
-		if (findings_share_cause(finding, other))
-			return true;
-	return false;
-}
-
 static void
 warn_about_calls(struct verdict_draft *draft)
 {
@@ -69,7 +60,8 @@ warn_about_calls(struct verdict_draft *draft)
 		if (json_includes(draft->evidence->pack_nodes, json_string(node, "type")))
 			judge_call(draft, id, verdict_draft_label(draft, id), found);
 	JSON_EACH (finding, found)
-		if (!repeats(finding, draft->findings) && !repeats(finding, draft->evidence->reported))
+		if (!finding_of_same_cause(draft->findings, finding) &&
+		    !finding_of_same_cause(draft->evidence->reported, finding))
 			json_add(draft->findings, json_share(finding));
 }
 

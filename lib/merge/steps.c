@@ -89,10 +89,7 @@ without_repeated_causes(const json *findings)
 	json *kept = json_new_array();
 
 	JSON_EACH (finding, findings) {
-		json *first = NULL;
-		JSON_EACH (earlier, kept)
-			if (json_has(finding, "nodes") && findings_share_cause(earlier, finding))
-				first = earlier;
+		json *first = json_has(finding, "nodes") ? finding_of_same_cause(kept, finding) : NULL;
 		if (first)
 			json_unite(json_get(first, "nodes"), json_get(finding, "nodes"));
 		else

@@ -218,13 +218,12 @@ is_in_budget(const struct schedule *schedule, const struct smoked_node *node)
 static void
 start_nodes(struct schedule *schedule)
 {
-	NODE_EACH(node, schedule)
-	if (!node->reason)
-		node->recipes = recipes_to_start(&generator, node->name);
+	NODE_EACH (node, schedule)
+		if (!node->reason)
+			node->recipes = recipes_to_start(&generator, node->name);
 	for (int pass = 0; pass < 2; pass++) {
 		JSON_EACH_KEY (family, row, families()) {
-			NODE_EACH(node, schedule)
-			{
+			NODE_EACH (node, schedule) {
 				while (!node->ran && has_more(node) && (pass || !node->uses_models) &&
 				       same(node->recipes.items[node->next].family, family) &&
 				       is_in_budget(schedule, node))
@@ -279,8 +278,7 @@ vary_nodes(const struct schedule *schedule, const char *family)
 {
 	for (bool any = true; any;) {
 		any = false;
-		NODE_EACH(node, schedule)
-		{
+		NODE_EACH (node, schedule) {
 			bool is_due = node->on_stand_ins ? same(node->passed.family, family) : !family;
 			if (!is_due || !has_more(node) || !is_in_budget(schedule, node))
 				continue;
@@ -294,18 +292,17 @@ void
 schedule_run(struct schedule *schedule)
 {
 	generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
-	NODE_EACH(node, schedule)
-	{
+	NODE_EACH (node, schedule) {
 		struct sketch plain = generator_build(&generator, node->name, recipe_plain);
 		node->uses_models = plain.has_models;
 		sketch_free(&plain);
 	}
 	start_nodes(schedule);
-	NODE_EACH(node, schedule)
-	settle_start(node);
+	NODE_EACH (node, schedule)
+		settle_start(node);
 	vary_nodes(schedule, NULL);
 	JSON_EACH_KEY (family, row, families())
 		vary_nodes(schedule, family);
-	NODE_EACH(node, schedule)
-	node->cut = node->recipes.count - node->next;
+	NODE_EACH (node, schedule)
+		node->cut = node->recipes.count - node->next;
 }
