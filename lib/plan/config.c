@@ -270,7 +270,7 @@ config_read(json *document)
 	    .boot_timeout = 600,
 	    .install_timeout = 3600,
 	    .coverage_inputs = json_new_object(),
-	    .smoke = {.inputs = json_new_object(), .budget = 300, .timeout = 20},
+	    .smoke = {.inputs = json_new_object(), .budget = 300, .timeout = 10},
 	};
 
 	if (document)

@@ -202,6 +202,27 @@ answers_as_ours(const json *install, double deadline)
 	return ours;
 }
 
+/* What such a script sets or installs would come too late for the standby's libraries. */
+static bool
+has_prestartup_script(void)
+{
+	const char *packs = json_string(step_need(LEVEL_INSTALL), "custom_nodes_dir");
+	struct list names = folder_names(packs);
+
+	LIST_EACH (name, names)
+		if (!same(name, WITNESS_PACK) && file_exists(strf("%s/%s/prestartup_script.py", packs, name)))
+			return true;
+	return false;
+}
+
+/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported. */
+static void
+stand_by(void)
+{
+	if (!server.standby && !plan()->cuda && !without_secrets && !has_prestartup_script())
+		server.standby = standby_prepare(&command);
+}
+
 static void
 await_listening(const json *install)
 {
@@ -210,10 +231,8 @@ await_listening(const json *install)
 	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
 		if (answers_as_ours(install, deadline)) {
 			server.state = SERVER_READY;
-			/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported.
-			 */
-			if (plan()->watch && !plan()->cuda && !without_secrets)
-				server.standby = standby_prepare(&command);
+			if (plan()->watch)
+				stand_by();
 			server_publish(&server);
 		} else if (clock_now() > deadline) {
 			stacks_dump(process.pid);
@@ -294,9 +313,14 @@ serve_request(void)
 		end_server(SERVER_HALTED, NULL);
 	if (same(json_string(request, "command"), "dump") && server.state == SERVER_READY)
 		stacks_dump(process.pid);
-	without_secrets = same(json_string(request, "command"), "start without secrets");
-	if (starts_with(json_string(request, "command"), "start") && server.state != SERVER_READY)
+	if (same(json_string(request, "command"), "stand by") && server.state == SERVER_READY) {
+		stand_by();
+		server_publish(&server);
+	}
+	if (starts_with(json_string(request, "command"), "start") && server.state != SERVER_READY) {
+		without_secrets = same(json_string(request, "command"), "start without secrets");
 		boot();
+	}
 	/* This is all that "sync" asks for. */
 	serverlog_catch_up();
 	mailbox_answer(&keeper->mailbox, json_new_object());

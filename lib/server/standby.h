@@ -1,4 +1,4 @@
-/* Under --watch, the server's keeper holds a Python that has already imported torch and the like. */
+/* For --watch and smoke, the server's keeper holds a Python that has already imported torch and the like. */
 #ifndef CT_SERVER_STANDBY_H
 #define CT_SERVER_STANDBY_H
 

@@ -121,6 +121,8 @@ widget_value(const struct feeding *feeding, const struct input *input)
 	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
 	if (!value && input->required && !json_has(input->options, "default"))
 		value = maker_link(feeding, input->type);
+	if (!value && !feeding->sketch->recipe.keeps_sizes)
+		value = widget_small_size(input);
 	if (!value)
 		value = widget_default(input);
 	if (feeding->sketch->recipe.avoids_zero && json_is_number(value) && !input->choices &&
@@ -306,7 +308,7 @@ use_outputs(const struct generator *generator, struct sketch *sketch, const json
 	bool has_hooks = json_has(links, "CONDITIONING") && !sketch->recipe.varied;
 	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
 		has_hooks |= json_has(links, *type);
-	if (has_hooks && json_has(generator->core_types, "MODEL"))
+	if (has_hooks && !sketch->recipe.skips_sampling && json_has(generator->core_types, "MODEL"))
 		show(sketch, source_sampling(sketch, links), "LATENT");
 	json_free(links);
 }

@@ -20,6 +20,8 @@ struct recipe {
 	bool connects_all; /* the optional sockets, which are otherwise open */
 	bool fills_texts;  /* that have no default, and are otherwise blank */
 	bool avoids_zero;  /* for numbers, where that is the default */
+	bool keeps_sizes;  /* the large defaults of widgets for a width, a height or a count of frames */
+	bool skips_sampling;
 	bool in_subgraph, without_pnginfo;
 	const char *toggled; /* an optional socket that is not as the others are */
 	const char *varied;  /* an input that gets this value */

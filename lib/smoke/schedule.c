@@ -9,8 +9,6 @@
 #include "smoke/findings.h"
 #include "supply/family.h"
 
-/* Of the time that a plain run may take, which includes loading the pack's libraries. */
-#define VARIATION_SHARE 0.5
 #define OTHER_FAMILIES 3
 
 #define NODE_EACH(node, schedule)                                                                            \
@@ -41,7 +39,7 @@ keep_thumbnail(struct smoked_node *node, const struct trial *trial)
 static struct trial_outcome
 try_once(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
 {
-	struct trial trial = trial_run(sketch, plan()->smoke.timeout * (node->ran ? VARIATION_SHARE : 1));
+	struct trial trial = trial_run(sketch, plan()->smoke.timeout);
 	struct trial_outcome outcome = trial_judge(&trial, sketch, schedule->pack);
 
 	if (outcome.end == TRIAL_RAN && !node->ran)
@@ -138,7 +136,8 @@ accept_recipe(struct smoked_node *node, const struct sketch *sketch, bool is_sam
 {
 	node->passed = sketch->recipe;
 	node->on_stand_ins = sketch->has_models;
-	node->unsampled = !is_sampled;
+	node->shares_model = sketch->shares_model;
+	node->passed.skips_sampling = node->unsampled = !is_sampled;
 	node->ran = is_sampled;
 }
 
@@ -271,15 +270,14 @@ try_variation(const struct schedule *schedule, struct smoked_node *node)
 	sketch_free(&sketch);
 }
 
-/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those without a
- * model. */
+/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those that ComfyUI's loaders give no model. */
 static void
 vary_nodes(const struct schedule *schedule, const char *family)
 {
 	for (bool any = true; any;) {
 		any = false;
 		NODE_EACH (node, schedule) {
-			bool is_due = node->on_stand_ins ? same(node->passed.family, family) : !family;
+			bool is_due = node->shares_model ? same(node->passed.family, family) : !family;
 			if (!is_due || !has_more(node) || !is_in_budget(schedule, node))
 				continue;
 			try_variation(schedule, node);

@@ -10,7 +10,7 @@ struct smoked_node {
 	const char *reason,
 	    *why;         /* that it did not run: a word of ct-findings(7), and what follows its name */
 	bool uses_models; /* in its plain graph */
-	bool ran, on_stand_ins;
+	bool ran, on_stand_ins, shares_model;
 	bool unsampled;         /* what it returned could not be sampled with */
 	const char *thumbnail;  /* in the run directory */
 	struct recipes recipes; /* to start with, and once it has run, to vary */

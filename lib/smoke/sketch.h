@@ -15,6 +15,7 @@ struct sketch {
 	int pictures;            /* how many have been handed out */
 	bool has_sizes;          /* a picture, mask or latent of the recipe's size */
 	bool has_models;
+	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
 	bool has_guess; /* a value for a socket that takes any type */
 };
 

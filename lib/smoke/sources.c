@@ -185,7 +185,7 @@ source_link(struct sketch *sketch, const char *type)
 	const char *file = stand_in_model_name(sketch->recipe.family);
 	if (!sketch_offers(sketch, source->node, source->input, file))
 		return sketch_lack(sketch, "there is no model");
-	sketch->has_models = true;
+	sketch->has_models = sketch->shares_model = true;
 	return sketch_core(sketch, source->node, source->slot, source->input, TEXT(file), NULL);
 }
 

@@ -1,5 +1,6 @@
 #include "smoke/trial.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -27,6 +28,7 @@
 /* A node that the guard has stopped may try again for ever. */
 #define AFTER_GUARD_SECONDS 2
 #define FOLLOWERS_SECONDS 2
+#define IMPORT_SECONDS 60
 
 static const char *url; /* NULL while there is no guarded server */
 
@@ -80,6 +82,8 @@ trial_server(void)
 	if (!json_flag(http_json(reply), "guarded"))
 		die(EXIT_TOOL, "cannot switch the guard on (%s), so no node was run", http_describe(&reply));
 	url = found;
+	/* A limit, a crash and the end of the level each cost a boot. */
+	server_ask_keeper("stand by");
 	return url;
 }
 
@@ -116,22 +120,25 @@ fact_of(const struct trial *trial, const char *kind)
 	return NULL;
 }
 
-/* Whether the prompt came to its end. */
+/* Whether the prompt came to its end. The time is counted from the last import. */
 static bool
-await_end(struct trial *trial, const char *journal, double deadline)
+await_end(struct trial *trial, const char *journal, double seconds, double *until)
 {
 	double started = clock_now(), next_look = started + LOOK_SECONDS, resting_bytes = 0;
 	off_t size = 0;
 
-	while (clock_now() < deadline && !wake_stop_signal()) {
+	while (clock_now() < *until && !wake_stop_signal()) {
 		if (file_size(journal) != size) {
 			size = file_size(journal);
 			json_free(trial->facts);
 			trial->facts = json_load_lines(journal);
 			if (fact_of(trial, "end") || fact_of(trial, "escaped"))
 				return fact_of(trial, "end");
-			if (fact_of(trial, "tried") && deadline > clock_now() + AFTER_GUARD_SECONDS)
-				deadline = clock_now() + AFTER_GUARD_SECONDS;
+			const json *last = json_at(trial->facts, json_count(trial->facts) - 1);
+			if (fact_of(trial, "tried"))
+				*until = fmin(*until, clock_now() + AFTER_GUARD_SECONDS);
+			else if (same(json_string(last, "fact"), "importing"))
+				*until = fmin(clock_now(), started + IMPORT_SECONDS) + seconds;
 		}
 		if (clock_now() > next_look) {
 			double bytes = resident_bytes();
@@ -203,7 +210,7 @@ trial_run(const struct sketch *sketch, double seconds)
 	struct reply reply = prompt_post(url, graph_text, extra_text, trial.prompt_id, "ct-smoke", deadline);
 
 	trial.reply = json_parse(reply.body.data, reply.body.length, NULL);
-	if (reply.outcome != HTTP_ANSWERED || (reply.status == 200 && !await_end(&trial, journal, deadline)))
+	if (reply.outcome != HTTP_ANSWERED || (reply.status == 200 && !await_end(&trial, journal, seconds, &deadline)))
 		explain_no_end(&trial, clock_now() >= deadline || fact_of(&trial, "tried"), log_mark,
 		               seconds);
 	else if (fact_of(&trial, "queued"))

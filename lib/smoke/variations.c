@@ -41,9 +41,6 @@ add_if_new(struct varying *varying, struct recipe recipe, const char *words)
 {
 	struct sketch sketch = generator_build(varying->generator, varying->node, recipe);
 
-	/* There are many values to try, and most of their cost is the sampling. */
-	if (recipe.varied && words)
-		recipe.steps = 1;
 	if (!sketch.lack && !json_object_equal(sketch.prompt, varying->base.prompt))
 		add(&varying->recipes, recipe, words);
 	sketch_free(&sketch);
@@ -86,6 +83,7 @@ static struct recipe
 at_full_size(struct recipe recipe)
 {
 	recipe.width = recipe.height = FULL_SIDE;
+	recipe.keeps_sizes = true;
 	return recipe;
 }
 
@@ -118,7 +116,7 @@ recipes_to_start(const struct generator *generator, const char *node)
 	ADD_CHANGED(&varying, connects_all, true, "with its optional inputs connected");
 	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, strf("with %d frames", SEVERAL_FRAMES));
 	ADD_CHANGED(&varying, fills_texts, true, "with words in its blank texts");
-	add_if_new(&varying, rich, strf("at %d pixels", FULL_SIDE));
+	add_if_new(&varying, rich, strf("at %d pixels, with its default sizes", FULL_SIDE));
 	rich.connects_all = true;
 	rich.frames = SEVERAL_FRAMES;
 	add_if_new(&varying, rich, strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
@@ -237,6 +235,8 @@ vary_input(struct varying *varying, const struct input *input)
 struct recipes
 recipes_to_vary(const struct generator *generator, const char *node, struct recipe passed)
 {
+	/* There are many to try, and most of their cost is the sampling. */
+	passed.steps = 1;
 	struct varying varying = {generator, node, generator_build(generator, node, passed), {0}};
 	const struct input *inputs = (const struct input *)varying.base.inputs.data;
 	size_t count = varying.base.inputs.length / sizeof(*inputs);

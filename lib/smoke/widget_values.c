@@ -24,6 +24,14 @@ static const struct {
     {"video", SMOKE_VIDEO}, {"image", SMOKE_PICTURE}, {"mask", SMOKE_PICTURE}, {"text", SMOKE_TEXT},
 };
 
+/* Upright, unlike the made-up pictures, so that resizing one has something to do. */
+static const struct {
+	const char *ending;
+	int largest, small;
+} sizes[] = {
+    {"width", 255, 64}, {"height", 255, 128}, {"frames", 8, 5}, {"batch_size", 8, 5}, {"length", 8, 5},
+};
+
 json *
 widget_literal(json *value)
 {
@@ -76,6 +84,19 @@ widget_default(const struct input *input)
 	if (!value)
 		value = json_get(blank_values, input->widget);
 	return json_is_number(value) ? widget_within_range(input, value) : widget_literal(value);
+}
+
+json *
+widget_small_size(const struct input *input)
+{
+	for (size_t i = 0; i < COUNT(sizes) && same(input->widget, "INT"); i++) {
+		/* A max_length or a context_length is no count of frames. */
+		bool is_named = same(sizes[i].ending, "length") ? same(input->name, "length")
+		                                                : ends_with(input->name, sizes[i].ending);
+		if (is_named && json_number(input->options, "default") > sizes[i].largest)
+			return widget_within_range(input, json_object_new_int(sizes[i].small));
+	}
+	return NULL;
 }
 
 const char *

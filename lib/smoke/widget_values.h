@@ -8,6 +8,8 @@
 json *widget_literal(json *value);
 /* What the editor puts there; NULL when there is no telling, or nothing to choose from. */
 json *widget_default(const struct input *input);
+/* A smaller value for a width, a height or a count of frames whose default is large; or NULL. */
+json *widget_small_size(const struct input *input);
 /* The made-up file or stand-in model that suits a list of files; or NULL. */
 json *widget_listed_file(const struct input *input, const char *node, const char *family);
 /* The path of a made-up file, for a blank text that asks for one; or NULL. */

@@ -22,7 +22,7 @@ def source_place(node: Any) -> str:
 
 def only_raises(method: Any) -> bool:
     code = getattr(method, "__code__", None)
-    steps = {step.opname for step in dis.get_instructions(code)} if code else set()
+    steps = {dis.opname[step] for step in code.co_code[::2]} if code else set()
     return "RAISE_VARARGS" in steps and not steps & {"RETURN_VALUE", "RETURN_CONST"}
 
 

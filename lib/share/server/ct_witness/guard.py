@@ -1,5 +1,6 @@
 """Keeps the smoke level's nodes from doing harm by accident. Once on, it lasts as long as the process."""
 
+import contextlib
 import functools
 import os
 import re
@@ -9,6 +10,7 @@ import socket
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -44,6 +46,7 @@ def refuse(what: str) -> None:
 class Guard:
     tree = home = originals = ""
     port = 0
+    last_import = 0.0
     background: set[threading.Thread] = set()
     copying = threading.local()
     unwrapped = list(NATIVE_WRITERS)
@@ -68,11 +71,12 @@ def changes(verb: str, path: Any, follows_link: bool = True) -> None:
     if not isinstance(path, (str, bytes, os.PathLike)):
         return
     folder, name = os.path.split(os.path.abspath(os.fsdecode(path)))
+    if folder == str(facts.FOLDER):
+        return
     entry = os.path.join(os.path.realpath(folder), name)
     real = os.path.realpath(entry) if follows_link else entry
     is_bytecode = "__pycache__" in real.split(os.sep)
-    is_ours = lies_in(real, Guard.home) or folder == str(facts.FOLDER)
-    if is_ours or is_bytecode or real == os.devnull or folder in ("/dev/shm", "/dev/fd"):
+    if lies_in(real, Guard.home) or is_bytecode or real == os.devnull or folder in ("/dev/shm", "/dev/fd"):
         return
     if not lies_in(real, Guard.tree):
         refuse(f"{verb} {real}")
@@ -171,6 +175,20 @@ def wrap_native_writers(*event: Any) -> None:
             names[name] = writing_checked(names[name], position)
 
 
+def imports(*event: Any) -> None:
+    """Loading a library can take seconds, which ct-smoke does not hold against the node."""
+    wrap_native_writers()
+    if Journal.is_open and time.monotonic() > Guard.last_import + 1:
+        Guard.last_import = time.monotonic()
+        Journal.record("importing")
+
+
+def refuse_compiling() -> None:
+    """Otherwise torch traces the model for seconds, and only then starts the compiler."""
+    with contextlib.suppress(KeyError, AttributeError):
+        sys.modules["torch._dynamo"].on_compile_start(lambda *event: refuse("start torch's compiler"))
+
+
 def wrap_av() -> None:
     import av
 
@@ -208,7 +226,7 @@ CHECKS: dict[str, Callable[..., None]] = {
     "os.exec": lambda path, *rest: refuse(f"replace the server with {os.path.basename(os.fsdecode(path))}"),
     "os.kill": signals,
     "os.killpg": lambda *rest: refuse("signal other processes"),
-    "import": wrap_native_writers,
+    "import": imports,
     "exec": wrap_native_writers,
 }
 
@@ -231,4 +249,5 @@ def switch_on(tree: str, home: str, originals: str, port: int) -> None:
     tempfile.tempdir = Guard.home
     wrap_native_writers()
     wrap_av()
+    refuse_compiling()
     sys.addaudithook(audit)

@@ -1,5 +1,6 @@
 """The CLIP of a checkpoint or of text encoders' files, with ComfyUI's real tokenizers."""
 
+import copy
 import functools
 import io
 import string
@@ -17,6 +18,7 @@ from .stubs import Stub
 LONGEST_UNCUT = 77  # CLIP's, which is cheap and finds its pooled output by position
 CUT_TOKENS = 32
 CUT_GRID = 8
+TOKENIZERS: dict[str, Any] = {}
 
 
 @functools.cache
@@ -71,8 +73,21 @@ def for_loader(stub: Stub, clip_type: Any) -> Stub:
     return stub._replace(family=fitting[0]) if fitting and stub.family not in fitting else stub
 
 
+def tokenizer_for(family: str, make: Callable[..., Any], **options: Any) -> Any:
+    """Reading the vocabulary is a third of loading a stand-in, so its copies share that."""
+    key = repr((family, options["embedding_directory"]))
+    if key not in TOKENIZERS:
+        TOKENIZERS[key] = make(**options)
+    tokenizer = copy.copy(TOKENIZERS[key])
+    for name, part in vars(TOKENIZERS[key]).items():
+        if isinstance(part, comfy.sd1_clip.SDTokenizer):
+            setattr(tokenizer, name, copy.copy(part))
+    return tokenizer
+
+
 def load(stub: Stub, embedding_directory: Any) -> Any:
     target = families.model_config(stub).clip_target({})
+    target.tokenizer = functools.partial(tokenizer_for, stub.family, target.tokenizer)
     options = dict.fromkeys(("load_device", "offload_device", "initial_device"), building.DEVICE)
     vocabularies = {name: letter_vocabulary() for name in families.row(stub).get("vocabularies", ())}
     with building.without_weights():
