@@ -106,7 +106,8 @@ run_hook(const char *hook, struct capture *capture)
 		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it",
 		    path_base(hook));
 	}
-	protection_join(server_look().keeper, &env);
+	protection_join(server_look().keeper);
+	protection_add_settings(&env);
 	sys_adopt_orphans();
 	int code = proc_run(&(struct command){.argv = argv.items, .folder = pack_folder(), .env = env.items},
 	                    plan()->timeout, capture);

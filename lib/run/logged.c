@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/plan.h"
-#include "run/rundir.h"
+#include "run/witness.h"
 
 #define MESSAGE_BYTES 400
 #define TRACEBACK_BYTES (16 * KIB)
@@ -12,8 +12,8 @@
 void
 logged_exceptions_take(json *findings)
 {
-	const char *journal = live_path("witness/logged.ndjson");
-	const char *taken = live_path("witness/logged-taken.ndjson");
+	const char *journal = witness_journal(WITNESS_LOGGED_JOURNAL);
+	const char *taken = witness_journal(WITNESS_LOGGED_JOURNAL "-taken");
 
 	/* The witness opens it anew for each line. */
 	if (rename(journal, taken) < 0)

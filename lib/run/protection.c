@@ -186,12 +186,21 @@ protection_enter(struct list *env)
 	json_free(record);
 }
 
-void
-protection_join(pid_t keeper, struct list *env)
+static const json *
+saved_record(void)
 {
-	const json *record = plan_is_attached() ? NULL : json_load(in_workspace(RECORD));
+	return plan_is_attached() ? NULL : json_load(in_workspace(RECORD));
+}
 
-	if (json_flag(record, "mounts") && !sys_join_mounts(keeper))
+void
+protection_join(pid_t keeper)
+{
+	if (json_flag(saved_record(), "mounts") && !sys_join_mounts(keeper))
 		die(EXIT_TOOL, "cannot share the server's view of the environment and the models:");
-	add_startup_module(record, env);
+}
+
+void
+protection_add_settings(struct list *env)
+{
+	add_startup_module(saved_record(), env);
 }

@@ -31,6 +31,8 @@ void protection_save(const struct protection *protection);
 /* In the server's keeper, before each boot: protect what was saved from its children, which get env. */
 void protection_enter(struct list *env);
 /* The same in another process, which then sees the files as that keeper's server does. */
-void protection_join(pid_t keeper, struct list *env);
+void protection_join(pid_t keeper);
+/* What the children of such a process need in their environment. */
+void protection_add_settings(struct list *env);
 
 #endif

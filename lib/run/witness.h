@@ -4,6 +4,7 @@
 
 #define WITNESS_PACK "ct_witness"
 #define WITNESS_BOOT_JOURNAL "boot"
+#define WITNESS_LOGGED_JOURNAL "logged"
 #define WITNESS_LIBRARIES_JOURNAL "libraries"
 
 /* Copy it into custom_nodes, with empty journals. Returns the NAME=value that it needs. */

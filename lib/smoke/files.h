@@ -10,6 +10,8 @@ const char *smoke_originals(void);
 void smoke_files_place(const char *tree);
 /* Put back each file that a node has changed or deleted. */
 void smoke_files_repair(void);
+/* ComfyUI lists a folder to number the next file in it, so each that stayed would slow all later cases. */
+void smoke_files_drop_previews(void);
 /* Once the server is down, leave the tree as it was found. */
 void smoke_files_clear(void);
 

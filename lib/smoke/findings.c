@@ -55,24 +55,33 @@ circumstances(const struct sketch *sketch)
 	return sketch->has_models ? strf("%s, on a stand-in for %s", words, family) : words;
 }
 
+bool
+smoke_finding_merge(json *findings, json *finding)
+{
+	json *earlier = smoke_finding_like(findings, finding);
+
+	if (!earlier)
+		json_add(findings, json_share(finding));
+	JSON_EACH (node, earlier ? json_get(finding, "nodes") : NULL)
+		if (!json_includes(json_get(earlier, "nodes"), json_as_string(node)))
+			json_add(json_get(earlier, "nodes"), json_share(node));
+	return !earlier;
+}
+
 void
 smoke_finding_keep(json *findings, json *finding, const struct sketch *sketch, const char *stem)
 {
-	const char *node = prompt_type(sketch->prompt, sketch->id), *path = NULL;
-	json *earlier = smoke_finding_like(findings, finding);
+	const char *path = NULL;
 
-	if (earlier) {
-		if (!json_includes(json_get(earlier, "nodes"), node))
-			json_add_string(json_get(earlier, "nodes"), node);
+	json_add_string(json_set(finding, "nodes", json_new_array()),
+	                prompt_type(sketch->prompt, sketch->id));
+	if (!smoke_finding_merge(findings, finding))
 		return;
-	}
 	for (int number = 1; !path || file_exists(run_path("%s", path)); number++)
 		path = strf("nodes/%s-%d.json", stem, number);
 	json_save(run_path("%s", path), sketch->prompt);
 	json_set_string(finding, "workflow", path);
 	json_set_string(finding, "variation", circumstances(sketch));
-	json_add_string(json_set(finding, "nodes", json_new_array()), node);
-	json_add(findings, json_share(finding));
 }
 
 void

@@ -13,4 +13,7 @@ void smoke_finding_keep(json *findings, json *finding, const struct sketch *sket
 /* Have each message name the other nodes, and the workflow. */
 void smoke_findings_close(json *findings);
 
+/* Add a finding and return true; or else add its nodes to an earlier one of the same cause. */
+bool smoke_finding_merge(json *findings, json *finding);
+
 #endif

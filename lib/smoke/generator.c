@@ -309,7 +309,8 @@ use_outputs(const struct generator *generator, struct sketch *sketch, const json
 	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
 		has_hooks |= json_has(links, *type);
 	if (has_hooks && !sketch->recipe.skips_sampling && json_has(generator->core_types, "MODEL"))
-		show(sketch, source_sampling(sketch, links), "LATENT");
+		json_free(
+		    sketch_core(sketch, "SaveLatent", 0, "samples", source_sampling(sketch, links), NULL));
 	json_free(links);
 }
 

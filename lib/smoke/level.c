@@ -8,6 +8,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -15,7 +16,7 @@
 #include "server/server.h"
 #include "smoke/files.h"
 #include "smoke/findings.h"
-#include "smoke/schedule.h"
+#include "smoke/second_server.h"
 
 #define SCHEMAS_SECONDS 120
 #define LISTED_NODES 10
@@ -51,10 +52,12 @@ check_config(const json *nodes)
 }
 
 static bool
-is_in_this_shard(size_t position)
+is_ours(const char *node, size_t position)
 {
 	const json *shard = json_get(plan()->document, "shard");
 
+	if (plan()->smoke.second_server_nodes)
+		return json_includes(plan()->smoke.second_server_nodes, node);
 	return !shard ||
 	       position % (size_t)json_number(shard, "count") + 1 == (size_t)json_number(shard, "index");
 }
@@ -62,7 +65,7 @@ is_in_this_shard(size_t position)
 static struct smoked_node
 open_node(const char *name, const json *object_info, const json *broken)
 {
-	struct smoked_node node = {name, generator_file_stem(name), .reason = NULL};
+	struct smoked_node node = {name, generator_file_stem(name), .is_due = true};
 
 	if (json_includes(plan()->smoke.exclude, name)) {
 		node.reason = "excluded";
@@ -100,9 +103,10 @@ open_schedule(json *nodes, json *findings)
 		    open_node(json_as_string(json_at(nodes, i)), schedule.object_info, broken);
 		if (!node.reason)
 			json_add_string(schedule.makers, node.name);
-		if (is_in_this_shard(i))
+		if (is_ours(node.name, i))
 			schedule.nodes[schedule.count++] = node;
 	}
+	schedule_prepare(&schedule);
 	return schedule;
 }
 
@@ -116,6 +120,7 @@ clean_up(void)
 		return;
 	done = true;
 	wake_forget_stop_signal();
+	second_server_stop();
 	if (server_look().state != SERVER_ABSENT)
 		server_halt();
 	smoke_files_clear();
@@ -151,8 +156,7 @@ publish_nodes(const struct schedule *schedule, json *facts)
 	struct list cut = {0}, over_limit = {0}, unsampled = {0};
 	size_t cases = 0, idle = 0;
 
-	for (const struct smoked_node *node = schedule->nodes; node < schedule->nodes + schedule->count;
-	     node++) {
+	NODE_EACH (node, schedule) {
 		json_set(records, node->name, describe_node(node));
 		cases += node->tried;
 		if (node->ran)
@@ -192,10 +196,26 @@ reason_to_skip(const json *registration)
 	                                             : "the witness cannot follow nodes on this server";
 }
 
+static int
+run_as_second_server(json *nodes)
+{
+	keeper_hold_owner_pipe();
+	wake_on_stop_signals();
+	atexit(keeper_stop_all);
+	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
+	struct schedule schedule = open_schedule(nodes, json_new_array());
+	schedule_run(&schedule);
+	second_server_hand_back(&schedule);
+	return EXIT_PASSED;
+}
+
 int
 smoke_level_run(void)
 {
 	const json *registration = step_need(LEVEL_REGISTRATION);
+
+	if (plan()->smoke.second_server_nodes)
+		return run_as_second_server(json_get(registration, "nodes"));
 	struct step *step = step_begin(LEVEL_SMOKE);
 	json *nodes = json_get(registration, "nodes");
 
@@ -208,7 +228,7 @@ smoke_level_run(void)
 	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
 	atexit(clean_up);
 	struct schedule schedule = open_schedule(nodes, step->findings);
-	schedule_run(&schedule);
+	second_server_share(&schedule);
 	clean_up();
 	terminal_clear_progress();
 	smoke_findings_close(step->findings);

@@ -11,10 +11,6 @@
 
 #define OTHER_FAMILIES 3
 
-#define NODE_EACH(node, schedule)                                                                            \
-	for (struct smoked_node *node = (schedule)->nodes; node < (schedule)->nodes + (schedule)->count;     \
-	     node++)
-
 static const char *const reasons[] = {
     [TRIAL_CACHED] = "inconclusive",   [TRIAL_UNFED] = "needs",           [TRIAL_REFUSED] = "inconclusive",
     [TRIAL_ACCIDENT] = "inconclusive", [TRIAL_NEEDS] = "needs",           [TRIAL_UNDECLARED] = "needs",
@@ -203,7 +199,7 @@ try_to_start(struct schedule *schedule, struct smoked_node *node)
 static bool
 has_more(const struct smoked_node *node)
 {
-	return !node->reason && node->next < node->recipes.count;
+	return node->is_due && !node->reason && node->next < node->recipes.count;
 }
 
 static bool
@@ -218,7 +214,7 @@ static void
 start_nodes(struct schedule *schedule)
 {
 	NODE_EACH (node, schedule)
-		if (!node->reason)
+		if (node->is_due && !node->reason)
 			node->recipes = recipes_to_start(&generator, node->name);
 	for (int pass = 0; pass < 2; pass++) {
 		JSON_EACH_KEY (family, row, families()) {
@@ -270,15 +266,16 @@ try_variation(const struct schedule *schedule, struct smoked_node *node)
 	sketch_free(&sketch);
 }
 
-/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those that ComfyUI's loaders give no model. */
+/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those that ComfyUI's
+ * loaders give no model. */
 static void
 vary_nodes(const struct schedule *schedule, const char *family)
 {
 	for (bool any = true; any;) {
 		any = false;
 		NODE_EACH (node, schedule) {
-			bool is_due = node->shares_model ? same(node->passed.family, family) : !family;
-			if (!is_due || !has_more(node) || !is_in_budget(schedule, node))
+			bool fits = node->shares_model ? same(node->passed.family, family) : !family;
+			if (!fits || !has_more(node) || !is_in_budget(schedule, node))
 				continue;
 			try_variation(schedule, node);
 			any = true;
@@ -287,20 +284,29 @@ vary_nodes(const struct schedule *schedule, const char *family)
 }
 
 void
-schedule_run(struct schedule *schedule)
+schedule_prepare(struct schedule *schedule)
 {
 	generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
 	NODE_EACH (node, schedule) {
 		struct sketch plain = generator_build(&generator, node->name, recipe_plain);
 		node->uses_models = plain.has_models;
+		node->likely_cases =
+		    plain.lack ? 0 : 1 + recipes_to_vary(&generator, node->name, recipe_plain).count;
 		sketch_free(&plain);
 	}
+}
+
+void
+schedule_run(struct schedule *schedule)
+{
 	start_nodes(schedule);
 	NODE_EACH (node, schedule)
-		settle_start(node);
+		if (node->is_due)
+			settle_start(node);
 	vary_nodes(schedule, NULL);
 	JSON_EACH_KEY (family, row, families())
 		vary_nodes(schedule, family);
 	NODE_EACH (node, schedule)
-		node->cut = node->recipes.count - node->next;
+		if (node->is_due)
+			node->cut = node->recipes.count - node->next;
 }

@@ -10,6 +10,8 @@ struct smoked_node {
 	const char *reason,
 	    *why;         /* that it did not run: a word of ct-findings(7), and what follows its name */
 	bool uses_models; /* in its plain graph */
+	size_t likely_cases;
+	bool is_due; /* on this server */
 	bool ran, on_stand_ins, shares_model;
 	bool unsampled;         /* what it returned could not be sampled with */
 	const char *thumbnail;  /* in the run directory */
@@ -31,7 +33,13 @@ struct schedule {
 	json *findings;
 };
 
-/* Try each node that has no reason yet. */
+#define NODE_EACH(node, schedule)                                                                            \
+	for (struct smoked_node *node = (schedule)->nodes; node < (schedule)->nodes + (schedule)->count;     \
+	     node++)
+
+/* Work out what each node will take. */
+void schedule_prepare(struct schedule *schedule);
+/* Try each node that is due and has no reason yet. */
 void schedule_run(struct schedule *schedule);
 
 #endif

@@ -16,7 +16,7 @@ struct sketch {
 	bool has_sizes;          /* a picture, mask or latent of the recipe's size */
 	bool has_models;
 	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
-	bool has_guess; /* a value for a socket that takes any type */
+	bool has_guess;    /* a value for a socket that takes any type */
 };
 
 /* Note a lack. Returns NULL. */

@@ -201,6 +201,7 @@ trial_run(const struct sketch *sketch, double seconds)
 {
 	if (!trial_server())
 		die(EXIT_TOOL, "the server did not start again. Its log ends:\n%s", server_log_tail(0, 10));
+	smoke_files_drop_previews();
 	struct trial trial = {.prompt_id = prompt_new_id()};
 	json *extra = pnginfo_of(sketch),
 	     *log_mark = json_object_new_int64(file_size(run_path("server.log")));
@@ -210,7 +211,8 @@ trial_run(const struct sketch *sketch, double seconds)
 	struct reply reply = prompt_post(url, graph_text, extra_text, trial.prompt_id, "ct-smoke", deadline);
 
 	trial.reply = json_parse(reply.body.data, reply.body.length, NULL);
-	if (reply.outcome != HTTP_ANSWERED || (reply.status == 200 && !await_end(&trial, journal, seconds, &deadline)))
+	if (reply.outcome != HTTP_ANSWERED ||
+	    (reply.status == 200 && !await_end(&trial, journal, seconds, &deadline)))
 		explain_no_end(&trial, clock_now() >= deadline || fact_of(&trial, "tried"), log_mark,
 		               seconds);
 	else if (fact_of(&trial, "queued"))

@@ -111,4 +111,64 @@ END
 	has out 'Unchecked: cases of Invert: the 1 s of [test.smoke] budget ran out'
 }
 check "a node that eats memory is stopped, and what the budget cut is said" limits
+
+costly_nodes() {
+	lone Invert
+	echo 'print("imported torch before prestartup:", "torch" in __import__("sys").modules)' >lone/prestartup_script.py
+	printf 'import time\ntime.sleep(3)\n' >lone/slow_library.py
+	cat >>lone/__init__.py <<'END'
+@node("Poster", width=("INT", {"default": 4096, "min": 16, "max": 8192}))
+def poster(width):
+    assert width < 4096
+    return (torch.rand(1, 8, width, 3),)
+@node("Late", ())
+def late():
+    from . import slow_library
+    return ()
+@node("Compile", ())
+def compile_():
+    torch.compile(lambda x: x + 1)(torch.ones(1))
+    return ()
+@node("Hang", ())
+def hang():
+    time.sleep(60)
+END
+	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\ntimeout = 2\n' >lone/comfy-test.toml
+	exits 0 ct-run -d lone-run lone
+	rm lone/prestartup_script.py
+	json lone-run/results.json '.node_results | map("\(.name) \(.reason)") | join(", ")' \
+		'Compile guarded, Hang over_limit, Invert null, Late null, Poster null'
+	has out "Compile tried to start torch's compiler"
+	equal "$(sed -n 's/^imported torch before prestartup: //p' lone-run/server.log | xargs)" "False False"
+}
+check "sizes are small, an import is not timed, nothing is compiled, and a prestartup script comes before torch" costly_nodes
+
+two_servers() {
+	lone Invert
+	rm lone/comfy-test.toml
+	cat >>lone/__init__.py <<'END'
+def choose(choice):
+    print("chosen by", os.getpid())
+    return (1 / (int(choice) - 7),)
+for name in "ChooseA", "ChooseB":
+    node(name, ("FLOAT",), choice=([str(number) for number in range(460)],))(choose)
+END
+	exits 0 ct-run -d lone-run lone
+	json lone-run/results.json '[.node_results[] | [.ran_in_smoke, .cases_left]] | unique' '[[true,0]]'
+	json lone-run/results.json '[.levels[].findings[].nodes | values | sort]' '[["ChooseA","ChooseB"]]'
+	equal "$(sed -n 's/^chosen by //p' lone-run/server.log | sort -u | grep -c '')" 2
+	sed -n 's/^chosen by //p' lone-run/server.log | sort -u | while read -r pid; do
+		if kill -0 "$pid" 2>/dev/null; then fail "server $pid is still there"; fi
+	done
+
+	printf 'import fcntl\nlock = open("%s/lock", "w")\nfcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)\n' "$PWD" >>lone/__init__.py
+	exits 0 ct-run -d lone-run lone
+	has lone-run/session.log 'the second server could not run'
+	json lone-run/results.json '[.node_results[] | [.ran_in_smoke, .cases_left]] | unique' '[[true,0]]'
+}
+if [ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] && [ $(($(getconf _PHYS_PAGES) * $(getconf PAGESIZE) >> 30)) -ge 12 ]; then
+	check "two servers share a large pack, unless it loads only once" two_servers
+else
+	skip "two servers share a large pack" "it takes 2 cores and 12 GiB"
+fi
 done_testing

@@ -8,12 +8,13 @@
 cp -R "$root/tests/demo" demo
 rm demo/example_workflows/soft-attention.json
 printf '[test]\nlevels = ["execution_light"]\n' >demo/comfy-test.toml
-printf 'import sys\nprint("torch was imported:", "torch" in sys.modules)\n' >demo/prestartup_script.py
+echo 'print("from the standby:", "standby.py" in str(__import__("sys").orig_argv))' >>demo/__init__.py
+cp demo/__init__.py original.py
 start_watching demo
 
 # save SED-SCRIPT: the demo's code with this change, in one step.
 save() {
-	sed "$1" "$root/tests/demo/__init__.py" >saved.py
+	sed "$1" original.py >saved.py
 	after_edit mv saved.py demo/__init__.py
 }
 
@@ -23,7 +24,7 @@ breaks() {
 	cold=$(jq '.workflows[0].resources.ram.peak' run/results.json)
 	save 's|/ (shades - 1)|/ (shades - X)|'
 	json run/results.json '[.workflows[].exception_type]' '["NameError",null,"NameError"]'
-	equal "$(sed -n 's/^torch was imported: //p' run/server.log | xargs)" "False True"
+	equal "$(sed -n 's/^from the standby: //p' run/server.log | xargs)" "False True"
 	json run/results.json ".workflows[0].resources.ram.peak < $cold * 1.3" true
 }
 check "an edit that breaks a node fails its workflows, on a warm server" breaks
