@@ -58,6 +58,13 @@ LIBRARY += lib/drive/children.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
+LIBRARY += lib/editor/fault.o
+LIBRARY += lib/editor/level.o
+LIBRARY += lib/editor/pictures.o
+LIBRARY += lib/editor/scenes.o
+LIBRARY += lib/editor/trials.o
+LIBRARY += lib/editor/visit.o
+
 LIBRARY += lib/expect/check.o
 LIBRARY += lib/expect/comparison.o
 LIBRARY += lib/expect/output.o
@@ -221,6 +228,7 @@ LIBRARY += lib/server/witness_query.o
 LIBRARY += lib/smoke/files.o
 LIBRARY += lib/smoke/findings.o
 LIBRARY += lib/smoke/generator.o
+LIBRARY += lib/smoke/kept_outputs.o
 LIBRARY += lib/smoke/level.o
 LIBRARY += lib/smoke/outcome.o
 LIBRARY += lib/smoke/pnginfo.o

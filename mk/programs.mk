@@ -5,6 +5,7 @@ PROGRAMS += bin/ct-construct
 PROGRAMS += bin/ct-convert
 PROGRAMS += bin/ct-cover
 PROGRAMS += bin/ct-diff
+PROGRAMS += bin/ct-editor
 PROGRAMS += bin/ct-expect
 PROGRAMS += bin/ct-history
 PROGRAMS += bin/ct-hook

@@ -141,6 +141,19 @@ browser_ask(const char *workflow, json *request)
 	return reply;
 }
 
+json *
+browser_ask_about_pack(json *request)
+{
+	const char *refusal = start_server();
+
+	if (refusal || (refusal = browser_start()))
+		die(EXIT_TOOL, "%s", refusal);
+	json *reply = browser_send(request);
+	if (json_has(reply, "error") && fault_of(reply) != EXIT_PACK)
+		die(EXIT_TOOL, "%s", json_string(reply, "error"));
+	return reply;
+}
+
 bool
 browser_attach_file(json *input, const char *key, const char *path)
 {

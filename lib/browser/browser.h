@@ -23,6 +23,8 @@ json *browser_send(json *request);
 const char *browser_start(void);
 /* Have work done on a workflow, starting the browser and the server if need be, and log the console. */
 json *browser_ask(const char *workflow, json *request);
+/* Have work done that concerns no one workflow. An error that is not the pack's ends the program. */
+json *browser_ask_about_pack(json *request);
 /* Append the console of a reply to the workflow's log. browser_ask does this. */
 void browser_log_console(const char *workflow, const json *reply);
 /* Pass a JSON file to the page as text, which keeps its numbers as they are. False if it cannot be read. */

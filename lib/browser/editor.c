@@ -19,6 +19,15 @@ static unsigned uses;
 static json *startup_console;
 /* The boot of the server under which the pack's scripts kept the page from loading. */
 static char *broken_boot;
+/* The "page" of the last request; NULL for the usual one. */
+static json *wanted_page;
+
+static struct page_setup
+wanted_setup(void)
+{
+	return (struct page_setup){json_flag(wanted_page, "uses_vue"), json_has(wanted_page, "hidden_routes"),
+	                           json_get(wanted_page, "hidden_routes")};
+}
 
 static bool
 succeeded(const struct page_answer *answer)
@@ -79,7 +88,8 @@ never_loaded(const char *url, const struct page_answer *answer)
 static json *
 load_without_pack(const struct server *server)
 {
-	struct page_answer control = page_open(server->url, false, clock_now() + browser_load_seconds());
+	struct page_setup setup = {.uses_vue = wanted_setup().uses_vue, .hides_pack = true};
+	struct page_answer control = page_open(server->url, setup, clock_now() + browser_load_seconds());
 	json *reply = NULL;
 
 	json_free(console_take());
@@ -89,7 +99,7 @@ load_without_pack(const struct server *server)
 			reply = never_loaded(server->url, &control);
 	} else if (json_number(control.value, "hidden_scripts") > 0) {
 		free(broken_boot);
-		broken_boot = copy_string(server->boot);
+		broken_boot = setup.uses_vue ? NULL : copy_string(server->boot);
 		reply = broken_by_pack();
 	}
 	json_free(control.value);
@@ -101,13 +111,13 @@ load_without_pack(const struct server *server)
 static json *
 load(const struct server *server)
 {
-	if (same(broken_boot, server->boot))
+	if (same(broken_boot, server->boot) && !wanted_setup().hides_pack)
 		return broken_by_pack();
 	json *reply = editor_launch();
 	if (json_has(reply, "error"))
 		return reply;
 	json_free(console_take());
-	struct page_answer answer = page_open(server->url, true, clock_now() + browser_load_seconds());
+	struct page_answer answer = page_open(server->url, wanted_setup(), clock_now() + browser_load_seconds());
 	json_free(startup_console);
 	startup_console = console_take();
 	uses = 0;
@@ -199,8 +209,11 @@ attempt(editor_work *work, const json *request, bool retried)
 json *
 editor_do(editor_work *work, const json *request)
 {
+	if (!json_object_equal(wanted_page, json_get(request, "page")))
+		page_close();
+	json_free(wanted_page);
+	wanted_page = json_share(json_get(request, "page"));
 	json *reply = attempt(work, request, false);
-
 	if (!reply)
 		reply = attempt(work, request, true);
 	json_set(reply, "startup_console", json_share(startup_console));

@@ -30,16 +30,11 @@ start(const json *request)
 	return reply;
 }
 
+/* The task that has the name of the command. */
 static struct page_answer
-convert(const json *request, double deadline)
+run_task(const json *request, double deadline)
 {
-	return page_run("convert", json_get(request, "input"), deadline);
-}
-
-static struct page_answer
-audit(const json *request, double deadline)
-{
-	return page_run("audit", json_get(request, "input"), deadline);
+	return page_run(json_string(request, "command"), json_get(request, "input"), deadline);
 }
 
 /* Only a new page is sure to be rid of what the nodes' scripts have left behind. */
@@ -53,19 +48,40 @@ add(const json *request, double deadline)
 	return answer;
 }
 
-static struct page_answer
-shoot(const json *request, double deadline)
+static enum devtools_outcome
+capture(const json *request, double deadline)
 {
 	struct buf png = {0};
+	enum devtools_outcome outcome = page_capture(&png, deadline);
 
-	intercept_serve(json_get(request, "outputs"));
-	struct page_answer answer = page_run("show", json_get(request, "input"), deadline);
-	if (answer.outcome == DEVTOOLS_ANSWERED && !json_has(answer.value, "error"))
-		answer.outcome = page_capture(&png, deadline);
-	intercept_serve(NULL);
 	if (png.length)
 		file_write(json_string(request, "file"), png.data, png.length);
 	buf_free(&png);
+	return outcome;
+}
+
+static struct page_answer
+shoot(const json *request, double deadline)
+{
+	intercept_serve(json_get(request, "outputs"));
+	struct page_answer answer = page_run("show", json_get(request, "input"), deadline);
+	if (answer.outcome == DEVTOOLS_ANSWERED && !json_has(answer.value, "error"))
+		answer.outcome = capture(request, deadline);
+	intercept_serve(NULL);
+	return answer;
+}
+
+/* One of editor/exercise.js, which may pause for a picture. */
+static struct page_answer
+trial(const json *request, double deadline)
+{
+	intercept_serve(json_get(request, "outputs"));
+	struct page_answer answer = page_run("startTrial", json_get(request, "input"), deadline);
+	if (json_flag(answer.value, "paused") && (answer.outcome = capture(request, deadline)) == DEVTOOLS_ANSWERED) {
+		json_free(answer.value);
+		answer = page_run("resumeTrial", NULL, deadline);
+	}
+	intercept_serve(NULL);
 	return answer;
 }
 
@@ -76,12 +92,16 @@ static const struct {
 	editor_work *work;
 } commands[] = {
     {"start", .handle = start},
-    {"convert", .work = convert},
+    {"convert", .work = run_task},
     {"shoot", .work = shoot},
     {"stage", .work = screencast_stage},
     {"queue", .handle = screencast_queue},
     {"wrap", .handle = screencast_wrap},
-    {"audit", .work = audit},
+    {"audit", .work = run_task},
+    {"survey", .work = run_task},
+    {"saveCoreNodes", .work = run_task},
+    {"missingFiles", .work = run_task},
+    {"trial", .work = trial},
     {"add", .work = add},
     {"discard", .handle = screencast_discard},
 };

@@ -17,7 +17,7 @@
 static const char *const scripts[] = {
     "editor/masks.js",  "editor/console.js", "editor/requests.js", "editor/ready.js",  "editor/media.js",
     "editor/graph.js",  "editor/layout.js",  "editor/convert.js",  "editor/show.js",   "editor/flaws.js",
-    "editor/record.js", "editor/remote.js",  "editor/audit.js",    "editor/adding.js", "editor/tasks.js"};
+    "editor/record.js", "editor/remote.js",  "editor/audit.js",    "editor/adding.js", "editor/watching.js", "editor/values.js", "editor/exercise.js", "editor/examples.js", "editor/core_nodes.js", "editor/painted.js", "editor/missing.js", "editor/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
@@ -97,20 +97,21 @@ create_blank_page(double deadline)
 }
 
 static json *
-our_scripts(bool with_pack_scripts)
+our_scripts(struct page_setup setup)
 {
-	json *hidden = json_new_array();
+	struct list routes = json_strings(setup.hidden_routes);
+	json *hidden = json_new_strings(&routes);
 	struct buf source = {0};
 
-	/* ComfyUI serves a pack's scripts under one of these names. */
-	if (!with_pack_scripts) {
+	/* ComfyUI serves a pack's scripts under one of these names, unless the pack chooses its own. */
+	if (setup.hides_pack) {
 		json_add_string(hidden, plan()->pack.name);
 		json_add_string(hidden, plan()->pack.project_name);
 	}
-	buf_printf(&source, "if (window === top) ((hiddenPacks, secretHashes) => {\n\"use strict\";\n");
+	buf_printf(&source, "if (window === top) ((hiddenPacks, usesVueNodes, secretHashes) => {\n\"use strict\";\n");
 	for (size_t i = 0; i < COUNT(scripts); i++)
 		home_read(scripts[i], &source);
-	buf_printf(&source, "})(%s, %s);", json_text(hidden), json_text(masks_for_page()));
+	buf_printf(&source, "})(%s, %s, %s);", json_text(hidden), setup.uses_vue ? "true" : "false", json_text(masks_for_page()));
 	json *params = devtools_param("source", source.data);
 	buf_free(&source);
 	json_free(hidden);
@@ -128,7 +129,7 @@ emulate_focus(bool enabled)
 }
 
 static enum devtools_outcome
-prepare(bool with_pack_scripts, double deadline)
+prepare(struct page_setup setup, double deadline)
 {
 	static const char *const domains[] = {"Inspector.enable", "Page.enable", "Runtime.enable",
 	                                      "Log.enable"};
@@ -142,11 +143,11 @@ prepare(bool with_pack_scripts, double deadline)
 	devtools_send(page.session, "Emulation.setDeviceMetricsOverride", screen);
 	emulate_focus(true);
 	return devtools_call(page.session, "Page.addScriptToEvaluateOnNewDocument",
-	                     our_scripts(with_pack_scripts), deadline, NULL);
+	                     our_scripts(setup), deadline, NULL);
 }
 
 struct page_answer
-page_open(const char *url, bool with_pack_scripts, double deadline)
+page_open(const char *url, struct page_setup setup, double deadline)
 {
 	struct page_answer answer = {0};
 
@@ -154,7 +155,7 @@ page_open(const char *url, bool with_pack_scripts, double deadline)
 	devtools_on_event(hear);
 	answer.outcome = create_blank_page(deadline);
 	if (answer.outcome == DEVTOOLS_ANSWERED)
-		answer.outcome = prepare(with_pack_scripts, deadline);
+		answer.outcome = prepare(setup, deadline);
 	if (answer.outcome != DEVTOOLS_ANSWERED)
 		return answer;
 	json *navigation;

@@ -9,12 +9,18 @@ struct page_answer {
 	json *value;                   /* the caller's. It has "error" when the task threw */
 };
 
+struct page_setup {
+	bool uses_vue;             /* Nodes 2.0 */
+	bool hides_pack;           /* its scripts are not loaded */
+	const json *hidden_routes; /* other names in /extensions that they have */
+};
+
 /* In pixels, by the plan's res. */
 int page_width(void);
 int page_height(void);
 
 /* Load the frontend in a new page, with nothing kept from the last, and answer with the task "ready". */
-struct page_answer page_open(const char *url, bool with_pack_scripts, double deadline);
+struct page_answer page_open(const char *url, struct page_setup setup, double deadline);
 void page_close(void);
 /* NULL when no page is open, or it has crashed. */
 const char *page_url(void);

@@ -8,7 +8,6 @@
 #include "javascript/isolation.h"
 #include "javascript/served.h"
 #include "run/rundir.h"
-#include "run/status.h"
 #include "server/server.h"
 
 /* editor/adding.js logs these. */
@@ -20,16 +19,10 @@ static json *
 ask_page(const char *command, const struct served *served, json *input)
 {
 	json *request = json_new_object();
-	const char *refusal = browser_start();
 
-	if (refusal)
-		die(EXIT_TOOL, "%s", refusal);
 	json_set_string(request, "command", command);
 	json_set(json_set(request, "input", input), "scripts", json_share(served->scripts));
-	json *reply = browser_send(request);
-	if (json_has(reply, "error") && fault_of(reply) != EXIT_PACK)
-		die(EXIT_TOOL, "%s", json_string(reply, "error"));
-	return reply;
+	return browser_ask_about_pack(request);
 }
 
 static const char *

@@ -17,7 +17,7 @@
 #define NAME_LIMIT 120
 
 struct saving {
-	const char *workflow, *server;
+	const char *folder, *server;
 	json *outputs, *findings;
 	int files;
 };
@@ -39,7 +39,7 @@ local_path(struct saving *saving, const char *filename)
 	size_t length = strlen(filename);
 	const char *ending = length > NAME_LIMIT ? filename + length - NAME_LIMIT : filename;
 
-	return strf("jobs/%s/outputs/%d-%s", saving->workflow, ++saving->files, path_safe_name(ending));
+	return strf("%s/%d-%s", saving->folder, ++saving->files, path_safe_name(ending));
 }
 
 static void
@@ -87,9 +87,9 @@ save_values(struct saving *saving, const char *node, const char *key, json *valu
 }
 
 json *
-outputs_save(const char *workflow, const char *server, const json *history_entry, json *findings)
+outputs_save(const char *folder, const char *server, const json *history_entry, json *findings)
 {
-	struct saving saving = {workflow, server, json_new_array(), findings, 0};
+	struct saving saving = {folder, server, json_new_array(), findings, 0};
 
 	JSON_EACH_KEY (node, output, json_get(history_entry, "outputs"))
 		JSON_EACH_KEY (key, values, output)

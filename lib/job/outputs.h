@@ -5,9 +5,9 @@
 #include "base/json.h"
 
 /*
- * Download the files that a history entry's outputs name, into jobs/WORKFLOW/outputs/. Returns the
+ * Download the files that a history entry's outputs name, into a folder of the run. Returns the
  * "outputs" of the verdict. A file that the server cannot give adds a warning to findings.
  */
-json *outputs_save(const char *workflow, const char *server, const json *history_entry, json *findings);
+json *outputs_save(const char *folder, const char *server, const json *history_entry, json *findings);
 
 #endif

@@ -16,6 +16,7 @@ struct registration {
 	json *replacements;   /* keyed by the old node types that ComfyUI swaps for new ones */
 	json *expected_nodes; /* from the config */
 	bool has_scripts;     /* the server serves scripts of the pack */
+	bool has_any_scripts; /* or of any pack, under any name */
 	bool may_break_boot;  /* it has a prestartup script, or changed the environment */
 };
 

@@ -113,6 +113,27 @@ is_repeat(const char *id, enum severity severity, struct place place, const char
 	return repeat;
 }
 
+static enum severity
+configured_severity(const char *id, enum severity severity)
+{
+	if (json_includes(plan()->lint_warning, id))
+		return SEVERITY_WARNING;
+	return json_includes(plan()->lint_error, id) ? SEVERITY_ERROR : severity;
+}
+
+void
+lint_add(struct lint *lint, json *finding)
+{
+	const char *id = json_string(finding, "rule");
+	long line = (long)json_number(finding, "line");
+	enum severity severity = configured_severity(id, finding_is_error(finding) ? SEVERITY_ERROR : SEVERITY_WARNING);
+
+	if (is_suppressed(id, (struct place){json_string(finding, "file"), line, line}))
+		return;
+	json_set_string(finding, "severity", severity == SEVERITY_ERROR ? "error" : "warning");
+	json_add(lint->step->findings, json_share(finding));
+}
+
 static void
 report(struct lint *lint, const char *id, enum severity severity, struct place place, const char *message)
 {
@@ -121,10 +142,7 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 	if (!rule || rule->level != lint->step->level || is_suppressed(id, place) ||
 	    is_repeat(id, severity, place, message))
 		return;
-	if (json_includes(plan()->lint_error, id))
-		severity = SEVERITY_ERROR;
-	if (json_includes(plan()->lint_warning, id))
-		severity = SEVERITY_WARNING;
+	severity = configured_severity(id, severity);
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");
 	const char *line = text_shorten(list_join(&words, " "), MAX_MESSAGE_BYTES);

@@ -21,6 +21,8 @@ char *lint_path(const char *file);
  * file may be NULL and line 0. A rule of another level, a fact and a repeat are dropped.
  */
 void lint_report(struct lint *lint, const char *rule, const char *file, long line, const char *message);
+/* The same for a finding that is ready, of any level's rule. */
+void lint_add(struct lint *lint, json *finding);
 /* The same for a match of scan_run, with its message. */
 void lint_report_match(struct lint *lint, const json *match);
 /* With a severity that depends on the circumstances. [test.lint] still wins. */

@@ -120,7 +120,7 @@ joint_findings(const json *steps)
 	return without_repeated_causes(ordered);
 }
 
-/* The shards divide the work of smoke and of an execution level, and repeat most of any other. */
+/* The shards divide the work of smoke, editor and an execution level, and repeat most of any other. */
 static double
 joint_seconds(const json *steps, enum level level)
 {
@@ -131,7 +131,7 @@ joint_seconds(const json *steps, enum level level)
 		sum += seconds;
 		longest = seconds > longest ? seconds : longest;
 	}
-	return levels[level].each_workflow || level == LEVEL_SMOKE ? sum : longest;
+	return levels[level].each_workflow || level == LEVEL_SMOKE || level == LEVEL_EDITOR ? sum : longest;
 }
 
 json *

@@ -199,6 +199,21 @@ plan_nothing_to_run(void)
 	    levels[plan_execution_level()].name, plan()->lane);
 }
 
+const char *
+plan_skips_made_up_cases(void)
+{
+	return plan()->smoke.skip;
+}
+
+bool
+plan_shard_has(size_t position)
+{
+	const json *shard = json_get(plan()->document, "shard");
+
+	return !shard ||
+	       position % (size_t)json_number(shard, "count") + 1 == (size_t)json_number(shard, "index");
+}
+
 bool
 plan_needs_browser(void)
 {

@@ -56,6 +56,11 @@ const struct rule rules[] = {
     {"global-css", LEVEL_JAVASCRIPT, SEVERITY_ERROR},
     {"unresolvable-bare-import", LEVEL_JAVASCRIPT, SEVERITY_WARNING},
     {"unscoped-css-injection", LEVEL_JAVASCRIPT, SEVERITY_WARNING},
+
+    {"value-lost", LEVEL_EDITOR, SEVERITY_ERROR},
+    {"core-node-changed", LEVEL_EDITOR, SEVERITY_ERROR},
+    {"file-not-served", LEVEL_EDITOR, SEVERITY_ERROR},
+    {"canvas-only", LEVEL_EDITOR, SEVERITY_WARNING},
     {0},
 };
 

@@ -8,6 +8,8 @@
 #define RUN_FORMAT 1
 /* In run.json: the one way of stopping early that leaves a run finished. */
 #define STOPPED_BY_FAIL_FAST "stopped by --fail-fast"
+/* A folder for each node that showed something in smoke, for the editor level. */
+#define NODE_OUTPUTS "node_outputs"
 
 extern const char rundir_default[];
 /* As the user wrote it. Every program puts RUNDIR_OPTION in its table. */

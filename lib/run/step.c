@@ -131,6 +131,13 @@ step_finish(void)
 }
 
 int
+step_fail_with_findings(const char *error)
+{
+	print_findings();
+	return step_fail(EXIT_PACK, error);
+}
+
+int
 step_skip(const char *reason)
 {
 	print_findings();

@@ -31,6 +31,8 @@ struct step {
 struct step *step_begin(enum level level);
 /* Print the findings and publish the step: failed if one is an error, else passed. Returns the exit code. */
 int step_finish(void);
+/* Print the findings, none of which is an error, and publish the step as failed by the pack. */
+int step_fail_with_findings(const char *error);
 /* Print the findings and publish the step as skipped. Returns the exit code. */
 int step_skip(const char *reason);
 /* Publish it as failed, without a message of its own on stderr. Returns code. */

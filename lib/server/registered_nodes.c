@@ -46,16 +46,17 @@ name_on_server(const json *object_info)
 	return alike;
 }
 
-static bool
-serves_scripts(const char *url)
+static void
+look_for_scripts(const char *url, struct registration *evidence)
 {
 	JSON_EACH (script, http_json(http_get(url, "/extensions", deadline()))) {
 		struct list parts = text_split(json_as_string(script) ? json_as_string(script) : "", "/");
-		if (parts.count > 2 && (server_names_pack(parts.items[1]) ||
-		                        same(parts.items[1], http_escape(plan()->pack.name))))
-			return true;
+		if (parts.count <= 2 || same(parts.items[1], "core"))
+			continue;
+		evidence->has_any_scripts = true;
+		evidence->has_scripts |= server_names_pack(parts.items[1]) ||
+		                         same(parts.items[1], http_escape(plan()->pack.name));
 	}
-	return false;
 }
 
 static void
@@ -103,7 +104,7 @@ question_server(const char *url, struct registration *evidence)
 		evidence->pack = name_on_server(evidence->object_info);
 	evidence->explanations = explain_absences(url, evidence);
 	evidence->replacements = http_json(http_get(url, "/node_replacements", deadline()));
-	evidence->has_scripts = serves_scripts(url);
+	look_for_scripts(url, evidence);
 	struct server now = server_look();
 	if (now.state == SERVER_ABSENT)
 		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);

@@ -160,7 +160,7 @@ smoke_files_drop_previews(void)
 				file_remove(path);
 			free(relative);
 			free(path);
-			free(name);
+			free((char *)name);
 		}
 		free(names.items);
 		free(folder);

@@ -54,12 +54,9 @@ check_config(const json *nodes)
 static bool
 is_ours(const char *node, size_t position)
 {
-	const json *shard = json_get(plan()->document, "shard");
+	const json *given = plan()->smoke.second_server_nodes;
 
-	if (plan()->smoke.second_server_nodes)
-		return json_includes(plan()->smoke.second_server_nodes, node);
-	return !shard ||
-	       position % (size_t)json_number(shard, "count") + 1 == (size_t)json_number(shard, "index");
+	return given ? json_includes(given, node) : plan_shard_has(position);
 }
 
 static struct smoked_node
@@ -188,8 +185,8 @@ publish_nodes(const struct schedule *schedule, json *facts)
 static const char *
 reason_to_skip(const json *registration)
 {
-	if (plan()->smoke.skip)
-		return plan()->smoke.skip;
+	if (plan_skips_made_up_cases())
+		return plan_skips_made_up_cases();
 	if (!json_count(json_get(registration, "nodes")))
 		return "the pack has no nodes";
 	return json_flag(registration, "sees_calls") ? NULL
@@ -221,6 +218,7 @@ smoke_level_run(void)
 
 	file_remove(run_path("nodes"));
 	file_remove(run_path("thumbnails/nodes"));
+	file_remove(run_path(NODE_OUTPUTS));
 	if (reason_to_skip(registration))
 		return step_skip(reason_to_skip(registration));
 	check_config(nodes);

@@ -1,12 +1,10 @@
 #include "smoke/schedule.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "run/plan.h"
-#include "run/rundir.h"
-#include "run/thumbnail.h"
 #include "smoke/findings.h"
+#include "smoke/kept_outputs.h"
 #include "supply/family.h"
 
 #define OTHER_FAMILIES 3
@@ -20,18 +18,6 @@ static const char *const reasons[] = {
 
 static struct generator generator;
 
-static void
-keep_thumbnail(struct smoked_node *node, const struct trial *trial)
-{
-	const char *picture = trial_picture(trial), *copy = strf("nodes/%s.png", node->stem);
-
-	if (!picture || !file_exists(picture))
-		return;
-	file_copy(picture, run_path("%s", copy));
-	node->thumbnail = thumbnail_make(copy);
-	file_remove(run_path("%s", copy));
-}
-
 static struct trial_outcome
 try_once(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
 {
@@ -39,7 +25,7 @@ try_once(const struct schedule *schedule, struct smoked_node *node, const struct
 	struct trial_outcome outcome = trial_judge(&trial, sketch, schedule->pack);
 
 	if (outcome.end == TRIAL_RAN && !node->ran)
-		keep_thumbnail(node, &trial);
+		node->thumbnail = smoke_keep_outputs(&trial, sketch, node->stem);
 	trial_free(&trial);
 	return outcome;
 }

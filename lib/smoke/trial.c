@@ -32,8 +32,8 @@
 
 static const char *url; /* NULL while there is no guarded server */
 
-static const char *
-comfyui_tree(void)
+const char *
+trial_tree(void)
 {
 	static const char *tree;
 
@@ -73,7 +73,7 @@ trial_server(void)
 			return NULL;
 	}
 	json *folders = json_new_object();
-	json_set_string(folders, "tree", comfyui_tree());
+	json_set_string(folders, "tree", trial_tree());
 	json_set_string(folders, "home", smoke_home());
 	json_set_string(folders, "originals", smoke_originals());
 	const char *found = server_revive();
@@ -248,23 +248,17 @@ trial_forget_results(void)
 	json_free(other.prompt);
 }
 
-const char *
-trial_picture(const struct trial *trial)
+json *
+trial_outputs(const struct trial *trial)
 {
 	double deadline = clock_now() + 1;
 	json *history = NULL;
-	const char *path = NULL;
 
 	/* History is written just after the witness has seen the end. */
 	while (url && (history = http_json(prompt_history(url, trial->prompt_id, deadline))) &&
 	       !json_count(history))
 		json_free(history);
-	JSON_EACH_KEY (id, output, json_get(json_get(history, trial->prompt_id), "outputs")) {
-		const json *picture = json_at(json_get(output, "images"), 0);
-		const char *name = json_string(picture, "filename");
-		if (!path && same(json_string(picture, "type"), "temp") && name && path_is_plain_name(name))
-			path = strf("%s/temp/%s", comfyui_tree(), name);
-	}
+	json *outputs = json_share(json_get(json_get(history, trial->prompt_id), "outputs"));
 	json_free(history);
-	return path;
+	return outputs;
 }

@@ -20,7 +20,9 @@ struct trial trial_run(const struct sketch *sketch, double seconds);
 void trial_free(struct trial *trial);
 /* Empty ComfyUI's cache, so that the next trial shares nothing with earlier ones. */
 void trial_forget_results(void);
-/* The path of a picture that the last trial showed, or NULL. */
-const char *trial_picture(const struct trial *trial);
+/* What the history has of each node's outputs, or NULL. */
+json *trial_outputs(const struct trial *trial);
+/* The server's copy of ComfyUI. */
+const char *trial_tree(void);
 
 #endif

@@ -104,7 +104,7 @@ def hoard():
     while True:
         spoilt.append(torch.ones(2**25))
 END
-	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\nbudget = 1\n' >lone/comfy-test.toml
+	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\nbudget = 1\ntimeout = 120\n' >lone/comfy-test.toml
 	exits 2 ct-run -d lone-run lone
 	json lone-run/results.json '[.node_results[].reason]' '["over_limit","budget"]'
 	has out 'GiB of memory'
@@ -115,7 +115,8 @@ check "a node that eats memory is stopped, and what the budget cut is said" limi
 costly_nodes() {
 	lone Invert
 	echo 'print("imported torch before prestartup:", "torch" in __import__("sys").modules)' >lone/prestartup_script.py
-	printf 'import time\ntime.sleep(3)\n' >lone/slow_library.py
+	for part in 1 2 3 4 5; do printf 'import time\ntime.sleep(1)\n' >"lone/part$part.py"; done
+	printf 'from .part%s import time\n' 1 2 3 4 5 >lone/slow_library.py
 	cat >>lone/__init__.py <<'END'
 @node("Poster", width=("INT", {"default": 4096, "min": 16, "max": 8192}))
 def poster(width):
@@ -123,7 +124,7 @@ def poster(width):
     return (torch.rand(1, 8, width, 3),)
 @node("Late", ())
 def late():
-    from . import slow_library
+    from .slow_library import time
     return ()
 @node("Compile", ())
 def compile_():
@@ -133,7 +134,7 @@ def compile_():
 def hang():
     time.sleep(60)
 END
-	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\ntimeout = 2\n' >lone/comfy-test.toml
+	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\ntimeout = 4\n' >lone/comfy-test.toml
 	exits 0 ct-run -d lone-run lone
 	rm lone/prestartup_script.py
 	json lone-run/results.json '.node_results | map("\(.name) \(.reason)") | join(", ")' \

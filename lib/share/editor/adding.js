@@ -19,23 +19,30 @@ async function virtualTypes(pack, served) {
   return types;
 }
 
-// The steps of the frontend's addNodeOnGraph, and one frame. False if the node was not made.
+// The steps of the frontend's addNodeOnGraph.
+function createNode(type, pos, whenMade) {
+  lastLoggedError = null;
+  const node = LiteGraph.createNode(type, undefined, { pos });
+  // It only logs what a constructor throws.
+  if (!node) throw lastLoggedError;
+  whenMade?.();
+  rootGraph().add(node);
+  return node;
+}
+
+// And one frame. False if the node was not made.
 function addNode(type, index) {
   const pos = [(index + 1) * NODE_SPACING, 0];
-  let node = null;
+  let isMade = false;
   console.info(ADDING + type);
-  lastLoggedError = null;
   try {
-    node = LiteGraph.createNode(type, undefined, { pos });
-    // createNode only logs what a constructor throws.
-    if (!node) throw lastLoggedError;
-    rootGraph().add(node);
+    createNode(type, pos, () => (isMade = true));
     app.canvas.ds.offset = [200 - pos[0], 200];
     app.canvas.draw(true, true);
   } catch (error) {
     noteThrown({ error, node: type });
   }
-  return Boolean(node);
+  return isMade;
 }
 
 async function emptyGraph() {

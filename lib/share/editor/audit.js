@@ -10,12 +10,15 @@ const LEAD_CHARACTERS = 400;
 
 // Each has an error, and may have the place that the browser gave, the hook that threw it and its node.
 const uncaught = [];
+// What ct is doing, and to which type of node, as far as it has said.
+const doing = {};
+const unfetchedImports = new Set();
 
 const lineAt = (text, index) => text.slice(0, index).split("\n").length;
 
 function noteThrown(entry) {
   noteCircumstances(entry.error);
-  if (uncaught.length < MAX_THROWN) uncaught.push(entry);
+  if (uncaught.length < MAX_THROWN) uncaught.push({ ...entry, action: doing.action, node: entry.node ?? doing.node });
 }
 
 performance.setResourceTimingBufferSize(10000);
@@ -104,7 +107,10 @@ class PackScripts {
       if (isRemote(target)) return this.mishap(place, "", { remote: target });
       if (seen.has(target) || !routeOf(target)) continue;
       seen.add(target);
-      if ((await this.source(target)) === null) return this.mishap(place, `there is no ${match[1]}`);
+      if ((await this.source(target)) === null) {
+        unfetchedImports.add(target);
+        return this.mishap(place, `there is no ${match[1]}`);
+      }
       const deeper = this.pathOf(target) && (await this.unfetchable(target, seen));
       if (deeper) return deeper;
     }
@@ -131,12 +137,18 @@ class PackScripts {
     }
   }
 
-  async placeOfFunction(hook) {
+  // Where a script first has one of these texts.
+  async mention(texts) {
     for (const url of this.urls) {
       const source = (await this.source(url)) ?? "";
-      if (source.includes(String(hook))) return { url, line: lineAt(source, source.indexOf(String(hook))) };
+      const text = texts.find((each) => source.includes(each));
+      if (text) return { url, path: this.pathOf(url), line: lineAt(source, source.indexOf(text)) };
     }
     return null;
+  }
+
+  placeOfFunction(hook) {
+    return this.mention([String(hook)]);
   }
 
   // Whether the call at this frame hands on to the method that the pack has wrapped.
@@ -148,12 +160,12 @@ class PackScripts {
   }
 
   // An error that merely passes through one of the pack's wrappers is not the pack's.
-  async thrownMishap({ error, place, hook, node }) {
+  async thrownMishap({ error, place, hook, node, action }) {
     const frames = framesOf(error);
     const isOwn = (frame) => this.pathOf(frame?.url);
     const own = frames.find(isOwn);
-    // Where we added a node, the outermost frame may be a wrapper too.
-    const began = own && (node ? !(await this.forwards(own)) : isOwn(frames.at(-1)));
+    // Where we made the call, the outermost frame may be a wrapper too.
+    const began = own && (node || action ? !(await this.forwards(own)) : isOwn(frames.at(-1)));
     if (began || isOwn(frames[0])) return this.mishap(own, error);
     const origin = hook ? await this.placeOfFunction(hook) : !frames.length && isOwn(place) && place;
     return origin ? this.mishap(own ?? origin, error) : null;

@@ -81,7 +81,7 @@ function boundsOf(graph) {
 }
 
 // Centre the graph below the reserved pixels. The frontend's own command animates, and returns early.
-function fit(reserved) {
+function fit(reserved, largest = (MAX_ZOOM * innerHeight) / 1080) {
   const graph = rootGraph();
   for (const node of graph.nodes) node.updateArea?.(app.canvas.ctx);
   const bounds = boundsOf(graph);
@@ -90,7 +90,7 @@ function fit(reserved) {
   const height = screen.height - reserved;
   const margins = 2 * MARGIN * unit;
   const filling = Math.min((screen.width - margins) / bounds.width, (height - margins) / bounds.height);
-  const scale = Math.min(filling, MAX_ZOOM * unit);
+  const scale = Math.min(filling, largest);
   app.canvas.ds.scale = scale;
   app.canvas.ds.offset[0] = (screen.width / scale - bounds.width) / 2 - bounds.left;
   app.canvas.ds.offset[1] = (reserved + height / 2) / scale - bounds.height / 2 - bounds.top;

@@ -12,7 +12,7 @@ const SETTINGS = {
   "Comfy.ErrorSystem.ShowMissingModels": false,
   "Comfy.Toast.DisableReconnectingToast": true,
   "Comfy.Window.UnloadConfirmation": false,
-  "Comfy.VueNodes.Enabled": false,
+  "Comfy.VueNodes.Enabled": usesVueNodes,
   "Comfy.Minimap.Visible": false,
   "Comfy.Graph.CanvasInfo": false,
   "Comfy.Graph.CanvasMenu": false,
@@ -36,7 +36,8 @@ function routeOf(address) {
 
 async function listScripts(request) {
   const all = await (await serverFetch(request)).json();
-  const kept = all.filter((path) => !hiddenPacks.includes(decodeURIComponent(path.split("/")[2])));
+  const isHidden = (name) => hiddenPacks.includes(name) || hiddenPacks.includes(decodeURIComponent(name));
+  const kept = all.filter((path) => !isHidden(path.split("/")[2]));
   hiddenScripts = all.length - kept.length;
   return Response.json(kept);
 }

@@ -28,6 +28,14 @@ function nodeAccount(node) {
   return account || "Not seen to run";
 }
 
+const RENDERERS = { canvas: "Canvas", vue: "Nodes 2.0" };
+const hasLooks = nodeRows.some((node) => node.pictures?.canvas || node.pictures?.vue);
+
+const nodeLooks = ({ name, pictures }) =>
+  Object.entries(RENDERERS).map(([key, title]) =>
+    el("figure", pictures?.[key] && [linkedPicture(pictures[key], `${name}: ${title}`), el("figcaption.quiet", title)]),
+  );
+
 function nodeRow(node) {
   const findings = node.findings.length > 0 && el("details", el("summary", counted(node.findings.length, "finding")), findingList(node.findings));
   return el(
@@ -35,6 +43,7 @@ function nodeRow(node) {
     el("td", sign(node.state)),
     el("th", { scope: "row" }, node.name),
     el("td", el("p.quiet", nodeAccount(node)), findings),
+    hasLooks && el("td.looks", el("div", nodeLooks(node))),
     el("td", node.thumbnail && el("img", { src: fileUrl(node.thumbnail), alt: `What ${node.name} made`, loading: "lazy" })),
   );
 }

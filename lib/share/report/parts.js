@@ -81,6 +81,9 @@ function factList(rows) {
   return el("dl.facts", known.map(([name, value]) => el("div", el("dt", name), el("dd", value))));
 }
 
+const linkedPicture = (path, alt, tag = "img") =>
+  el("a", { href: fileUrl(path) }, el(tag, { src: fileUrl(path), alt, title: alt, loading: "lazy" }));
+
 function findingList(findings) {
   const errorsFirst = [...findings].sort((a, b) => isWarning(a) - isWarning(b));
   const row = (finding) =>
@@ -93,6 +96,7 @@ function findingList(findings) {
         (finding.file || finding.rule) && el("p.mono.quiet", joined(place(finding), finding.rule)),
         finding.workflow &&
           el("p", el("a", { href: fileUrl(finding.workflow), download: "" }, "A workflow that repeats it"), ", to drag into ComfyUI"),
+        finding.picture && linkedPicture(finding.picture, "The editor as this happened", "img.scene"),
         finding.traceback &&
           (finding.workflow
             ? el("details", el("summary.quiet", "Traceback"), tracebackView(finding.traceback, finding.file))

@@ -6,7 +6,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, workflow} | with_entries(select(.value))));
+def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, workflow, picture} | with_entries(select(.value))));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;
@@ -60,7 +60,7 @@ def workflow($machine; $stills): . as $outcome | {
 });
 
 # Where each of the pack's nodes ran, or why it did not.
-def node_results: facts_of("smoke") as $smoke
+def node_results: facts_of("smoke") as $smoke | (facts_of("editor").pictures | object) as $pictures
   | ([.levels[] | select(.planned.name != "smoke") | facts.executed_nodes | texts[] | {(.): true}] | add) as $in_examples
   | ([$smoke.executed_nodes | texts[] | {(.): true}] | add) as $in_smoke
   | facts_of("registration").nodes | texts | map(. as $name | $smoke.nodes | object | .[$name] | object | {
@@ -71,7 +71,8 @@ def node_results: facts_of("smoke") as $smoke
       reason, why,
       cases: (.cases // 0),
       cases_left: (.cases_left // 0),
-      thumbnail
+      thumbnail,
+      pictures: ($pictures[$name] | object)
     });
 
 facts_of("install") as $install

@@ -1,0 +1,202 @@
+#include "editor/fault.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "judge/calls.h"
+
+static const struct {
+	const char *name, *words;
+} actions[] = {
+    {"add", "is added"},
+    {"draw", "is drawn"},
+    {"change", "has its widgets changed"},
+    {"copy", "is copied and pasted"},
+    {"remove", "is removed"},
+    {"queue", "is queued"},
+    {"save", "is saved"},
+    {"reload", "is saved and loaded again"},
+    {"subgraph", "is put in a subgraph"},
+    {"load", "is loaded"},
+    {"load_core", "is loaded from a workflow that was saved without the pack"},
+    {"result", "shows its result"},
+    {"second_result", "shows a result for the second time"},
+};
+
+static bool
+is_kind(const json *fault, const char *kind)
+{
+	return same(json_string(fault, "kind"), kind);
+}
+
+char *
+fault_cause(const json *fault)
+{
+	const char *kind = json_string(fault, "kind"), *path = json_string(fault, "path");
+
+	if (is_kind(fault, "missing"))
+		return strf("%s %s", kind, json_string(fault, "route"));
+	if ((is_kind(fault, "value") && !json_flag(fault, "is_traced")) || is_kind(fault, "hang"))
+		return strf("%s %s", kind, json_string_or(fault, "node", ""));
+	if (path)
+		return strf("%s %s:%g", kind, path, json_number(fault, "line"));
+	return strf("%s %s", kind, json_string_or(fault, "error", ""));
+}
+
+static const char *
+occasion(const json *fault)
+{
+	const char *node = json_string(fault, "node"), *origin = json_string(fault, "origin");
+	const char *action = json_string(fault, "action");
+
+	for (size_t i = 0; i < COUNT(actions); i++) {
+		if (!same(actions[i].name, action))
+			continue;
+		if (node)
+			return strf("when %s %s%s, ", node, actions[i].words,
+			            origin ? strf(" in %s", origin) : "");
+		if (origin && same(action, "load"))
+			return strf("when %s %s, ", origin, actions[i].words);
+		return strf("when a node %s%s, ", actions[i].words, origin ? strf(" in %s", origin) : "");
+	}
+	return "";
+}
+
+static const char *
+describe_throw(const json *fault)
+{
+	const char *error = json_string(fault, "error");
+
+	if (json_flag(fault, "at_import"))
+		return strf("the script does not import: %s", error);
+	if (json_string(fault, "path"))
+		return strf("%sthe script throws %s", json_string(fault, "action") ? "" : "as the page loads, ", error);
+	return strf("the editor throws %s, which it does not without the pack's scripts", error);
+}
+
+static const char *
+describe_event(const json *fault)
+{
+	const char *widget = json_string(fault, "widget");
+	const char *saved = json_string(fault, "saved"), *loaded = json_string(fault, "loaded");
+
+	if (is_kind(fault, "value"))
+		return strf("%s %s goes from %s to %s",
+		            json_flag(fault, "in_prompt") ? "the prompt's" : "its widget", widget, saved, loaded);
+	if (is_kind(fault, "core") && widget)
+		return strf("its %s goes from %s to %s; add widgets to ComfyUI's nodes only at the end, and leave their values alone",
+		            widget, saved, loaded);
+	if (is_kind(fault, "core"))
+		return strf("it saves %s in place of %s, which users without the pack then load; add widgets to ComfyUI's nodes only at the end",
+		            loaded, saved);
+	if (is_kind(fault, "painted"))
+		return strf("what the script paints and takes clicks on is not shown%s; use a widget",
+		            widget ? strf(", and its widget %s is hidden", widget) : "");
+	if (is_kind(fault, "missing"))
+		return strf("the page asks for %s, and the server answers 404", json_string(fault, "route"));
+	if (is_kind(fault, "hang"))
+		return json_string(fault, "error");
+	return describe_throw(fault);
+}
+
+char *
+fault_describe(const json *fault)
+{
+	return strf("%s%s%s", json_flag(fault, "uses_vue") ? "in Nodes 2.0 only, " : "", occasion(fault),
+	            describe_event(fault));
+}
+
+/* What could not be checked because of a fault that is not the pack's; else NULL. */
+static const char *
+excuse(const json *fault)
+{
+	struct list nodes = json_strings(json_get(fault, "nodes"));
+	const char *script = json_string(fault, "path") ? path_base(json_string(fault, "path")) : "a script";
+	const char *error = text_shorten(json_string_or(fault, "error", ""), 100);
+	const char *subject = nodes.count ? strf("%s in the editor", list_abridge(&nodes)) : script;
+
+	if (json_string(fault, "remote"))
+		return strf("%s: it needs %s, which ct's browser blocks", subject, json_string(fault, "remote"));
+	if (json_flag(fault, "has_empty_list"))
+		return strf("%s: a list of choices, such as models, is empty here, and %s throws %s", subject,
+		            script, error);
+	if (json_flag(fault, "is_frontends"))
+		return strf("%s: it fails in the same way without the pack's scripts", subject);
+	if (is_kind(fault, "refusal"))
+		return strf("the prompt of %s: %s refuses to give one, with %s", subject, script, error);
+	return NULL;
+}
+
+static const char *
+rule_of(const json *fault)
+{
+	if (is_kind(fault, "value"))
+		return "value-lost";
+	if (is_kind(fault, "core"))
+		return "core-node-changed";
+	if (is_kind(fault, "painted"))
+		return "canvas-only";
+	if (is_kind(fault, "missing"))
+		return "file-not-served";
+	return json_flag(fault, "at_import") ? "script-import" : "script-throws";
+}
+
+static enum severity
+severity_of(const json *fault)
+{
+	for (const char *const *doubt = WORDS("uses_vue", "is_unrepeated", "is_rewritten", "may_be_probe"); *doubt; doubt++)
+		if (json_flag(fault, *doubt))
+			return SEVERITY_WARNING;
+	return SEVERITY_ERROR;
+}
+
+static const char *
+full_message(const json *fault)
+{
+	struct list nodes = json_strings(json_get(fault, "nodes"));
+	struct buf message = {0};
+
+	buf_printf(&message, "%s", text_shorten(fault_describe(fault), 400));
+	if (json_flag(fault, "is_unrepeated"))
+		buf_printf(&message, "; not every time%s", is_kind(fault, "throw") ? ", or only with a text that ct made up" : "");
+	if (nodes.count > 1)
+		buf_printf(&message, ". Also in %s", list_abridge(&(struct list){nodes.items + 1, nodes.count - 1}));
+	if (json_string(fault, "picture"))
+		buf_printf(&message, ". Picture: %s", json_string(fault, "picture"));
+	return message.data;
+}
+
+static json *
+as_finding(const struct lint *lint, const struct served *served, const json *fault)
+{
+	const char *path = json_string(fault, "path"), *file = served_file(served, path);
+	bool is_known = file && list_has(&lint->files, file);
+	json *finding = finding_add(json_new_array(), severity_of(fault), rule_of(fault), "%s%s",
+	                            path && !is_known ? strf("%s: ", path) : "", full_message(fault));
+
+	if (is_known)
+		finding_locate(finding, file, (long)json_number(fault, "line"));
+	if (json_count(json_get(fault, "nodes")))
+		json_carry(finding, fault, "nodes");
+	if (json_string(fault, "picture"))
+		json_carry(finding, fault, "picture");
+	return finding;
+}
+
+size_t
+faults_report(struct lint *lint, const struct served *served, const json *faults)
+{
+	const json *earlier = step_load(LEVEL_JAVASCRIPT).findings;
+	size_t repeats = 0;
+
+	JSON_EACH (fault, faults) {
+		json *finding = as_finding(lint, served, fault);
+		const json *reported = finding_of_same_cause(earlier, finding);
+		if (excuse(fault))
+			json_add_string(json_get(lint->step->facts, "unchecked"), excuse(fault));
+		else if (reported)
+			repeats += finding_is_error(reported);
+		else
+			lint_add(lint, finding);
+	}
+	return repeats;
+}

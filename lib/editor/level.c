@@ -1,0 +1,124 @@
+#include "editor/level.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "editor/fault.h"
+#include "editor/scenes.h"
+#include "editor/trials.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "server/server.h"
+
+#define NO_SCRIPTS "the pack has no scripts"
+
+struct level_run {
+	struct trials trials;
+	json *facts;
+	json *nodes;      /* that the server has of the pack */
+	json *core_nodes; /* as a page without the pack saves them */
+};
+
+static void
+note_unchecked(const struct level_run *run, const char *what)
+{
+	json_add_string(json_get(run->facts, "unchecked"), what);
+}
+
+static void
+try_scene(json *scene, void *context)
+{
+	struct level_run *run = context;
+
+	trials_of_scene(&run->trials, scene, run->nodes);
+}
+
+static struct list
+in_this_shard(const json *types)
+{
+	struct list ours = {0};
+
+	for (size_t i = 0; i < json_count(types); i++)
+		if (plan_shard_has(i))
+			list_add(&ours, json_as_string(json_at(types, i)));
+	return ours;
+}
+
+/* False if the page does not load. */
+static bool
+try_renderer(struct level_run *run, bool uses_vue)
+{
+	struct trials *trials = &run->trials;
+	json *request = json_new_object();
+	double started = clock_now();
+
+	trials->visit.uses_vue = uses_vue;
+	json_set(json_set(request, "input", json_new_object()), "nodes", json_share(run->nodes));
+	json *survey = visit_ask(&trials->visit, "survey", request);
+	if (!trials_take(trials, survey))
+		return false;
+	if (uses_vue != json_flag(survey, "is_vue")) {
+		note_unchecked(run, uses_vue ? "Nodes 2.0, which this frontend lacks or the pack turns off"
+		                             : "the canvas renderer, which the pack turns off");
+		return true;
+	}
+	trials->visit.with_empty_list = json_get(survey, "with_empty_list");
+	struct list types = in_this_shard(json_get(survey, "types")), unknown = json_strings(json_get(survey, "unknown"));
+	if (unknown.count && !uses_vue)
+		note_unchecked(run, strf("%s in the editor, which does not list them", list_abridge(&unknown)));
+	trials_of_nodes(trials, &types);
+	trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count, clock_now() - started);
+	scenes_each(try_scene, run);
+	trace("%s: workflows and results after %.1f s", visit_renderer(&trials->visit), clock_now() - started);
+	trials_of_core_nodes(trials, run->core_nodes);
+	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
+	json_set_number(json_get(run->facts, "seconds"), visit_renderer(&trials->visit), clock_now() - started);
+	return true;
+}
+
+static int
+finish(struct lint *lint, const struct level_run *run)
+{
+	size_t repeats = faults_report(lint, run->trials.visit.served, run->trials.faults);
+
+	if (run->trials.untried.count)
+		note_unchecked(run, strf("%s in the editor: the page was lost", list_abridge(&run->trials.untried)));
+	lint->step->leaves_errors_to_summary = true;
+	if (repeats && !findings_sum_up(lint->step->findings))
+		return step_fail_with_findings(strf("the javascript level has reported %s", repeats > 1 ? "its errors" : "its error"));
+	return step_finish();
+}
+
+int
+editor_level_run(void)
+{
+	const json *registration = step_need(LEVEL_REGISTRATION);
+	const char *skip = plan_skips_made_up_cases();
+
+	file_remove(run_path("editor"));
+	if (skip || !json_flag(registration, "serves_scripts")) {
+		step_begin(LEVEL_EDITOR);
+		return step_skip(skip ? skip : NO_SCRIPTS);
+	}
+	struct lint lint = lint_begin(LEVEL_EDITOR);
+	struct served served = served_scripts(server_revive(), &lint.files);
+	if (!json_count(served.scripts))
+		return step_skip(NO_SCRIPTS);
+	struct visit plain = {&served, .without_pack = true};
+	struct level_run run = {
+	    .trials = {.visit = {&served}, .faults = json_new_array()},
+	    .facts = lint.step->facts,
+	    .nodes = json_get(registration, "nodes"),
+	    .core_nodes = json_get(visit_ask(&plain, "saveCoreNodes", json_new_object()), "core_nodes"),
+	};
+	run.trials.pictures = json_set(run.facts, "pictures", json_new_object());
+	json_set(run.facts, "unchecked", json_new_array());
+	json_set(run.facts, "seconds", json_new_object());
+	json_set_number(run.facts, "core_nodes", (double)json_count(run.core_nodes));
+	if (try_renderer(&run, false))
+		try_renderer(&run, true);
+	trials_without_pack(&run.trials);
+	terminal_clear_progress();
+	return finish(&lint, &run);
+}

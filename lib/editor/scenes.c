@@ -1,0 +1,47 @@
+#include "editor/scenes.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "browser/scene.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+
+/* NULL for a prompt that gave nothing to show. */
+static json *
+scene_of_workflow(const struct planned_workflow *workflow)
+{
+	json *verdict = json_load(job_path(workflow->name, "verdict.json"));
+	json *history = json_load(job_path(workflow->name, "history.json"));
+	const json *entry = json_get(history, json_string_or(verdict, "prompt_id", ""));
+	json *scene = NULL;
+
+	if (workflow->format == WORKFLOW_EDITOR || json_count(json_get(entry, "outputs"))) {
+		scene = scene_of(workflow, false);
+		json_set_string(scene, "origin", workflow->file);
+		json_carry(scene, entry, "outputs");
+		json_carry(scene, entry, "meta");
+		json_set(scene, "files", scene_files(workflow->name, verdict));
+	}
+	json_free(verdict);
+	json_free(history);
+	return scene;
+}
+
+void
+scenes_each(void (*take)(json *, void *), void *context)
+{
+	struct list pictured = plan_pictured(), smoked = folder_names(run_path(NODE_OUTPUTS));
+
+	LIST_EACH (name, pictured) {
+		json *scene = scene_of_workflow(plan_workflow(name));
+		if (json_string(scene, "workflow"))
+			take(scene, context);
+		json_free(scene);
+	}
+	LIST_EACH (name, smoked) {
+		json *scene = json_load(run_path(NODE_OUTPUTS "/%s/scene.json", name));
+		if (scene)
+			take(scene, context);
+		json_free(scene);
+	}
+}
