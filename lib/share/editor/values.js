@@ -10,7 +10,7 @@ function declaredInputs(node) {
   return { ...required, ...optional };
 }
 
-const isSameValue = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const isSameValue = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 const widgetNamed = (node, name) => node?.widgets?.find((widget) => widget.name === name);
 const showValue = (value) => (JSON.stringify(value) ?? "nothing").slice(0, 60);
 
