@@ -11,7 +11,7 @@
 #include "run/rundir.h"
 
 /* As many as can be read on one screen. */
-#define NODES_AT_ONCE 20
+#define NODES_AT_ONCE 28
 /* Each costs a trial, or a minute. */
 #define MOST_PICTURED_FAULTS 30
 #define MOST_LOST_PAGES 2

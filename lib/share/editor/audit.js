@@ -72,6 +72,10 @@ class PackScripts {
     return this.sources.get(url);
   }
 
+  async allSources() {
+    return (this.joined ??= (await Promise.all(this.urls.map((url) => this.source(url)))).join("\n"));
+  }
+
   // The source before a place, and from it to the end of its line.
   async splitAt({ url, line = 1, column = 1 }) {
     const lines = ((await this.source(url)) ?? "").split("\n");

@@ -13,7 +13,7 @@ function hasPlainWidgetsOnly(definition) {
 
 // The basic nodes show what a script does to every node. Of the hundreds of others, it has to name its own.
 async function coreTypes(pack) {
-  const sources = (await Promise.all(pack.urls.map((url) => pack.source(url)))).join("\n");
+  const sources = await pack.allSources();
   const words = new Set(sources.match(/\w+/g));
   const parts = [...sources.matchAll(PART_OF_NAME)].map(([, part]) => part);
   const isNamed = (type) => words.has(type) || parts.some((part) => type.includes(part));
@@ -64,7 +64,7 @@ async function coreDifference(node, plain, ours) {
 async function* tryCoreNodes({ types, core_nodes }, found) {
   let loaded;
   const load = async () => (loaded = await loadCoreNodes(types.map((type) => core_nodes[type].node)));
-  if (!(await attempt("load_core", undefined, load))) return false;
+  if (!(await attempt("load_core", load))) return false;
   for (const node of rootGraph().nodes.filter(({ type }) => types.includes(type))) {
     const fault = await coreDifference(node, core_nodes[node.type], loaded[node.type]);
     if (fault) found.faults.push(fault);

@@ -80,16 +80,16 @@ async function deliverResults(action, { outputs, meta }, editorId) {
   const prompt_id = `replay-${++replays}`;
   const tell = (type, detail) => app.api.dispatchCustomEvent(type, detail);
   claimJob(prompt_id);
-  await attempt(action, undefined, () => tell("execution_start", { prompt_id, timestamp: Date.now() }));
+  await attempt(action, () => tell("execution_start", { prompt_id, timestamp: Date.now() }));
   for (const [id, output] of Object.entries(outputs)) {
     const node = showingNodeId(id, meta, editorId);
     if (!node) continue;
-    await attempt(action, nodesAlong(node).at(-1)?.type, () => {
+    attemptOn(action, nodesAlong(node).at(-1)?.type, () => {
       tell("executing", node);
       tell("executed", { node, display_node: node, output: structuredClone(output), prompt_id });
     });
   }
-  await attempt(action, undefined, () => {
+  await attempt(action, () => {
     tell("execution_success", { prompt_id, timestamp: Date.now() });
     tell("executing", null);
   });
@@ -99,7 +99,7 @@ async function* tryScene({ scene, own_types }, found) {
   const isApi = scene.format === "api";
   const place = () => (isApi && arrange(rootGraph().nodes), fit(0));
   let editorId;
-  const loads = (await attempt("load", undefined, async () => (editorId = await loadScene(scene)))) && (await draw("load", place));
+  const loads = (await attempt("load", async () => (editorId = await loadScene(scene)))) && (await draw("load", place));
   // The editor only guesses at the graph of a prompt.
   if (isApi) uncaught.length = 0;
   if (!loads) return false;
@@ -110,6 +110,6 @@ async function* tryScene({ scene, own_types }, found) {
     if (!(await draw(action, place))) return false;
     yield action;
   }
-  if (doubts.length) await attempt("reload", undefined, async () => found.faults.push(...(await losesNewValues(doubts)).map(({ fault }) => fault)));
+  if (doubts.length) await attempt("reload", async () => found.faults.push(...(await losesNewValues(doubts)).map(({ fault }) => fault)));
   return true;
 }

@@ -11,6 +11,9 @@ const currentPrompt = async () => JSON.parse(JSON.stringify((await app.graphToPr
 const isKnown = (type) => type in LiteGraph.registered_node_types;
 const nodeWithId = (id) => rootGraph().getNodeById(id);
 
+// Painting the screen is most of a frame's cost. Scripts cannot tell, since everything is still laid out.
+const setVisible = (isVisible) => (document.documentElement.style.opacity = isVisible ? "" : "0");
+
 // What the last trial's nodes throw as they go has been reported, or is not on trial.
 async function clearEditor() {
   app.canvas.setGraph?.(rootGraph());
@@ -68,23 +71,38 @@ async function drawGraph(place) {
     await scriptsAreDone();
     await nextFrame();
   }
-  paint();
 }
 
-const draw = (action, place = () => {}) => attempt(action, undefined, () => drawGraph(place));
+const draw = (action, place = () => {}) => attempt(action, () => drawGraph(place));
 
-// Returns the nodes on which it did not throw.
+// With no pause between them, after each of which Nodes 2.0 would render all. False if it threw on any.
 async function attemptOnEach(action, nodes, work) {
-  const unharmed = [];
-  for (const node of nodes) if (await attempt(action, node.type, () => work(node))) unharmed.push(node);
+  const outcomes = nodes.map((node) => attemptOn(action, node.type, () => work(node)));
+  begin(action);
   await scriptsAreDone();
-  return unharmed;
+  return outcomes.every(Boolean);
 }
 
-async function addNodes(types) {
+function addNodes(types) {
   const nodes = [];
-  for (const type of types) await attempt("add", type, () => nodes.push(createNode(type, [0, 0])));
+  for (const type of types) attemptOn("add", type, () => nodes.push(createNode(type, [0, 0])));
   return nodes;
+}
+
+// For each set of hooks, the type that was first seen with it.
+const firstWithHooks = new Map();
+
+// Nodes 2.0 is slow to render a node anew. So it does that for only one of the nodes that scripts treat alike.
+async function likeAnEarlier(nodes) {
+  const sources = await watchedPack.allSources();
+  const hasOwnWidget = (node) => node.widgets?.some((widget) => widgetMakers.has(widget) || !PLAIN_WIDGETS.includes(widget.type));
+  const hooksOf = (object) => Object.values(Object.getOwnPropertyDescriptors(object)).map(({ value }) => value).filter((value) => typeof value === "function");
+  return nodes.filter((node) => {
+    if (!node.constructor.nodeData || sources.includes(node.type) || hasOwnWidget(node)) return false;
+    const key = String([hooksOf(node), hooksOf(Object.getPrototypeOf(node))]);
+    if (!firstWithHooks.has(key)) firstWithHooks.set(key, node.type);
+    return firstWithHooks.get(key) !== node.type;
+  });
 }
 
 function copyNode(node) {
@@ -96,15 +114,15 @@ function copyNode(node) {
 
 async function* saveAndReload(nodes, defaults, found) {
   const prompts = [];
-  const ask = () => attempt("queue", undefined, async () => prompts.push(await currentPrompt()));
+  const ask = () => attempt("queue", async () => prompts.push(await currentPrompt()));
   let workflow;
   if (await ask()) await ask();
   if (nodes.length > 1 && prompts.length < 2) return false;
   yield "queue";
   const expected = new Map(nodes.map((node) => [node.id, valuesToKeep(node, defaults.get(node.id))]));
-  if (!(await attempt("save", undefined, () => (workflow = savedWorkflow())))) return false;
+  if (!(await attempt("save", () => (workflow = savedWorkflow())))) return false;
   yield "save";
-  if (!(await attempt("reload", undefined, () => loadEditorFormat(workflow))) || !(await draw("reload"))) return false;
+  if (!(await attempt("reload", () => loadEditorFormat(workflow))) || !(await draw("reload"))) return false;
   if (prompts.length === 2) await ask();
   for (const node of [...expected.keys()].map(nodeWithId).filter(Boolean)) {
     const lost = await lostValues(node, expected.get(node.id), defaults.get(node.id));
@@ -126,7 +144,7 @@ async function enterSubgraph() {
 // Returns whether it came to its end.
 async function* tryNodes({ types, keeps_texts }, found) {
   const place = () => (spread(rootGraph().nodes), fit(0, 1));
-  const nodes = await addNodes(types.filter(isKnown));
+  let nodes = addNodes(types.filter(isKnown));
   if (!nodes.length) return true;
   yield "add";
   if (!(await draw("draw", place))) return false;
@@ -135,18 +153,20 @@ async function* tryNodes({ types, keeps_texts }, found) {
   yield "draw";
   const defaults = new Map();
   const changed = await attemptOnEach("change", nodes, (node) => defaults.set(node.id, changeWidgets(node, keeps_texts)));
-  if (changed.length < nodes.length || !(await draw("change"))) return false;
+  if (!changed || !(await draw("change"))) return false;
   yield "change";
+  const spare = LiteGraph.vueNodesMode && nodes.length > 1 ? await likeAnEarlier(nodes) : [];
+  if (!(await attemptOnEach("remove", spare, (node) => rootGraph().remove(node)))) return false;
+  nodes = nodes.filter((node) => !spare.includes(node));
+  if (!nodes.length) return true;
   const copies = [];
-  const copied = await attemptOnEach("copy", nodes, (node) => copies.push(...copyNode(node)));
-  if (copied.length < nodes.length) return false;
+  if (!(await attemptOnEach("copy", nodes, (node) => copies.push(...copyNode(node))))) return false;
   yield "copy";
-  const removed = await attemptOnEach("remove", copies, (node) => rootGraph().remove(node));
-  if (removed.length < copies.length) return false;
+  if (!(await attemptOnEach("remove", copies, (node) => rootGraph().remove(node)))) return false;
   yield "remove";
   if (!(yield* saveAndReload(nodes, defaults, found))) return false;
   if (!rootGraph().convertToSubgraph || !rootGraph().nodes.length) return true;
-  if (!(await attempt("subgraph", undefined, enterSubgraph))) return false;
+  if (!(await attempt("subgraph", enterSubgraph))) return false;
   yield "subgraph";
   return true;
 }
@@ -160,7 +180,7 @@ function boxOnScreen(node) {
 async function poseWith({ heading, text }) {
   const thrown = uncaught.length;
   const reserved = addBanner("", heading, text);
-  if (app.canvas.graph === rootGraph()) await attempt("draw", undefined, () => drawGraph(() => fit(reserved)));
+  if (app.canvas.graph === rootGraph()) await attempt("draw", () => drawGraph(() => fit(reserved)));
   uncaught.length = thrown;
 }
 
@@ -186,6 +206,7 @@ async function startTrial(input) {
     }
   }
   if (!input.picture_after) return resumeTrial();
+  setVisible(true);
   if (input.banner) await poseWith(input.banner);
   return { paused: true };
 }
@@ -193,6 +214,7 @@ async function startTrial(input) {
 async function resumeTrial() {
   let step = trial.end;
   document.getElementById("ct-banner")?.remove();
+  setVisible(false);
   while (!step?.done) step = await trial.steps.next();
   return conclude(step.value);
 }

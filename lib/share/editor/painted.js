@@ -30,8 +30,7 @@ async function paintedControls(node) {
   if (!painter || !(await placeOfHook(node, MOUSE_HOOKS))) return [];
   const widgets = node.widgets ?? [];
   if (widgets.some((widget) => !(widget.name in declaredInputs(node)) && (widget.element || widgetMakers.has(widget)) && !isHidden(widget))) return [];
-  // A hidden text is mostly a script's own store.
-  const hidden = widgets.find((widget) => widget.name in declaredInputs(node) && isHidden(widget) && !isFreeText(node, widget));
-  if (!hidden && !paintsOnBody(node)) return [];
+  if (!paintsOnBody(node)) return [];
+  const hidden = widgets.find((widget) => widget.name in declaredInputs(node) && isHidden(widget));
   return [{ kind: "painted", action: "draw", node: node.type, widget: hidden?.name, ...(await placeOf(painter)) }];
 }

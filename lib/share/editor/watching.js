@@ -107,24 +107,40 @@ async function scriptsAreDone() {
   await pause(0);
 }
 
-// Do something as the user would. False if it threw.
-async function attempt(action, type, work) {
+function begin(action, type) {
   console.info(DOING + JSON.stringify({ action, node: type }));
   Object.assign(doing, { action, node: type });
+}
+
+function noteStop(error, type) {
+  // createNode has logged it already.
+  const logged = uncaught.findIndex((entry) => entry.error === error);
+  if (logged >= 0) uncaught.splice(logged, 1);
+  noteThrown({ error, node: nodesOfErrors.get(error) ?? type, stops: true });
+  return false;
+}
+
+// Do something to one node, as the user would. False if it threw.
+function attemptOn(action, type, work) {
+  begin(action, type);
   try {
-    const result = work();
-    doing.node = undefined;
-    await result;
+    work();
     return true;
   } catch (error) {
-    const node = nodesOfErrors.get(error) ?? type;
-    // createNode has logged it already.
-    const logged = uncaught.findIndex((entry) => entry.error === error);
-    if (logged >= 0) uncaught.splice(logged, 1);
-    noteThrown({ error, node, stops: true });
-    return false;
+    return noteStop(error, type);
   } finally {
     doing.node = undefined;
+  }
+}
+
+// The same for the whole graph.
+async function attempt(action, work) {
+  begin(action);
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    return noteStop(error);
   }
 }
 
