@@ -27,7 +27,7 @@ browser_load_seconds(void)
 double
 browser_work_seconds(void)
 {
-	return fmin(fmax(plan()->timeout, 10), 60);
+	return fmin(fmax(plan()->timeout, 10), BROWSER_LONGEST_WORK_SECONDS);
 }
 
 json *
@@ -59,7 +59,7 @@ json *
 browser_send(json *request)
 {
 	double deadline =
-	    clock_now() + 6 * browser_load_seconds() + 2 * browser_work_seconds() + MARGIN_SECONDS;
+	    clock_now() + 6 * browser_load_seconds() + 2 * BROWSER_LONGEST_WORK_SECONDS + MARGIN_SECONDS;
 	json *reply = mailbox_ask(KEEPER_BROWSER, request, deadline);
 
 	if (reply)

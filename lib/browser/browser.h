@@ -9,6 +9,9 @@
 #include "base/json.h"
 #include "run/status.h"
 
+/* Work in a page of its own always has this long: it is no workflow, and their timeout says nothing of it. */
+#define BROWSER_LONGEST_WORK_SECONDS 60.0
+
 /* How long the frontend may take to load, and to do one piece of work. */
 double browser_load_seconds(void);
 double browser_work_seconds(void);

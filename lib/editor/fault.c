@@ -70,7 +70,7 @@ describe_throw(const json *fault)
 		return strf("the script does not import: %s", error);
 	if (json_string(fault, "path"))
 		return strf("%sthe script throws %s", json_string(fault, "action") ? "" : "as the page loads, ", error);
-	return strf("the editor throws %s, which it does not without the pack's scripts", error);
+	return strf("the editor throws %s", error);
 }
 
 static const char *
@@ -120,7 +120,7 @@ excuse(const json *fault)
 		return strf("%s: a list of choices, such as models, is empty here, and %s throws %s", subject,
 		            script, error);
 	if (json_flag(fault, "is_frontends"))
-		return strf("%s: it fails in the same way without the pack's scripts", subject);
+		return strf("%s: without the pack's scripts too, %s", subject, fault_describe(fault));
 	if (is_kind(fault, "refusal"))
 		return strf("the prompt of %s: %s refuses to give one, with %s", subject, script, error);
 	return NULL;
@@ -143,7 +143,7 @@ rule_of(const json *fault)
 static enum severity
 severity_of(const json *fault)
 {
-	for (const char *const *doubt = WORDS("uses_vue", "is_unrepeated", "is_rewritten", "may_be_probe"); *doubt; doubt++)
+	for (const char *const *doubt = WORDS("uses_vue", "is_unrepeated", "is_rewritten", "is_unconnected", "may_be_probe"); *doubt; doubt++)
 		if (json_flag(fault, *doubt))
 			return SEVERITY_WARNING;
 	return SEVERITY_ERROR;
@@ -158,6 +158,10 @@ full_message(const json *fault)
 	buf_printf(&message, "%s", text_shorten(fault_describe(fault), 400));
 	if (json_flag(fault, "is_unrepeated"))
 		buf_printf(&message, "; not every time%s", is_kind(fault, "throw") ? ", or only with a text that ct made up" : "");
+	if (is_kind(fault, "throw") && !json_string(fault, "path"))
+		buf_printf(&message, "; it does not without the pack's scripts");
+	if (json_flag(fault, "is_unconnected"))
+		buf_printf(&message, "; its inputs were not connected");
 	if (nodes.count > 1)
 		buf_printf(&message, ". Also in %s", list_abridge(&(struct list){nodes.items + 1, nodes.count - 1}));
 	if (json_string(fault, "picture"))

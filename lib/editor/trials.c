@@ -167,6 +167,8 @@ run(const struct trials *trials, const json *subject, const struct list *types)
 	if (same(json_string(subject, "trial"), "nodes"))
 		ask_for_picture(request, "draw", screen);
 	json *reply = visit_ask(&trials->visit, "trial", request);
+	JSON_EACH (fault, json_get(reply, "faults"))
+		trace("%s, with %s: %s", renderer, list_abridge(types), fault_describe(fault));
 	pictures_cut_out(screen, json_get(reply, "boxes"), renderer, trials->pictures);
 	file_remove(screen);
 	return reply;

@@ -1,7 +1,9 @@
 // The editor level's trials. Each is a generator that yields after every action, so that it can pause for a picture.
 
 const EMPTY_WORKFLOW = { nodes: [], links: [], groups: [], version: 0.4 };
-const GRID_GAP = 30;
+const GRID_GAP = 40;
+// The canvas has the pack's name above each node.
+const BADGE_HEIGHT = 18;
 const MOST_DRAW_ROUNDS = 4;
 
 let trial = null;
@@ -117,6 +119,10 @@ async function* saveAndReload(nodes, defaults, found) {
   const ask = () => attempt("queue", async () => prompts.push(await currentPrompt()));
   let workflow;
   if (await ask()) await ask();
+  // Such a graph could not run anyway.
+  const isOpen = (node, name) => node.inputs.some((input) => input.name === name && !input.widget);
+  const isUnconnected = (node) => Object.keys(node.constructor.nodeData?.input?.required ?? {}).some((name) => isOpen(node, name));
+  for (const entry of uncaught) if (entry.action === "queue") entry.is_unconnected = nodes.some(isUnconnected);
   if (nodes.length > 1 && prompts.length < 2) return false;
   yield "queue";
   const expected = new Map(nodes.map((node) => [node.id, valuesToKeep(node, defaults.get(node.id))]));
@@ -172,8 +178,10 @@ async function* tryNodes({ types, keeps_texts }, found) {
 }
 
 function boxOnScreen(node) {
-  const { x, y, width, height } = (vueElement(node) || null)?.getBoundingClientRect() ?? screenBox(node);
-  return { x, y, width, height };
+  const shown = vueElement(node);
+  const { x, y, width, height } = shown ? shown.getBoundingClientRect() : screenBox(node);
+  const badge = shown ? 0 : BADGE_HEIGHT * app.canvas.ds.scale;
+  return { x, y: y - badge, width, height: height + badge };
 }
 
 // The graph as the fault left it, under a banner.

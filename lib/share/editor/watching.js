@@ -157,9 +157,9 @@ async function takeThrown() {
   const faults = [];
   nodesOfErrors.clear();
   for (const entry of uncaught.splice(0).filter(({ error }) => !isBrowserLimit(error))) {
-    const { action, node, stops } = entry;
+    const { action, node, stops, is_unconnected } = entry;
     const mishap = (await watchedPack.thrownMishap(entry)) ?? (stops && { error: describeError(entry.error) });
-    if (mishap) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...mishap, action, node, stops });
+    if (mishap) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...mishap, action, node, stops, is_unconnected });
   }
   return faults;
 }
@@ -167,5 +167,6 @@ async function takeThrown() {
 // Where a fault that has no stack lies: at a frame, or else where a script first names the node.
 async function placeOf(frame, type) {
   if (frame) return { path: watchedPack.pathOf(frame.url), line: frame.line, is_traced: true };
-  return (await watchedPack.mention(["'", '"', "`"].map((quote) => quote + type + quote))) ?? {};
+  const quoted = ["'", '"', "`"].map((quote) => quote + type + quote);
+  return (await watchedPack.mention(quoted)) ?? (await watchedPack.mention([type])) ?? {};
 }
