@@ -117,7 +117,8 @@ load(const struct server *server)
 	if (json_has(reply, "error"))
 		return reply;
 	json_free(console_take());
-	struct page_answer answer = page_open(server->url, wanted_setup(), clock_now() + browser_load_seconds());
+	struct page_answer answer =
+	    page_open(server->url, wanted_setup(), clock_now() + browser_load_seconds());
 	json_free(startup_console);
 	startup_console = console_take();
 	uses = 0;
@@ -194,7 +195,8 @@ attempt(editor_work *work, const json *request, bool retried)
 	json_free(reply);
 	json_free(console_take());
 	uses++;
-	struct page_answer answer = work(request, clock_now() + (wanted_page ? BROWSER_LONGEST_WORK_SECONDS : browser_work_seconds()));
+	struct page_answer answer = work(
+	    request, clock_now() + (wanted_page ? BROWSER_LONGEST_WORK_SECONDS : browser_work_seconds()));
 	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value)) {
 		if (json_has(answer.value, "error"))
 			fault_set(answer.value, EXIT_PACK);

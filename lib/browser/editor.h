@@ -13,7 +13,8 @@ typedef struct page_answer editor_work(const json *request, double deadline);
 json *editor_launch(void);
 /* Also have the frontend loaded and awake. */
 json *editor_prepare(void);
-/* Also do the work. A request whose "page" differs from the last one's gets a new page, set up as that says. */
+/* Also do the work. A request whose "page" differs from the last one's gets a new page, set up as that says.
+ */
 json *editor_do(editor_work *work, const json *request);
 /* A failure if the browser itself has ended or hangs, else NULL. */
 json *editor_lost_browser(void);

@@ -77,7 +77,8 @@ trial(const json *request, double deadline)
 {
 	intercept_serve(json_get(request, "outputs"));
 	struct page_answer answer = page_run("startTrial", json_get(request, "input"), deadline);
-	if (json_flag(answer.value, "paused") && (answer.outcome = capture(request, deadline)) == DEVTOOLS_ANSWERED) {
+	if (json_flag(answer.value, "paused") &&
+	    (answer.outcome = capture(request, deadline)) == DEVTOOLS_ANSWERED) {
 		json_free(answer.value);
 		answer = page_run("resumeTrial", NULL, deadline);
 	}

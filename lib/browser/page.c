@@ -15,9 +15,12 @@
 
 /* They share one scope, in this order. */
 static const char *const scripts[] = {
-    "editor/masks.js",  "editor/console.js", "editor/requests.js", "editor/ready.js",  "editor/media.js",
-    "editor/graph.js",  "editor/layout.js",  "editor/convert.js",  "editor/show.js",   "editor/flaws.js",
-    "editor/record.js", "editor/remote.js",  "editor/audit.js",    "editor/adding.js", "editor/watching.js", "editor/values.js", "editor/exercise.js", "editor/examples.js", "editor/core_nodes.js", "editor/painted.js", "editor/missing.js", "editor/tasks.js"};
+    "editor/masks.js",    "editor/console.js",  "editor/requests.js",   "editor/ready.js",
+    "editor/media.js",    "editor/graph.js",    "editor/layout.js",     "editor/convert.js",
+    "editor/show.js",     "editor/flaws.js",    "editor/record.js",     "editor/remote.js",
+    "editor/audit.js",    "editor/adding.js",   "editor/watching.js",   "editor/values.js",
+    "editor/exercise.js", "editor/examples.js", "editor/core_nodes.js", "editor/painted.js",
+    "editor/missing.js",  "editor/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
@@ -108,10 +111,12 @@ our_scripts(struct page_setup setup)
 		json_add_string(hidden, plan()->pack.name);
 		json_add_string(hidden, plan()->pack.project_name);
 	}
-	buf_printf(&source, "if (window === top) ((hiddenPacks, usesVueNodes, secretHashes) => {\n\"use strict\";\n");
+	buf_printf(&source,
+	           "if (window === top) ((hiddenPacks, usesVueNodes, secretHashes) => {\n\"use strict\";\n");
 	for (size_t i = 0; i < COUNT(scripts); i++)
 		home_read(scripts[i], &source);
-	buf_printf(&source, "})(%s, %s, %s);", json_text(hidden), setup.uses_vue ? "true" : "false", json_text(masks_for_page()));
+	buf_printf(&source, "})(%s, %s, %s);", json_text(hidden), setup.uses_vue ? "true" : "false",
+	           json_text(masks_for_page()));
 	json *params = devtools_param("source", source.data);
 	buf_free(&source);
 	json_free(hidden);
@@ -142,8 +147,8 @@ prepare(struct page_setup setup, double deadline)
 	json_set_number(screen, "height", page_height());
 	devtools_send(page.session, "Emulation.setDeviceMetricsOverride", screen);
 	emulate_focus(true);
-	return devtools_call(page.session, "Page.addScriptToEvaluateOnNewDocument",
-	                     our_scripts(setup), deadline, NULL);
+	return devtools_call(page.session, "Page.addScriptToEvaluateOnNewDocument", our_scripts(setup),
+	                     deadline, NULL);
 }
 
 struct page_answer

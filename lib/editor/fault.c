@@ -69,7 +69,8 @@ describe_throw(const json *fault)
 	if (json_flag(fault, "at_import"))
 		return strf("the script does not import: %s", error);
 	if (json_string(fault, "path"))
-		return strf("%sthe script throws %s", json_string(fault, "action") ? "" : "as the page loads, ", error);
+		return strf("%sthe script throws %s",
+		            json_string(fault, "action") ? "" : "as the page loads, ", error);
 	return strf("the editor throws %s", error);
 }
 
@@ -81,12 +82,15 @@ describe_event(const json *fault)
 
 	if (is_kind(fault, "value"))
 		return strf("%s %s goes from %s to %s",
-		            json_flag(fault, "in_prompt") ? "the prompt's" : "its widget", widget, saved, loaded);
+		            json_flag(fault, "in_prompt") ? "the prompt's" : "its widget", widget, saved,
+		            loaded);
 	if (is_kind(fault, "core") && widget)
-		return strf("its %s goes from %s to %s; add widgets to ComfyUI's nodes only at the end, and leave their values alone",
+		return strf("its %s goes from %s to %s; add widgets to ComfyUI's nodes only at the end, and "
+		            "leave their values alone",
 		            widget, saved, loaded);
 	if (is_kind(fault, "core"))
-		return strf("it saves %s in place of %s, which users without the pack then load; add widgets to ComfyUI's nodes only at the end",
+		return strf("it saves %s in place of %s, which users without the pack then load; add widgets "
+		            "to ComfyUI's nodes only at the end",
 		            loaded, saved);
 	if (is_kind(fault, "painted"))
 		return strf("what the script paints and takes clicks on is not shown%s; use a widget",
@@ -115,7 +119,8 @@ excuse(const json *fault)
 	const char *subject = nodes.count ? strf("%s in the editor", list_abridge(&nodes)) : script;
 
 	if (json_string(fault, "remote"))
-		return strf("%s: it needs %s, which ct's browser blocks", subject, json_string(fault, "remote"));
+		return strf("%s: it needs %s, which ct's browser blocks", subject,
+		            json_string(fault, "remote"));
 	if (json_flag(fault, "has_empty_list"))
 		return strf("%s: a list of choices, such as models, is empty here, and %s throws %s", subject,
 		            script, error);
@@ -143,7 +148,9 @@ rule_of(const json *fault)
 static enum severity
 severity_of(const json *fault)
 {
-	for (const char *const *doubt = WORDS("uses_vue", "is_unrepeated", "is_rewritten", "is_unconnected", "may_be_probe"); *doubt; doubt++)
+	for (const char *const *doubt =
+	         WORDS("uses_vue", "is_unrepeated", "is_rewritten", "is_unconnected", "may_be_probe");
+	     *doubt; doubt++)
 		if (json_flag(fault, *doubt))
 			return SEVERITY_WARNING;
 	return SEVERITY_ERROR;
@@ -157,13 +164,15 @@ full_message(const json *fault)
 
 	buf_printf(&message, "%s", text_shorten(fault_describe(fault), 400));
 	if (json_flag(fault, "is_unrepeated"))
-		buf_printf(&message, "; not every time%s", is_kind(fault, "throw") ? ", or only with a text that ct made up" : "");
+		buf_printf(&message, "; not every time%s",
+		           is_kind(fault, "throw") ? ", or only with a text that ct made up" : "");
 	if (is_kind(fault, "throw") && !json_string(fault, "path"))
 		buf_printf(&message, "; it does not without the pack's scripts");
 	if (json_flag(fault, "is_unconnected"))
 		buf_printf(&message, "; its inputs were not connected");
 	if (nodes.count > 1)
-		buf_printf(&message, ". Also in %s", list_abridge(&(struct list){nodes.items + 1, nodes.count - 1}));
+		buf_printf(&message, ". Also in %s",
+		           list_abridge(&(struct list){nodes.items + 1, nodes.count - 1}));
 	if (json_string(fault, "picture"))
 		buf_printf(&message, ". Picture: %s", json_string(fault, "picture"));
 	return message.data;

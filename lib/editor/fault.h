@@ -13,7 +13,8 @@
 char *fault_cause(const json *fault);
 /* "when Node is added, the script throws ..." */
 char *fault_describe(const json *fault);
-/* Make findings of the faults, or say why one is not the pack's. Returns how many errors javascript has reported. */
+/* Make findings of the faults, or say why one is not the pack's. Returns how many errors javascript has
+ * reported. */
 size_t faults_report(struct lint *lint, const struct served *served, const json *faults);
 
 #endif

@@ -64,16 +64,21 @@ try_renderer(struct level_run *run, bool uses_vue)
 		return true;
 	}
 	trials->visit.with_empty_list = json_get(survey, "with_empty_list");
-	struct list types = in_this_shard(json_get(survey, "types")), unknown = json_strings(json_get(survey, "unknown"));
+	struct list types = in_this_shard(json_get(survey, "types")),
+	            unknown = json_strings(json_get(survey, "unknown"));
 	if (unknown.count && !uses_vue)
-		note_unchecked(run, strf("%s in the editor, which does not list them", list_abridge(&unknown)));
+		note_unchecked(run,
+		               strf("%s in the editor, which does not list them", list_abridge(&unknown)));
 	trials_of_nodes(trials, &types);
-	trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count, clock_now() - started);
+	trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count,
+	      clock_now() - started);
 	scenes_each(try_scene, run);
-	trace("%s: workflows and results after %.1f s", visit_renderer(&trials->visit), clock_now() - started);
+	trace("%s: workflows and results after %.1f s", visit_renderer(&trials->visit),
+	      clock_now() - started);
 	trials_of_core_nodes(trials, run->core_nodes);
 	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
-	json_set_number(json_get(run->facts, "seconds"), visit_renderer(&trials->visit), clock_now() - started);
+	json_set_number(json_get(run->facts, "seconds"), visit_renderer(&trials->visit),
+	                clock_now() - started);
 	return true;
 }
 
@@ -83,10 +88,12 @@ finish(struct lint *lint, const struct level_run *run)
 	size_t repeats = faults_report(lint, run->trials.visit.served, run->trials.faults);
 
 	if (run->trials.untried.count)
-		note_unchecked(run, strf("%s in the editor: the page was lost", list_abridge(&run->trials.untried)));
+		note_unchecked(
+		    run, strf("%s in the editor: the page was lost", list_abridge(&run->trials.untried)));
 	lint->step->leaves_errors_to_summary = true;
 	if (repeats && !findings_sum_up(lint->step->findings))
-		return step_fail_with_findings(strf("the javascript level has reported %s", repeats > 1 ? "its errors" : "its error"));
+		return step_fail_with_findings(
+		    strf("the javascript level has reported %s", repeats > 1 ? "its errors" : "its error"));
 	return step_finish();
 }
 

@@ -44,8 +44,9 @@ pictures_cut_out(const char *screenshot, const json *boxes, const char *renderer
 		return;
 	JSON_EACH_KEY (node, box, boxes) {
 		/* Names may differ only in case, or in what a file name cannot hold. */
-		const char *path = strf("editor/%s/%s-%.8s.png", renderer, path_safe_name(text_shorten(node, NAME_LIMIT)),
-		                        text_digest(node, strlen(node)));
+		const char *path =
+		    strf("editor/%s/%s-%.8s.png", renderer, path_safe_name(text_shorten(node, NAME_LIMIT)),
+		         text_digest(node, strlen(node)));
 		struct picture part = cut_out(&screen, box);
 		if (part.width && part.height) {
 			pixels_save(run_path("%s", path), &part);

@@ -4,7 +4,8 @@
 
 #include "base/json.h"
 
-/* Save each of the boxes {node: {x, y, width, height}} of a screenshot, and name it in pictures[node][renderer]. */
+/* Save each of the boxes {node: {x, y, width, height}} of a screenshot, and name it in
+ * pictures[node][renderer]. */
 void pictures_cut_out(const char *screenshot, const json *boxes, const char *renderer, json *pictures);
 
 #endif

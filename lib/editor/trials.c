@@ -58,9 +58,20 @@ with_cause_of(const json *faults, const json *fault)
 	const char *cause = fault_cause(fault);
 
 	JSON_EACH (other, faults)
-		if (same(fault_cause(other), cause) && json_flag(other, "has_empty_list") == json_flag(fault, "has_empty_list"))
+		if (same(fault_cause(other), cause) &&
+		    json_flag(other, "has_empty_list") == json_flag(fault, "has_empty_list"))
 			return other;
 	return NULL;
+}
+
+/* Whether or not an empty list excused it then. */
+static bool
+was_seen(const struct trials *trials, const json *fault)
+{
+	JSON_EACH (other, trials->faults)
+		if (same(fault_cause(other), fault_cause(fault)))
+			return true;
+	return false;
 }
 
 static void
@@ -90,7 +101,8 @@ static void
 repeat(const struct trials *trials, json *fault, const json *subject)
 {
 	const char *action = json_string(fault, "action"), *node = json_string(fault, "node");
-	const char *picture = strf("editor/fault-%s.png", text_digest(fault_cause(fault), strlen(fault_cause(fault))));
+	const char *picture =
+	    strf("editor/fault-%s.png", text_digest(fault_cause(fault), strlen(fault_cause(fault))));
 	bool is_throw = same(json_string(fault, "kind"), "throw");
 	struct list types = only(node);
 	json *request = request_for(subject, &types), *input = json_get(request, "input");
@@ -101,7 +113,8 @@ repeat(const struct trials *trials, json *fault, const json *subject)
 	json_set_flag(input, "keeps_texts", is_throw);
 	ask_for_picture(request, action, run_path("%s", picture));
 	json *reply = visit_ask(&trials->visit, "trial", request);
-	bool had_our_values = same(json_string(subject, "trial"), "nodes") && !same(action, "add") && !same(action, "draw");
+	bool had_our_values =
+	    same(json_string(subject, "trial"), "nodes") && !same(action, "add") && !same(action, "draw");
 	if (!with_cause_of(json_get(reply, "faults"), fault) && (had_our_values || !is_throw))
 		json_set_flag(fault, "is_unrepeated", true);
 	if (file_exists(run_path("%s", picture)))
@@ -113,7 +126,8 @@ static void
 take_fault(struct trials *trials, json *fault, json *subject)
 {
 	const char *kind = json_string(fault, "kind");
-	bool has_empty_list = same(kind, "throw") && json_includes(trials->visit.with_empty_list, json_string(fault, "node"));
+	bool has_empty_list =
+	    same(kind, "throw") && json_includes(trials->visit.with_empty_list, json_string(fault, "node"));
 
 	json_set_flag(fault, "has_empty_list", has_empty_list);
 	json_carry(fault, json_get(subject, "scene"), "origin");
@@ -133,15 +147,17 @@ take_lost_page(struct trials *trials, const json *reply, const json *subject)
 
 	JSON_EACH (entry, json_get(reply, "console")) {
 		const char *text = json_string_or(entry, "text", "");
-		json *doing = starts_with(text, DOING) ? json_parse(text + strlen(DOING), strlen(text + strlen(DOING)), NULL) : NULL;
+		json *doing = starts_with(text, DOING)
+		                  ? json_parse(text + strlen(DOING), strlen(text + strlen(DOING)), NULL)
+		                  : NULL;
 		if (json_is_object(doing) || same(text, CONSOLE_FULL))
 			fault = doing ? doing : json_new_object();
 	}
 	json_set_string(fault, "kind", "hang");
 	json_set_string(fault, "error",
-	                contains(error, "this workflow")
-	                    ? "ComfyUI's page hangs, crashes or goes elsewhere; look for an endless loop in the pack's scripts"
-	                    : error);
+	                contains(error, "this workflow") ? "ComfyUI's page hangs, crashes or goes elsewhere; "
+	                                                   "look for an endless loop in the pack's scripts"
+	                                                 : error);
 	json_carry(fault, json_get(subject, "scene"), "origin");
 	keep(trials, fault);
 	trials->lost_pages++;
@@ -235,7 +251,6 @@ examine(struct trials *trials, json *subject, struct list types)
 	bool is_unclear = !json_flag(reply, "is_complete") && !culprits.count;
 	JSON_EACH (fault, unplaced)
 		is_unclear |= !with_cause_of(trials->faults, fault);
-	size_t known = json_count(trials->faults);
 	/* A timer or a promise does not say which node started it. */
 	if (is_unclear && types.count > 1) {
 		examine(trials, subject, part_of(&types, 0, types.count / 2));
@@ -243,12 +258,9 @@ examine(struct trials *trials, json *subject, struct list types)
 	} else if (!json_flag(reply, "is_complete") && culprits.count) {
 		examine(trials, subject, without(&types, &culprits));
 	}
-	JSON_EACH (fault, known == json_count(trials->faults) ? unplaced : NULL) {
-		json_set_flag(fault, "has_empty_list", true);
-		bool was_excused = with_cause_of(trials->faults, fault);
-		json_set_flag(fault, "has_empty_list", false);
+	JSON_EACH (fault, unplaced) {
 		json_set_flag(fault, "is_unrepeated", true);
-		if (!was_excused)
+		if (!was_seen(trials, fault))
 			keep(trials, fault);
 	}
 	json_free(unplaced);
@@ -315,14 +327,16 @@ is_unexplained(const json *fault)
 	const char *kind = json_string(fault, "kind");
 
 	return json_has(fault, "subject") &&
-	       (same(kind, "value") ? !json_flag(fault, "is_traced") : same(kind, "throw") && !json_string(fault, "path"));
+	       (same(kind, "value") ? !json_flag(fault, "is_traced")
+	                            : same(kind, "throw") && !json_string(fault, "path"));
 }
 
 void
 trials_without_pack(struct trials *trials)
 {
 	JSON_EACH (fault, trials->faults) {
-		struct visit plain = {trials->visit.served, json_flag(fault, "uses_vue"), .without_pack = true};
+		struct visit plain = {trials->visit.served, json_flag(fault, "uses_vue"),
+		                      .without_pack = true};
 		struct list types = only(json_string(fault, "node"));
 		if (!is_unexplained(fault))
 			continue;

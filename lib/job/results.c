@@ -29,7 +29,9 @@ results_save_outputs(const char *job, const json *queued, const json *history_en
 		return saved;
 	saved = json_new_object();
 	json *findings = json_set(saved, "findings", json_new_array());
-	json_set(saved, "outputs", outputs_save(strf("jobs/%s/outputs", job), json_string(queued, "url"), history_entry, findings));
+	json_set(
+	    saved, "outputs",
+	    outputs_save(strf("jobs/%s/outputs", job), json_string(queued, "url"), history_entry, findings));
 	json_save(job_path(job, "outputs.json"), saved);
 	return saved;
 }

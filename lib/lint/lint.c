@@ -126,7 +126,8 @@ lint_add(struct lint *lint, json *finding)
 {
 	const char *id = json_string(finding, "rule");
 	long line = (long)json_number(finding, "line");
-	enum severity severity = configured_severity(id, finding_is_error(finding) ? SEVERITY_ERROR : SEVERITY_WARNING);
+	enum severity severity =
+	    configured_severity(id, finding_is_error(finding) ? SEVERITY_ERROR : SEVERITY_WARNING);
 
 	if (is_suppressed(id, (struct place){json_string(finding, "file"), line, line}))
 		return;

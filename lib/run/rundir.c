@@ -21,7 +21,7 @@ static const char *const reports[] = {"results.json", "junit.xml", "summary.md",
 static const char *const other_contents[] = {
     "steps",    "jobs",      "logs",  "screenshots", "videos",      "thumbnails",  ".live",
     "hook.log", "diff.json", "smoke", "server.log",  "session.log", "models.json", "object_info.json",
-    "run.json", "plan.json", "nodes", "editor", NODE_OUTPUTS,
+    "run.json", "plan.json", "nodes", "editor",      NODE_OUTPUTS,
 };
 
 const char *

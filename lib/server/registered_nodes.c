@@ -54,8 +54,8 @@ look_for_scripts(const char *url, struct registration *evidence)
 		if (parts.count <= 2 || same(parts.items[1], "core"))
 			continue;
 		evidence->has_any_scripts = true;
-		evidence->has_scripts |= server_names_pack(parts.items[1]) ||
-		                         same(parts.items[1], http_escape(plan()->pack.name));
+		evidence->has_scripts |=
+		    server_names_pack(parts.items[1]) || same(parts.items[1], http_escape(plan()->pack.name));
 	}
 }
 

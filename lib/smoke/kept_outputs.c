@@ -15,7 +15,8 @@ keep_thumbnail(const json *outputs, const char *stem)
 		const char *name = json_string(picture, "filename");
 		if (!same(json_string(picture, "type"), "temp") || !name || !path_is_plain_name(name))
 			continue;
-		const char *original = strf("%s/temp/%s", trial_tree(), name), *copy = strf("nodes/%s.png", stem);
+		const char *original = strf("%s/temp/%s", trial_tree(), name),
+		           *copy = strf("nodes/%s.png", stem);
 		if (!file_exists(original))
 			return NULL;
 		file_copy(original, run_path("%s", copy));

@@ -167,7 +167,8 @@ take_node(struct smoked_node *node, const json *record)
 	node->cut = (size_t)json_number(record, "cut");
 	node->over_limit = (size_t)json_number(record, "over_limit");
 	take_file(node->thumbnail);
-	const char *outputs = strf(NODE_OUTPUTS "/%s", node->stem), *theirs = in_folder(strf("run/%s", outputs));
+	const char *outputs = strf(NODE_OUTPUTS "/%s", node->stem),
+	           *theirs = in_folder(strf("run/%s", outputs));
 	if (is_folder(theirs))
 		tree_copy((struct tree){.root = theirs}, run_path("%s", outputs), SHARE_NONE);
 }

@@ -109,7 +109,8 @@ async function likeAnEarlier(nodes) {
 
 function copyNode(node) {
   const known = new Set(rootGraph().nodes);
-  app.canvas.copyToClipboard([node]);
+  // Newer frontends only log what copying throws, and would paste the last node again.
+  if (app.canvas.copyToClipboard([node]) === "") return [];
   app.canvas.pasteFromClipboard({ position: [node.pos[0] + GRID_GAP, node.pos[1] + GRID_GAP] });
   return rootGraph().nodes.filter((each) => !known.has(each));
 }

@@ -2,6 +2,7 @@
 
 // Scripts often put their work off a little. What takes longer is not waited for.
 const LONGEST_AWAITED_MS = 1000;
+const TIMER_SLACK_MS = 10;
 const SETTLE_ROUNDS = 2;
 // editor/trials.c looks for this in the console of a page that hung.
 const DOING = "ct does ";
@@ -100,9 +101,9 @@ function watchPack(scripts) {
 async function scriptsAreDone() {
   for (let round = 0; round < SETTLE_ROUNDS; round++) {
     await pause(0);
-    if (!requests.size && timersDue < performance.now()) return;
+    if (!requests.size && timersDue + TIMER_SLACK_MS <= performance.now()) return;
     await Promise.race([Promise.all(requests), pause(LONGEST_AWAITED_MS)]);
-    await pause(timersDue - performance.now());
+    await pause(timersDue + TIMER_SLACK_MS - performance.now());
   }
   await pause(0);
 }
