@@ -55,3 +55,35 @@ def stand_ins(parent, families):
 
 def workflows(pack):
     return sorted(pack.glob("workflows/*.json"))
+
+
+SCRIPTED_NODES = """
+INPUTS = {
+    "image": ("IMAGE",),
+    "count": ("INT", {"default": 4}),
+    "amount": ("FLOAT", {"default": 0.5, "step": 0.1}),
+    "mode": (["near", "far"],),
+    "on": ("BOOLEAN", {"default": True}),
+}
+MEMBERS = {"INPUT_TYPES": classmethod(lambda cls: {"required": INPUTS}), "RETURN_TYPES": ("IMAGE",)}
+MEMBERS |= {"FUNCTION": "run", "CATEGORY": "bench", "run": lambda self, image, **others: (image,)}
+NODE_CLASS_MAPPINGS = {f"Bench{n}": type(f"Bench{n}", (), MEMBERS) for n in range(COUNT)}
+WEB_DIRECTORY = "web"
+"""
+SCRIPT = """
+import { app } from "../../scripts/app.js";
+app.registerExtension({
+  name: "bench.colour",
+  nodeCreated(node) {
+    if (node.constructor.category === "bench") node.color = "#234";
+  },
+});
+"""
+
+
+def scripted(folder, count):
+    """A pack of that many nodes, with a script that touches each."""
+    (folder / "web").mkdir(parents=True)
+    (folder / "__init__.py").write_text(f"COUNT = {count}\n{SCRIPTED_NODES}")
+    (folder / "web/colour.js").write_text(SCRIPT)
+    return folder

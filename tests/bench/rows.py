@@ -189,6 +189,16 @@ def smoke(scratch):
     }
 
 
+def editor(scratch):
+    """The editor level on the pack that PACK names, or on 250 scripted nodes"""
+    pack, config = scratch / "pack", scratch / "editor.toml"
+    source = os.environ.get("PACK") or packs.scripted(scratch / "scripted", scaled(250))
+    config.write_text('[test]\nlevels = ["editor"]\n')
+    running.timed(*running.ct("ct-run", pack, "-c", config, source))
+    facts = running.load(running.run_of(pack) / "steps/editor.json")["facts"]
+    return {"canvas, s": facts["seconds"]["canvas"], "Nodes 2.0, s": facts["seconds"]["vue"], "nodes": len(facts["pictures"])}
+
+
 # A target: a figure, the figure that divides it or None, a comparison and a bound.
 TARGETS = {
     attached: [("comfy-test, s", "ct, s", ">=", 10)],
@@ -207,5 +217,6 @@ TARGETS = {
     video: [("comfy-test, s", "ct, s", ">=", 3)],
     watch: [("ct, s", "cold boot, s", "<=", 0.5)],
     smoke: [("smoke, s", None, "<", 120)],
+    editor: [("canvas, s", None, "<", 30), ("Nodes 2.0, s", None, "<", 30)],
     stand_ins: [(f"{f}, {unit}", None, "<", most) for f in FAMILIES for unit, most in (("s", 10), ("GB", 2))],
 }
