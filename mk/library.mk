@@ -67,9 +67,14 @@ LIBRARY += lib/editor/visit.o
 
 LIBRARY += lib/expect/check.o
 LIBRARY += lib/expect/comparison.o
+LIBRARY += lib/expect/media.o
+LIBRARY += lib/expect/media_difference.o
 LIBRARY += lib/expect/output.o
 LIBRARY += lib/expect/reference.o
 LIBRARY += lib/expect/repeat.o
+LIBRARY += lib/expect/spectrum.o
+LIBRARY += lib/expect/stable.o
+LIBRARY += lib/expect/webp.o
 
 LIBRARY += lib/graph/editor_file.o
 LIBRARY += lib/graph/filename.o

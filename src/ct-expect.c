@@ -4,7 +4,6 @@
 #include "expect/check.h"
 #include "expect/output.h"
 #include "expect/reference.h"
-#include "plan/expectation.h"
 #include "plan/pack.h"
 #include "run/finding.h"
 #include "run/job.h"
@@ -12,7 +11,7 @@
 #include "run/rundir.h"
 #include "run/verdict.h"
 
-static bool accepting, showing_input;
+static bool accepting, for_lane, showing_input;
 static const char *pack;
 
 static const struct cli cli = {
@@ -24,6 +23,7 @@ static const struct cli cli = {
         (const struct cli_option[]){
             RUNDIR_OPTION,
             {0, "accept", NULL, "store the outputs in the pack, as references", .flag = &accepting},
+            {0, "lane", NULL, "with --accept: store them for the run's lane alone", .flag = &for_lane},
             {0, "input", NULL, "print what the assertions are given", .flag = &showing_input},
             {'p', "pack", "PACK", "the pack's folder, if it is not where the run found it", .value = &pack},
             {0},
@@ -40,6 +40,7 @@ find_pack(void)
 		pack = plan()->pack.dir;
 	if (!is_folder(pack))
 		die(EXIT_USAGE, "there is no pack at %s; name its folder with -p", pack);
+	pack = path_absolute(pack);
 }
 
 static json *
@@ -114,18 +115,19 @@ accept_outputs(const char *workflow)
 		return EXIT_PASSED;
 	}
 	json *outputs = objection ? NULL : outputs_not_ignored(outputs_of(workflow, verdict), expect);
-	if (!objection && !json_count(outputs) && !file_exists(expectations_references(pack, workflow))) {
+	const char *folder = references_folder(pack, workflow, for_lane);
+	if (!objection && !json_count(outputs) && !file_exists(folder)) {
 		say_as(TONE_DOUBTFUL, "skip", "%s: it has no outputs", workflow);
 		return EXIT_PASSED;
 	}
 	if (!objection)
-		objection = references_store(pack, workflow, outputs);
+		objection = references_store(folder, outputs);
 	if (objection) {
 		warn("%s is not accepted, and its references stay as they were: %s", workflow, objection);
 		return EXIT_PACK;
 	}
-	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in " REFERENCES "/%s", workflow, json_count(outputs),
-	       plural(json_count(outputs)), path_base(expectations_references(pack, workflow)));
+	say_as(TONE_GOOD, "accepted", "%s: %zu output%s in %s", workflow, json_count(outputs),
+	       plural(json_count(outputs)), path_within(folder, pack));
 	return EXIT_PASSED;
 }
 
@@ -137,6 +139,8 @@ main(int argc, char **argv)
 
 	if (accepting && showing_input)
 		die(EXIT_USAGE, "--accept and --input do not go together; give one");
+	if (for_lane && !accepting)
+		die(EXIT_USAGE, "--lane goes with --accept; a check finds the lane's references by itself");
 	if (!workflows.count)
 		die(EXIT_USAGE, "%s ran no workflow, so it has no outputs; see ct-init(1)", rundir_name);
 	if (!showing_input)

@@ -134,6 +134,9 @@ check_references(struct checking *checking, const char *pack, bool keep_copies)
 		checking->misconfigured = true;
 		conclude(checking, REFERENCE_RULE, false, references.error);
 	}
+	if (references.are_for_other_lanes)
+		json_add_string(json_get(checking->verdict, "unchecked"),
+		                strf("the outputs of %s, which has references only for other lanes", checking->name));
 	if (!references.outputs)
 		return;
 	struct comparison how = {"reference", references.folder, checking->expect,
@@ -143,6 +146,12 @@ check_references(struct checking *checking, const char *pack, bool keep_copies)
 	                    json_get(checking->verdict, "unchecked"));
 	size_t matches = json_count(records);
 	JSON_EACH (record, json_set(checking->verdict, "comparisons", records)) {
+		if (json_flag(record, "unchecked")) {
+			matches--;
+			finding_add(checking->findings, SEVERITY_WARNING, REFERENCE_RULE,
+			            "the reference does not hold the contents of %s, so they were not compared; renew it with ct-expect --accept",
+			            output_label(record));
+		}
 		if (!json_string(record, "mismatch"))
 			continue;
 		matches--;

@@ -1,5 +1,6 @@
 #include "expect/output.h"
 
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -7,8 +8,11 @@
 #include "base/file.h"
 #include "base/pixels.h"
 #include "base/text.h"
+#include "expect/media.h"
 #include "run/job.h"
 #include "run/rundir.h"
+
+#define LONGEST_ENDING 12
 
 /* Through strict JSON, as references are, so that NaN and broken text equal their stored selves. */
 static json *
@@ -143,6 +147,32 @@ output_text(const json *output)
 	return buf_text(&text);
 }
 
+const char *
+output_ending(const char *path)
+{
+	const char *dot = strrchr(path_base(path), '.');
+	char *ending = text_lower(dot);
+
+	return dot && strlen(dot) <= LONGEST_ENDING && ending[1 + strspn(ending + 1, "abcdefghijklmnopqrstuvwxyz0123456789")] == '\0' ? ending : "";
+}
+
+bool
+png_is_animated(const char *path)
+{
+	unsigned char head[8];
+	FILE *file = fopen(path, "rb");
+	bool is_animated = false;
+
+	/* Its control chunk comes before the image data. */
+	for (long skip = sizeof(head); file && !is_animated && fseek(file, skip, SEEK_CUR) == 0 &&
+	     fread(head, sizeof(head), 1, file) == 1 && memcmp(head + 4, "IDAT", 4) != 0;
+	     skip = (long)png_get_uint_32(head) + 4)
+		is_animated = memcmp(head + 4, "acTL", 4) == 0;
+	if (file)
+		fclose(file);
+	return is_animated;
+}
+
 static void
 measure(json *image)
 {
@@ -168,9 +198,11 @@ outputs_for_jq(const char *job, const json *verdict)
 		JSON_EACH (value, json_get(output, "values"))
 			if (json_as_string(value))
 				json_add(json_get(input, "texts"), json_share(value));
-		if (json_string(output, "path"))
-			json_set_number(output, "bytes",
-			                (double)file_size(run_path("%s", json_string(output, "path"))));
+		const char *path = json_string(output, "path") ? run_path("%s", json_string(output, "path")) : NULL;
+		if (path)
+			json_set_number(output, "bytes", (double)file_size(path));
+		if (path && (output_is(output, "image") ? png_is_animated(path) : media_is_named(path)))
+			media_describe(path, output);
 		if (output_is(output, "image"))
 			measure(json_add(json_get(input, "images"), json_share(output)));
 		else if (output_is(output, "file"))

@@ -23,6 +23,9 @@ json *output_place(const json *output);
 char *output_label(const json *output);
 /* A text's values, one a line. */
 const char *output_text(const json *output);
+/* ".mp4", in lower case; "" for a name with no plain ending. */
+const char *output_ending(const char *path);
+bool png_is_animated(const char *path);
 /* What an assertion is given, as ct-expect(1) describes it. */
 char *outputs_for_jq(const char *job, const json *verdict);
 

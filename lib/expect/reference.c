@@ -9,9 +9,12 @@
 #include "base/file.h"
 #include "base/pixels.h"
 #include "base/text.h"
+#include "expect/media.h"
 #include "expect/output.h"
+#include "expect/stable.h"
 #include "plan/expectation.h"
 #include "run/job.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 
 #define FORMAT 1
@@ -26,10 +29,12 @@ is_well_formed(const json *output)
 	if (!json_string(output, "node") || !json_string(output, "key") ||
 	    !json_is_number(json_get(output, "index")))
 		return false;
+	if (json_has(output, "content") && !path_is_plain_name(json_string_or(output, "content", "")))
+		return false;
 	if (output_is(output, "image"))
 		return path && path_is_plain_name(path);
 	return output_is(output, "text") ? json_is_array(json_get(output, "values"))
-	                                 : output_is(output, "file");
+	                                 : output_is(output, "file") && !path;
 }
 
 /* NULL, or what is wrong with it. */
@@ -67,35 +72,56 @@ image_flaw(const char *path)
 }
 
 static struct references
-unreadable(const char *workflow, const char *file, const char *flaw)
+unreadable(const char *pack, const char *folder, const char *file, const char *flaw)
 {
-	return (struct references){.error = strf("cannot read the reference " REFERENCES
-	                                         "/%s/%s: %s; restore it, or replace it "
-	                                         "with ct-expect --accept",
-	                                         workflow, file, flaw)};
+	return (struct references){.error = strf("cannot read the reference %s/%s: %s; restore it, or replace it with ct-expect --accept",
+	                                         path_within(folder, pack), file, flaw)};
+}
+
+const char *
+references_folder(const char *pack, const char *workflow, bool for_lane)
+{
+	const char *shared = expectations_references(pack, workflow), *own = strf("%s/%s", shared, plan()->lane);
+
+	return for_lane || is_folder(own) ? own : shared;
+}
+
+static bool
+is_for_other_lanes(const char *folder)
+{
+	struct list names = folder_names(folder);
+
+	LIST_EACH (name, names)
+		if (file_exists(strf("%s/%s/" MANIFEST, folder, name)))
+			return !list_has(&names, MANIFEST);
+	return false;
 }
 
 struct references
 references_load(const char *pack, const char *workflow)
 {
-	struct references references = {.folder = expectations_references(pack, workflow)};
+	struct references references = {.folder = references_folder(pack, workflow, false)};
 
-	if (!file_exists(references.folder))
+	references.are_for_other_lanes = is_for_other_lanes(references.folder);
+	if (!file_exists(references.folder) || references.are_for_other_lanes)
 		return references;
 	const char *flaw = read_manifest(strf("%s/" MANIFEST, references.folder), &references.outputs);
 	if (flaw)
-		return unreadable(path_base(references.folder), MANIFEST, flaw);
+		return unreadable(pack, references.folder, MANIFEST, flaw);
 	JSON_EACH (output, references.outputs) {
 		const char *file = json_string(output, "path");
 		if (output_is(output, "image") && (flaw = image_flaw(strf("%s/%s", references.folder, file))))
-			return unreadable(path_base(references.folder), file, flaw);
+			return unreadable(pack, references.folder, file, flaw);
+		const char *content = json_string(output, "content");
+		if (content && !file_exists(strf("%s/%s", references.folder, content)))
+			return unreadable(pack, references.folder, content, "it is missing");
 	}
 	return references;
 }
 
-/* The digest lets new images lie beside the old ones until the manifest changes over. */
+/* The digest lets new files lie beside the old ones until the manifest changes over. */
 static char *
-image_name(const json *output, const struct buf *png)
+stored_name(const json *output, const struct buf *bytes, const char *ending)
 {
 	char *stem = strf("node-%.60s-%.60s-%.0f", json_string(output, "node"), json_string(output, "key"),
 	                  json_number(output, "index"));
@@ -104,7 +130,7 @@ image_name(const json *output, const struct buf *png)
 	for (char *at = stem; *at; at++)
 		if (!isalnum((unsigned char)*at) && *at != '-')
 			*at = '_';
-	return strf("%s.%.8s.png", stem, text_digest(png->data, png->length));
+	return strf("%s.%.8s%s", stem, text_digest(bytes->data, bytes->length), ending);
 }
 
 static const char *
@@ -116,10 +142,40 @@ store_image(const char *folder, const json *output)
 
 	if (flaw)
 		die(EXIT_TOOL, "cannot read %s: %s", source, flaw);
-	const char *name = image_name(output, &png);
+	const char *name = stored_name(output, &png, ".png");
 	file_write(strf("%s/%s", folder, name), png.data, png.length);
 	buf_free(&png);
 	return name;
+}
+
+static const char *
+store_content(const char *folder, const json *output)
+{
+	const char *source = run_path("%s", json_string(output, "path"));
+	struct buf bytes = {0};
+
+	if (!file_read(source, JSON_MAX_BYTES, &bytes))
+		die(EXIT_TOOL, "cannot read %s:", source);
+	const char *name = stored_name(output, &bytes, *output_ending(source) ? output_ending(source) : ".bin");
+	file_write(strf("%s/%s", folder, name), buf_text(&bytes), bytes.length);
+	buf_free(&bytes);
+	return name;
+}
+
+static bool
+has_content(const json *output)
+{
+	return output_is(output, "file") || (output_is(output, "image") && png_is_animated(run_path("%s", json_string(output, "path"))));
+}
+
+static const char *
+content_flaw(const char *path)
+{
+	if ((size_t)file_size(path) > JSON_MAX_BYTES)
+		return "it is over 256 MiB; list its node under ignore";
+	struct media media = media_is_named(path) ? media_load(path) : (struct media){0};
+	media_free(&media);
+	return media.error;
 }
 
 static const char *
@@ -131,54 +187,58 @@ find_unusable(const json *outputs)
 			flaw = "the server could not give it";
 		else if (output_is(output, "image"))
 			flaw = image_flaw(run_path("%s", path));
+		if (!flaw && has_content(output))
+			flaw = content_flaw(run_path("%s", path));
 		if (flaw)
 			return strf("%s cannot be read: %s", output_label(output), flaw);
 	}
 	return NULL;
 }
 
-/* It has a name as image_name makes them, and either the old manifest or its own digest vouches for it. */
+/* It has a name as stored_name makes them, and either the old manifest or its own digest vouches for it. */
 static bool
-is_our_image(const char *folder, const char *name, const json *old_exhibits)
+is_our_file(const char *folder, const char *name, const json *old_outputs)
 {
-	struct buf png = {0};
+	struct buf bytes = {0};
 
-	if (fnmatch("node-*-*-[0-9]*.????????.png", name, 0) != 0)
+	if (fnmatch("node-*-*-[0-9]*.????????.*", name, 0) != 0)
 		return false;
-	JSON_EACH (output, old_exhibits)
-		if (same(json_string(output, "path"), name))
+	JSON_EACH (output, old_outputs)
+		if (same(json_string(output, "path"), name) || same(json_string(output, "content"), name))
 			return true;
-	bool ours = file_read(strf("%s/%s", folder, name), JSON_MAX_BYTES, &png) &&
-	            ends_with(name, strf(".%.8s.png", text_digest(png.data, png.length))) &&
-	            strchr(name, '.') == name + strlen(name) - strlen(".12345678.png");
-	buf_free(&png);
+	bool ours = file_read(strf("%s/%s", folder, name), JSON_MAX_BYTES, &bytes) &&
+	            same(strchr(name, '.'), strf(".%.8s%s", text_digest(bytes.data, bytes.length), output_ending(name)));
+	buf_free(&bytes);
 	return ours;
 }
 
 const char *
-references_store(const char *pack, const char *workflow, const json *outputs)
+references_store(const char *folder, const json *outputs)
 {
-	const char *folder = expectations_references(pack, workflow), *unusable = find_unusable(outputs);
-	struct list before = folder_names(folder), images = {0};
+	const char *unusable = find_unusable(outputs);
+	struct list before = folder_names(folder), stored = {0};
 
 	if (unusable)
 		return unusable;
-	json *manifest = json_new_object(), *old_exhibits = NULL;
-	read_manifest(strf("%s/" MANIFEST, folder), &old_exhibits);
+	json *manifest = json_new_object(), *old_outputs = NULL;
+	read_manifest(strf("%s/" MANIFEST, folder), &old_outputs);
 	json_set_number(manifest, "format", FORMAT);
 	json *entries = json_set(manifest, "outputs", json_new_array());
 	JSON_EACH (output, outputs) {
 		json *entry = json_add(entries, output_place(output));
 		if (output_is(output, "text"))
-			json_carry(entry, output, "values");
-		if (!output_is(output, "image"))
-			continue;
-		list_add(&images, store_image(folder, output));
-		json_set_string(entry, "path", images.items[images.count - 1]);
+			json_set(entry, "values", stable_values(json_get(output, "values")));
+		if (output_is(output, "image"))
+			json_set_string(entry, "path", store_image(folder, output));
+		if (has_content(output))
+			json_set_string(entry, "content", store_content(folder, output));
+		for (const char *const *key = WORDS("path", "content"); *key; key++)
+			if (json_string(entry, *key))
+				list_add(&stored, json_string(entry, *key));
 	}
 	json_save(strf("%s/" MANIFEST, folder), manifest);
 	LIST_EACH (name, before)
-		if (!list_has(&images, name) && is_our_image(folder, name, old_exhibits))
+		if (!list_has(&stored, name) && is_our_file(folder, name, old_outputs))
 			file_remove(strf("%s/%s", folder, name));
 	return NULL;
 }

@@ -7,8 +7,9 @@ function outputContent(output) {
   if (!output.filename) return el("pre", { tabindex: 0 }, String(output.text ?? ""));
   if (!src) return el("p.quiet", "This file was not saved.");
   if (isPicture(src)) return el("a.picture", { href: src }, el("img", { src, alt: output.filename, loading: "lazy" }));
-  if (/\.(mp4|webm|mov)$/i.test(src)) return el("video", { src, controls: true, preload: "metadata" });
-  if (/\.(wav|flac|mp3|ogg|opus)$/i.test(src)) return el("audio", { src, controls: true, preload: "none" });
+  const player = { src: output.from ? `${src}#t=${output.from}` : src, controls: true, preload: "metadata" };
+  if (/\.(mp4|webm|mov|mkv)$/i.test(src)) return el("video", player);
+  if (/\.(wav|flac|mp3|ogg|opus|m4a|aac)$/i.test(src)) return el("audio", player);
   return el("p", el("a", { href: src, download: "" }, "Get the file"));
 }
 
@@ -29,18 +30,18 @@ function comparisonView(comparison) {
   const { node, key, index, kind, against, mismatch } = comparison;
   const [before, after] = against === "reference" ? ["Expected", "Actual"] : ["First run", "Second run"];
   const figure = (caption, value) => {
-    const output = kind === "text" ? { text: value } : { filename: caption, path: value };
+    const output = kind === "text" ? { text: value } : { filename: caption, path: value, from: Number(comparison.parts_at_seconds) };
     const content = value == null ? el("p.quiet", "None.") : outputContent(output);
     return el("figure.panel", content, el("figcaption", caption));
   };
   return el(
     "div.comparison",
-    el("p.message", mismatch ?? `${key}${kind === "text" ? "" : `[${index}]`} of node ${node} matches`),
+    el("p.message", mismatch ?? `${key}${kind === "text" ? "" : `[${index}]`} of node ${node} ${comparison.unchecked ? "was not compared" : "matches"}`),
     el(
       "div.outputs",
       figure(before, comparison.expected),
       figure(after, comparison.actual),
-      kind === "image" && figure("Difference", comparison.difference),
+      (kind === "image" || comparison.difference != null) && figure("Difference", comparison.difference),
     ),
   );
 }
@@ -48,7 +49,7 @@ function comparisonView(comparison) {
 // The expectations that were not met are among the findings.
 function expectationsView({ expectations = [], comparisons = [] }) {
   const met = expectations.filter((entry) => entry.met).map((entry) => entry.message);
-  const shown = comparisons.filter(({ kind, mismatch }) => kind === "image" || (kind === "text" && mismatch));
+  const shown = comparisons.filter(({ kind, mismatch }) => kind !== "text" || mismatch);
   shown.sort((a, b) => !a.mismatch - !b.mismatch);
   return [
     shown.length > 0 && section("Comparisons", shown.map(comparisonView)),

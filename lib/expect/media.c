@@ -1,0 +1,272 @@
+#include "expect/media.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/home.h"
+#include "base/picture.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "expect/webp.h"
+#include "graph/filename.h"
+
+#define DECODE_SECONDS 600
+#define SMALLEST_CELL 4
+#define MOST_CELLS_ALONG 96
+/* Of the cells, and of the samples: 20 minutes of stereo, or 10,000 frames. */
+#define MOST_BYTES (448 * MIB)
+#define SILENCE_DB (-120)
+/* A file is not to name others, as a playlist would. */
+#define ONLY_THIS_FILE "-protocol_whitelist", "file,pipe"
+
+bool
+media_is_named(const char *filename)
+{
+	enum file_kind kind = file_kind_of(filename);
+	char *lower = text_lower(filename);
+	bool is_media = kind == FILE_PICTURE || kind == FILE_VIDEO || kind == FILE_SOUND;
+
+	for (const char *const *ending = WORDS(".svg", ".mid", ".midi", ".sf2", ".raw", ".heic", ".heif"); *ending; ending++)
+		is_media &= !ends_with(lower, *ending);
+	free(lower);
+	return is_media;
+}
+
+void
+frames_begin(struct frames *frames, unsigned width, unsigned height)
+{
+	unsigned side = ((width > height ? width : height) + MOST_CELLS_ALONG - 1) / MOST_CELLS_ALONG;
+
+	frames->width = width;
+	frames->height = height;
+	frames->side = side > SMALLEST_CELL ? side : SMALLEST_CELL;
+	frames->across = (width + frames->side - 1) / frames->side;
+	frames->down = (height + frames->side - 1) / frames->side;
+}
+
+static void
+add_cell(struct frames *frames, const uint8_t *pixels, size_t left, size_t top)
+{
+	size_t sums[4] = {0}, count = 0;
+	uint8_t mean[4];
+
+	for (size_t y = top; y < top + frames->side && y < frames->height; y++) {
+		for (size_t x = left; x < left + frames->side && x < frames->width; x++, count++) {
+			const uint8_t *pixel = pixels + 4 * (y * frames->width + x);
+			for (size_t channel = 0; channel < COUNT(sums); channel++)
+				sums[channel] += (size_t)(channel < 3 ? pixel[channel] : 255) * pixel[3];
+		}
+	}
+	for (size_t channel = 0; channel < COUNT(sums); channel++)
+		mean[channel] = (uint8_t)(count ? sums[channel] / (255 * count) : 0);
+	buf_add(&frames->cells, mean, sizeof(mean));
+}
+
+void
+frames_add(struct frames *frames, const uint8_t *pixels)
+{
+	frames->count++;
+	for (size_t top = 0; top < frames->height && frames->cells.length < MOST_BYTES; top += frames->side)
+		for (size_t left = 0; left < frames->width; left += frames->side)
+			add_cell(frames, pixels, left, top);
+}
+
+struct taker {
+	void (*take)(struct buf *, void *);
+	void *context;
+};
+
+static void
+pass_on(struct capture *capture)
+{
+	const struct taker *taker = capture->context;
+
+	taker->take(&capture->out, taker->context);
+}
+
+/* Its last line, without the file's path and the decoder's address. */
+static const char *
+complaint(const struct capture *capture)
+{
+	const char *line = text_last_lines(buf_text(&capture->err), 1), *cause = strrchr(line, ':');
+
+	if (*line == '[' && strchr(line, ']'))
+		cause = strchr(line, ']');
+	return strf("ffmpeg cannot read it (%s)", *line ? text_shorten(text_trim(cause ? cause + 1 : line), 200) : capture->ending);
+}
+
+const char *
+media_decode(const char *const *arguments, const struct buf *input, void (*take)(struct buf *, void *), void *context)
+{
+	struct taker taker = {take, context};
+	struct capture capture = {.progress = pass_on, .context = &taker};
+	struct list argv = {0};
+
+	if (input) {
+		capture.input = input->data;
+		capture.input_length = input->length;
+	}
+	list_extend(&argv, WORDS(need_program("ffmpeg"), "-nostdin", "-v", "error", ONLY_THIS_FILE));
+	list_extend(&argv, arguments);
+	int code = proc_run(&(struct command){.argv = argv.items}, DECODE_SECONDS, &capture);
+	pass_on(&capture);
+	buf_free(&capture.out);
+	return code == 0 ? NULL : complaint(&capture);
+}
+
+static void
+take_frames(struct buf *out, void *context)
+{
+	struct frames *frames = context;
+	size_t size = (size_t)frames->width * frames->height * 4, used = 0;
+
+	for (; out->length - used >= size; used += size)
+		frames_add(frames, (const uint8_t *)out->data + used);
+	if (used)
+		buf_consume(out, used);
+}
+
+static void
+take_samples(struct buf *out, void *context)
+{
+	struct sound *sound = context;
+
+	if (!out->length)
+		return;
+	if (sound->samples.length < MOST_BYTES)
+		buf_add(&sound->samples, out->data, out->length);
+	buf_consume(out, out->length);
+}
+
+static double
+ratio(const char *text)
+{
+	char *slash;
+	double above = strtod(text, &slash), below = *slash == '/' ? strtod(slash + 1, NULL) : 1;
+
+	return below > 0 ? above / below : 0;
+}
+
+static const char *
+load_frames(const char *input, const json *stream, struct media *media)
+{
+	double width = json_number(stream, "width"), height = json_number(stream, "height");
+
+	if (width < 1 || height < 1 || width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE)
+		return strf("ffmpeg cannot read it (it has frames of %g by %g pixels)", width, height);
+	media->pixel_format = json_string(stream, "pix_fmt");
+	frames_begin(&media->frames, (unsigned)width, (unsigned)height);
+	/* With one frame for each second, no ffmpeg repeats or drops any. */
+	const char *error = media_decode(WORDS("-noautorotate", "-i", input, "-map", strf("0:%.0f", json_number(stream, "index")),
+	                                       "-vf", "settb=1,setpts=N", "-r", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
+	                                 NULL, take_frames, &media->frames);
+	if (media->frames.count > 1)
+		media->frames.rate = ratio(json_string_or(stream, "avg_frame_rate", "0"));
+	if (media->frames.count > 1 && media->frames.rate == 0)
+		media->frames.rate = ratio(json_string_or(stream, "r_frame_rate", "0"));
+	return error;
+}
+
+static const char *
+load_sound(const char *input, const json *stream, struct sound *sound)
+{
+	const char *codec = json_string(stream, "codec_name");
+
+	sound->rate = (unsigned)ratio(json_string_or(stream, "sample_rate", "0"));
+	sound->channels = (unsigned)json_number(stream, "channels");
+	sound->is_lossless = starts_with(codec, "pcm_") || same(codec, "flac") || same(codec, "alac");
+	if (!sound->rate || !sound->channels)
+		return "ffmpeg cannot read it (its sound has no rate or no channel)";
+	const char *error = media_decode(WORDS("-i", input, "-map", "0:a:0", "-f", "f32le", "-"), NULL, take_samples, sound);
+	sound->length = sound->samples.length / sizeof(float) / sound->channels;
+	return error;
+}
+
+static const char *
+load_streams(const char *path, struct media *media)
+{
+	const char *input = strf("file:%s", path), *error = NULL;
+	struct capture probe = {0};
+
+	if (proc_run(&(struct command){.argv = WORDS(need_program("ffprobe"), "-v", "error", ONLY_THIS_FILE, "-show_streams", "-of", "json", input)},
+	             DECODE_SECONDS, &probe) != 0)
+		return complaint(&probe);
+	JSON_EACH (stream, json_get(json_parse(probe.out.data, probe.out.length, NULL), "streams")) {
+		const char *type = error ? NULL : json_string(stream, "codec_type");
+		bool is_cover = json_number(json_get(stream, "disposition"), "attached_pic") != 0;
+		if (same(type, "video") && !is_cover && !media->frames.width)
+			error = load_frames(input, stream, media);
+		else if (same(type, "audio") && !media->sound.rate)
+			error = load_sound(input, stream, &media->sound);
+	}
+	return error;
+}
+
+struct media
+media_load(const char *path)
+{
+	struct media media = {0};
+
+	media.error = webp_is_animated(path) ? webp_load_animation(path, &media) : load_streams(path, &media);
+	if (!media.error && !media.frames.count && !media.sound.length)
+		media.error = "ffmpeg finds no frame and no sound in it";
+	if (media.frames.cells.length >= MOST_BYTES || media.sound.samples.length >= MOST_BYTES)
+		media.error = "it is too long for ct to hold; shorten it, or list its node under ignore";
+	return media;
+}
+
+void
+media_free(struct media *media)
+{
+	buf_free(&media->frames.cells);
+	buf_free(&media->sound.samples);
+}
+
+double
+media_seconds(const struct media *media)
+{
+	return fmax(media->frames.rate > 0 ? (double)media->frames.count / media->frames.rate : 0,
+	            media->sound.rate ? (double)media->sound.length / media->sound.rate : 0);
+}
+
+static double
+loudness(const struct sound *sound)
+{
+	const float *samples = (const float *)sound->samples.data;
+	size_t count = sound->length * sound->channels;
+	double power = 0;
+
+	for (size_t i = 0; i < count; i++)
+		power += (double)samples[i] * samples[i] / (double)count;
+	return power > 0 ? fmax(10 * log10(power), SILENCE_DB) : SILENCE_DB;
+}
+
+void
+media_describe(const char *path, json *into)
+{
+	struct media media = media_load(path);
+
+	if (media.error) {
+		json_set_string(into, "error", media.error);
+		media_free(&media);
+		return;
+	}
+	if (media_seconds(&media) > 0)
+		json_set_number(into, "duration", media_seconds(&media));
+	if (media.sound.length) {
+		json_set_number(into, "sample_rate", media.sound.rate);
+		json_set_number(into, "channels", media.sound.channels);
+		json_set_number(into, "loudness", loudness(&media.sound));
+	}
+	if (media.frames.count) {
+		json_set_number(into, "frames", (double)media.frames.count);
+		json_set_number(into, "width", media.frames.width);
+		json_set_number(into, "height", media.frames.height);
+		json_set_string(into, "pixel_format", media.pixel_format);
+	}
+	if (media.frames.rate > 0)
+		json_set_number(into, "frame_rate", media.frames.rate);
+	media_free(&media);
+}
