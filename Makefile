@@ -24,6 +24,7 @@ include mk/install.mk
 include mk/tests.mk
 
 programs: $(PROGRAMS)
+	@sh mk/origin.sh
 
 .c.o:
 	$(CC) $(OUR_CFLAGS) $(CFLAGS) -c -o $@ $<
@@ -42,6 +43,6 @@ libct.a: $(LIBRARY)
 	$(AR) -rcs $@ $(LIBRARY)
 
 clean:
-	rm -rf bin libct.a src/*.o lib/*/*.o tests/unit/*.o tests/unit/*.test
+	rm -rf bin libct.a lib/share/origin.json src/*.o lib/*/*.o tests/unit/*.o tests/unit/*.test
 
 .PHONY: all programs clean

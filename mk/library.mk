@@ -49,6 +49,9 @@ LIBRARY += lib/cover/pack_nodes.o
 LIBRARY += lib/cover/saved.o
 LIBRARY += lib/cover/uses.o
 
+LIBRARY += lib/custom/pytest.o
+LIBRARY += lib/custom/test_requirements.o
+
 LIBRARY += lib/diff/change.o
 LIBRARY += lib/diff/inputs.o
 LIBRARY += lib/diff/interface.o
@@ -156,6 +159,7 @@ LIBRARY += lib/lint/source.o
 LIBRARY += lib/lint/syntax.o
 LIBRARY += lib/lint/warnings.o
 
+LIBRARY += lib/merge/column.o
 LIBRARY += lib/merge/compatible.o
 LIBRARY += lib/merge/index.o
 LIBRARY += lib/merge/join.o
@@ -170,13 +174,16 @@ LIBRARY += lib/plan/config.o
 LIBRARY += lib/plan/config_name.o
 LIBRARY += lib/plan/contents.o
 LIBRARY += lib/plan/expectation.o
+LIBRARY += lib/plan/github_workflow.o
 LIBRARY += lib/plan/lane.o
 LIBRARY += lib/plan/options.o
 LIBRARY += lib/plan/pack.o
+LIBRARY += lib/plan/pattern.o
 LIBRARY += lib/plan/planner.o
 LIBRARY += lib/plan/replan.o
 LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/setting.o
+LIBRARY += lib/plan/waivers.o
 
 LIBRARY += lib/report/badge.o
 LIBRARY += lib/report/failure.o
@@ -214,6 +221,7 @@ LIBRARY += lib/run/step.o
 LIBRARY += lib/run/strict_filter.o
 LIBRARY += lib/run/thumbnail.o
 LIBRARY += lib/run/verdict.o
+LIBRARY += lib/run/waiver.o
 LIBRARY += lib/run/witness.o
 
 LIBRARY += lib/server/http.o

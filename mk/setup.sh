@@ -45,6 +45,11 @@ have_font() {
 	[ "$(uname)" = Darwin ] || find /usr/share/fonts /usr/local/share/fonts -name '*.[ot]t[fc]' | grep -q .
 }
 
+# Nodes' titles often have emoji or Chinese, which screenshots would show as boxes.
+have_font_for() {
+	[ "$(uname)" = Darwin ] || fc-list ":charset=$1" | grep -q .
+}
+
 # Sets $uv to one that is new enough.
 have_uv() {
 	for uv in uv "$tools/bin/uv"; do
@@ -87,6 +92,8 @@ want_for_running() {
 	want 'python3 python3-venv ca-certificates' python have_python
 	want chromium google-chrome have_browser
 	want fonts-dejavu-core '' have_font
+	want fonts-noto-color-emoji '' have_font_for 1f600
+	want fonts-wqy-microhei '' have_font_for 4e2d
 	want ffmpeg ffmpeg have ffmpeg
 }
 

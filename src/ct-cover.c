@@ -46,6 +46,25 @@ has_errors(const json *findings)
 	return false;
 }
 
+/* Nodes that are exempt count neither way. */
+static void
+apply_threshold(const struct step *step, size_t count, size_t unused)
+{
+	size_t due = 0;
+
+	JSON_EACH (finding, step->findings)
+		due += same(json_string(finding, "rule"), "unused-node");
+	if (!due || !json_has(plan()->document, "coverage_threshold"))
+		return;
+	double percent = 100.0 * (double)(count - unused) / (double)(count - unused + due);
+	double threshold = json_number(plan()->document, "coverage_threshold");
+	if (threshold < 100)
+		say("%.3g%% of the nodes are used, and [test.coverage] threshold is %g", percent, threshold);
+	JSON_EACH (finding, percent >= threshold ? step->findings : NULL)
+		if (same(json_string(finding, "rule"), "unused-node"))
+			json_set_string(finding, "severity", "warning");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -64,12 +83,14 @@ main(int argc, char **argv)
 	json_set_string(step->facts, "nodes_from",
 	                coverage.pack_nodes.registered ? "registration" : "source");
 	json_set(step->facts, "unused", json_new_strings(&unused));
+	step_apply_waivers();
+	apply_threshold(step, count, unused.count);
 	if (has_errors(step->findings))
 		return step_finish();
 	if (json_count(coverage.open))
 		return step_skip(json_as_string(json_at(coverage.open, 0)));
 	if (count)
-		say("%zu of %zu node%s used", count, count, plural(count));
+		say("%zu of %zu node%s used", count - unused.count, count, plural(count));
 	else if (has_scripts())
 		return step_skip("the pack has scripts, and no nodes");
 	else

@@ -78,6 +78,7 @@ recheck(const char *workflow)
 	if (tell_skip(stored))
 		return EXIT_PASSED;
 	check_verdict(verdict, pack, false);
+	check_conclude(verdict);
 	const json *expectations = json_get(verdict, "expectations");
 	if (verdict_exit_code(verdict) == EXIT_PASSED && check_failed_later(stored))
 		verdict = stored;
@@ -96,6 +97,8 @@ recheck(const char *workflow)
 			say("    ok: %s", json_string(entry, "message"));
 	JSON_EACH (finding, json_get(verdict, "findings"))
 		say("    %s", finding_describe(finding));
+	JSON_EACH (finding, json_get(verdict, "waived"))
+		say("    waived: %s", finding_describe(finding));
 	JSON_EACH (check, json_get(verdict, "unchecked"))
 		say("    not checked: %s", json_as_string(check));
 	return code;

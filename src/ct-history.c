@@ -28,6 +28,7 @@ give_verdict(const char *workflow)
 	check_verdict(verdict, plan()->pack.dir, true);
 	if (plan()->repeat && succeeded && verdict_has_passed(verdict))
 		repeat_judge(verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
+	check_conclude(verdict);
 	json_save(job_path(workflow, "verdict.json"), verdict);
 	return verdict;
 }

@@ -1,4 +1,4 @@
-/* ct-hook: run the pack's own check against the server. */
+/* ct-hook: run the pack's own check and tests against the server. */
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +9,7 @@
 #include "base/scrub.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "custom/pytest.h"
 #include "judge/traceback.h"
 #include "run/placed_files.h"
 #include "run/plan.h"
@@ -87,32 +88,41 @@ keep_the_end(struct capture *capture)
 		buf_consume(&capture->out, capture->out.length - KEPT_OUTPUT);
 }
 
-static int
-run_hook(const char *hook, struct capture *capture)
+static struct list
+environment_for(const char *url)
 {
-	const char *url = server_revive(), *python = json_string(install, "python");
-	struct list env = server_environment(install), argv = {0};
+	struct list env = server_environment(install);
 
-	list_extend(&env, WORDS(strf("CT_DIR=%s", rundir()), strf("CT_SERVER_URL=%s", url),
-	                        "PYTHONDONTWRITEBYTECODE=1"));
+	list_extend(&env, WORDS(strf("CT_DIR=%s", rundir()), strf("CT_SERVER_URL=%s", url), "PYTHONDONTWRITEBYTECODE=1"));
+	protection_add_settings(&env);
+	return env;
+}
+
+static int
+run_in_pack(const struct list *argv, const struct list *env, struct capture *capture)
+{
+	int code = proc_run(&(struct command){.argv = argv->items, .folder = pack_folder(), .env = env->items}, plan()->timeout, capture);
+
+	proc_kill_descendants();
+	return code;
+}
+
+static int
+run_hook(const char *hook, const char *url, struct capture *capture)
+{
+	const char *python = json_string(install, "python");
+	struct list env = environment_for(url), argv = {0};
+
 	if (is_python_hook(hook)) {
-		list_extend(&argv,
-		            WORDS(python ? python : need_program("python3"), home_data("tools/run_hook.py")));
+		list_extend(&argv, WORDS(python ? python : need_program("python3"), home_data("tools/run_hook.py")));
 		capture->input = describe_run(hook, url);
 		capture->input_length = strlen(capture->input);
 	} else if (access(hook, X_OK) == 0) {
 		list_add(&argv, hook);
 	} else {
-		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it",
-		    path_base(hook));
+		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it", path_base(hook));
 	}
-	protection_join(server_look().keeper);
-	protection_add_settings(&env);
-	sys_adopt_orphans();
-	int code = proc_run(&(struct command){.argv = argv.items, .folder = pack_folder(), .env = env.items},
-	                    plan()->timeout, capture);
-	proc_kill_descendants();
-	return code;
+	return run_in_pack(&argv, &env, capture);
 }
 
 static void
@@ -153,32 +163,63 @@ note_failure(json *findings, const struct capture *capture, const char *output)
 	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
 }
 
-int
-main(int argc, char **argv)
+static const char *
+keep_output(const struct capture *capture, const char *file)
 {
-	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+	const char *output = text_printable(capture->out.data, capture->out.length);
+
+	file_write(run_path("%s", file), output, strlen(output));
+	return output;
+}
+
+static void
+check_hook(struct step *step, const char *url)
+{
 	struct capture capture = {.merge = true, .mask = true, .progress = keep_the_end};
+	int code = run_hook(locate(plan()->custom), url, &capture);
+	const char *output = keep_output(&capture, "hook.log");
 
-	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check against the server.", 0, 0, options},
-	          argc, argv);
-	step_need(LEVEL_REGISTRATION);
-	install = step_need(LEVEL_INSTALL);
-	struct step *step = step_begin(LEVEL_CUSTOM);
-	if (!plan()->custom)
-		return step_skip("the config names no hook ([test] custom)");
-
-	placed_files_set(NULL);
-	int code = run_hook(locate(plan()->custom), &capture);
-	scrub_foreign_files();
-	const char *output = text_printable(capture.out.data, capture.out.length);
-	file_write(run_path("hook.log"), output, strlen(output));
 	if (*output)
 		say("%s", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
 	if (code != 0)
 		note_failure(step->findings, &capture, output);
+}
+
+static void
+check_tests(struct step *step, const char *url)
+{
+	struct capture capture = {.merge = true, .mask = true, .progress = keep_the_end};
+	struct list env = environment_for(url), argv = pytest_prepare(install, pack_folder(), &env);
+	int code = run_in_pack(&argv, &env, &capture);
+
+	keep_output(&capture, "pytest.log");
+	pytest_judge(step, code, &capture);
+	step->leaves_errors_to_summary = true;
+}
+
+int
+main(int argc, char **argv)
+{
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+
+	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check and tests against the server.", 0, 0, options}, argc, argv);
+	step_need(LEVEL_REGISTRATION);
+	install = step_need(LEVEL_INSTALL);
+	struct step *step = step_begin(LEVEL_CUSTOM);
+	if (!plan()->custom && !json_count(plan()->pytest))
+		return step_skip("the config names no hook ([test] custom) and no tests ([test] pytest)");
+
+	placed_files_set(NULL);
+	const char *url = server_revive();
+	protection_join(server_look().keeper);
+	sys_adopt_orphans();
+	if (plan()->custom)
+		check_hook(step, url);
+	if (json_count(plan()->pytest))
+		check_tests(step, url);
+	scrub_foreign_files();
 	struct server server = server_look();
 	if (server.state == SERVER_EXITED)
-		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server",
-		            "during the hook, the server %s", server.ending);
+		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server", "during the hook, the server %s", server.ending);
 	return step_finish();
 }

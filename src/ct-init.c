@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "plan/github_workflow.h"
 #include "plan/replan.h"
 #include "report/github.h"
 #include "run/keeper.h"
@@ -62,11 +63,26 @@ print_warnings(const json *made)
 }
 
 static void
+show_workflows(json *made)
+{
+	const struct plan *planned = plan_from_json(made);
+	bool executes = planned->levels & (LEVEL_BIT(LEVEL_EXECUTION) | LEVEL_BIT(LEVEL_EXECUTION_LIGHT));
+
+	say("%s", planned->workflows->name ? "" : "\nthe pack has no workflows");
+	WORKFLOW_EACH (workflow, planned) {
+		const char *skip = workflow->selected && !executes ? "no level runs workflows" : workflow->skip_reason;
+		const char *broken = json_string(workflow->expect, "broken");
+		const char *note = skip ? skip : workflow->error ? "it cannot be read" : broken ? strf("marked as broken: %s", broken) : NULL;
+		say("%-4s %s%s%s", skip ? "skip" : "run", workflow->file, note ? ": " : "", note ? note : "");
+	}
+}
+
+static void
 show_levels(const struct run_options *options)
 {
 	const char *clones = source_is_remote(options->pack) ? scratch_folder() : NULL;
 	struct pack pack = pack_open(options->pack, options->branch, clones);
-	const json *made = make_plan(options, &pack).plan;
+	json *made = make_plan(options, &pack).plan;
 
 	print_warnings(made);
 	JSON_EACH (entry, json_get(made, "levels")) {
@@ -74,6 +90,8 @@ show_levels(const struct run_options *options)
 		say("%-16s %s%s", level->name, level->summary,
 		    json_flag(entry, "implicit") ? " (implicit)" : "");
 	}
+	if (options->verbose)
+		show_workflows(made);
 }
 
 static void
@@ -129,7 +147,9 @@ main(int argc, char **argv)
 	struct run_options options = run_options_parse(
 	    "ct-init", "Plan a run: check the pack's config, and choose levels and workflows.", argc, argv);
 
-	if (options.dry_run)
+	if (options.github)
+		github_workflow_print(&options);
+	else if (options.dry_run)
 		show_levels(&options);
 	else if (options.keep)
 		plan_again(&options);

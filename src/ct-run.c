@@ -33,6 +33,8 @@ main(int argc, char **argv)
 		die(EXIT_USAGE, "--watch needs a pack in a folder; clone it first");
 	if (options.quiet || options.verbose)
 		setenv(VERBOSITY_VARIABLE, options.quiet ? "quiet" : "verbose", 1);
+	if (options.github)
+		die(EXIT_USAGE, "--github is for ct-init");
 	if (options.dry_run)
 		return rounds_plan(&arguments);
 	/* Found now, and not when only the report is left to write. */

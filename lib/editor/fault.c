@@ -190,6 +190,8 @@ as_finding(const struct lint *lint, const struct served *served, const json *fau
 		finding_locate(finding, file, (long)json_number(fault, "line"));
 	if (json_count(json_get(fault, "nodes")))
 		json_carry(finding, fault, "nodes");
+	if (json_string(fault, "origin"))
+		json_set_string(finding, "source", json_string(fault, "origin"));
 	if (json_string(fault, "picture"))
 		json_carry(finding, fault, "picture");
 	return finding;
@@ -206,7 +208,7 @@ faults_report(struct lint *lint, const struct served *served, const json *faults
 		const json *reported = finding_of_same_cause(earlier, finding);
 		if (excuse(fault))
 			json_add_string(json_get(lint->step->facts, "unchecked"), excuse(fault));
-		else if (reported)
+		else if (reported || finding_of_same_cause(json_get(step_load(LEVEL_JAVASCRIPT).facts, "waived"), finding))
 			repeats += finding_is_error(reported);
 		else
 			lint_add(lint, finding);

@@ -90,6 +90,7 @@ finish(struct lint *lint, const struct level_run *run)
 	if (run->trials.untried.count)
 		note_unchecked(
 		    run, strf("%s in the editor: the page was lost", list_abridge(&run->trials.untried)));
+	step_apply_waivers();
 	lint->step->leaves_errors_to_summary = true;
 	if (repeats && !findings_sum_up(lint->step->findings))
 		return step_fail_with_findings(

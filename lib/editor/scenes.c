@@ -33,7 +33,8 @@ scenes_each(void (*take)(json *, void *), void *context)
 	struct list pictured = plan_pictured(), smoked = folder_names(run_path(NODE_OUTPUTS));
 
 	LIST_EACH (name, pictured) {
-		json *scene = scene_of_workflow(plan_workflow(name));
+		const struct planned_workflow *workflow = plan_workflow(name);
+		json *scene = json_flag(workflow->document, "excluded") ? NULL : scene_of_workflow(workflow);
 		if (json_string(scene, "workflow"))
 			take(scene, context);
 		json_free(scene);

@@ -17,6 +17,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/verdict.h"
+#include "run/waiver.h"
 
 #define REFERENCE_RULE "reference"
 #define QUOTED_BYTES 300
@@ -186,6 +187,19 @@ is_made_up(const json *verdict)
 	return verdict_is_skipped(verdict) || verdict_passed_on_stand_ins(verdict);
 }
 
+static void
+fail_for_findings(json *verdict, enum exit_code fault)
+{
+	json *waived = json_has(verdict, "waived") ? json_share(json_get(verdict, "waived")) : json_new_array();
+
+	waivers_apply(json_get(verdict, "findings"), waived, plan_workflow(json_string(verdict, "name")));
+	if (json_count(waived))
+		json_set(verdict, "waived", waived);
+	const char *error = findings_sum_up(json_get(verdict, "findings"));
+	if (error && verdict_exit_code(verdict) == EXIT_PASSED)
+		ending_save(verdict, (struct ending){.status = STATUS_FAIL, .fault = fault, .reason = REASON_UNEXPECTED, .error = error});
+}
+
 void
 check_verdict(json *verdict, const char *pack, bool keep_copies)
 {
@@ -207,13 +221,30 @@ check_verdict(json *verdict, const char *pack, bool keep_copies)
 		check_references(&checking, pack, keep_copies);
 	if (!is_made_up(verdict))
 		warn_of_black_images(&checking);
-	const char *error = findings_sum_up(checking.findings);
-	if (!error)
-		return;
-	ending_save(verdict, (struct ending){.status = STATUS_FAIL,
-	                                     .fault = checking.misconfigured ? EXIT_USAGE : EXIT_PACK,
-	                                     .reason = REASON_UNEXPECTED,
-	                                     .error = error});
+	fail_for_findings(verdict, checking.misconfigured ? EXIT_USAGE : EXIT_PACK);
+}
+
+void
+check_conclude(json *verdict)
+{
+	const char *broken = json_string(plan_workflow(json_string(verdict, "name"))->expect, "broken");
+
+	fail_for_findings(verdict, EXIT_PACK);
+	if (broken && verdict_has_passed(verdict) && !verdict_passed_on_stand_ins(verdict)) {
+		const char *error = strf("it passes, but is marked as broken (%s); remove the mark from [test.expect]", broken);
+		ending_save(verdict, (struct ending){.status = STATUS_FAIL, .fault = EXIT_PACK, .reason = REASON_UNEXPECTED, .error = error});
+	} else if (broken && verdict_exit_code(verdict) == EXIT_PACK) {
+		struct ending ending = ending_load(verdict);
+		ending.error = strf("known to be broken (%s): %s", broken, ending.error);
+		ending.status = STATUS_SKIPPED;
+		ending.fault = EXIT_PASSED;
+		ending.reason = REASON_KNOWN_BROKEN;
+		ending_save(verdict, ending);
+		JSON_EACH (finding, json_get(verdict, "findings"))
+			if (finding_is_error(finding))
+				json_set_string(finding, "waiver", strf("the mark broken: %s", broken));
+		fail_for_findings(verdict, EXIT_PACK);
+	}
 }
 
 json *
@@ -226,6 +257,7 @@ check_undo(json *verdict)
 	JSON_EACH_KEY (key, value, json_get(verdict, "observed"))
 		json_set(before, key, json_share(value));
 	json_set(before, "findings", json_new_array());
+	json_object_object_del(before, "waived");
 	json_set(before, "unchecked", json_new_array());
 	return before;
 }
@@ -234,7 +266,7 @@ bool
 check_failed_later(const json *verdict)
 {
 	return verdict_has_passed(json_get(verdict, "observed")) && !verdict_has_passed(verdict) &&
-	       reason_of(verdict) != REASON_UNEXPECTED;
+	       reason_of(verdict) != REASON_UNEXPECTED && reason_of(verdict) != REASON_KNOWN_BROKEN;
 }
 
 const char *

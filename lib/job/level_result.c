@@ -11,7 +11,7 @@
 #define NAMED_FAILURES 5
 
 struct totals {
-	size_t missing, failed, passed;
+	size_t missing, failed, passed, broken;
 	bool on_stand_ins;
 	enum exit_code worst;
 	double seconds;
@@ -36,6 +36,7 @@ count_verdict(struct totals *totals, const char *name, const json *verdict, cons
 	JSON_EACH (check, json_get(verdict, "unchecked"))
 		add_once(&totals->unchecked, json_as_string(check));
 	totals->passed += verdict_has_passed(verdict);
+	totals->broken += reason_of(verdict) == REASON_KNOWN_BROKEN;
 	totals->on_stand_ins |= verdict_passed_on_stand_ins(verdict);
 	if (verdict_exit_code(verdict) == EXIT_PASSED)
 		return;
@@ -85,6 +86,8 @@ level_result_publish(void)
 		                                        : "there is no workflow to run");
 	if (totals.failed)
 		return step_fail(totals.worst, describe_failures(&totals, selected.count));
+	if (!totals.passed && totals.broken)
+		return step_skip("every workflow that ran is known to be broken");
 	/* Another shard's workflows may have run, or the smoke level. The report has the last word. */
 	if (!totals.passed)
 		return plan()->is_shard || plan()->default_levels ? step_skip(NO_WORKFLOW_RAN)

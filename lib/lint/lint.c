@@ -94,9 +94,8 @@ suppressions(const char *file)
 static bool
 is_suppressed(const char *id, struct place place)
 {
-	return json_includes(plan()->lint_ignore, id) ||
-	       (place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
-	                       json_has(suppressions(place.file), strf("%ld %s", place.end_line, id))));
+	return place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
+	                       json_has(suppressions(place.file), strf("%ld %s", place.end_line, id)));
 }
 
 static bool
@@ -113,25 +112,19 @@ is_repeat(const char *id, enum severity severity, struct place place, const char
 	return repeat;
 }
 
-static enum severity
-configured_severity(const char *id, enum severity severity)
+static void
+heed_comment(json *finding, struct place place)
 {
-	if (json_includes(plan()->lint_warning, id))
-		return SEVERITY_WARNING;
-	return json_includes(plan()->lint_error, id) ? SEVERITY_ERROR : severity;
+	if (is_suppressed(json_string(finding, "rule"), place))
+		json_set_string(finding, "waiver", "a comment on its line");
 }
 
 void
 lint_add(struct lint *lint, json *finding)
 {
-	const char *id = json_string(finding, "rule");
 	long line = (long)json_number(finding, "line");
-	enum severity severity =
-	    configured_severity(id, finding_is_error(finding) ? SEVERITY_ERROR : SEVERITY_WARNING);
 
-	if (is_suppressed(id, (struct place){json_string(finding, "file"), line, line}))
-		return;
-	json_set_string(finding, "severity", severity == SEVERITY_ERROR ? "error" : "warning");
+	heed_comment(finding, (struct place){json_string(finding, "file"), line, line});
 	json_add(lint->step->findings, json_share(finding));
 }
 
@@ -140,14 +133,14 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 {
 	const struct rule *rule = rule_named(id);
 
-	if (!rule || rule->level != lint->step->level || is_suppressed(id, place) ||
-	    is_repeat(id, severity, place, message))
+	if (!rule || rule->level != lint->step->level || is_repeat(id, severity, place, message))
 		return;
-	severity = configured_severity(id, severity);
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");
 	const char *line = text_shorten(list_join(&words, " "), MAX_MESSAGE_BYTES);
-	finding_locate(finding_add(lint->step->findings, severity, id, "%s", line), place.file, place.line);
+	json *finding = finding_add(lint->step->findings, severity, id, "%s", line);
+	finding_locate(finding, place.file, place.line);
+	heed_comment(finding, place);
 }
 
 static enum severity

@@ -17,7 +17,7 @@ struct list lint_files(const struct lint *lint, const char *ending);
 char *lint_path(const char *file);
 
 /*
- * Add a finding with its rule's severity, unless [test.lint] or a comment "ct: ignore[RULE]" says otherwise.
+ * Add a finding with its rule's severity, and waive it if a comment "ct: ignore[RULE]" says so.
  * file may be NULL and line 0. A rule of another level, a fact and a repeat are dropped.
  */
 void lint_report(struct lint *lint, const char *rule, const char *file, long line, const char *message);

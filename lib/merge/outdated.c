@@ -37,7 +37,7 @@ merge_concerns_branch(struct shard_runs given, const char *branch)
 	return !in_ci || !branch || same(branch, in_ci);
 }
 
-static const char *
+const char *
 other_revision(const json *plan, const json *current)
 {
 	const char *ours = json_string(json_get(plan, "pack"), "commit");

@@ -8,6 +8,7 @@
 #include "base/home.h"
 #include "base/lock.h"
 #include "base/text.h"
+#include "merge/column.h"
 #include "merge/compatible.h"
 #include "merge/index.h"
 #include "merge/join.h"
@@ -166,6 +167,21 @@ lane_write(const json *lane, const char *file, const char *text)
 	file_write(site_path(strf("%s/%s", json_string(lane, "path"), file)), text, strlen(text));
 }
 
+static void
+assign_columns(struct shard_run *runs, size_t count, const json *lanes)
+{
+	json *held = json_new_array();
+
+	JSON_EACH_KEY (path, lane, lanes) {
+		json *column = json_add(held, json_new_object());
+		json_carry(column, lane, "branch");
+		json_carry(column, lane, "lane");
+		json_set(column, "plan", lane_load(lane, "plan.json"));
+	}
+	columns_assign(runs, count, held);
+	qsort(runs, count, sizeof(*runs), by_place);
+}
+
 /* A branch holds one pack, whose results the runs of another must not replace. */
 static void
 refuse_other_pack(struct shard_runs given, const json *lanes)
@@ -290,7 +306,8 @@ site_is_asked_for(const struct list *runs)
 int
 site_merge(const struct list *runs)
 {
-	struct shard_runs given = {open_runs(runs), runs->count}, placed = {given.each, 0};
+	struct shard_run *opened = open_runs(runs);
+	struct shard_runs given = {opened, runs->count}, placed = {given.each, 0};
 	enum exit_code worst = EXIT_PASSED;
 	struct list problems = {0};
 
@@ -305,6 +322,7 @@ site_merge(const struct list *runs)
 	need_program("jq");
 	json *lanes = lock_site();
 	refuse_other_pack(placed, lanes);
+	assign_columns(opened, placed.count, lanes);
 	SHARD_EACH (shard, placed)
 		enter_lane(lanes, shard->branch, shard->lane, NULL);
 	save_manifest(lanes, &problems);

@@ -1,5 +1,6 @@
 #include "plan/catalog.h"
 
+#include <fnmatch.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/workflow_file.h"
+#include "plan/pattern.h"
 #include "plan/search.h"
 #include "run/rundir.h"
 
@@ -216,6 +218,40 @@ is_named(const char *file, const char *path)
 	return false;
 }
 
+/* Where a pattern may lead: the folders at the top that it names, and the usual ones. */
+static struct list
+search_for_pattern(const struct catalog *catalog, const char *pattern)
+{
+	struct list names = folder_names(catalog->pack), tops = {0};
+	const char *first = text_split(pattern, "/").items[0];
+
+	LIST_EACH (name, names)
+		if (*name != '.' && (same(first, name) || (strchr(pattern, '/') && fnmatch(first, name, 0) == 0)))
+			list_add(&tops, name);
+	for (size_t i = 0; i < COUNT(folders) && (strchr(pattern, '/') || !pattern_has_wildcard(pattern)); i++)
+		list_add(&tops, folders[i]);
+	return search_for_workflows(catalog->pack, &tops);
+}
+
+struct list
+catalog_match(struct catalog *catalog, const char *wanted, bool searches)
+{
+	struct list found = catalog_find(catalog, wanted);
+	const char *pattern = found.count ? NULL : tidy(wanted);
+
+	if (!pattern)
+		return found;
+	struct list others = searches ? search_for_pattern(catalog, pattern) : (struct list){0};
+	LIST_EACH (file, others)
+		if (pattern_covers(pattern, file) && !list_has(&catalog->files, file))
+			list_add(&catalog->files, file);
+	name_files(catalog);
+	LIST_EACH (file, catalog->files)
+		if (pattern_covers(pattern, file))
+			list_add(&found, file);
+	return found;
+}
+
 struct list
 catalog_find(struct catalog *catalog, const char *wanted)
 {
@@ -243,6 +279,8 @@ catalog_suggest(const struct catalog *catalog, const char *wanted)
 {
 	struct list names = {0};
 
+	if (pattern_has_wildcard(wanted))
+		return copy_string("no workflow matches it as a pattern; ct-run -n -v lists them");
 	LIST_EACH (file, catalog->files)
 		list_add(&names, catalog_name(catalog, file));
 	const char *nearest = text_nearest(without_extension(path_base(wanted)), &names);

@@ -13,14 +13,14 @@ resolve(const struct request *request, const struct selection *selection, struct
 	struct selection files = {.key = selection->key, .all = selection->all};
 
 	LIST_EACH (name, selection->listed) {
-		struct list found = catalog_find(catalog, name);
+		struct list found = catalog_match(catalog, name, true);
 		if (!found.count)
 			die(EXIT_USAGE, "%s: %s lists \"%s\", which is not in the pack; %s",
 			    request->config_name, selection->key, name, catalog_suggest(catalog, name));
 		list_extend(&files.listed, found.items);
 	}
 	LIST_EACH (name, selection->excluded) {
-		struct list found = catalog_find(catalog, name);
+		struct list found = catalog_match(catalog, name, false);
 		if (found.count)
 			list_extend(&files.excluded, found.items);
 		else
@@ -33,6 +33,7 @@ resolve(const struct request *request, const struct selection *selection, struct
 
 struct selections {
 	struct selection own;      /* the lane's */
+	struct selection all[3];   /* of each accelerator */
 	struct selection borrowed; /* the CUDA lane's, where a CPU lane tries them on stand-ins */
 };
 
@@ -48,8 +49,8 @@ lane_selections(const struct request *request, struct catalog *catalog, struct l
 	if (!cpu.key && !cuda.key && !rocm.key)
 		return (struct selections){.own.all = true};
 	if (request->cuda)
-		return (struct selections){.own = cuda};
-	return (struct selections){cpu, request->tries_cuda ? cuda : (struct selection){0}};
+		return (struct selections){.own = cuda, .all = {cpu, cuda, rocm}};
+	return (struct selections){cpu, {cpu, cuda, rocm}, request->tries_cuda ? cuda : (struct selection){0}};
 }
 
 static bool
@@ -57,6 +58,19 @@ has(const struct selection *selection, const char *file)
 {
 	return !list_has(&selection->excluded, file) &&
 	       (selection->all || list_has(&selection->listed, file));
+}
+
+/* One that is for another accelerator is still validated, and so are all where no list names any. */
+static bool
+is_excluded(const struct selections *selections, const char *file)
+{
+	bool names_any = false, is_named = false;
+
+	for (size_t i = 0; i < COUNT(selections->all); i++) {
+		names_any |= selections->all[i].all || selections->all[i].listed.count;
+		is_named |= has(&selections->all[i], file);
+	}
+	return list_has(&selections->own.excluded, file) || (names_any && !is_named);
 }
 
 static const char *
@@ -81,11 +95,11 @@ named_files(const struct request *request, struct catalog *catalog)
 	struct list files = {0};
 
 	LIST_EACH (name, request->only) {
-		struct list found = catalog_find(catalog, name);
+		struct list found = catalog_match(catalog, name, true);
 		/* The shell completes a path from the current folder, which need not be the pack. */
 		const char *completed = path_within(path_absolute(name), request->pack);
 		if (!found.count && completed)
-			found = catalog_find(catalog, completed);
+			found = catalog_match(catalog, completed, true);
 		if (!found.count)
 			die(EXIT_USAGE, "-W: the pack has no workflow \"%s\"; %s", name,
 			    catalog_suggest(catalog, name));
@@ -184,6 +198,7 @@ choice_make(const struct request *request, struct list *warnings)
 		workflow->skip_reason = choice.opt_out;
 		if (!choice.opt_out && (request->only.count || !workflow->is_for_cuda))
 			workflow->skip_reason = skip_reason(&selection, file);
+		workflow->is_excluded = workflow->skip_reason && is_excluded(&configured, file);
 		load(request, workflow, warnings);
 		workflow->in_view = !workflow->skip_reason || !request->only.count;
 	}

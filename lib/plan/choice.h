@@ -24,6 +24,7 @@ struct workflow {
 	long shard;              /* whose share it is; 0 without --shard */
 	const char *selected_by; /* the config's list for this lane, if one has it */
 	bool is_for_cuda;        /* only the CUDA lane's list has it */
+	bool is_excluded;        /* by the config, so that it fails no level */
 	bool in_view;            /* run or not, it is this run's to validate and picture */
 };
 

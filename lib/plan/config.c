@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "plan/expectation.h"
-#include "plan/setting.h"
+#include "plan/waivers.h"
 
 #define FIELD(name) offsetof(struct config, name)
 #define LANE_FIELD(name) offsetof(struct lane_config, name)
@@ -31,6 +31,7 @@ static const struct key {
     {"test", "inputs", setting_texts, FIELD(inputs), NULL},
     {"test", "res", setting_height, FIELD(res), NULL},
     {"test", "custom", setting_text, FIELD(custom), NULL},
+    {"test", "pytest", setting_test_paths, FIELD(pytest), NULL},
     {"test", "boot_timeout", setting_seconds, FIELD(boot_timeout), NULL},
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},
     {"test", "constructor_timeout", setting_seconds, FIELD(constructor_timeout), NULL},
@@ -43,6 +44,8 @@ static const struct key {
     {"test.workflows", "timeout", setting_seconds, FIELD(timeout), NULL},
     {"test.lanes", "lanes", setting_lanes, FIELD(claimed), NULL},
     {"test.coverage", "inputs", setting_coverage_inputs, FIELD(coverage_inputs), NULL},
+    {"test.coverage", "exempt", setting_texts, FIELD(coverage_exempt), NULL},
+    {"test.coverage", "threshold", setting_percent, FIELD(coverage_threshold), NULL},
     {"test.smoke", "exclude", setting_texts, FIELD(smoke.exclude), NULL},
     {"test.smoke", "inputs", setting_smoke_inputs, FIELD(smoke.inputs), NULL},
     {"test.smoke", "budget", setting_seconds, FIELD(smoke.budget), NULL},
@@ -52,6 +55,8 @@ static const struct key {
     {"test.lint", "ignore", setting_rules, FIELD(lint_ignore), NULL},
     {"test.lint", "error", setting_rules, FIELD(lint_error), NULL},
     {"test.lint", "warning", setting_rules, FIELD(lint_warning), NULL},
+    {"test.lint", "nodes", setting_scoped_rules, FIELD(lint_nodes), NULL},
+    {"test.lint", "workflows", setting_scoped_rules, FIELD(lint_workflows), NULL},
     {ANY_LANE, "levels", setting_levels, LANE_FIELD(levels), NULL},
     {ANY_LANE, "skip_workflow", setting_flag, LANE_FIELD(skip_workflow), NULL},
     {ANY_LANE, "enabled", setting_claim, LANE_FIELD(enabled), NULL},
@@ -126,16 +131,49 @@ names_in(const char *table)
 	return names;
 }
 
+static bool
+would_take(const struct key *key, json *value)
+{
+	struct config trial = config_read(NULL);
+	char *fields = same(key->table, ANY_LANE) ? (char *)trial.lanes : (char *)&trial;
+
+	if (key->read)
+		key->read(&(struct setting){&trial, key->name, value, fields + key->field});
+	return !trial.error;
+}
+
+/* Only those where the value would be valid. */
+static struct list
+places_for(const char *name, json *value)
+{
+	struct list places = {0};
+
+	for (const struct key *key = keys; key->name; key++) {
+		bool is_lanes = same(key->table, ANY_LANE);
+		if (same(key->name, name) && !key->warning && !(is_lanes && places.count) && would_take(key, value))
+			list_add(&places, is_lanes ? "a lane's table, such as [test.linux-cpu]" : strf("[%s]", key->table));
+	}
+	if (expectations_take(name, value))
+		list_add(&places, "[test.expect.NAME], with a workflow's name");
+	return places;
+}
+
 static void
 refuse_key(const struct setting *setting, const char *table, const char *name)
 {
 	struct list valid = names_in(table), lanes = lane_spellings(), in_test = inner_tables("test");
+	struct list places = places_for(name, setting->value);
 
-	for (const struct key *key = keys; key->name; key++)
-		if (same(key->name, name) && !key->warning)
-			setting_refuse(setting, "is in the wrong place; move it under [%s]", key->table);
-	if (list_has(&in_test, name))
+	if (same(table, "test.workflows") && (same(name, "exclude") || same(name, "include")))
+		setting_refuse(setting, "is in the wrong place; write cpu = { %s = [...] }", name);
+	if (list_has(&in_test, name) && json_is_object(setting->value))
 		setting_refuse(setting, "is in the wrong place; write [test.%s]", name);
+	if (same(name, "workflows") && !json_is_object(setting->value))
+		setting_refuse(setting, "is in the wrong place; write cpu = [...] under [test.workflows]");
+	if (places.count && json_is_object(setting->value) && starts_with(places.items[0], "[test"))
+		setting_refuse(setting, "is in the wrong place; write %.*s.%s]", (int)strlen(places.items[0]) - 1, places.items[0], name);
+	if (places.count)
+		setting_refuse(setting, "is in the wrong place; move it under %s", list_join(&places, " or "));
 	if (same(table, "test") && json_is_object(setting->value))
 		list_extend(&valid, lanes.items);
 	setting_refuse(setting, "is an unknown key; %s", setting_suggest(name, &valid));
@@ -269,6 +307,7 @@ config_read(json *document)
 	    .timeout = 3600,
 	    .boot_timeout = 600,
 	    .install_timeout = 3600,
+	    .coverage_threshold = 100,
 	    .coverage_inputs = json_new_object(),
 	    .smoke = {.inputs = json_new_object(), .budget = 300, .timeout = 10},
 	};
@@ -287,7 +326,7 @@ config_levels(const struct config *config, enum lane lane)
 
 	if (!asked)
 		asked = level_defaults();
-	return config->custom ? asked | LEVEL_BIT(LEVEL_CUSTOM) : asked;
+	return config->custom || config->pytest.count ? asked | LEVEL_BIT(LEVEL_CUSTOM) : asked;
 }
 
 bool

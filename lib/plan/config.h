@@ -34,7 +34,9 @@ struct config {
 	level_set levels; /* 0 when it lists none */
 	const char *comfyui_version, *frontend_version, *torch_version, *custom;
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
-	struct list lint_ignore, lint_error, lint_warning;
+	struct list lint_ignore, lint_error, lint_warning, coverage_exempt, pytest;
+	json *lint_nodes, *lint_workflows; /* {name: [rules]} */
+	double coverage_threshold;
 	double res, timeout, boot_timeout, install_timeout, constructor_timeout;
 	struct selection cpu, cuda, rocm;
 	struct selection old_cpu, old_cuda; /* already folded into the above */

@@ -1,9 +1,11 @@
 #include "plan/expectation.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "plan/pattern.h"
 #include "run/assertion.h"
 #include "run/job.h"
 
@@ -21,6 +23,7 @@ static const struct key {
     {"max_seconds", LIMIT, 0},  {"max_ram_gb", LIMIT, 0},
     {"max_vram_gb", LIMIT, 0},  {"ignore", TEXTS, 0},
     {"tolerance", AMOUNT, 255}, {"max_differing_percent", AMOUNT, 100},
+    {"broken", TEXT, 0},
 };
 
 static json *
@@ -67,6 +70,15 @@ read_key(const struct setting *setting, const char *name)
 	return NULL;
 }
 
+bool
+expectations_take(const char *name, json *value)
+{
+	struct config trial = {0};
+
+	read_key(&(struct setting){&trial, name, value, NULL}, name);
+	return !trial.error;
+}
+
 void
 setting_expectations(const struct setting *setting)
 {
@@ -111,34 +123,74 @@ find_workflow(const json *workflows, const char *name)
 			return workflow;
 	}
 	JSON_EACH (workflow, workflows)
-		if (path_is_plain_name(name) && same(json_string(workflow, "name"), path_safe_name(name)))
+		if (path_is_plain_name(name) && !strchr(name, '*') && same(json_string(workflow, "name"), path_safe_name(name)))
 			return workflow;
 	return NULL;
+}
+
+/* Lists add up, and any other value replaces an earlier one. */
+static void
+add_table(json *workflow, const json *table)
+{
+	json *joint = json_has(workflow, "expect") ? json_get(workflow, "expect") : json_set(workflow, "expect", json_new_object());
+
+	JSON_EACH_KEY (key, value, table) {
+		if (!json_is_array(value))
+			json_set(joint, key, json_share(value));
+		else if (!json_has(joint, key))
+			json_set(joint, key, json_new_array());
+		JSON_EACH (item, value)
+			json_add(json_get(joint, key), json_share(item));
+	}
+}
+
+static const char *
+check_assertions(const char *name, const json *table)
+{
+	JSON_EACH (filter, json_get(table, "assert")) {
+		const char *error = assertion_syntax_error(json_as_string(filter));
+		if (error)
+			return strf("[test.expect.%s] assert `%s` is not valid jq: %s; correct it, see ct-expect(1)",
+			            name, text_shorten(json_as_string(filter), 200), error);
+	}
+	return NULL;
+}
+
+static bool
+add_to_all_covered(json *workflows, const char *pattern, const json *table)
+{
+	bool covers_any = false;
+
+	JSON_EACH (workflow, workflows) {
+		if (!pattern_covers(pattern, json_string(workflow, "file")))
+			continue;
+		add_table(workflow, table);
+		covers_any = true;
+	}
+	return covers_any;
 }
 
 const char *
 expectations_plan(const json *tables, json *workflows)
 {
-	struct list names = names_of(workflows);
+	struct list names = names_of(workflows), named = {0};
 
+	JSON_EACH_KEY (name, table, tables) {
+		if (!find_workflow(workflows, name) && !add_to_all_covered(workflows, name, table))
+			return strf("[test.expect.%s] names no workflow of the pack; %s", name,
+			            names.count ? setting_suggest(name, &names) : "add one, or remove the table");
+		const char *error = check_assertions(name, table);
+		if (error)
+			return error;
+	}
 	JSON_EACH_KEY (name, table, tables) {
 		json *workflow = find_workflow(workflows, name);
 		if (!workflow)
-			return strf("[test.expect.%s] names no workflow of the pack; %s", name,
-			            names.count ? setting_suggest(name, &names)
-			                        : "add one, or remove the table");
-		if (json_has(workflow, "expect"))
-			return strf("[test.expect.%s] is a second table for %s; merge the two", name,
-			            json_string(workflow, "file"));
-		JSON_EACH (filter, json_get(table, "assert")) {
-			const char *error = assertion_syntax_error(json_as_string(filter));
-			if (error)
-				return strf(
-				    "[test.expect.%s] assert `%s` is not valid jq: %s; correct it, see "
-				    "ct-expect(1)",
-				    name, text_shorten(json_as_string(filter), 200), error);
-		}
-		json_set(workflow, "expect", json_share(table));
+			continue;
+		if (list_has(&named, json_string(workflow, "name")))
+			return strf("[test.expect.%s] is a second table for %s; merge the two", name, json_string(workflow, "file"));
+		list_add(&named, json_string(workflow, "name"));
+		add_table(workflow, table);
 	}
 	return NULL;
 }

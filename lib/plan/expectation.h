@@ -6,8 +6,10 @@
 
 /* json *: {NAME: {assert: [...], error, ...}}, each with only the keys that were written. */
 setting_reader setting_expectations;
+/* Whether such a table could have this key, with this value. */
+bool expectations_take(const char *name, json *value);
 /*
- * Give each of the plan's workflows its table as "expect". Returns the first mistake, a NAME that is no
+ * Give each of the plan's workflows its tables, joined, as "expect". Returns the first mistake, a NAME that is no
  * workflow or an assertion that does not compile, or NULL.
  */
 const char *expectations_plan(const json *tables, json *workflows);

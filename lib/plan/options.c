@@ -12,7 +12,7 @@ static struct run_options given;
 static const char *shard_text;
 
 static const struct cli_option table[] = {
-    {'n', "dry-run", NULL, "print the resolved levels, and do nothing", .flag = &given.dry_run},
+    {'n', "dry-run", NULL, "print the levels, with -v the workflows too, and do nothing", .flag = &given.dry_run},
     RUNDIR_OPTION,
     {'c', "config", "CONFIG", "read this in place of the pack's comfy-test.toml", .value = &given.config},
     {'W', "workflow", "WORKFLOW", "run only this one; may be repeated", .values = &given.workflows},
@@ -40,6 +40,9 @@ static const struct cli_option table[] = {
     {0, "watch", NULL, "run again whatever an edit affects, until interrupted", .flag = &given.watch},
     {0, "keep", NULL, "ct-init only: keep the installation, the server and unchanged results",
      .flag = &given.keep},
+    {0, "github", NULL, "ct-init only: print a workflow for GitHub Actions, and do nothing", .flag = &given.github},
+    {0, "ct-repository", "OWNER/REPO", "with --github: where ct is on GitHub", .value = &given.ct_repository},
+    {0, "ct-revision", "REV", "with --github: the commit or tag of ct to use", .value = &given.ct_revision},
     {'q', "quiet", NULL, "print only problems and the closing summary", .flag = &given.quiet},
     {'v', "verbose", NULL, "also print each command, the installers' output and tracebacks",
      .flag = &given.verbose},
@@ -108,6 +111,8 @@ run_options_parse(const char *program, const char *summary, int argc, char **arg
 		given.shard = parse_shard(shard_text);
 	if (given.quiet && given.verbose)
 		die(EXIT_USAGE, "-q and -v contradict each other; drop one");
+	if (!given.github && (given.ct_repository || given.ct_revision))
+		die(EXIT_USAGE, "--ct-repository and --ct-revision go with ct-init --github");
 	if (given.server_url) {
 		drop_for_attach(&given.python, "--python", "CT_PYTHON");
 		drop_for_attach(&given.models, "--models", NULL);

@@ -16,7 +16,8 @@ struct run_options {
 	struct shard {
 		long index, count; /* from 1; both 0 without --shard */
 	} shard;
-	bool quiet, verbose, watch, keep;
+	bool quiet, verbose, watch, keep, github;
+	const char *ct_repository, *ct_revision;
 	bool dry_run, cuda, novram, no_shots, fresh, fail_fast;
 };
 

@@ -15,6 +15,7 @@
 #include "plan/config_name.h"
 #include "plan/contents.h"
 #include "plan/expectation.h"
+#include "plan/waivers.h"
 #include "run/job.h"
 #include "run/private.h"
 #include "run/rundir.h"
@@ -254,6 +255,13 @@ plan_paths(const struct planner *planner)
 	LIST_EACH (input, planner->config.inputs)
 		json_add_string(inputs, existing_path(planner, "inputs", input));
 	json_set_string(planner->plan, "custom", custom ? existing_path(planner, "custom", custom) : NULL);
+	json *tests = json_set(planner->plan, "pytest", json_new_array());
+	LIST_EACH (named, planner->config.pytest) {
+		const char *path = path_within(existing_path(planner, "pytest", named), planner->pack->dir);
+		if (!path)
+			die(EXIT_USAGE, "%s: [test] pytest names \"%s\", which is outside the pack", planner->config_name, named);
+		json_add_string(tests, *path ? path : ".");
+	}
 }
 
 static void
@@ -275,9 +283,9 @@ plan_settings(const struct planner *planner)
 	json_set_number(plan, "install_timeout", config->install_timeout);
 	json_set_number(plan, "constructor_timeout", config->constructor_timeout);
 	json_set(plan, "expected_nodes", json_new_strings(&config->expected_nodes));
-	json_set(plan, "lint_ignore", json_new_strings(&config->lint_ignore));
 	json_set(plan, "lint_error", json_new_strings(&config->lint_error));
 	json_set(plan, "lint_warning", json_new_strings(&config->lint_warning));
+	json_set_number(plan, "coverage_threshold", config->coverage_threshold);
 	json_set(plan, "coverage_inputs", config->coverage_inputs);
 	json_set(plan, "javascript_namespaces", json_new_strings(&config->javascript_namespaces));
 }
@@ -352,6 +360,7 @@ plan_workflows(struct planner *planner)
 		json_set_flag(entry, "selected", !workflow->skip_reason);
 		json_set_string(entry, "skip_reason", workflow->skip_reason);
 		json_set_flag(entry, "in_view", workflow->in_view);
+		json_set_flag(entry, "excluded", workflow->is_excluded);
 		if (shard)
 			json_set_number(entry, "shard", (double)workflow->shard);
 	}
@@ -366,7 +375,7 @@ plan_expectations(struct planner *planner)
 	const char *error = expectations_plan(config->expectations, workflows);
 	level_set executing = LEVEL_BIT(LEVEL_EXECUTION_LIGHT) | LEVEL_BIT(LEVEL_EXECUTION);
 
-	if (error)
+	if (error || (error = waivers_plan(config, workflows, json_set(planner->plan, "waivers", json_new_array()))))
 		die(EXIT_USAGE, "%s: %s", planner->config_name, error);
 	if ((json_count(config->expectations) || config->repeat) &&
 	    !(config_levels(config, planner->lane) & executing))
@@ -387,7 +396,8 @@ why_no_stand_ins(const struct planner *planner, const struct workflow *workflow,
 		return "the server is not ct's own";
 	if (planner->config.stand_ins == CLAIM_NO)
 		return "[test.workflows] stand_ins is false";
-	if (json_has(entry, "expect"))
+	const json *expect = json_get(entry, "expect");
+	if (expect && !(json_has(expect, "broken") && json_count(expect) == 1))
 		return "[test.expect] has a table for it";
 	if (is_folder(expectations_references(planner->pack->dir, workflow->name)))
 		return "it has references";

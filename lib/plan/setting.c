@@ -110,6 +110,28 @@ setting_seconds(const struct setting *setting)
 }
 
 void
+setting_percent(const struct setting *setting)
+{
+	double percent = json_object_get_double(setting->value);
+
+	if (json_is_number(setting->value) && percent >= 0 && percent <= 100)
+		*(double *)setting->field = percent;
+	else
+		expect(setting, "a number from 0 to 100");
+}
+
+void
+setting_test_paths(const struct setting *setting)
+{
+	struct list *paths = setting->field;
+
+	if (!json_object_is_type(setting->value, json_type_boolean))
+		*paths = texts(setting);
+	else if (json_object_get_boolean(setting->value))
+		list_add(paths, ".");
+}
+
+void
 setting_height(const struct setting *setting)
 {
 	int height = json_object_get_int(setting->value);
@@ -178,17 +200,25 @@ setting_lanes(const struct setting *setting)
 }
 
 void
-setting_rules(const struct setting *setting)
+setting_known_rules(const struct setting *setting)
 {
-	const struct config *config = setting->config;
 	struct list ids = texts(setting), valid = rule_ids();
 
 	*(struct list *)setting->field = ids;
-	LIST_EACH (id, ids) {
-		if (!rule_named(id))
+	LIST_EACH (id, ids)
+		if (!list_has(&valid, id))
 			setting_refuse(setting, "has the unknown rule \"%s\"; %s", id,
 			               text_nearest(id, &valid) ? setting_suggest(id, &valid)
-			                                        : "`ct-lint --rules` lists them");
+			                                        : "ct-findings(7) lists them");
+}
+
+void
+setting_rules(const struct setting *setting)
+{
+	const struct config *config = setting->config;
+
+	setting_known_rules(setting);
+	LIST_EACH (id, *(struct list *)setting->field) {
 		if (list_has(&config->lint_ignore, id) && list_has(&config->lint_error, id))
 			setting_refuse(setting, "has \"%s\", which is both ignored and an error; keep one",
 			               id);
@@ -204,14 +234,15 @@ static void
 select_by_table(const struct setting *setting, struct selection *selection)
 {
 	JSON_EACH_KEY (key, value, setting->value) {
-		if (!same(key, "exclude")) {
-			setting_refuse(setting, "has the unknown key \"%s\"; did you mean \"exclude\"?", key);
+		struct list valid = {WORDS("exclude", "include"), 2};
+		if (!list_has(&valid, key)) {
+			setting_refuse(setting, "has the unknown key \"%s\"; %s", key, setting_suggest(key, &valid));
 			return;
 		}
-		selection->excluded =
-		    texts(&(struct setting){setting->config, strf("%s.exclude", setting->name), value, NULL});
+		*(same(key, "include") ? &selection->listed : &selection->excluded) =
+		    texts(&(struct setting){setting->config, strf("%s.%s", setting->name, key), value, NULL});
 	}
-	selection->all = true;
+	selection->all = !json_has(setting->value, "include");
 }
 
 static void

@@ -23,6 +23,9 @@ setting_reader setting_height;          /* double */
 setting_reader setting_levels;          /* level_set */
 setting_reader setting_lanes;           /* lane_set */
 setting_reader setting_rules;           /* struct list */
+setting_reader setting_known_rules;     /* the same, whatever other keys say of them */
+setting_reader setting_percent;         /* double */
+setting_reader setting_test_paths;      /* struct list, also from true for "." */
 setting_reader setting_selection;       /* struct selection */
 setting_reader setting_coverage_inputs; /* json * */
 setting_reader setting_smoke_inputs;    /* json * */

@@ -158,6 +158,18 @@ add_node_case(struct suite *suite, const json *results, const json *node)
 	add_case(suite, failure_of_level(entry), false);
 }
 
+static void
+add_test_case(struct suite *suite, const json *test)
+{
+	json *entry = json_new_object();
+
+	JSON_EACH_KEY (key, value, test)
+		json_set(entry, key, json_share(value));
+	if (has_status(test, STATUS_FAIL))
+		fault_set(entry, EXIT_PACK);
+	add_case(suite, failure_of_level(entry), false);
+}
+
 /* A run can go wrong while each of its levels and workflows went right. */
 static void
 add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
@@ -205,8 +217,11 @@ junit_text(const json *results)
 	                                     : strf("%s.levels", name)};
 	struct suite flows = {.name = strf("%s.workflows", name)};
 	struct suite nodes = {.name = strf("%s.nodes", name)};
+	struct suite tests = {.name = strf("%s.tests", name)};
 	struct buf xml = {0};
 
+	JSON_EACH (test, json_get(results, "tests"))
+		add_test_case(&tests, test);
 	JSON_EACH (node, json_get(results, "node_results"))
 		add_node_case(&nodes, results, node);
 	JSON_EACH (level, json_get(results, "levels"))
@@ -220,12 +235,13 @@ junit_text(const json *results)
 	add_attribute(&xml, "name", name);
 	/* The execution level's time holds that of the workflows. */
 	buf_printf(&xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-	           ladder.tests + flows.tests + nodes.tests,
-	           ladder.failures + flows.failures + nodes.failures, ladder.errors + flows.errors,
+	           ladder.tests + flows.tests + nodes.tests + tests.tests,
+	           ladder.failures + flows.failures + nodes.failures + tests.failures, ladder.errors + flows.errors,
 	           ladder.seconds);
 	add_suite(&xml, &ladder, json_string(results, "timestamp"));
 	add_suite(&xml, &flows, json_string(results, "timestamp"));
 	add_suite(&xml, &nodes, json_string(results, "timestamp"));
+	add_suite(&xml, &tests, json_string(results, "timestamp"));
 	buf_printf(&xml, "</testsuites>\n");
 	return xml.data;
 }

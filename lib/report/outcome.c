@@ -7,6 +7,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/status.h"
+#include "run/verdict.h"
 
 static enum exit_code
 worse(enum exit_code a, enum exit_code b)
@@ -56,7 +57,7 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
 		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
 	} else if (status == STATUS_SKIPPED && clean &&
-	           (!is_verdict || json_flag(outcome->planned, "stand_ins"))) {
+	           (!is_verdict || json_flag(outcome->planned, "stand_ins") || json_has(json_get(outcome->planned, "expect"), "broken"))) {
 		set_outcome(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {
 		outcome->record = NULL;
@@ -148,6 +149,16 @@ count_workflows(const struct run_outcome *run, enum status status)
 	return count;
 }
 
+/* One that is known to be broken has run, and failed as it should. */
+static bool
+has_run_any(const struct run_outcome *run)
+{
+	for (size_t i = 0; i < run->workflow_count; i++)
+		if (reason_of(run->workflows[i].record) == REASON_KNOWN_BROKEN)
+			return true;
+	return count_workflows(run, STATUS_PASS);
+}
+
 static enum exit_code
 worst_fault(const struct outcome *outcomes, size_t count)
 {
@@ -179,7 +190,7 @@ check_against_verdicts(struct outcome *execution, const struct run_outcome *run)
 		            strf("%zu workflow%s failed", failed, plural(failed)));
 	else if (plan_nothing_to_run())
 		set_outcome(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
-	else if (!count_workflows(run, STATUS_PASS) && !plan()->is_shard && !plan()->default_levels)
+	else if (!has_run_any(run) && !plan()->is_shard && !plan()->default_levels)
 		set_outcome(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
 }
 
@@ -201,7 +212,7 @@ ran_nothing(const struct run_outcome *run)
 	if (plan()->is_shard || plan()->execution_skip || (smoke && smoke->status == STATUS_BLOCKED) ||
 	    (execution && execution->status == STATUS_BLOCKED))
 		return false;
-	return was_due && !count_workflows(run, STATUS_PASS) &&
+	return was_due && !has_run_any(run) &&
 	       !json_count(fact_of(smoke, "executed_nodes")) &&
 	       json_count(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes"));
 }

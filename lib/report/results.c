@@ -9,6 +9,7 @@
 #include "report/wording.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/waiver.h"
 
 #define JQ_TIMEOUT_SECONDS 300
 
@@ -38,26 +39,68 @@ rerun_command(const char *file)
 	return list_join(&quoted, " ");
 }
 
+/* Pictures and diffs come after the verdict, so their findings can be waived but never fail. */
 static json *
-describe_workflow(const struct outcome *outcome)
+late_findings(json *findings, json *waived, const char *workflow)
 {
+	waivers_apply(findings, waived, workflow ? plan_workflow(workflow) : NULL);
+	JSON_EACH (finding, findings)
+		json_set_string(finding, "severity", "warning");
+	return json_share(findings);
+}
+
+static json *
+describe_workflow(const struct outcome *outcome, json *waived)
+{
+	const char *name = json_string(outcome->planned, "name");
 	json *entry = describe(outcome);
 
 	json_set_string(entry, "rerun", rerun_command(json_string(outcome->planned, "file")));
 	/* A picture with no verdict behind it is left over from an earlier try. */
 	if (!outcome->record)
 		return entry;
-	json *shot = json_load(job_path(json_string(outcome->planned, "name"), "shot.json"));
+	json *shot = json_load(job_path(name, "shot.json"));
 	const char *screenshot = json_string(shot, "screenshot");
 	if (screenshot && file_exists(run_path("%s", screenshot)))
 		json_set_string(entry, "screenshot", screenshot);
-	json_set(entry, "shot_findings", json_share(json_get(shot, "findings")));
-	json *recording = json_load(job_path(json_string(outcome->planned, "name"), "video.json"));
+	json_set(entry, "shot_findings", late_findings(json_get(shot, "findings"), waived, name));
+	json *recording = json_load(job_path(name, "video.json"));
 	const char *video = json_string(recording, "video");
 	if (video && file_exists(run_path("%s", video)))
 		json_set_string(entry, "video", video);
-	json_set(entry, "video_findings", json_share(json_get(recording, "findings")));
+	json_set(entry, "video_findings", late_findings(json_get(recording, "findings"), waived, name));
 	return entry;
+}
+
+static void
+gather_waived(const struct outcome *outcomes, size_t count, json *waived, json *met)
+{
+	for (const struct outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
+		const json *record = outcome->record;
+		JSON_EACH (finding, json_get(json_has(record, "facts") ? json_get(record, "facts") : record, "waived")) {
+			json_set_string(finding, "of", json_string(outcome->planned, "name"));
+			json_add(waived, json_share(finding));
+		}
+		/* A finding of several nodes stays until each has a waiver. */
+		JSON_EACH (finding, json_get(record, "findings"))
+			json_add(met, json_share(finding));
+	}
+}
+
+/* Only a whole run can tell. */
+static json *
+unused_waivers(const struct run_outcome *run, const json *waived, json *met)
+{
+	json *warnings = json_new_array();
+	bool is_whole = !plan()->is_shard && !run->unfinished && !run->stopped && !plan_skips_made_up_cases();
+
+	for (size_t i = 0; i < run->level_count; i++)
+		is_whole &= run->levels[i].status != STATUS_BLOCKED;
+	JSON_EACH (finding, waived)
+		json_add(met, json_share(finding));
+	if (is_whole)
+		waivers_find_unused(met, warnings);
+	return warnings;
 }
 
 static json *
@@ -66,13 +109,17 @@ describe_run(const struct run_outcome *run)
 	json *input = json_new_object();
 	json *level_entries = json_set(input, "levels", json_new_array());
 	json *workflow_entries = json_set(input, "workflows", json_new_array());
+	json *waived = json_set(input, "waived", json_new_array()), *met = json_new_array();
 
+	gather_waived(run->levels, run->level_count, waived, met);
+	gather_waived(run->workflows, run->workflow_count, waived, met);
 	for (size_t i = 0; i < run->level_count; i++)
 		json_add(level_entries, describe(&run->levels[i]));
 	for (size_t i = 0; i < run->workflow_count; i++)
-		json_add(workflow_entries, describe_workflow(&run->workflows[i]));
+		json_add(workflow_entries, describe_workflow(&run->workflows[i], waived));
 	json_set(input, "plan", json_share(plan()->document));
-	json_set(input, "diff", json_load(run_path("diff.json")));
+	json_free(late_findings(json_get(json_set(input, "diff", json_load(run_path("diff.json"))), "findings"), waived, NULL));
+	json_set(input, "unused_waivers", unused_waivers(run, waived, met));
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	json_set_string(input, "fault", fault_name(run->exit_code));
 	json_set_flag(input, "unfinished", run->unfinished);

@@ -110,6 +110,8 @@ terminal_print_results(const json *results)
 	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (warnings)
 		say("%-10s %zu", "Warnings:", warnings);
+	if (json_count(json_get(results, "waived")))
+		say("%-10s %zu; the report lists them", "Waived:", json_count(json_get(results, "waived")));
 	say_as(json_flag(results, "success") ? TONE_GOOD : TONE_BAD, "Result:   ", "%s",
 	       wording_line(results));
 	if (wording_get(results, "unproved"))

@@ -67,7 +67,7 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.before = prepare, .each_workflow = record, .command = {"ct-history"}, .after = photograph},
 	[LEVEL_EDITOR] = {"editor", "the pack's nodes work in the page, in both renderers",
 		.needs = RESOURCE_SERVER, .by_default = true, .reads_workflows = true, .command = {"ct-editor"}},
-	[LEVEL_CUSTOM] = {"custom", "the pack's own hook",
+	[LEVEL_CUSTOM] = {"custom", "the pack's own hook and tests",
 		.needs = RESOURCE_SERVER, .reads_workflows = true, .command = {"ct-hook"}},
 };
 /* clang-format on */

@@ -122,7 +122,7 @@ plan_from_json(json *document)
 	    .extra_pip_indices = json_get(document, "extra_pip_indices"),
 	    .inputs = json_get(document, "inputs"),
 	    .expected_nodes = json_get(document, "expected_nodes"),
-	    .lint_ignore = json_get(document, "lint_ignore"),
+	    .pytest = json_get(document, "pytest"),
 	    .lint_error = json_get(document, "lint_error"),
 	    .lint_warning = json_get(document, "lint_warning"),
 	    .coverage_inputs = json_get(document, "coverage_inputs"),

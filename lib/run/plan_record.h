@@ -47,7 +47,7 @@ struct plan {
 	bool watch, cuda, novram, shots, fresh, fail_fast, repeat, index_credentials;
 	int res;
 	double timeout, boot_timeout, install_timeout, constructor_timeout; /* in seconds */
-	json *rerun, *claimed_lanes, *extra_pip_indices, *inputs, *expected_nodes, *lint_ignore, *lint_error,
+	json *rerun, *claimed_lanes, *extra_pip_indices, *inputs, *expected_nodes, *pytest, *lint_error,
 	    *lint_warning, *coverage_inputs, *javascript_namespaces;
 	json *document; /* the whole file, for passing on */
 };

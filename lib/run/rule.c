@@ -64,6 +64,9 @@ const struct rule rules[] = {
     {0},
 };
 
+/* Their severity, and often their level, depends on the circumstances. */
+static const char *const other_rules[] = {"assertion", "backslash-path", "bare-result", "black-image", "blocked-output", "breaking-change", "constructor-failed", "core-patched", "defeats-cache", "dependency-failed", "entrypoint-hidden", "expected-error", "expected-node", "function-missing", "hook-crashed-server", "hook-failed", "import-failed", "input-changed", "input-not-taken", "invalid-input", "is-changed-raises", "late-install", "limit", "limit-unmeasured", "logged-exception", "malformed-output", "missing-file", "name-shared", "name-taken", "needs-pack", "no-nodes", "no-object-info", "no-server", "node-broken", "node-crashes", "node-injected", "node-missing", "node-undecided", "node-undescribable", "nodes-unreadable", "not-installed", "not-repeatable", "optional-without-default", "output-dropped", "output-unavailable", "package-changed", "parameter-not-declared", "prestartup-failed", "pytest-failed", "reference", "refused", "requirement-broken", "returns-disagree", "rounded-seed", "screenshot-failed", "screenshot-incomplete", "scripts-only", "server-revived", "short-return", "stale-widgets", "test-failed", "torch-replaced", "undeclared-input", "undeclared-package", "unknown-node", "unreadable-workflow", "unused-node", "unused-value", "unwitnessed-output", "validation-failed", "value-undecided", "variation-raises", "video-incomplete", "workflow-unreadable", NULL};
+
 const struct rule *
 rule_named(const char *id)
 {
@@ -80,5 +83,6 @@ rule_ids(void)
 
 	for (const struct rule *rule = rules; rule->id; rule++)
 		list_add(&ids, rule->id);
+	list_extend(&ids, other_rules);
 	return ids;
 }

@@ -1,4 +1,4 @@
-/* The static rules. The table in rule.c is the only list of them; ct-lint(1) explains each. */
+/* The rules that findings name. rule.c has the only list of them; ct-findings(7) explains each. */
 #ifndef CT_RUN_RULE_H
 #define CT_RUN_RULE_H
 
@@ -11,11 +11,12 @@ struct rule {
 	enum severity severity; /* before the lanes and the config have had their say */
 };
 
-/* Ends with {0}. */
+/* Those about the pack's source and scripts. Ends with {0}. */
 extern const struct rule rules[];
 
 /* NULL for an unknown id. */
 const struct rule *rule_named(const char *id);
+/* Of these, and of every other finding. */
 struct list rule_ids(void);
 
 #endif

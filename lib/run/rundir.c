@@ -20,7 +20,7 @@ const char *rundir_name = rundir_default;
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {
     "steps",    "jobs",      "logs",  "screenshots", "videos",      "thumbnails",  ".live",
-    "hook.log", "diff.json", "smoke", "server.log",  "session.log", "models.json", "object_info.json",
+    "hook.log", "pytest.log", "diff.json", "smoke", "server.log",  "session.log", "models.json", "object_info.json",
     "run.json", "plan.json", "nodes", "editor",      NODE_OUTPUTS,
 };
 
@@ -102,8 +102,11 @@ rundir_claim(void)
 	if (folder_names(rundir()).count && !is_rundir(rundir()))
 		die(EXIT_USAGE, "%s is not a run directory and is not empty; name another with -d",
 		    rundir_name);
-	if (lock_take(run_path(MARKER)) >= 0)
+	if (lock_take(run_path(MARKER)) >= 0) {
+		if (!file_exists(run_path(".gitignore")))
+			file_write(run_path(".gitignore"), "*\n", 2);
 		return;
+	}
 	pid_t holder = lock_holder(run_path(MARKER));
 	if (holder != getppid())
 		die(EXIT_USAGE,

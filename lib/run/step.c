@@ -7,6 +7,7 @@
 #include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/waiver.h"
 #include "run/status.h"
 
 #define MAX_PRINTED_PER_RULE 10
@@ -95,6 +96,16 @@ step_begin(enum level level)
 	return &current;
 }
 
+void
+step_apply_waivers(void)
+{
+	json *waived = json_has(current.facts, "waived") ? json_share(json_get(current.facts, "waived")) : json_new_array();
+
+	waivers_apply(current.findings, waived, NULL);
+	if (json_count(waived))
+		json_set(current.facts, "waived", waived);
+}
+
 static void
 print_findings(void)
 {
@@ -122,6 +133,7 @@ step_finish(void)
 
 	if (level->needs != RESOURCE_NONE)
 		logged_exceptions_take(current.findings);
+	step_apply_waivers();
 	const char *error = findings_sum_up(current.findings);
 	print_findings();
 	if (error)
@@ -140,6 +152,10 @@ step_fail_with_findings(const char *error)
 int
 step_skip(const char *reason)
 {
+	step_apply_waivers();
+	/* [test.lint] may have made an error of a warning. */
+	if (findings_sum_up(current.findings))
+		return step_finish();
 	print_findings();
 	publish(STATUS_SKIPPED, EXIT_PASSED, reason);
 	return EXIT_PASSED;

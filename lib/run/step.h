@@ -29,6 +29,8 @@ struct step {
  * step as failed: through the pack's fault for EXIT_PACK, otherwise through ours.
  */
 struct step *step_begin(enum level level);
+/* Move the waived findings to the fact "waived". Finishing and skipping do this first. */
+void step_apply_waivers(void);
 /* Print the findings and publish the step: failed if one is an error, else passed. Returns the exit code. */
 int step_finish(void);
 /* Print the findings, none of which is an error, and publish the step as failed by the pack. */

@@ -20,6 +20,7 @@ static const char *const reason_names[] = {
     [REASON_UNEXPECTED] = "unexpected",
     [REASON_NEEDS] = "needs",
     [REASON_INCONCLUSIVE] = "inconclusive",
+    [REASON_KNOWN_BROKEN] = "known_broken",
 };
 
 const char *

@@ -25,6 +25,7 @@ enum reason {
 	/* Why a workflow that was tried is skipped. */
 	REASON_NEEDS,
 	REASON_INCONCLUSIVE,
+	REASON_KNOWN_BROKEN,
 };
 
 /* A pass has nothing but its status. */

@@ -45,7 +45,7 @@ platforms_dialect() {
 	dialect platforms
 	selects ''
 	json run/plan.json '[.claimed_lanes, .javascript_namespaces, (.levels | length), .execution_skip]' \
-		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],13,"[test.workflows] cpu lists no workflow"]'
+		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],14,"[test.workflows] cpu lists no workflow"]'
 	[ "$platform" = linux ] || return 0
 	export COMFY_TEST_CUDA=1
 	selects large

@@ -2,8 +2,10 @@
 
 const nodeFindings = results.levels.flatMap((level) => level.findings).filter((finding) => finding.nodes);
 
+const isWaived = ({ name }) => [...nodeFindings, ...(results.waived ?? [])].some((finding) => finding.nodes?.includes(name));
+
 function nodeState(node, findings) {
-  if (node.reason === "failed" || !findings.every(isWarning)) return "fail";
+  if (!findings.every(isWarning) || (node.reason === "failed" && !isWaived(node))) return "fail";
   if (node.ran_in_smoke && node.on_stand_ins) return "stand-ins";
   return node.ran_in_smoke || node.ran_in_example ? "pass" : "skipped";
 }

@@ -181,6 +181,8 @@ function overviewView() {
     skipsView(),
     levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
     nodesView(),
+    testsView(),
+    waivedView(),
     el("div.columns", limitsView(), provenanceView()),
     logs.some(Boolean) && section("Logs", logs),
   ];

@@ -89,7 +89,7 @@ function findingList(findings) {
   const row = (finding) =>
     el(
       "li",
-      isWarning(finding) ? el("span.badge.warning", "warning") : el("span.badge.fail", "error"),
+      finding.waiver ? el("span.badge.skipped", "waived") : isWarning(finding) ? el("span.badge.warning", "warning") : el("span.badge.fail", "error"),
       el(
         "div",
         el("p.message", finding.message),

@@ -6,7 +6,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, workflow, picture} | with_entries(select(.value))));
+def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, workflow, picture, waiver, of} | with_entries(select(.value))));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;
@@ -75,6 +75,15 @@ def node_results: facts_of("smoke") as $smoke | (facts_of("editor").pictures | o
       pictures: ($pictures[$name] | object)
     });
 
+# The pack's own. A failure that did not fail the level was waived.
+def tests: any(.levels[]; .planned.name == "custom" and .status == "fail") as $failed
+  | [facts_of("custom").tests | object | .[] | objects | {
+      name, error,
+      status: (if .status == "fail" and ($failed | not) then "skipped" else .status end),
+      duration_seconds: (.duration_seconds | numbers // 0),
+      traceback
+    }];
+
 facts_of("install") as $install
 | (.plan.hardware | object | {os, cpu}) as $machine
 | (.diff | object | .findings | findings) as $breaking
@@ -93,7 +102,9 @@ facts_of("install") as $install
   unfinished,
   stopped,
   troubles: (.troubles | records | map({level, message})),
-  warnings: (.plan.warnings | texts),
+  warnings: ((.plan.warnings | texts) + .unused_waivers),
+  waived: (.waived | findings),
+  tests: tests,
   timestamp: .plan.timestamp,
   pack: (.plan.pack | {name, source, branch}),
   commit_hash: .plan.pack.commit,

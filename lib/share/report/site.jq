@@ -13,10 +13,12 @@ def fragment:
 
 def lane_heading:
   "<th scope=col>",
-  if .results then @html "<a href=\"\(.path)/index.html\">\(.lane)</a>" else @html "\(.lane)" end,
+  if .results then @html "<a href=\"\(.path)/index.html\">\(.lane | split("_")[0])</a>" else @html "\(.lane)" end,
   @html "<p class=\"outcome \(.result.state)\">\(.result.text)</p>",
   (.results | objects | (
     ([(.commit_hash | strings | .[:8]), (.comfyui_version | strings | "ComfyUI \(.)")] | joined),
+    (.provenance | objects | [(.frontend_version | strings | "frontend \(.)"), (.python_version | strings | "Python \(.)")]
+      | joined | select(. != "")),
     (.timestamp | strings | "\(.[:10]) \(.[11:16]) UTC")
   ) | @html "<p class=quiet>\(.)</p>"),
   "</th>";

@@ -1,0 +1,126 @@
+#include "run/waiver.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "run/plan.h"
+#include "run/rule.h"
+
+static bool
+is_in_name(char character)
+{
+	return isalnum((unsigned char)character) || character == '_';
+}
+
+/* Smoke and editor list a finding's nodes. Other levels name the node in the message. */
+static bool
+concerns_node(const json *finding, const char *node)
+{
+	const char *message = json_string_or(finding, "message", "");
+
+	if (json_has(finding, "nodes"))
+		return json_includes(json_get(finding, "nodes"), node);
+	for (const char *at = message; (at = strstr(at, node)); at++)
+		if ((at == message || !is_in_name(at[-1])) && !is_in_name(at[strlen(node)]))
+			return true;
+	return false;
+}
+
+static const struct planned_workflow *
+workflow_of(const json *finding)
+{
+	const char *file = json_string_or(finding, "source", json_string(finding, "file"));
+
+	WORKFLOW_EACH (workflow, plan())
+		if (same(workflow->file, file))
+			return workflow;
+	return NULL;
+}
+
+static bool
+applies(const json *waiver, const json *finding, const struct planned_workflow *workflow)
+{
+	if (!same(json_string(waiver, "rule"), json_string(finding, "rule")))
+		return false;
+	if (json_has(waiver, "workflows"))
+		return workflow && json_includes(json_get(waiver, "workflows"), workflow->name);
+	return !json_has(waiver, "node") || concerns_node(finding, json_string(waiver, "node"));
+}
+
+/* The waivers that apply are added to names. A finding of several nodes needs one for each. */
+static bool
+is_waived(const json *finding, const struct planned_workflow *workflow, json *names)
+{
+	size_t nodes = 0;
+	bool is_covered = false;
+
+	JSON_EACH (waiver, json_get(plan()->document, "waivers")) {
+		if (!applies(waiver, finding, workflow))
+			continue;
+		json_add_string(names, json_string(waiver, "name"));
+		nodes += json_has(waiver, "node");
+		is_covered |= !json_has(waiver, "node") || nodes >= json_count(json_get(finding, "nodes"));
+	}
+	return is_covered;
+}
+
+/* Of a level's finding about a workflow, whose own verdict has the last word. */
+static const char *
+excuse_of(const json *finding, const struct planned_workflow *workflow)
+{
+	const char *broken = workflow ? json_string(workflow->expect, "broken") : NULL;
+
+	if (!workflow || !finding_is_error(finding))
+		return NULL;
+	if (json_flag(workflow->document, "excluded"))
+		return strf("the config leaves %s out", workflow->name);
+	return broken ? strf("%s is marked as broken: %s", workflow->name, broken) : NULL;
+}
+
+void
+waivers_apply(json *findings, json *waived, const struct planned_workflow *workflow)
+{
+	for (size_t i = 0; i < json_count(findings);) {
+		json *finding = json_at(findings, i), *names = json_new_array();
+		const struct planned_workflow *subject = workflow ? workflow : workflow_of(finding);
+		const char *rule = json_string(finding, "rule"), *waiver = json_string(finding, "waiver");
+		if (json_includes(plan()->lint_error, rule) || json_includes(plan()->lint_warning, rule))
+			json_set_string(finding, "severity", json_includes(plan()->lint_error, rule) ? "error" : "warning");
+		if (is_waived(finding, subject, names) && !waiver)
+			waiver = json_as_string(json_at(names, 0));
+		if (!waiver && !workflow)
+			waiver = excuse_of(finding, subject);
+		if (json_count(names))
+			json_set(finding, "waivers_met", json_share(names));
+		if (waiver) {
+			json_set_string(finding, "waiver", copy_string(waiver));
+			json_add(waived, json_share(finding));
+			json_object_array_del_idx(findings, i, 1);
+		} else {
+			i++;
+		}
+		json_free(names);
+	}
+}
+
+static bool
+could_have_met(const json *waiver)
+{
+	const struct rule *rule = rule_named(json_string(waiver, "rule"));
+	level_set of_scripts = LEVEL_BIT(LEVEL_JAVASCRIPT) | LEVEL_BIT(LEVEL_EDITOR);
+
+	return !rule || (plan()->levels & (starts_with(rule->id, "script-") ? of_scripts : LEVEL_BIT(rule->level)));
+}
+
+void
+waivers_find_unused(const json *waived, json *warnings)
+{
+	JSON_EACH (waiver, json_get(plan()->document, "waivers")) {
+		bool was_met = false;
+		JSON_EACH (finding, waived)
+			was_met |= json_includes(json_get(finding, "waivers_met"), json_string(waiver, "name"));
+		if (!was_met && could_have_met(waiver))
+			json_add_string(warnings, strf("%s matches no finding of this run; correct or remove it", json_string(waiver, "name")));
+	}
+}
