@@ -93,7 +93,8 @@ environment_for(const char *url)
 {
 	struct list env = server_environment(install);
 
-	list_extend(&env, WORDS(strf("CT_DIR=%s", rundir()), strf("CT_SERVER_URL=%s", url), "PYTHONDONTWRITEBYTECODE=1"));
+	list_extend(&env, WORDS(strf("CT_DIR=%s", rundir()), strf("CT_SERVER_URL=%s", url),
+	                        "PYTHONDONTWRITEBYTECODE=1"));
 	protection_add_settings(&env);
 	return env;
 }
@@ -101,7 +102,9 @@ environment_for(const char *url)
 static int
 run_in_pack(const struct list *argv, const struct list *env, struct capture *capture)
 {
-	int code = proc_run(&(struct command){.argv = argv->items, .folder = pack_folder(), .env = env->items}, plan()->timeout, capture);
+	int code =
+	    proc_run(&(struct command){.argv = argv->items, .folder = pack_folder(), .env = env->items},
+	             plan()->timeout, capture);
 
 	proc_kill_descendants();
 	return code;
@@ -114,13 +117,15 @@ run_hook(const char *hook, const char *url, struct capture *capture)
 	struct list env = environment_for(url), argv = {0};
 
 	if (is_python_hook(hook)) {
-		list_extend(&argv, WORDS(python ? python : need_program("python3"), home_data("tools/run_hook.py")));
+		list_extend(&argv,
+		            WORDS(python ? python : need_program("python3"), home_data("tools/run_hook.py")));
 		capture->input = describe_run(hook, url);
 		capture->input_length = strlen(capture->input);
 	} else if (access(hook, X_OK) == 0) {
 		list_add(&argv, hook);
 	} else {
-		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it", path_base(hook));
+		die(EXIT_USAGE, "the hook %s is neither a .py file nor executable; chmod +x it",
+		    path_base(hook));
 	}
 	return run_in_pack(&argv, &env, capture);
 }
@@ -202,7 +207,9 @@ main(int argc, char **argv)
 {
 	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
 
-	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check and tests against the server.", 0, 0, options}, argc, argv);
+	cli_parse(&(struct cli){"ct-hook", "", "Run the pack's own check and tests against the server.", 0, 0,
+	                        options},
+	          argc, argv);
 	step_need(LEVEL_REGISTRATION);
 	install = step_need(LEVEL_INSTALL);
 	struct step *step = step_begin(LEVEL_CUSTOM);
@@ -220,6 +227,7 @@ main(int argc, char **argv)
 	scrub_foreign_files();
 	struct server server = server_look();
 	if (server.state == SERVER_EXITED)
-		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server", "during the hook, the server %s", server.ending);
+		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server",
+		            "during the hook, the server %s", server.ending);
 	return step_finish();
 }

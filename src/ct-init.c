@@ -70,9 +70,13 @@ show_workflows(json *made)
 
 	say("%s", planned->workflows->name ? "" : "\nthe pack has no workflows");
 	WORKFLOW_EACH (workflow, planned) {
-		const char *skip = workflow->selected && !executes ? "no level runs workflows" : workflow->skip_reason;
+		const char *skip =
+		    workflow->selected && !executes ? "no level runs workflows" : workflow->skip_reason;
 		const char *broken = json_string(workflow->expect, "broken");
-		const char *note = skip ? skip : workflow->error ? "it cannot be read" : broken ? strf("marked as broken: %s", broken) : NULL;
+		const char *note = skip              ? skip
+		                   : workflow->error ? "it cannot be read"
+		                   : broken          ? strf("marked as broken: %s", broken)
+		                                     : NULL;
 		say("%-4s %s%s%s", skip ? "skip" : "run", workflow->file, note ? ": " : "", note ? note : "");
 	}
 }

@@ -36,8 +36,9 @@ static void
 note_failure(json *findings, const json *test)
 {
 	const char *module = json_string(test, "missing_module"), *name = json_string(test, "name");
-	const char *cause = module ? strf("needs the module %s; name its package in requirements-test.txt", module)
-	                           : strf("fails: %s", text_shorten(json_string_or(test, "error", ""), 400));
+	const char *cause =
+	    module ? strf("needs the module %s; name its package in requirements-test.txt", module)
+	           : strf("fails: %s", text_shorten(json_string_or(test, "error", ""), 400));
 
 	JSON_EACH (earlier, module ? findings : NULL)
 		if (ends_with(json_string(earlier, "message"), cause))
@@ -69,12 +70,15 @@ pytest_judge(struct step *step, int code, const struct capture *capture)
 		if (has_status(test, STATUS_FAIL))
 			note_failure(step->findings, test);
 	}
-	say("pytest: %zu passed, %zu failed, %zu skipped", passed, failed, json_count(tests) - passed - failed);
+	say("pytest: %zu passed, %zu failed, %zu skipped", passed, failed,
+	    json_count(tests) - passed - failed);
 	if (running || (failed && code == SOME_FAILED) || (code == 0 && passed))
 		return;
 	const char *cause = code == NONE_FOUND ? "found no test; check the paths in [test] pytest"
 	                    : code == 0        ? "skipped every test, so nothing was checked"
-	                                       : strf("%s: %s", capture->ending, text_shorten(text_last_lines(text_trim(output), 1), KIB));
-	json *finding = finding_add(step->findings, code == 0 ? SEVERITY_WARNING : SEVERITY_ERROR, "pytest-failed", "pytest %s", cause);
+	                                       : strf("%s: %s", capture->ending,
+	                                              text_shorten(text_last_lines(text_trim(output), 1), KIB));
+	json *finding = finding_add(step->findings, code == 0 ? SEVERITY_WARNING : SEVERITY_ERROR,
+	                            "pytest-failed", "pytest %s", cause);
 	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
 }

@@ -20,7 +20,10 @@ static void
 add_files(struct list *wanted, const char *folder, const char *const *names)
 {
 	for (; *names; names++) {
-		for (const char *const *file = WORDS(strf("requirements-%s.txt", *names), strf("requirements_%s.txt", *names), strf("%s-requirements.txt", *names)); *file; file++) {
+		for (const char *const *file =
+		         WORDS(strf("requirements-%s.txt", *names), strf("requirements_%s.txt", *names),
+		               strf("%s-requirements.txt", *names));
+		     *file; file++) {
 			const char *option = strf("--requirement=%s/%s", folder, *file);
 			if (file_exists(strf("%s/%s", folder, *file)) && !list_has(wanted, option))
 				list_add(wanted, option);
@@ -31,7 +34,8 @@ add_files(struct list *wanted, const char *folder, const char *const *names)
 static void
 add_groups(struct list *wanted, const json *project, const char *const *names)
 {
-	const json *tables[] = {json_get(json_get(project, "project"), "optional-dependencies"), json_get(project, "dependency-groups")};
+	const json *tables[] = {json_get(json_get(project, "project"), "optional-dependencies"),
+	                        json_get(project, "dependency-groups")};
 
 	for (; *names; names++)
 		for (size_t i = 0; i < COUNT(tables); i++)
@@ -55,7 +59,8 @@ find_requirements(const char *pack, const struct list *tests)
 	for (size_t i = 0; i < COUNT(purposes) && (i == 0 || !wanted.count); i++) {
 		add_files(&wanted, pack, purposes[i]);
 		LIST_EACH (test, *tests)
-			for (const char *folder = test; !same(folder, "."); folder = strchr(folder, '/') ? path_parent(folder) : ".")
+			for (const char *folder = test; !same(folder, ".");
+			     folder = strchr(folder, '/') ? path_parent(folder) : ".")
 				add_files(&wanted, strf("%s/%s", pack, folder), purposes[i]);
 		add_groups(&wanted, project, purposes[i]);
 	}
@@ -69,7 +74,8 @@ run_uv(const char *python, const char *pack, const char *const *options, const s
 
 	list_extend(&argv, options);
 	list_extend(&argv, packages->items);
-	return task_run((struct task){"installing the tests' requirements", {.argv = argv.items, .folder = pack}, .fault = EXIT_PACK});
+	return task_run((struct task){
+	    "installing the tests' requirements", {.argv = argv.items, .folder = pack}, .fault = EXIT_PACK});
 }
 
 const char *

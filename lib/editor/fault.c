@@ -208,7 +208,8 @@ faults_report(struct lint *lint, const struct served *served, const json *faults
 		const json *reported = finding_of_same_cause(earlier, finding);
 		if (excuse(fault))
 			json_add_string(json_get(lint->step->facts, "unchecked"), excuse(fault));
-		else if (reported || finding_of_same_cause(json_get(step_load(LEVEL_JAVASCRIPT).facts, "waived"), finding))
+		else if (reported || finding_of_same_cause(
+		                         json_get(step_load(LEVEL_JAVASCRIPT).facts, "waived"), finding))
 			repeats += finding_is_error(reported);
 		else
 			lint_add(lint, finding);

@@ -136,8 +136,9 @@ check_references(struct checking *checking, const char *pack, bool keep_copies)
 		conclude(checking, REFERENCE_RULE, false, references.error);
 	}
 	if (references.are_for_other_lanes)
-		json_add_string(json_get(checking->verdict, "unchecked"),
-		                strf("the outputs of %s, which has references only for other lanes", checking->name));
+		json_add_string(
+		    json_get(checking->verdict, "unchecked"),
+		    strf("the outputs of %s, which has references only for other lanes", checking->name));
 	if (!references.outputs)
 		return;
 	struct comparison how = {"reference", references.folder, checking->expect,
@@ -150,7 +151,8 @@ check_references(struct checking *checking, const char *pack, bool keep_copies)
 		if (json_flag(record, "unchecked")) {
 			matches--;
 			finding_add(checking->findings, SEVERITY_WARNING, REFERENCE_RULE,
-			            "the reference does not hold the contents of %s, so they were not compared; renew it with ct-expect --accept",
+			            "the reference does not hold the contents of %s, so they were not "
+			            "compared; renew it with ct-expect --accept",
 			            output_label(record));
 		}
 		if (!json_string(record, "mismatch"))
@@ -190,14 +192,18 @@ is_made_up(const json *verdict)
 static void
 fail_for_findings(json *verdict, enum exit_code fault)
 {
-	json *waived = json_has(verdict, "waived") ? json_share(json_get(verdict, "waived")) : json_new_array();
+	json *waived =
+	    json_has(verdict, "waived") ? json_share(json_get(verdict, "waived")) : json_new_array();
 
 	waivers_apply(json_get(verdict, "findings"), waived, plan_workflow(json_string(verdict, "name")));
 	if (json_count(waived))
 		json_set(verdict, "waived", waived);
 	const char *error = findings_sum_up(json_get(verdict, "findings"));
 	if (error && verdict_exit_code(verdict) == EXIT_PASSED)
-		ending_save(verdict, (struct ending){.status = STATUS_FAIL, .fault = fault, .reason = REASON_UNEXPECTED, .error = error});
+		ending_save(verdict, (struct ending){.status = STATUS_FAIL,
+		                                     .fault = fault,
+		                                     .reason = REASON_UNEXPECTED,
+		                                     .error = error});
 }
 
 void
@@ -231,8 +237,12 @@ check_conclude(json *verdict)
 
 	fail_for_findings(verdict, EXIT_PACK);
 	if (broken && verdict_has_passed(verdict) && !verdict_passed_on_stand_ins(verdict)) {
-		const char *error = strf("it passes, but is marked as broken (%s); remove the mark from [test.expect]", broken);
-		ending_save(verdict, (struct ending){.status = STATUS_FAIL, .fault = EXIT_PACK, .reason = REASON_UNEXPECTED, .error = error});
+		const char *error = strf(
+		    "it passes, but is marked as broken (%s); remove the mark from [test.expect]", broken);
+		ending_save(verdict, (struct ending){.status = STATUS_FAIL,
+		                                     .fault = EXIT_PACK,
+		                                     .reason = REASON_UNEXPECTED,
+		                                     .error = error});
 	} else if (broken && verdict_exit_code(verdict) == EXIT_PACK) {
 		struct ending ending = ending_load(verdict);
 		ending.error = strf("known to be broken (%s): %s", broken, ending.error);

@@ -10,7 +10,8 @@
  * the pictures for the gallery are written to the job's folder.
  */
 void check_verdict(json *verdict, const char *pack, bool keep_copies);
-/* After that, and any second run: apply the waivers, and the mark of a workflow that is known to be broken. */
+/* After that, and any second run: apply the waivers, and the mark of a workflow that is known to be broken.
+ */
 void check_conclude(json *verdict);
 /* A stored verdict as it was before its check, and before any second run. */
 json *check_undo(json *verdict);

@@ -87,7 +87,9 @@ compare_media(const struct pair *pair, const char *actual_path)
 {
 	struct media expected = media_load(expected_content(pair)), actual = media_load(actual_path);
 	const char *mismatch = actual.error ? strf("cannot be compared: %s", actual.error)
-	                       : expected.error ? strf("cannot be compared with what was stored: %s", expected.error) : NULL;
+	                       : expected.error
+	                           ? strf("cannot be compared with what was stored: %s", expected.error)
+	                           : NULL;
 
 	if (!mismatch) {
 		struct media_difference difference = media_compare(&expected, &actual, pair->how->expect);
@@ -116,7 +118,9 @@ compare_bytes(const struct pair *pair, const char *actual_path)
 		at++;
 	if (!mismatch && (at < expected.length || at < actual.length))
 		mismatch = strf("differs from byte %zu on%s", at + 1,
-		                expected.length == actual.length ? "" : strf(", and has %zu bytes, not %zu", actual.length, expected.length));
+		                expected.length == actual.length
+		                    ? ""
+		                    : strf(", and has %zu bytes, not %zu", actual.length, expected.length));
 	buf_free(&expected);
 	buf_free(&actual);
 	return mismatch;
@@ -128,9 +132,10 @@ compare_files(const struct pair *pair)
 	const char *path = run_path("%s", json_string(pair->actual, "path"));
 
 	if (!expected_content(pair))
-		return only_seen(pair, json_has(pair->expected, "filename")
-		                           ? "the server could not give it the first time"
-		                           : "its reference does not hold them; renew that with ct-expect --accept");
+		return only_seen(
+		    pair, json_has(pair->expected, "filename")
+		              ? "the server could not give it the first time"
+		              : "its reference does not hold them; renew that with ct-expect --accept");
 	const char *was = output_ending(expected_content(pair)), *is = output_ending(path);
 	if (!same(was, *is ? is : ".bin") && !same(was, is))
 		return strf("ends in \"%s\", not \"%s\"", is, was);
@@ -144,7 +149,8 @@ compare_images(const struct pair *pair)
 
 	if (!expected_file(pair) || pixels_load(expected_file(pair), &expected))
 		return only_seen(pair, "it was no PNG that ct can read the first time");
-	const char *path = run_path("%s", json_string(pair->actual, "path")), *flaw = pixels_load(path, &actual);
+	const char *path = run_path("%s", json_string(pair->actual, "path")),
+	           *flaw = pixels_load(path, &actual);
 	const char *mismatch =
 	    flaw ? strf("cannot be read: %s", flaw) : compare_pixels(pair, &expected, &actual);
 	free(expected.pixels);
@@ -187,7 +193,8 @@ find_mismatch(const struct pair *pair)
 	if (json_string(pair->actual, "path"))
 		return output_is(pair->actual, "image") ? compare_images(pair) : compare_files(pair);
 	bool never_given = json_has(pair->expected, "path") && !expected_file(pair);
-	return never_given ? only_seen(pair, "the server could not give it") : "is a file that the server could not give";
+	return never_given ? only_seen(pair, "the server could not give it")
+	                   : "is a file that the server could not give";
 }
 
 static void

@@ -28,7 +28,8 @@ media_is_named(const char *filename)
 	char *lower = text_lower(filename);
 	bool is_media = kind == FILE_PICTURE || kind == FILE_VIDEO || kind == FILE_SOUND;
 
-	for (const char *const *ending = WORDS(".svg", ".mid", ".midi", ".sf2", ".raw", ".heic", ".heif"); *ending; ending++)
+	for (const char *const *ending = WORDS(".svg", ".mid", ".midi", ".sf2", ".raw", ".heic", ".heif");
+	     *ending; ending++)
 		is_media &= !ends_with(lower, *ending);
 	free(lower);
 	return is_media;
@@ -94,11 +95,13 @@ complaint(const struct capture *capture)
 
 	if (*line == '[' && strchr(line, ']'))
 		cause = strchr(line, ']');
-	return strf("ffmpeg cannot read it (%s)", *line ? text_shorten(text_trim(cause ? cause + 1 : line), 200) : capture->ending);
+	return strf("ffmpeg cannot read it (%s)",
+	            *line ? text_shorten(text_trim(cause ? cause + 1 : line), 200) : capture->ending);
 }
 
 const char *
-media_decode(const char *const *arguments, const struct buf *input, void (*take)(struct buf *, void *), void *context)
+media_decode(const char *const *arguments, const struct buf *input, void (*take)(struct buf *, void *),
+             void *context)
 {
 	struct taker taker = {take, context};
 	struct capture capture = {.progress = pass_on, .context = &taker};
@@ -159,9 +162,10 @@ load_frames(const char *input, const json *stream, struct media *media)
 	media->pixel_format = json_string(stream, "pix_fmt");
 	frames_begin(&media->frames, (unsigned)width, (unsigned)height);
 	/* With one frame for each second, no ffmpeg repeats or drops any. */
-	const char *error = media_decode(WORDS("-noautorotate", "-i", input, "-map", strf("0:%.0f", json_number(stream, "index")),
-	                                       "-vf", "settb=1,setpts=N", "-r", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
-	                                 NULL, take_frames, &media->frames);
+	const char *error = media_decode(
+	    WORDS("-noautorotate", "-i", input, "-map", strf("0:%.0f", json_number(stream, "index")), "-vf",
+	          "settb=1,setpts=N", "-r", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
+	    NULL, take_frames, &media->frames);
 	if (media->frames.count > 1)
 		media->frames.rate = ratio(json_string_or(stream, "avg_frame_rate", "0"));
 	if (media->frames.count > 1 && media->frames.rate == 0)
@@ -179,7 +183,8 @@ load_sound(const char *input, const json *stream, struct sound *sound)
 	sound->is_lossless = starts_with(codec, "pcm_") || same(codec, "flac") || same(codec, "alac");
 	if (!sound->rate || !sound->channels)
 		return "ffmpeg cannot read it (its sound has no rate or no channel)";
-	const char *error = media_decode(WORDS("-i", input, "-map", "0:a:0", "-f", "f32le", "-"), NULL, take_samples, sound);
+	const char *error =
+	    media_decode(WORDS("-i", input, "-map", "0:a:0", "-f", "f32le", "-"), NULL, take_samples, sound);
 	sound->length = sound->samples.length / sizeof(float) / sound->channels;
 	return error;
 }
@@ -190,7 +195,8 @@ load_streams(const char *path, struct media *media)
 	const char *input = strf("file:%s", path), *error = NULL;
 	struct capture probe = {0};
 
-	if (proc_run(&(struct command){.argv = WORDS(need_program("ffprobe"), "-v", "error", ONLY_THIS_FILE, "-show_streams", "-of", "json", input)},
+	if (proc_run(&(struct command){.argv = WORDS(need_program("ffprobe"), "-v", "error", ONLY_THIS_FILE,
+	                                             "-show_streams", "-of", "json", input)},
 	             DECODE_SECONDS, &probe) != 0)
 		return complaint(&probe);
 	JSON_EACH (stream, json_get(json_parse(probe.out.data, probe.out.length, NULL), "streams")) {

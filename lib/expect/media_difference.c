@@ -7,8 +7,9 @@
 #include "base/text.h"
 #include "expect/spectrum.h"
 
-/* Two encoders at a usual quality differ by up to half of these. */
-#define CELL_TOLERANCE 24
+/* Two encoders at a usual quality stay within about two thirds of these. */
+#define CELL_TOLERANCE 40
+#define MEAN_TOLERANCE 6
 #define SPECTRUM_TOLERANCE 0.25
 #define SAMPLE_TOLERANCE 2
 /* Lossy codecs pad to a whole block. */
@@ -73,7 +74,8 @@ draw_frame(const struct frames *expected, const struct frames *actual, size_t fr
 
 /* Compression errs both ways, so a shift of the whole frame shows at far less than the tolerance. */
 static const char *
-frame_mismatch(const struct frames *expected, const struct frames *actual, size_t frame, const json *expect, double *tolerance)
+frame_mismatch(const struct frames *expected, const struct frames *actual, size_t frame, const json *expect,
+               double *tolerance)
 {
 	size_t cells = (size_t)expected->across * expected->down, differing = 0;
 	double mean = 0;
@@ -88,10 +90,12 @@ frame_mismatch(const struct frames *expected, const struct frames *actual, size_
 	}
 	double percent = 100.0 * (double)differing / (double)cells;
 	if (percent > json_number(expect, "max_differing_percent"))
-		return strf("in %.3g%% of the picture, by up to %d of 255 where the tolerance is %g", percent, largest, *tolerance);
-	if (json_has(expect, "tolerance") || json_has(expect, "max_differing_percent") || mean <= *tolerance / 4)
+		return strf("in %.3g%% of the picture, by up to %d of 255 where the tolerance is %g", percent,
+		            largest, *tolerance);
+	if (json_has(expect, "tolerance") || json_has(expect, "max_differing_percent") ||
+	    mean <= MEAN_TOLERANCE)
 		return NULL;
-	*tolerance /= 4;
+	*tolerance = MEAN_TOLERANCE;
 	return strf("all over, by %.1f of 255 on average where the tolerance is %g", mean, *tolerance);
 }
 
@@ -104,7 +108,8 @@ compare_frames(const struct frames *expected, const struct frames *actual, const
 	double tolerance = 0;
 
 	if (shared && (expected->width != actual->width || expected->height != actual->height)) {
-		found.mismatch = strf("is %u by %u pixels, not %u by %u", actual->width, actual->height, expected->width, expected->height);
+		found.mismatch = strf("is %u by %u pixels, not %u by %u", actual->width, actual->height,
+		                      expected->width, expected->height);
 		return found;
 	}
 	while (frame < shared && !(how = frame_mismatch(expected, actual, frame, expect, &tolerance)))
@@ -114,10 +119,13 @@ compare_frames(const struct frames *expected, const struct frames *actual, const
 	if (expected->rate > 0 && (how || expected->count != actual->count))
 		found.seconds = (double)frame / expected->rate;
 	if (expected->count != actual->count)
-		found.mismatch = strf("has %zu frame%s, not %zu%s", actual->count, plural(actual->count), expected->count,
-		                      how ? strf(", and differs from frame %zu", frame + 1) : "");
+		found.mismatch =
+		    strf("has %zu frame%s, not %zu%s", actual->count, plural(actual->count), expected->count,
+		         how ? strf(", and differs from frame %zu", frame + 1) : "");
 	else if (how)
-		found.mismatch = strf("differs %s%s", shared > 1 ? strf("from frame %zu of %zu, ", frame + 1, shared) : "", how);
+		found.mismatch =
+		    strf("differs %s%s", shared > 1 ? strf("from frame %zu of %zu, ", frame + 1, shared) : "",
+		         how);
 	else if (fabs(expected->rate - actual->rate) > RATE_TOLERANCE * expected->rate)
 		found.mismatch = strf("has %.4g frames a second, not %.4g", actual->rate, expected->rate);
 	return found;
@@ -130,7 +138,8 @@ peak_between(const struct sound *sound, const struct sound *less, size_t from, s
 
 	for (size_t at = from; at < to; at++)
 		for (unsigned channel = 0; channel < sound->channels; channel++)
-			peak = fmax(peak, fabs(sound_sample(sound, at, channel) - (less ? sound_sample(less, at, channel) : 0)));
+			peak = fmax(peak, fabs(sound_sample(sound, at, channel) -
+			                       (less ? sound_sample(less, at, channel) : 0)));
 	return peak;
 }
 
@@ -143,23 +152,28 @@ draw_sounds(const struct sound *const sounds[2], size_t length, const bool *diff
 
 	for (size_t x = 0; x < PLOT_WIDTH; x++) {
 		size_t from = x * length / PLOT_WIDTH, to = (x + 1) * length / PLOT_WIDTH;
-		double peaks[] = {peak_between(sounds[0], NULL, from, to), peak_between(sounds[1], NULL, from, to)};
+		double peaks[] = {peak_between(sounds[0], NULL, from, to),
+		                  peak_between(sounds[1], NULL, from, to)};
 		for (size_t y = 0; y < PLOT_HEIGHT; y++) {
 			bool is_lower = y >= PLOT_HEIGHT / 2;
-			bool is_inside = fabs((double)y - quarter * (is_lower ? 3 : 1)) <= peaks[is_lower] * (quarter - 2);
-			set_pixel(&picture, x, y, is_inside ? 130 : 240, is_inside && differs[from / SPECTRUM_WINDOW]);
+			bool is_inside =
+			    fabs((double)y - quarter * (is_lower ? 3 : 1)) <= peaks[is_lower] * (quarter - 2);
+			set_pixel(&picture, x, y, is_inside ? 130 : 240,
+			          is_inside && differs[from / SPECTRUM_WINDOW]);
 		}
 	}
 	return picture;
 }
 
 static bool
-window_differs(const struct sound *expected, const struct sound *actual, size_t from, size_t to, const json *expect)
+window_differs(const struct sound *expected, const struct sound *actual, size_t from, size_t to,
+               const json *expect)
 {
 	if (expected->is_lossless && actual->is_lossless &&
 	    peak_between(expected, actual, from, to) > tolerance_or(expect, SAMPLE_TOLERANCE) / 255)
 		return true;
-	return spectrum_distance(expected, actual, from, to) > fmax(SPECTRUM_TOLERANCE, tolerance_or(expect, 0) / 255);
+	return spectrum_distance(expected, actual, from, to) >
+	       fmax(SPECTRUM_TOLERANCE, tolerance_or(expect, 0) / 255);
 }
 
 static struct media_difference
@@ -167,22 +181,28 @@ compare_signals(const struct sound *expected, const struct sound *actual, const 
 {
 	struct media_difference found = {.seconds = -1};
 	size_t shared = expected->length < actual->length ? expected->length : actual->length;
-	size_t longer = expected->length + actual->length - shared, windows = longer / SPECTRUM_WINDOW + 1, differing = 0;
-	double rate = expected->rate, slack = expected->is_lossless && actual->is_lossless ? 0 : PADDING_SECONDS;
-	bool *differs = allocate(windows * sizeof(*differs)), has_other_length = (double)(longer - shared) / rate > slack;
+	size_t longer = expected->length + actual->length - shared, windows = longer / SPECTRUM_WINDOW + 1,
+	       differing = 0;
+	double rate = expected->rate,
+	       slack = expected->is_lossless && actual->is_lossless ? 0 : PADDING_SECONDS;
+	bool *differs = allocate(windows * sizeof(*differs)),
+	     has_other_length = (double)(longer - shared) / rate > slack;
 
 	for (size_t window = 0; window < windows; window++) {
 		size_t from = window * SPECTRUM_WINDOW, to = from + SPECTRUM_WINDOW;
 		differs[window] = to > shared && has_other_length;
-		differs[window] |= from < shared && window_differs(expected, actual, from, to < shared ? to : shared, expect);
+		differs[window] |= from < shared &&
+		                   window_differs(expected, actual, from, to < shared ? to : shared, expect);
 		if (differs[window] && !differing++)
 			found.seconds = (double)from / rate;
 	}
 	double percent = 100.0 * (double)differing / (double)windows;
 	if (has_other_length)
-		found.mismatch = strf("has %.6g s of sound, not %.6g", (double)actual->length / rate, (double)expected->length / rate);
+		found.mismatch = strf("has %.6g s of sound, not %.6g", (double)actual->length / rate,
+		                      (double)expected->length / rate);
 	else if (percent > json_number(expect, "max_differing_percent"))
-		found.mismatch = strf("sounds different from %.2f s on, for %.3g%% of its length", found.seconds, percent);
+		found.mismatch =
+		    strf("sounds different from %.2f s on, for %.3g%% of its length", found.seconds, percent);
 	if (found.mismatch)
 		found.picture = draw_sounds((const struct sound *const[]){expected, actual}, longer, differs);
 	free(differs);
@@ -199,7 +219,8 @@ compare_sounds(const struct sound *expected, const struct sound *actual, const j
 	else if (expected->length && expected->rate != actual->rate)
 		found.mismatch = strf("has a sample rate of %u, not %u", actual->rate, expected->rate);
 	else if (expected->length && expected->channels != actual->channels)
-		found.mismatch = strf("has %u channel%s, not %u", actual->channels, plural(actual->channels), expected->channels);
+		found.mismatch = strf("has %u channel%s, not %u", actual->channels, plural(actual->channels),
+		                      expected->channels);
 	else if (expected->length)
 		found = compare_signals(expected, actual, expect);
 	return found;

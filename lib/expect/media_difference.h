@@ -12,6 +12,7 @@ struct media_difference {
 };
 
 /* expect is the workflow's table. */
-struct media_difference media_compare(const struct media *expected, const struct media *actual, const json *expect);
+struct media_difference media_compare(const struct media *expected, const struct media *actual,
+                                      const json *expect);
 
 #endif

@@ -153,7 +153,10 @@ output_ending(const char *path)
 	const char *dot = strrchr(path_base(path), '.');
 	char *ending = text_lower(dot);
 
-	return dot && strlen(dot) <= LONGEST_ENDING && ending[1 + strspn(ending + 1, "abcdefghijklmnopqrstuvwxyz0123456789")] == '\0' ? ending : "";
+	return dot && strlen(dot) <= LONGEST_ENDING &&
+	               ending[1 + strspn(ending + 1, "abcdefghijklmnopqrstuvwxyz0123456789")] == '\0'
+	           ? ending
+	           : "";
 }
 
 bool
@@ -164,7 +167,8 @@ png_is_animated(const char *path)
 	bool is_animated = false;
 
 	/* Its control chunk comes before the image data. */
-	for (long skip = sizeof(head); file && !is_animated && fseek(file, skip, SEEK_CUR) == 0 &&
+	for (long skip = sizeof(head);
+	     file && !is_animated && fseek(file, skip, SEEK_CUR) == 0 &&
 	     fread(head, sizeof(head), 1, file) == 1 && memcmp(head + 4, "IDAT", 4) != 0;
 	     skip = (long)png_get_uint_32(head) + 4)
 		is_animated = memcmp(head + 4, "acTL", 4) == 0;
@@ -198,7 +202,8 @@ outputs_for_jq(const char *job, const json *verdict)
 		JSON_EACH (value, json_get(output, "values"))
 			if (json_as_string(value))
 				json_add(json_get(input, "texts"), json_share(value));
-		const char *path = json_string(output, "path") ? run_path("%s", json_string(output, "path")) : NULL;
+		const char *path =
+		    json_string(output, "path") ? run_path("%s", json_string(output, "path")) : NULL;
 		if (path)
 			json_set_number(output, "bytes", (double)file_size(path));
 		if (path && (output_is(output, "image") ? png_is_animated(path) : media_is_named(path)))

@@ -74,14 +74,17 @@ image_flaw(const char *path)
 static struct references
 unreadable(const char *pack, const char *folder, const char *file, const char *flaw)
 {
-	return (struct references){.error = strf("cannot read the reference %s/%s: %s; restore it, or replace it with ct-expect --accept",
-	                                         path_within(folder, pack), file, flaw)};
+	return (struct references){
+	    .error =
+	        strf("cannot read the reference %s/%s: %s; restore it, or replace it with ct-expect --accept",
+	             path_within(folder, pack), file, flaw)};
 }
 
 const char *
 references_folder(const char *pack, const char *workflow, bool for_lane)
 {
-	const char *shared = expectations_references(pack, workflow), *own = strf("%s/%s", shared, plan()->lane);
+	const char *shared = expectations_references(pack, workflow),
+	           *own = strf("%s/%s", shared, plan()->lane);
 
 	return for_lane || is_folder(own) ? own : shared;
 }
@@ -156,7 +159,8 @@ store_content(const char *folder, const json *output)
 
 	if (!file_read(source, JSON_MAX_BYTES, &bytes))
 		die(EXIT_TOOL, "cannot read %s:", source);
-	const char *name = stored_name(output, &bytes, *output_ending(source) ? output_ending(source) : ".bin");
+	const char *name =
+	    stored_name(output, &bytes, *output_ending(source) ? output_ending(source) : ".bin");
 	file_write(strf("%s/%s", folder, name), buf_text(&bytes), bytes.length);
 	buf_free(&bytes);
 	return name;
@@ -165,7 +169,8 @@ store_content(const char *folder, const json *output)
 static bool
 has_content(const json *output)
 {
-	return output_is(output, "file") || (output_is(output, "image") && png_is_animated(run_path("%s", json_string(output, "path"))));
+	return output_is(output, "file") ||
+	       (output_is(output, "image") && png_is_animated(run_path("%s", json_string(output, "path"))));
 }
 
 static const char *
@@ -207,7 +212,8 @@ is_our_file(const char *folder, const char *name, const json *old_outputs)
 		if (same(json_string(output, "path"), name) || same(json_string(output, "content"), name))
 			return true;
 	bool ours = file_read(strf("%s/%s", folder, name), JSON_MAX_BYTES, &bytes) &&
-	            same(strchr(name, '.'), strf(".%.8s%s", text_digest(bytes.data, bytes.length), output_ending(name)));
+	            same(strchr(name, '.'),
+	                 strf(".%.8s%s", text_digest(bytes.data, bytes.length), output_ending(name)));
 	buf_free(&bytes);
 	return ours;
 }

@@ -15,7 +15,8 @@
 double
 sound_sample(const struct sound *sound, size_t at, unsigned channel)
 {
-	double sample = at < sound->length ? ((const float *)sound->samples.data)[at * sound->channels + channel] : 0;
+	double sample =
+	    at < sound->length ? ((const float *)sound->samples.data)[at * sound->channels + channel] : 0;
 
 	return isfinite(sample) ? sample : 0;
 }
@@ -55,7 +56,8 @@ measure_bands(const struct sound *sound, unsigned channel, size_t from, size_t e
 	for (size_t i = 0; i < LENGTH; i++) {
 		size_t at = from + i - SPECTRUM_WINDOW / 2;
 		bool is_inside = from + i >= SPECTRUM_WINDOW / 2 && at < end;
-		values[i] = is_inside ? sound_sample(sound, at, channel) * pow(sin(M_PI * (double)i / LENGTH), 2) : 0;
+		values[i] =
+		    is_inside ? sound_sample(sound, at, channel) * pow(sin(M_PI * (double)i / LENGTH), 2) : 0;
 	}
 	transform(values);
 	for (size_t bin = 0; bin < LENGTH / 2 && bin * sound->rate < HIGHEST_HERTZ * LENGTH; bin++)

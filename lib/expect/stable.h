@@ -4,9 +4,11 @@
 
 #include "base/json.h"
 
-/* A copy with marks in place of memory addresses, of the path of the run's ComfyUI, and of its random names. */
+/* A copy with marks in place of memory addresses, of the path of the run's ComfyUI, and of its random names.
+ */
 json *stable_values(json *values);
-/* Append a file in a form that is fit to compare: the same for a text, and a safetensors file without its metadata. */
+/* Append a file in a form that is fit to compare: the same for a text, and a safetensors file without its
+ * metadata. */
 bool stable_contents(const char *path, struct buf *into);
 
 #endif

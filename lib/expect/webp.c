@@ -119,16 +119,19 @@ split(const struct buf *file, struct animation *animation, struct buf *stills)
 {
 	double seconds = 0;
 
-	for (size_t at = RIFF_HEADER, length; at + CHUNK_HEADER <= file->length; at += CHUNK_HEADER + length + length % 2) {
+	for (size_t at = RIFF_HEADER, length; at + CHUNK_HEADER <= file->length;
+	     at += CHUNK_HEADER + length + length % 2) {
 		const char *body = file->data + at + CHUNK_HEADER;
 		length = number_at(body - 4, 4);
 		if (length > file->length - at - CHUNK_HEADER)
 			return -1;
 		if (memcmp(file->data + at, "ANMF", 4) != 0 || length < FRAME_HEADER)
 			continue;
-		struct patch patch = {2 * number_at(body, 3), 2 * number_at(body + 3, 3), number_at(body + 6, 3) + 1,
-		                      number_at(body + 9, 3) + 1, (uint8_t)body[15]};
-		if (patch.left + patch.width > animation->frames->width || patch.top + patch.height > animation->frames->height)
+		struct patch patch = {2 * number_at(body, 3), 2 * number_at(body + 3, 3),
+		                      number_at(body + 6, 3) + 1, number_at(body + 9, 3) + 1,
+		                      (uint8_t)body[15]};
+		if (patch.left + patch.width > animation->frames->width ||
+		    patch.top + patch.height > animation->frames->height)
 			return -1;
 		buf_add(&animation->patches, &patch, sizeof(patch));
 		add_still(stills, patch, body + FRAME_HEADER, length - FRAME_HEADER);
@@ -146,17 +149,21 @@ webp_load_animation(const char *path, struct media *media)
 
 	if (!file_read(path, JSON_MAX_BYTES, &file) || file.length < EXTENDED_HEADER)
 		return "it is too large a WebP animation";
-	size_t width = number_at(file.data + FLAGS_AT + 4, 3) + 1, height = number_at(file.data + FLAGS_AT + 7, 3) + 1;
+	size_t width = number_at(file.data + FLAGS_AT + 4, 3) + 1,
+	       height = number_at(file.data + FLAGS_AT + 7, 3) + 1;
 	frames_begin(&media->frames, (unsigned)width, (unsigned)height);
-	double seconds = width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ? -1 : split(&file, &animation, &stills);
+	double seconds =
+	    width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ? -1 : split(&file, &animation, &stills);
 	if (seconds >= 0 && stills.length) {
 		animation.canvas = allocate(4 * width * height);
-		const char *failure = media_decode(WORDS("-f", "webp_pipe", "-i", "-", "-autoscale", "0", "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
+		const char *failure = media_decode(WORDS("-f", "webp_pipe", "-i", "-", "-autoscale", "0",
+		                                         "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
 		                                   &stills, take_patches, &animation);
 		if (failure || media->frames.count == animation.patches.length / sizeof(struct patch))
 			error = failure;
 	}
-	media->frames.rate = seconds > 0 && media->frames.count > 1 ? (double)media->frames.count / seconds : 0;
+	media->frames.rate =
+	    seconds > 0 && media->frames.count > 1 ? (double)media->frames.count / seconds : 0;
 	media->pixel_format = file.data[FLAGS_AT] & HAS_ALPHA ? "rgba" : "rgb24";
 	free(animation.canvas);
 	buf_free(&animation.patches);

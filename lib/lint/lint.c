@@ -95,7 +95,7 @@ static bool
 is_suppressed(const char *id, struct place place)
 {
 	return place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
-	                       json_has(suppressions(place.file), strf("%ld %s", place.end_line, id)));
+	                      json_has(suppressions(place.file), strf("%ld %s", place.end_line, id)));
 }
 
 static bool

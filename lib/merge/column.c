@@ -42,7 +42,8 @@ installed(const struct shard_run *run)
 static bool
 share_lane(const struct shard_run *a, const struct shard_run *b)
 {
-	return a->lane && b->lane && same_branch(a->branch, b->branch) && same(json_string(a->plan, "lane"), json_string(b->plan, "lane"));
+	return a->lane && b->lane && same_branch(a->branch, b->branch) &&
+	       same(json_string(a->plan, "lane"), json_string(b->plan, "lane"));
 }
 
 /* Shards that differ and do not overlap are one run gone wrong, which compatible.c explains. */
@@ -59,7 +60,8 @@ variant_of(const struct shard_run *run, struct shard_runs all)
 		SHARD_EACH (b, all) {
 			bool overlaps = a != b && share_lane(a, b) && a->index == b->index;
 			overlap |= overlaps;
-			asked_alike |= overlaps && same(asked_for(a->plan), asked_for(run->plan)) && same(asked_for(a->plan), asked_for(b->plan));
+			asked_alike |= overlaps && same(asked_for(a->plan), asked_for(run->plan)) &&
+			               same(asked_for(a->plan), asked_for(b->plan));
 		}
 	}
 	return asked_alike ? installed(run) : asked_for(overlap || !first ? run->plan : first->plan);
@@ -69,14 +71,16 @@ static const json *
 held_column(const json *held, const struct shard_run *run, const char *name)
 {
 	JSON_EACH (column, held)
-		if (same_branch(json_string(column, "branch"), run->branch) && same(json_string(column, "lane"), name))
+		if (same_branch(json_string(column, "branch"), run->branch) &&
+		    same(json_string(column, "lane"), name))
 			return column;
 	return NULL;
 }
 
 /* The variant that gets the lane's own name, or NULL if the site's present one keeps it. */
 static const char *
-first_variant(const struct shard_run *run, struct shard_runs all, const char *const *variants, const json *held)
+first_variant(const struct shard_run *run, struct shard_runs all, const char *const *variants,
+              const json *held)
 {
 	const json *present = json_get(held_column(held, run, run->lane), "plan");
 	const char *chosen = NULL;
@@ -102,7 +106,9 @@ columns_assign(struct shard_run *runs, size_t count, const json *held)
 		variants[i] = runs[i].lane ? variant_of(&runs[i], all) : NULL;
 	for (size_t i = 0; i < count; i++)
 		if (runs[i].lane)
-			names[i] = same(first_variant(&runs[i], all, variants, held), variants[i]) ? runs[i].lane : variants[i];
+			names[i] = same(first_variant(&runs[i], all, variants, held), variants[i])
+			               ? runs[i].lane
+			               : variants[i];
 	for (size_t i = 0; i < count; i++)
 		runs[i].lane = names[i];
 }

@@ -226,9 +226,11 @@ search_for_pattern(const struct catalog *catalog, const char *pattern)
 	const char *first = text_split(pattern, "/").items[0];
 
 	LIST_EACH (name, names)
-		if (*name != '.' && (same(first, name) || (strchr(pattern, '/') && fnmatch(first, name, 0) == 0)))
+		if (*name != '.' &&
+		    (same(first, name) || (strchr(pattern, '/') && fnmatch(first, name, 0) == 0)))
 			list_add(&tops, name);
-	for (size_t i = 0; i < COUNT(folders) && (strchr(pattern, '/') || !pattern_has_wildcard(pattern)); i++)
+	for (size_t i = 0; i < COUNT(folders) && (strchr(pattern, '/') || !pattern_has_wildcard(pattern));
+	     i++)
 		list_add(&tops, folders[i]);
 	return search_for_workflows(catalog->pack, &tops);
 }

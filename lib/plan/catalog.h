@@ -23,7 +23,8 @@ struct catalog catalog_of_usual_places(const char *pack);
  * outside the workflow folders joins the catalog.
  */
 struct list catalog_find(struct catalog *catalog, const char *wanted);
-/* The same or, failing that, those of a folder or a glob. With searches, workflows that lie elsewhere join too. */
+/* The same or, failing that, those of a folder or a glob. With searches, workflows that lie elsewhere join
+ * too. */
 struct list catalog_match(struct catalog *catalog, const char *wanted, bool searches);
 /* The remedy for a name that stands for none. */
 char *catalog_suggest(const struct catalog *catalog, const char *wanted);

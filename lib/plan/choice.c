@@ -50,7 +50,8 @@ lane_selections(const struct request *request, struct catalog *catalog, struct l
 		return (struct selections){.own.all = true};
 	if (request->cuda)
 		return (struct selections){.own = cuda, .all = {cpu, cuda, rocm}};
-	return (struct selections){cpu, {cpu, cuda, rocm}, request->tries_cuda ? cuda : (struct selection){0}};
+	return (struct selections){
+	    cpu, {cpu, cuda, rocm}, request->tries_cuda ? cuda : (struct selection){0}};
 }
 
 static bool

@@ -150,8 +150,10 @@ places_for(const char *name, json *value)
 
 	for (const struct key *key = keys; key->name; key++) {
 		bool is_lanes = same(key->table, ANY_LANE);
-		if (same(key->name, name) && !key->warning && !(is_lanes && places.count) && would_take(key, value))
-			list_add(&places, is_lanes ? "a lane's table, such as [test.linux-cpu]" : strf("[%s]", key->table));
+		if (same(key->name, name) && !key->warning && !(is_lanes && places.count) &&
+		    would_take(key, value))
+			list_add(&places, is_lanes ? "a lane's table, such as [test.linux-cpu]"
+			                           : strf("[%s]", key->table));
 	}
 	if (expectations_take(name, value))
 		list_add(&places, "[test.expect.NAME], with a workflow's name");
@@ -171,9 +173,11 @@ refuse_key(const struct setting *setting, const char *table, const char *name)
 	if (same(name, "workflows") && !json_is_object(setting->value))
 		setting_refuse(setting, "is in the wrong place; write cpu = [...] under [test.workflows]");
 	if (places.count && json_is_object(setting->value) && starts_with(places.items[0], "[test"))
-		setting_refuse(setting, "is in the wrong place; write %.*s.%s]", (int)strlen(places.items[0]) - 1, places.items[0], name);
+		setting_refuse(setting, "is in the wrong place; write %.*s.%s]",
+		               (int)strlen(places.items[0]) - 1, places.items[0], name);
 	if (places.count)
-		setting_refuse(setting, "is in the wrong place; move it under %s", list_join(&places, " or "));
+		setting_refuse(setting, "is in the wrong place; move it under %s",
+		               list_join(&places, " or "));
 	if (same(table, "test") && json_is_object(setting->value))
 		list_extend(&valid, lanes.items);
 	setting_refuse(setting, "is an unknown key; %s", setting_suggest(name, &valid));

@@ -123,7 +123,8 @@ find_workflow(const json *workflows, const char *name)
 			return workflow;
 	}
 	JSON_EACH (workflow, workflows)
-		if (path_is_plain_name(name) && !strchr(name, '*') && same(json_string(workflow, "name"), path_safe_name(name)))
+		if (path_is_plain_name(name) && !strchr(name, '*') &&
+		    same(json_string(workflow, "name"), path_safe_name(name)))
 			return workflow;
 	return NULL;
 }
@@ -132,7 +133,8 @@ find_workflow(const json *workflows, const char *name)
 static void
 add_table(json *workflow, const json *table)
 {
-	json *joint = json_has(workflow, "expect") ? json_get(workflow, "expect") : json_set(workflow, "expect", json_new_object());
+	json *joint = json_has(workflow, "expect") ? json_get(workflow, "expect")
+	                                           : json_set(workflow, "expect", json_new_object());
 
 	JSON_EACH_KEY (key, value, table) {
 		if (!json_is_array(value))
@@ -150,8 +152,9 @@ check_assertions(const char *name, const json *table)
 	JSON_EACH (filter, json_get(table, "assert")) {
 		const char *error = assertion_syntax_error(json_as_string(filter));
 		if (error)
-			return strf("[test.expect.%s] assert `%s` is not valid jq: %s; correct it, see ct-expect(1)",
-			            name, text_shorten(json_as_string(filter), 200), error);
+			return strf(
+			    "[test.expect.%s] assert `%s` is not valid jq: %s; correct it, see ct-expect(1)",
+			    name, text_shorten(json_as_string(filter), 200), error);
 	}
 	return NULL;
 }
@@ -178,7 +181,8 @@ expectations_plan(const json *tables, json *workflows)
 	JSON_EACH_KEY (name, table, tables) {
 		if (!find_workflow(workflows, name) && !add_to_all_covered(workflows, name, table))
 			return strf("[test.expect.%s] names no workflow of the pack; %s", name,
-			            names.count ? setting_suggest(name, &names) : "add one, or remove the table");
+			            names.count ? setting_suggest(name, &names)
+			                        : "add one, or remove the table");
 		const char *error = check_assertions(name, table);
 		if (error)
 			return error;
@@ -188,7 +192,8 @@ expectations_plan(const json *tables, json *workflows)
 		if (!workflow)
 			continue;
 		if (list_has(&named, json_string(workflow, "name")))
-			return strf("[test.expect.%s] is a second table for %s; merge the two", name, json_string(workflow, "file"));
+			return strf("[test.expect.%s] is a second table for %s; merge the two", name,
+			            json_string(workflow, "file"));
 		list_add(&named, json_string(workflow, "name"));
 		add_table(workflow, table);
 	}

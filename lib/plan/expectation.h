@@ -9,8 +9,8 @@ setting_reader setting_expectations;
 /* Whether such a table could have this key, with this value. */
 bool expectations_take(const char *name, json *value);
 /*
- * Give each of the plan's workflows its tables, joined, as "expect". Returns the first mistake, a NAME that is no
- * workflow or an assertion that does not compile, or NULL.
+ * Give each of the plan's workflows its tables, joined, as "expect". Returns the first mistake, a NAME that
+ * is no workflow or an assertion that does not compile, or NULL.
  */
 const char *expectations_plan(const json *tables, json *workflows);
 /* Warn of references in the pack that belong to none of the plan's workflows. */

@@ -18,7 +18,8 @@ known(const char *given, const char *key, const char *option, const char *what)
 	const char *value = given ? given : json_string(json_load(home_data("origin.json")), key);
 
 	if (!value || !*value)
-		die(EXIT_USAGE, "this ct was not built in a clone of a repository on GitHub; give %s with %s", what, option);
+		die(EXIT_USAGE, "this ct was not built in a clone of a repository on GitHub; give %s with %s",
+		    what, option);
 	if (value[strspn(value, PLAIN)])
 		die(EXIT_USAGE, "%s must be %s, not \"%s\"", option, what, value);
 	return value;
@@ -30,7 +31,8 @@ pack_path(const char *pack)
 {
 	if (!is_folder(pack))
 		die(EXIT_USAGE, "--github needs the pack's folder, and there is none at %s", pack);
-	const char *prefix = find_program("git") ? git_output(pack, WORDS("rev-parse", "--show-prefix")) : NULL;
+	const char *prefix =
+	    find_program("git") ? git_output(pack, WORDS("rev-parse", "--show-prefix")) : NULL;
 	if (contains(prefix, "${{"))
 		die(EXIT_USAGE, "GitHub would expand the ${{ in the path %s; rename the folder", prefix);
 	return prefix ? json_text(json_new_string(copy_bytes(prefix, strlen(prefix) - 1))) : ".";
@@ -39,9 +41,12 @@ pack_path(const char *pack)
 void
 github_workflow_print(const struct run_options *options)
 {
-	const char *repository = known(options->ct_repository, "repository", "--ct-repository", "ct's OWNER/REPO");
-	const char *revision = known(options->ct_revision, "revision", "--ct-revision", "a commit or tag of ct");
-	const char *marks[][2] = {{"@REPOSITORY@", repository}, {"@REVISION@", revision}, {"@PACK@", pack_path(options->pack)}};
+	const char *repository =
+	    known(options->ct_repository, "repository", "--ct-repository", "ct's OWNER/REPO");
+	const char *revision =
+	    known(options->ct_revision, "revision", "--ct-revision", "a commit or tag of ct");
+	const char *marks[][2] = {
+	    {"@REPOSITORY@", repository}, {"@REVISION@", revision}, {"@PACK@", pack_path(options->pack)}};
 	struct buf template = {0};
 
 	if (text_split(repository, "/").count != 2)

@@ -12,7 +12,8 @@ static struct run_options given;
 static const char *shard_text;
 
 static const struct cli_option table[] = {
-    {'n', "dry-run", NULL, "print the levels, with -v the workflows too, and do nothing", .flag = &given.dry_run},
+    {'n', "dry-run", NULL, "print the levels, with -v the workflows too, and do nothing",
+     .flag = &given.dry_run},
     RUNDIR_OPTION,
     {'c', "config", "CONFIG", "read this in place of the pack's comfy-test.toml", .value = &given.config},
     {'W', "workflow", "WORKFLOW", "run only this one; may be repeated", .values = &given.workflows},
@@ -40,7 +41,8 @@ static const struct cli_option table[] = {
     {0, "watch", NULL, "run again whatever an edit affects, until interrupted", .flag = &given.watch},
     {0, "keep", NULL, "ct-init only: keep the installation, the server and unchanged results",
      .flag = &given.keep},
-    {0, "github", NULL, "ct-init only: print a workflow for GitHub Actions, and do nothing", .flag = &given.github},
+    {0, "github", NULL, "ct-init only: print a workflow for GitHub Actions, and do nothing",
+     .flag = &given.github},
     {0, "ct-repository", "OWNER/REPO", "with --github: where ct is on GitHub", .value = &given.ct_repository},
     {0, "ct-revision", "REV", "with --github: the commit or tag of ct to use", .value = &given.ct_revision},
     {'q', "quiet", NULL, "print only problems and the closing summary", .flag = &given.quiet},

@@ -22,8 +22,10 @@ covers(const char *const *wanted, const char *const *parts)
 	if (same(*wanted, "**"))
 		return covers(wanted + 1, parts) || covers(wanted, parts + 1);
 	const char *dot = parts[1] ? NULL : strrchr(*parts, '.');
-	const char *stem = dot && !strcasecmp(dot, ".json") ? copy_bytes(*parts, (size_t)(dot - *parts)) : *parts;
-	bool matches = same(*wanted, *parts) || same(*wanted, stem) || fnmatch(*wanted, *parts, 0) == 0 || fnmatch(*wanted, stem, 0) == 0;
+	const char *stem =
+	    dot && !strcasecmp(dot, ".json") ? copy_bytes(*parts, (size_t)(dot - *parts)) : *parts;
+	bool matches = same(*wanted, *parts) || same(*wanted, stem) || fnmatch(*wanted, *parts, 0) == 0 ||
+	               fnmatch(*wanted, stem, 0) == 0;
 	/* In "tests/a*", the star is for files. */
 	if (!wanted[1] && parts[1] && pattern_has_wildcard(*wanted) && !same(*wanted, *parts))
 		return false;
@@ -40,6 +42,7 @@ pattern_covers(const char *pattern, const char *file)
 			list_add(&wanted, part);
 	if (!wanted.count || !parts.count)
 		return false;
-	return covers(wanted.items, parts.items) || (parts.count > 1 && covers(wanted.items, parts.items + 1)) ||
+	return covers(wanted.items, parts.items) ||
+	       (parts.count > 1 && covers(wanted.items, parts.items + 1)) ||
 	       covers(wanted.items, WORDS(path_base(file)));
 }

@@ -259,7 +259,8 @@ plan_paths(const struct planner *planner)
 	LIST_EACH (named, planner->config.pytest) {
 		const char *path = path_within(existing_path(planner, "pytest", named), planner->pack->dir);
 		if (!path)
-			die(EXIT_USAGE, "%s: [test] pytest names \"%s\", which is outside the pack", planner->config_name, named);
+			die(EXIT_USAGE, "%s: [test] pytest names \"%s\", which is outside the pack",
+			    planner->config_name, named);
 		json_add_string(tests, *path ? path : ".");
 	}
 }
@@ -375,7 +376,8 @@ plan_expectations(struct planner *planner)
 	const char *error = expectations_plan(config->expectations, workflows);
 	level_set executing = LEVEL_BIT(LEVEL_EXECUTION_LIGHT) | LEVEL_BIT(LEVEL_EXECUTION);
 
-	if (error || (error = waivers_plan(config, workflows, json_set(planner->plan, "waivers", json_new_array()))))
+	if (error ||
+	    (error = waivers_plan(config, workflows, json_set(planner->plan, "waivers", json_new_array()))))
 		die(EXIT_USAGE, "%s: %s", planner->config_name, error);
 	if ((json_count(config->expectations) || config->repeat) &&
 	    !(config_levels(config, planner->lane) & executing))

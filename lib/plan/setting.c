@@ -236,7 +236,8 @@ select_by_table(const struct setting *setting, struct selection *selection)
 	JSON_EACH_KEY (key, value, setting->value) {
 		struct list valid = {WORDS("exclude", "include"), 2};
 		if (!list_has(&valid, key)) {
-			setting_refuse(setting, "has the unknown key \"%s\"; %s", key, setting_suggest(key, &valid));
+			setting_refuse(setting, "has the unknown key \"%s\"; %s", key,
+			               setting_suggest(key, &valid));
 			return;
 		}
 		*(same(key, "include") ? &selection->listed : &selection->excluded) =

@@ -236,8 +236,8 @@ junit_text(const json *results)
 	/* The execution level's time holds that of the workflows. */
 	buf_printf(&xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
 	           ladder.tests + flows.tests + nodes.tests + tests.tests,
-	           ladder.failures + flows.failures + nodes.failures + tests.failures, ladder.errors + flows.errors,
-	           ladder.seconds);
+	           ladder.failures + flows.failures + nodes.failures + tests.failures,
+	           ladder.errors + flows.errors, ladder.seconds);
 	add_suite(&xml, &ladder, json_string(results, "timestamp"));
 	add_suite(&xml, &flows, json_string(results, "timestamp"));
 	add_suite(&xml, &nodes, json_string(results, "timestamp"));

@@ -57,7 +57,8 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
 		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
 	} else if (status == STATUS_SKIPPED && clean &&
-	           (!is_verdict || json_flag(outcome->planned, "stand_ins") || json_has(json_get(outcome->planned, "expect"), "broken"))) {
+	           (!is_verdict || json_flag(outcome->planned, "stand_ins") ||
+	            json_has(json_get(outcome->planned, "expect"), "broken"))) {
 		set_outcome(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {
 		outcome->record = NULL;
@@ -212,8 +213,7 @@ ran_nothing(const struct run_outcome *run)
 	if (plan()->is_shard || plan()->execution_skip || (smoke && smoke->status == STATUS_BLOCKED) ||
 	    (execution && execution->status == STATUS_BLOCKED))
 		return false;
-	return was_due && !has_run_any(run) &&
-	       !json_count(fact_of(smoke, "executed_nodes")) &&
+	return was_due && !has_run_any(run) && !json_count(fact_of(smoke, "executed_nodes")) &&
 	       json_count(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes"));
 }
 

@@ -77,7 +77,8 @@ gather_waived(const struct outcome *outcomes, size_t count, json *waived, json *
 {
 	for (const struct outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
 		const json *record = outcome->record;
-		JSON_EACH (finding, json_get(json_has(record, "facts") ? json_get(record, "facts") : record, "waived")) {
+		JSON_EACH (finding, json_get(json_has(record, "facts") ? json_get(record, "facts") : record,
+		                             "waived")) {
 			json_set_string(finding, "of", json_string(outcome->planned, "name"));
 			json_add(waived, json_share(finding));
 		}
@@ -100,6 +101,8 @@ unused_waivers(const struct run_outcome *run, const json *waived, json *met)
 		json_add(met, json_share(finding));
 	if (is_whole)
 		waivers_find_unused(met, warnings);
+	JSON_EACH (warning, warnings)
+		warn("warning: %s", json_as_string(warning));
 	return warnings;
 }
 
@@ -118,7 +121,8 @@ describe_run(const struct run_outcome *run)
 	for (size_t i = 0; i < run->workflow_count; i++)
 		json_add(workflow_entries, describe_workflow(&run->workflows[i], waived));
 	json_set(input, "plan", json_share(plan()->document));
-	json_free(late_findings(json_get(json_set(input, "diff", json_load(run_path("diff.json"))), "findings"), waived, NULL));
+	json_free(late_findings(
+	    json_get(json_set(input, "diff", json_load(run_path("diff.json"))), "findings"), waived, NULL));
 	json_set(input, "unused_waivers", unused_waivers(run, waived, met));
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	json_set_string(input, "fault", fault_name(run->exit_code));

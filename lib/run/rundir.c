@@ -19,9 +19,10 @@ const char *rundir_name = rundir_default;
 
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {
-    "steps",    "jobs",      "logs",  "screenshots", "videos",      "thumbnails",  ".live",
-    "hook.log", "pytest.log", "diff.json", "smoke", "server.log",  "session.log", "models.json", "object_info.json",
-    "run.json", "plan.json", "nodes", "editor",      NODE_OUTPUTS,
+    "steps",      "jobs",       "logs",        "screenshots", "videos",
+    "thumbnails", ".live",      "hook.log",    "pytest.log",  "diff.json",
+    "smoke",      "server.log", "session.log", "models.json", "object_info.json",
+    "run.json",   "plan.json",  "nodes",       "editor",      NODE_OUTPUTS,
 };
 
 const char *

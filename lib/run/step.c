@@ -7,8 +7,8 @@
 #include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "run/waiver.h"
 #include "run/status.h"
+#include "run/waiver.h"
 
 #define MAX_PRINTED_PER_RULE 10
 
@@ -99,7 +99,8 @@ step_begin(enum level level)
 void
 step_apply_waivers(void)
 {
-	json *waived = json_has(current.facts, "waived") ? json_share(json_get(current.facts, "waived")) : json_new_array();
+	json *waived = json_has(current.facts, "waived") ? json_share(json_get(current.facts, "waived"))
+	                                                 : json_new_array();
 
 	waivers_apply(current.findings, waived, NULL);
 	if (json_count(waived))

@@ -86,7 +86,8 @@ waivers_apply(json *findings, json *waived, const struct planned_workflow *workf
 		const struct planned_workflow *subject = workflow ? workflow : workflow_of(finding);
 		const char *rule = json_string(finding, "rule"), *waiver = json_string(finding, "waiver");
 		if (json_includes(plan()->lint_error, rule) || json_includes(plan()->lint_warning, rule))
-			json_set_string(finding, "severity", json_includes(plan()->lint_error, rule) ? "error" : "warning");
+			json_set_string(finding, "severity",
+			                json_includes(plan()->lint_error, rule) ? "error" : "warning");
 		if (is_waived(finding, subject, names) && !waiver)
 			waiver = json_as_string(json_at(names, 0));
 		if (!waiver && !workflow)
@@ -110,7 +111,8 @@ could_have_met(const json *waiver)
 	const struct rule *rule = rule_named(json_string(waiver, "rule"));
 	level_set of_scripts = LEVEL_BIT(LEVEL_JAVASCRIPT) | LEVEL_BIT(LEVEL_EDITOR);
 
-	return !rule || (plan()->levels & (starts_with(rule->id, "script-") ? of_scripts : LEVEL_BIT(rule->level)));
+	return !rule ||
+	       (plan()->levels & (starts_with(rule->id, "script-") ? of_scripts : LEVEL_BIT(rule->level)));
 }
 
 void
@@ -119,8 +121,11 @@ waivers_find_unused(const json *waived, json *warnings)
 	JSON_EACH (waiver, json_get(plan()->document, "waivers")) {
 		bool was_met = false;
 		JSON_EACH (finding, waived)
-			was_met |= json_includes(json_get(finding, "waivers_met"), json_string(waiver, "name"));
+			was_met |=
+			    json_includes(json_get(finding, "waivers_met"), json_string(waiver, "name"));
 		if (!was_met && could_have_met(waiver))
-			json_add_string(warnings, strf("%s matches no finding of this run; correct or remove it", json_string(waiver, "name")));
+			json_add_string(warnings,
+			                strf("%s matches no finding of this run; correct or remove it",
+			                     json_string(waiver, "name")));
 	}
 }

@@ -196,7 +196,11 @@ def editor(scratch):
     config.write_text('[test]\nlevels = ["editor"]\n')
     running.timed(*running.ct("ct-run", pack, "-c", config, source))
     facts = running.load(running.run_of(pack) / "steps/editor.json")["facts"]
-    return {"canvas, s": facts["seconds"]["canvas"], "Nodes 2.0, s": facts["seconds"]["vue"], "nodes": len(facts["pictures"])}
+    return {
+        "canvas, s": facts["seconds"]["canvas"],
+        "Nodes 2.0, s": facts["seconds"]["vue"],
+        "nodes": len(facts["pictures"]),
+    }
 
 
 # A target: a figure, the figure that divides it or None, a comparison and a bound.

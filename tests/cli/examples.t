@@ -143,7 +143,9 @@ node_packs() {
 check "other packs are installed" node_packs
 
 github() {
-	example github | sed 's|OWNER/REPO|owner/ct|; s/@REF/@v1/' >test.yml
+	example github | sed 's|--github|& --ct-repository owner/ct --ct-revision v1|' >example.sh
+	sh -e example.sh
+	mv .github/workflows/ct.yml test.yml
 	actionlint test.yml
 	for action in $(sed -n 's|.*owner/ct/\(.*\)@v1|\1|p' test.yml | tr '\n' ' ' | grep .); do test -f "$root/$action/action.yml"; done
 }

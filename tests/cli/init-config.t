@@ -168,4 +168,16 @@ manual_lists_the_levels() {
 }
 check "the manual has the table's levels, order and defaults" manual_lists_the_levels
 
+
+# hints TABLE LINE WORDS
+hints() {
+	new_pack workflows/a.json
+	configure "$1" "$2"
+	refuses "$3" pack
+}
+check "an exclusion is not sent to smoke" hints '[test.workflows]' 'exclude = ["a"]' 'write cpu = { exclude = [...] }'
+check "a key goes only where its value is valid" hints '[test.coverage]' 'ignore = ["MyNode"]' 'move it under [test.expect.NAME]'
+check "a lane's key names a real lane" hints '[test]' 'skip_workflow = true' 'such as [test.linux-cpu]'
+check "a table is given its whole name" hints '[inputs]' 'Node.seed = 1' 'write [test.smoke.inputs]'
+
 done_testing

@@ -175,4 +175,24 @@ limits() {
 }
 check "a workflow past the limit is refused until it is excluded" limits
 
+
+patterns() {
+	new_pack workflows/a.json workflows/a_big.json workflows/video/b.json tests/c.json tests/deep/d.json 'workflows/e[1].json'
+	configure '[test.workflows]' 'cpu = ["tests", "video/*.json"]'
+	selects c,d,b
+	configure '[test.workflows]' 'cpu = { include = ["workflows/**", "tests/*"], exclude = ["*_big", "workflows/video"] }'
+	selects 'c,a,e[1]'
+	exits 0 ct-run -n -v pack
+	has out 'skip workflows/a_big.json: excluded by [test.workflows] cpu'
+	has out 'run  tests/c.json'
+	selects a,a_big -W 'a*'
+	selects 'e[1]' -W 'e[1]'
+	configure '[test.expect.a]' 'tolerance = 1' 'assert = "1"' '[test.expect."a*"]' 'tolerance = 9' 'assert = "2"'
+	exits 0 ct-init pack
+	json run/plan.json '[.workflows[].expect]' '[{"tolerance":1,"assert":["2","1"]},{"tolerance":9,"assert":["2"]},null]'
+	rm -r run
+	configure '[test.workflows]' 'cpu = ["tests/z*"]'
+	refuses 'no workflow matches it as a pattern' pack
+}
+check "folders and globs name workflows in lists, exclusions and expectations" patterns
 done_testing

@@ -181,4 +181,35 @@ unportable_names() {
 }
 check "a name that an upload would refuse is changed, and its references and table are still found" unportable_names
 
+
+github() {
+	new_pack workflows/a.json
+	git init -q .
+	exits 0 ct-init --github --ct-repository some/ct --ct-revision v1 pack
+	has out '- uses: some/ct/.github/actions/test@v1'
+	has out 'pack: "pack"'
+	lacks out write
+	no_file run
+	refuses '--ct-revision must be' --github --ct-repository some/ct --ct-revision 'a: b' pack
+	exits 0 ct-init pack
+	prints_nothing git status --short run
+}
+check "--github prints a workflow, and git does not see a run directory" github
+
+origin() {
+	new_pack
+	mkdir -p ct/lib
+	cp -R "$root/bin" "$root/mk" ct/
+	cp -R "$root/lib/share" ct/lib/
+	(cd ct && sh mk/origin.sh)
+	exits 2 ct/bin/ct-init --github pack
+	has err 'with --ct-repository'
+	git init -q ct
+	git -C ct -c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m first
+	git -C ct remote add origin https://user:madeup@github.com/some/ct.git
+	(cd ct && sh mk/origin.sh)
+	exits 0 ct/bin/ct-init --github pack
+	has out "- uses: some/ct/.github/actions/setup@$(git -C ct rev-parse HEAD)"
+}
+check "ct's repository and revision are those that it was built from, or are asked for" origin
 done_testing

@@ -365,4 +365,32 @@ detached() {
 	branch_is null GITHUB_SHA=other GITHUB_REF_NAME=main GITHUB_HEAD_REF=fix GITHUB_WORKSPACE="$PWD"
 }
 check "a detached checkout takes its branch from GitHub, if it is the one that GitHub means" detached
+
+# version RUN VERSION: a copy of a whole run, on that ComfyUI.
+version() {
+	rm -rf "$1"
+	cp -R whole "$1"
+	edit "$1/plan.json" '.comfyui.version = $version' --arg version "$2"
+}
+
+columns() {
+	rm -rf site
+	version old v0.3.64
+	version new latest
+	exits 1 ct-report --merge -o site old new
+	json site/site.json '[.lanes[].path] | sort | join(" ")' "unnamed/$lane unnamed/${lane}_comfyui-v0.3.64"
+	json "$merged/plan.json" .comfyui.version latest
+	rm -r site
+	exits 1 ct-report --merge -o site old
+	exits 1 ct-report --merge -o site new
+	exits 1 ct-report --merge -o site new old
+	json site/site.json '[.lanes[].path] | sort | join(" ")' "unnamed/$lane unnamed/${lane}_comfyui-latest"
+	json "$merged/plan.json" .comfyui.version v0.3.64
+	rm -r site
+	version old latest
+	edit old/steps/install.json '.facts.python_version = "3.9.1"'
+	exits 1 ct-report --merge -o site old new
+	json site/site.json '.lanes | length' 2
+}
+check "runs that differ in ComfyUI or Python become columns, and an address keeps its version" columns
 done_testing

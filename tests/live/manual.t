@@ -27,7 +27,7 @@ check "choosing levels, and references" configured
 
 expectations() {
 	{ example config-hook && echo 'levels = ["smoke", "execution_light"]' && example config-expect; } >comfy-test.toml
-	example config-smoke >>comfy-test.toml
+	{ example config-smoke && example config-waivers; } >>comfy-test.toml
 	example hook >check_nodes.py
 	jq -n '{"1": {class_type: "EmptyImage", inputs: {width: 8, height: 8, batch_size: 1, color: 0}},
 		"2": {class_type: "DemoPosterize", inputs: {image: ["1", 0], shades: 999}},

@@ -69,15 +69,28 @@ def describe(report: Any) -> dict[str, Any]:
         return {"status": "pass"}
     if report.skipped:
         is_expected = hasattr(report, "wasxfail")
-        return {"status": "skipped", "error": f"expected to fail: {report.wasxfail}" if is_expected else report.longrepr[2]}
+        return {
+            "status": "skipped",
+            "error": f"expected to fail: {report.wasxfail}" if is_expected else report.longrepr[2],
+        }
     text, crash = report.longreprtext, getattr(report.longrepr, "reprcrash", None)
-    error = crash.message.partition("\n")[0] if crash else text.strip().rpartition("\n")[2].removeprefix("E").strip()
+    error = (
+        crash.message.partition("\n")[0]
+        if crash
+        else text.strip().rpartition("\n")[2].removeprefix("E").strip()
+    )
     missing = error.partition("ModuleNotFoundError: No module named ")[2].strip("'")
     file, line = report.nodeid.partition("::")[0], report.location[1] if report.when != "collect" else None
     place = {"file": file, "line": line and line + 1}
     if crash and Path(crash.path).is_relative_to(PACK):
         place = {"file": str(Path(crash.path).relative_to(PACK)), "line": crash.lineno}
-    return {"status": "fail", "error": error, "traceback": text[-16000:], "missing_module": missing or None, **place}
+    return {
+        "status": "fail",
+        "error": error,
+        "traceback": text[-16000:],
+        "missing_module": missing or None,
+        **place,
+    }
 
 
 def config_file(first_test: str) -> str:
@@ -102,13 +115,19 @@ def main(results: str, device: str, *paths: str) -> int:
     except ModuleNotFoundError:
         sys.exit(f"{sys.executable} has no pytest, and ct installs nothing for an attached server")
     options = ["-c", config_file(paths[0]), f"--rootdir={PACK}", f"--confcutdir={PACK}", "--color=no"]
-    options += ["-o", f"cache_dir={Path(results).with_name('pytest-cache')}", "--continue-on-collection-errors"]
+    options += [
+        "-o",
+        f"cache_dir={Path(results).with_name('pytest-cache')}",
+        "--continue-on-collection-errors",
+    ]
     if hasattr(pytest, "Dir"):
         recorder = Recorder(pytest, Path(results))
     else:
         sys.exit("ct needs pytest 8 or later, and the tests' requirements ask for an older one")
     # Without a path, pytest follows the testpaths of its own config.
-    return int(pytest.main([*options, *(str(PACK / path) for path in paths if path != ".")], plugins=[recorder]))
+    return int(
+        pytest.main([*options, *(str(PACK / path) for path in paths if path != ".")], plugins=[recorder])
+    )
 
 
 if __name__ == "__main__":

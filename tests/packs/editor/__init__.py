@@ -11,13 +11,21 @@ def nodes(names, **required):
         return {"ui": {"text": [str(inputs.get("text"))]}, "result": ()}
 
     for name in names.split():
-        members = {"INPUT_TYPES": classmethod(lambda cls: {"required": required}), "RETURN_TYPES": (), "run": run}
-        NODE_CLASS_MAPPINGS[name] = type(name, (), members | {"FUNCTION": "run", "CATEGORY": "editor", "OUTPUT_NODE": True})
+        members = {
+            "INPUT_TYPES": classmethod(lambda cls: {"required": required}),
+            "RETURN_TYPES": (),
+            "run": run,
+        }
+        NODE_CLASS_MAPPINGS[name] = type(
+            name, (), members | {"FUNCTION": "run", "CATEGORY": "editor", "OUTPUT_NODE": True}
+        )
 
 
 nodes("ResultThrows SecondThrows ShowsText Collects ParsesText", text=TEXT)
 nodes("Resets SendsOther Restores Migrates ChangeThrows", margin=MARGIN)
-nodes("DrawThrows CopyThrows RemoveThrows SubgraphThrows LaterThrows VueThrows Refuses Offline", margin=MARGIN)
+nodes(
+    "DrawThrows CopyThrows RemoveThrows SubgraphThrows LaterThrows VueThrows Refuses Offline", margin=MARGIN
+)
 nodes("Shifted", margin=MARGIN, border=MARGIN)
 nodes("ResetsLinked ReadsLink", image=("IMAGE",), margin=MARGIN)
 nodes("Painted", on=("BOOLEAN", {"default": True}))

@@ -1,0 +1,3 @@
+from .nodes import Tone
+
+NODE_CLASS_MAPPINGS = {"Tone": Tone}
