@@ -10,7 +10,7 @@ first_run() {
 	json run/results.json '[.failed_level, (.tests[] | "\(.name) \(.status)")] | join(", ")' \
 		'custom, tests/test_absent.py fail, tests/test_tone.py::test_own_nodes_module pass, tests/test_tone.py::test_comfyui_and_requirements pass, tests/test_tone.py::test_wrong fail, tests/test_tone.py::test_later skipped'
 	has out 'tests/test_absent.py needs the module no_such_module'
-	has out 'tests/test_tone.py:22: error: tests/test_tone.py::test_wrong fails: assert 440 == 441'
+	has out 'tests/test_tone.py:21: error: tests/test_tone.py::test_wrong fails: assert 440 == 441'
 	grep -q 'tests" name="tests/test_tone.py::test_wrong" [^>]*><failure' run/junit.xml
 	refute "$(jq -r .facts.python run/steps/install.json)" -c 'import pytest' 2>/dev/null
 }

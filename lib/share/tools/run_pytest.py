@@ -1,4 +1,4 @@
-"""Runs a pack's pytest suite from the pack's folder. Arguments: a file for the results, cpu or cuda, the paths.
+"""Runs a pack's pytest suite from its folder. Arguments: a file for the results, cpu or cuda, the paths.
 
 The pack lies inside ComfyUI, whose pytest.ini and top-level names must not take the place of its own.
 """
@@ -26,7 +26,7 @@ CONFIG_FILES = {
 
 
 class ComfyUIFinder:
-    """Asked last. On sys.path, ComfyUI's nodes.py would win over a folder of that name with no __init__.py."""
+    """Asked last. On sys.path, ComfyUI's nodes.py would win over a nodes/ that has no __init__.py."""
 
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:

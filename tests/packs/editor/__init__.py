@@ -1,4 +1,4 @@
-"""Nodes whose scripts have one defect or one healthy oddity each. EXPECT.tsv has the editor level's findings."""
+"""Nodes whose scripts have one defect or one healthy oddity each. EXPECT.tsv has the findings."""
 
 NODE_CLASS_MAPPINGS = {}
 WEB_DIRECTORY = "web"

@@ -1,6 +1,5 @@
-import pytest
-
 import nodes
+import pytest
 
 
 def test_own_nodes_module():
