@@ -26,6 +26,7 @@ LIBRARY += lib/base/terminal.o
 LIBRARY += lib/base/text.o
 LIBRARY += lib/base/toml.o
 LIBRARY += lib/base/tree.o
+LIBRARY += lib/base/version.o
 LIBRARY += lib/base/wake.o
 
 LIBRARY += lib/browser/browser.o
@@ -55,6 +56,7 @@ LIBRARY += lib/custom/test_requirements.o
 LIBRARY += lib/diff/change.o
 LIBRARY += lib/diff/inputs.o
 LIBRARY += lib/diff/interface.o
+LIBRARY += lib/diff/since.o
 LIBRARY += lib/diff/stored.o
 
 LIBRARY += lib/drive/children.o
@@ -89,12 +91,14 @@ LIBRARY += lib/graph/schema.o
 LIBRARY += lib/graph/widgets.o
 LIBRARY += lib/graph/workflow_file.o
 
+LIBRARY += lib/install/archive.o
 LIBRARY += lib/install/assets.o
 LIBRARY += lib/install/baseenv.o
 LIBRARY += lib/install/cache.o
 LIBRARY += lib/install/comfyui.o
 LIBRARY += lib/install/facts.o
 LIBRARY += lib/install/frontend.o
+LIBRARY += lib/install/manager.o
 LIBRARY += lib/install/models.o
 LIBRARY += lib/install/node_map.o
 LIBRARY += lib/install/package_log.o
@@ -184,6 +188,11 @@ LIBRARY += lib/plan/replan.o
 LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/setting.o
 LIBRARY += lib/plan/waivers.o
+
+LIBRARY += lib/release/manifest.o
+LIBRARY += lib/release/names.o
+LIBRARY += lib/release/review.o
+LIBRARY += lib/release/unshipped.o
 
 LIBRARY += lib/report/badge.o
 LIBRARY += lib/report/failure.o

@@ -16,6 +16,7 @@ PROGRAMS += bin/ct-lint-javascript
 PROGRAMS += bin/ct-queue
 PROGRAMS += bin/ct-record
 PROGRAMS += bin/ct-register
+PROGRAMS += bin/ct-release
 PROGRAMS += bin/ct-repeat
 PROGRAMS += bin/ct-report
 PROGRAMS += bin/ct-run

@@ -2,20 +2,22 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "diff/since.h"
 #include "diff/stored.h"
 #include "run/finding.h"
 #include "run/rundir.h"
 
 static bool as_json, note;
+static const char *since;
 
 static const struct cli cli = {
     .name = "ct-diff",
-    .operands = "OLD_RUN NEW_RUN",
+    .operands = "OLD_RUN NEW_RUN | --since REV [PACK]",
     .summary = "List what changed between two runs, and fail if that breaks users' saved workflows.",
-    .min_operands = 2,
     .max_operands = 2,
     .options =
         (const struct cli_option[]){
+            {0, "since", "REV", "compare the pack with this commit of its repository", .value = &since},
             {0, "json", NULL, "print JSON", .flag = &as_json},
             {0, "note", NULL, "note the breaking changes in NEW_RUN, for its reports", .flag = &note},
             {0},
@@ -74,6 +76,12 @@ int
 main(int argc, char **argv)
 {
 	struct list operands = cli_parse(&cli, argc, argv);
+
+	if (since ? operands.count > 1 || note : operands.count < 2)
+		die(EXIT_USAGE, "usage: ct-diff [--json] [--note] OLD_RUN NEW_RUN, or ct-diff [--json] "
+		                "--since REV [PACK]");
+	if (since)
+		operands = since_make_runs(operands.count ? operands.items[0] : ".", since);
 	struct stored_run old = stored_run_open(operands.items[0]), new = stored_run_open(operands.items[1]);
 	const struct stored_run *without_nodes = !old.interface.nodes   ? &old
 	                                         : !new.interface.nodes ? &new

@@ -33,7 +33,9 @@ static const struct cli cli = {
 static void
 find_pack(void)
 {
-	if (!pack && accepting && source_is_remote(plan()->pack.source))
+	if (!pack && accepting &&
+	    (source_is_remote(plan()->pack.source) ||
+	     path_within(plan()->pack.dir, path_absolute(rundir_workspace()))))
 		die(EXIT_USAGE, "the run tested a clone of %s; name your own checkout with -p",
 		    plan()->pack.source);
 	if (!pack)

@@ -84,7 +84,7 @@ show_workflows(json *made)
 static void
 show_levels(const struct run_options *options)
 {
-	const char *clones = source_is_remote(options->pack) ? scratch_folder() : NULL;
+	const char *clones = options->branch || source_is_remote(options->pack) ? scratch_folder() : NULL;
 	struct pack pack = pack_open(options->pack, options->branch, clones);
 	json *made = make_plan(options, &pack).plan;
 
@@ -119,7 +119,8 @@ start_run(const struct run_options *options)
 	if (reused)
 		empty_rundir();
 	struct pack pack =
-	    pack_open(options->pack, options->branch, remote ? strf("%s/source", rundir_workspace()) : NULL);
+	    pack_open(options->pack, options->branch,
+	              remote || options->branch ? strf("%s/source", rundir_workspace()) : NULL);
 	struct planned planned = make_plan(options, &pack);
 	if (!reused)
 		empty_rundir();

@@ -1,8 +1,28 @@
 #include "base/text.h"
 #include "run/keeper.h"
+#include "run/pack_files.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "server/registered_nodes.h"
+
+/* The release level has its own word on these. */
+static void
+warn_of_untracked(const struct step *step)
+{
+	struct list imported = {0};
+
+	JSON_EACH_KEY (name, file, json_get(step->facts, "modules"))
+		if (json_as_string(file) && !list_has(&imported, json_as_string(file)))
+			list_add(&imported, json_as_string(file));
+	struct list untracked =
+	    plan_tests_release() ? (struct list){0} : pack_untracked(plan()->pack.dir, &imported);
+	LIST_EACH (file, untracked)
+		finding_locate(finding_add(step->findings, SEVERITY_WARNING, "untracked-import",
+		                           "the pack imports this file, which git does not track, so users "
+		                           "will not get it; git add it"),
+		               file, 0);
+}
 
 int
 main(int argc, char **argv)
@@ -28,6 +48,7 @@ main(int argc, char **argv)
 		die(EXIT_TOOL, "%s", our_failure);
 	if (json_string(step->facts, "traceback"))
 		say("%s", text_trim(json_string(step->facts, "traceback")));
+	warn_of_untracked(step);
 	size_t count = json_count(json_get(step->facts, "nodes"));
 	int code = step_finish();
 	if (code == EXIT_PASSED)

@@ -29,8 +29,8 @@ main(int argc, char **argv)
 	list_extend(&arguments, (const char *const *)argv + 1);
 	if (options.keep)
 		die(EXIT_USAGE, "--keep is for ct-init; --watch is what keeps a run warm");
-	if (options.watch && !is_folder(options.pack))
-		die(EXIT_USAGE, "--watch needs a pack in a folder; clone it first");
+	if (options.watch && (!is_folder(options.pack) || options.branch))
+		die(EXIT_USAGE, "--watch needs a pack in a folder, and no -b; clone it first");
 	if (options.quiet || options.verbose)
 		setenv(VERBOSITY_VARIABLE, options.quiet ? "quiet" : "verbose", 1);
 	if (options.github)

@@ -6,6 +6,7 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "custom/test_requirements.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -15,6 +16,20 @@
 #define NONE_FOUND 5
 #define SHOWN_LINES 40
 
+/* A release may leave its tests out. */
+static void
+copy_tests(const char *pack, const struct list *paths)
+{
+	struct list all = pack_files(plan()->pack.dir), missing = {0};
+
+	LIST_EACH (file, all)
+		LIST_EACH (path, *paths)
+			if (path_within(file, same(path, ".") ? "tests" : path) &&
+			    !file_exists(strf("%s/%s", pack, file)))
+				list_add(&missing, file);
+	pack_copy(plan()->pack.dir, &missing, pack);
+}
+
 struct list
 pytest_prepare(const json *install, const char *pack, struct list *env)
 {
@@ -23,8 +38,12 @@ pytest_prepare(const json *install, const char *pack, struct list *env)
 
 	folder_make(live_path("%s", ""));
 	file_remove(live_path(RESULTS));
+	if (plan_tests_release())
+		copy_tests(pack, &paths);
 	if (python)
-		list_add(env, strf("CT_TEST_PACKAGES=%s", test_requirements_install(python, pack, &paths)));
+		list_add(env, strf("CT_TEST_PACKAGES=%s",
+		                   test_requirements_install(
+		                       python, plan_tests_release() ? plan()->pack.dir : pack, &paths)));
 	list_add(env, strf("CT_COMFYUI_DIR=%s", json_string_or(install, "comfyui_dir", "")));
 	list_extend(&argv, WORDS(python ? python : need_program("python3"), home_data("tools/run_pytest.py"),
 	                         live_path(RESULTS), plan()->cuda ? "cuda" : "cpu"));

@@ -117,16 +117,24 @@ compare_installs(const json *old, const json *new, json *changes)
 			compare_version("package", name, NULL, json_as_string(version), changes);
 }
 
+static bool
+runs_workflows(const struct stored_run *run)
+{
+	return run->plan->levels & (LEVEL_BIT(LEVEL_EXECUTION) | LEVEL_BIT(LEVEL_EXECUTION_LIGHT));
+}
+
 void
 stored_runs_compare(const struct stored_run *old, const struct stored_run *new, json *changes)
 {
 	const struct stored_run *runs[] = {old, new};
 	json *workflows = json_new_object();
 
+	/* What only one of the runs was asked to do has not changed. */
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		compare_results("level", levels[level].name, ending_of_level(old, level),
-		                ending_of_level(new, level), changes);
-	for (size_t i = 0; i < COUNT(runs); i++)
+		if (old->plan->levels & new->plan->levels & LEVEL_BIT(level))
+			compare_results("level", levels[level].name, ending_of_level(old, level),
+			                ending_of_level(new, level), changes);
+	for (size_t i = 0; i < COUNT(runs) && runs_workflows(old) && runs_workflows(new); i++)
 		WORKFLOW_EACH (workflow, runs[i]->plan)
 			json_set(workflows, workflow->name, NULL);
 	JSON_EACH_KEY (name, unused, workflows)

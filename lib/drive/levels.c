@@ -186,6 +186,16 @@ has_encoder(void)
 	return false;
 }
 
+static bool
+has_failure_to_explain(enum level level)
+{
+	bool has_failure = false;
+
+	for (enum level earlier = 0; earlier < level && levels[level].explains_failures; earlier++)
+		has_failure |= level_depends_on(level, earlier) && step_load(earlier).fault == EXIT_PACK;
+	return has_failure;
+}
+
 void
 levels_run(void)
 {
@@ -197,7 +207,7 @@ levels_run(void)
 		enum level needed = level_prerequisite(level);
 		if (!(plan()->levels & LEVEL_BIT(level)))
 			continue;
-		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed))) {
+		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed)) && !has_failure_to_explain(level)) {
 			if (!is_quiet())
 				say_as(TONE_DOUBTFUL, "BLOCKED", "%s: it needs %s", levels[level].name,
 				       levels[needed].name);

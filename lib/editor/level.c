@@ -105,7 +105,7 @@ editor_level_run(void)
 	const char *skip = plan_skips_made_up_cases();
 
 	file_remove(run_path("editor"));
-	if (skip || !json_flag(registration, "serves_scripts")) {
+	if (skip || !json_count(json_get(registration, "script_folders"))) {
 		step_begin(LEVEL_EDITOR);
 		return step_skip(skip ? skip : NO_SCRIPTS);
 	}

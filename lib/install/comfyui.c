@@ -7,6 +7,8 @@
 #include "base/git.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "base/version.h"
+#include "install/archive.h"
 #include "install/source.h"
 #include "install/task.h"
 #include "run/plan.h"
@@ -103,9 +105,39 @@ source_from_plain_tree(const char *folder, const char *version)
 	return entry;
 }
 
+static const char *
+oldest_admitted(const char *source)
+{
+	const char *constraint = json_string(json_get(json_get(archive_manifest(), "tool"), "comfy"),
+	                                     "requires-comfyui"),
+	           *oldest = NULL;
+	struct capture tags = {0};
+
+	if (!constraint || !constraint_is_valid(constraint))
+		die(EXIT_USAGE, "the oldest ComfyUI is not known; give pyproject.toml a line such as "
+		                "requires-comfyui = \">=0.3.64\" under [tool.comfy]");
+	if (git_run(NULL, source, WORDS("ls-remote", "--tags", "--refs", "--", git_url(source)),
+	            task_timeout(), &tags) != 0)
+		die(*source == '/' ? EXIT_USAGE : EXIT_TOOL, "cannot list the releases of %s: git %s: %s",
+		    git_public(source), tags.ending, text_last_lines(buf_text(&tags.err), 1));
+	struct list lines = text_split(buf_text(&tags.out), "\n");
+	LIST_EACH (line, lines) {
+		const char *tag = path_base(line);
+		if (*tag == 'v' && version_is_plain(tag + 1) && constraint_admits(constraint, tag) &&
+		    (!oldest || version_compare(tag, oldest) < 0))
+			oldest = tag;
+	}
+	if (!oldest)
+		die(EXIT_USAGE, "%s has no release that requires-comfyui = \"%s\" admits", git_public(source),
+		    constraint);
+	return oldest;
+}
+
 static struct cache_entry
 fetch(const char *source, const char *version)
 {
+	if (same(version, "oldest"))
+		version = oldest_admitted(source);
 	/* ComfyUI also has a tag of this name, years old. */
 	if (same(version, "latest"))
 		version = NULL;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/toml.h"
 #include "base/tree.h"
+#include "install/archive.h"
 #include "install/source.h"
 #include "run/pack_files.h"
 #include "run/plan.h"
@@ -113,8 +114,11 @@ packs_place(const char *custom_nodes)
 
 	if (!is_folder(original))
 		die(EXIT_USAGE, "the pack's folder %s is gone; run ct-init again", original);
-	struct list files = pack_files(original);
-	pack_copy(original, &files, folder);
+	struct list files = plan_tests_release() ? archive_files() : pack_files(original);
+	if (plan_tests_release())
+		archive_unpack(&files, folder);
+	else
+		pack_copy(original, &files, folder);
 	take_in((struct pack){&packs, folder});
 	return packs;
 }

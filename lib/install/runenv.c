@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "install/baseenv.h"
+#include "install/manager.h"
 #include "install/package_log.h"
 #include "install/python.h"
 #include "install/task.h"
@@ -69,6 +70,8 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 
 	buf_printf(&key, RECIPE_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint, plan()->cuda,
 	           list_join(&packs->cuda_packages, " "));
+	if (plan_tests_release())
+		buf_printf(&key, "as Manager\n");
 	LIST_EACH (folder, packs->folders) {
 		struct buf requirements = {0};
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
@@ -117,19 +120,34 @@ write_list(const char *name, const char *lines)
 }
 
 static void
-install_requirements(const char *folder, const struct baseenv *base, const struct packs *packs,
-                     const struct list *settings)
+install_requirements(const char *folder, const struct manager_line *line, const struct baseenv *base,
+                     const struct packs *packs, const struct list *settings)
 {
 	struct list argv = uv_pip("install", python_of(in_workspace(VENV)));
-	const char *doing = strf("installing %s/" REQUIREMENTS, path_base(folder));
+	const char *doing = strf("installing %s%s/" REQUIREMENTS,
+	                         line ? strf("line %ld of ", line->number) : "", path_base(folder));
 
-	list_extend(&argv, WORDS("--compile-bytecode", "-r", REQUIREMENTS));
+	list_add(&argv, "--compile-bytecode");
+	list_extend(&argv, line ? WORDS(line->text) : WORDS("-r", REQUIREMENTS));
 	if (packs->cuda_packages.count && !plan()->cuda)
 		list_add(&argv, strf("--excludes=%s",
 		                     write_list("cuda-only.txt", list_join(&packs->cuda_packages, "\n"))));
 	if (!base->torch.has_audio)
 		list_add(&argv, strf("--constraint=%s", write_list("torchaudio.txt", base->torch.audio)));
 	run_installer(doing, (struct command){argv.items, folder, .env = settings->items});
+}
+
+/* False if Manager would give up, and so not run install.py. */
+static bool
+install_as_manager(const char *folder, const struct baseenv *base, const struct packs *packs,
+                   const struct list *settings)
+{
+	const struct manager_line *line = manager_read(folder, json_get(base->description, "packages"));
+
+	for (; line->text && line->outcome != LINE_FAILS; line++)
+		if (line->outcome != LINE_SKIPPED)
+			install_requirements(folder, line, base, packs, settings);
+	return !line->text;
 }
 
 static void
@@ -151,12 +169,16 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 	list_extend(&settings, WORDS("COMFY_ENV_CUDA_VERSION=12.8", strf("COMFYUI_PATH=%s", comfyui->folder),
 	                             strf("COMFYUI_FOLDERS_BASE_PATH=%s", comfyui->folder)));
 	LIST_EACH (folder, packs->folders) {
+		bool goes_on = true;
 		if (file_size(strf("%s/" REQUIREMENTS, folder))) {
 			package_log_open(&log);
-			install_requirements(folder, base, packs, &settings);
+			if (plan_tests_release() && same(path_base(folder), plan()->pack.name))
+				goes_on = install_as_manager(folder, base, packs, &settings);
+			else
+				install_requirements(folder, NULL, base, packs, &settings);
 			package_log_add(&log, folder, REQUIREMENTS);
 		}
-		if (file_exists(strf("%s/" SCRIPT, folder))) {
+		if (goes_on && file_exists(strf("%s/" SCRIPT, folder))) {
 			package_log_open(&log);
 			run_script(folder, &settings);
 			package_log_add(&log, folder, SCRIPT);

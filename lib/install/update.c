@@ -44,6 +44,8 @@ update_files(const json *facts, const struct list *files)
 	const char *copy = path_absolute(json_string(facts, "pack_dir")), *input = assets_lost_input();
 	struct list members = pack_files(plan()->pack.dir), present = {0};
 
+	if (plan_tests_release())
+		return "an edit may change what the archive has";
 	/* It may have replaced a file of ComfyUI's, or of install.py's. */
 	if (input)
 		return strf("the input %s is gone", input);

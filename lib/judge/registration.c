@@ -277,7 +277,8 @@ state_facts(struct judging *judging)
 	json *replaced = json_set(judging->facts, "replaced_types", json_new_array());
 	JSON_EACH_KEY (type, successors, judging->evidence->replacements)
 		json_add_string(replaced, type);
-	json_set_flag(judging->facts, "serves_scripts", judging->evidence->has_any_scripts);
+	json_set(judging->facts, "script_folders", json_new_strings(&judging->evidence->script_folders));
+	json_carry(judging->facts, judging->import, "modules");
 	json_set_flag(judging->facts, "witness", judging->loaded != NULL);
 	json_set_flag(judging->facts, "sees_calls",
 	              judging->loaded && !hooks_miss_blocks(json_get(judging->loaded, "unfit")));

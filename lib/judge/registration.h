@@ -5,19 +5,19 @@
 #include "base/json.h"
 
 struct registration {
-	const char *pack;     /* its folder name on the server */
-	const char *ending;   /* how the server ended, if it never listened */
-	const char *log;      /* of this boot */
-	json *witness;        /* the lines of the boot journal; NULL when attached */
-	json *stacks;         /* of a server that ran past boot_timeout */
-	json *object_info;    /* NULL when the server could not give it */
-	const char *refusal;  /* then: what it answered */
-	json *explanations;   /* node name to the exception that describing it raises */
-	json *replacements;   /* keyed by the old node types that ComfyUI swaps for new ones */
-	json *expected_nodes; /* from the config */
-	bool has_scripts;     /* the server serves scripts of the pack */
-	bool has_any_scripts; /* or of any pack, under any name */
-	bool may_break_boot;  /* it has a prestartup script, or changed the environment */
+	const char *pack;           /* its folder name on the server */
+	const char *ending;         /* how the server ended, if it never listened */
+	const char *log;            /* of this boot */
+	json *witness;              /* the lines of the boot journal; NULL when attached */
+	json *stacks;               /* of a server that ran past boot_timeout */
+	json *object_info;          /* NULL when the server could not give it */
+	const char *refusal;        /* then: what it answered */
+	json *explanations;         /* node name to the exception that describing it raises */
+	json *replacements;         /* keyed by the old node types that ComfyUI swaps for new ones */
+	json *expected_nodes;       /* from the config */
+	bool has_scripts;           /* the server serves scripts of the pack */
+	struct list script_folders; /* the names under which it serves any pack's */
+	bool may_break_boot;        /* it has a prestartup script, or changed the environment */
 };
 
 /* The names that the pack is known to have declared, whether or not they registered. */

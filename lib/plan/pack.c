@@ -34,6 +34,23 @@ fetch(const char *source, const char *branch, const char *clones)
 	return path_absolute(dir);
 }
 
+/* The pack may be a part of its repository. */
+static const char *
+fetch_from_folder(const char *folder, const char *revision, const char *clones)
+{
+	const char *top = git_output(folder, WORDS("rev-parse", "--show-toplevel"));
+
+	if (!top)
+		die(EXIT_USAGE, "%s is in no git repository, so it has no revision \"%s\"", folder, revision);
+	const char *commit = git_output(folder, WORDS("rev-parse", "--quiet", "--verify", "--end-of-options",
+	                                              strf("%s^{commit}", revision)));
+	if (!commit)
+		die(EXIT_USAGE, "%s has no revision \"%s\"; name a branch, tag or commit that it has", folder,
+		    revision);
+	const char *prefix = git_output(folder, WORDS("rev-parse", "--show-prefix"));
+	return path_absolute(strf("%s/%s", fetch(top, commit, clones), prefix ? prefix : ""));
+}
+
 struct pack
 pack_open(const char *source, const char *branch, const char *clones)
 {
@@ -45,8 +62,7 @@ pack_open(const char *source, const char *branch, const char *clones)
 		die(EXIT_USAGE, "%s %s; name the pack's folder, a git URL or owner/repo", pack.source,
 		    file_exists(source) ? "is not a folder" : "does not exist");
 	else if (branch)
-		die(EXIT_USAGE,
-		    "-b is for a URL, and %s is a folder; check the branch out there, and drop -b", source);
+		pack.dir = fetch_from_folder(source, branch, clones);
 	else
 		pack.dir = path_absolute(source);
 	if (!file_exists(strf("%s/__init__.py", pack.dir)))
@@ -117,4 +133,13 @@ pack_describe(const struct pack *pack, struct list *warnings)
 	describe_revision(pack, description);
 	json_set_string(description, "project_name", project_name(pack, warnings));
 	return description;
+}
+
+void
+pack_take_registry_name(json *description)
+{
+	const char *id = json_string(description, "project_name");
+
+	if (id && *id)
+		json_set_string(description, "name", path_safe_name(text_lower(text_trim(id))));
 }

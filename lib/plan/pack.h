@@ -16,5 +16,7 @@ bool source_is_remote(const char *source);
 struct pack pack_open(const char *source, const char *branch, const char *clones);
 /* The plan's "pack". */
 json *pack_describe(const struct pack *pack, struct list *warnings);
+/* Give such a description the name of the folder that the registry installs, if the pack has an id. */
+void pack_take_registry_name(json *description);
 
 #endif

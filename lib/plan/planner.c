@@ -322,6 +322,8 @@ plan_run_order(struct planner *planner)
 		json_set_flag(entry, "implicit", !(asked & LEVEL_BIT(level)));
 		executes |= levels[level].each_workflow != NULL;
 	}
+	if ((resolved & LEVEL_BIT(LEVEL_RELEASE)) && !planner->options->server_url)
+		pack_take_registry_name(json_get(planner->plan, "pack"));
 	json_set_flag(planner->plan, "default_levels", !config_lists_levels(&planner->config, planner->lane));
 	if (planner->options->workflows.count && !executes)
 		list_add(&planner->warnings,

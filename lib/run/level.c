@@ -46,6 +46,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.provides = RESOURCE_ENV, .by_default = true, .command = {"ct-install"}},
 	[LEVEL_REGISTRATION] = {"registration", "ComfyUI boots and lists the pack's nodes",
 		.needs = RESOURCE_ENV, .provides = RESOURCE_SERVER, .by_default = true, .command = {"ct-register"}},
+	[LEVEL_RELEASE] = {"release", "the pack works as the registry would ship it",
+		.needs = RESOURCE_SERVER, .explains_failures = true, .command = {"ct-release"}},
 	[LEVEL_JAVASCRIPT] = {"javascript", "the pack's scripts load and keep to themselves",
 		.needs = RESOURCE_SERVER, .browser = BROWSER_ALWAYS, .command = {"ct-lint", "javascript"}},
 	[LEVEL_INSTANTIATION] = {"instantiation", "every node can be constructed",
@@ -110,7 +112,7 @@ level_defaults(void)
 level_set
 level_all(void)
 {
-	return (LEVEL_BIT(LEVEL_COUNT) - 1) & ~LEVEL_BIT(LEVEL_EXECUTION_LIGHT);
+	return (LEVEL_BIT(LEVEL_COUNT) - 1) & ~LEVEL_BIT(LEVEL_EXECUTION_LIGHT) & ~LEVEL_BIT(LEVEL_RELEASE);
 }
 
 enum level

@@ -12,6 +12,7 @@ enum level {
 	LEVEL_HAZARDS,
 	LEVEL_INSTALL,
 	LEVEL_REGISTRATION,
+	LEVEL_RELEASE,
 	LEVEL_JAVASCRIPT,
 	LEVEL_INSTANTIATION,
 	LEVEL_STATIC_CAPTURE,
@@ -58,6 +59,7 @@ struct level_info {
 	enum browser_use browser;
 	bool by_default;
 	bool reads_workflows;
+	bool explains_failures; /* it runs even if a level that it needs has failed */
 	/* In the order in which they run. Only command is never NULL. */
 	const char *check[3];                      /* before any level: is the program that it needs there? */
 	const struct level_command *before;        /* with no operand */
@@ -72,7 +74,7 @@ extern const struct level_info levels[LEVEL_COUNT];
 enum level level_named(const char *name);
 struct list level_names(void);
 level_set level_defaults(void);
-/* What "all" means: every level but execution_light. */
+/* What "all" means: every level but execution_light, and release, which changes what the others test. */
 level_set level_all(void);
 /* The level that provides what this one needs, or LEVEL_NONE. */
 enum level level_prerequisite(enum level level);

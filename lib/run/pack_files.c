@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/git.h"
 #include "base/home.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "run/rundir.h"
 
@@ -160,6 +161,28 @@ pack_empty_submodules(const char *folder)
 			list_add(&empty, newline + 1);
 	}
 	return empty;
+}
+
+struct list
+pack_untracked(const char *folder, const struct list *files)
+{
+	json *tracked = json_new_object();
+	struct capture said = {0};
+	struct list untracked = {0};
+
+	if (files->count)
+		git_run(folder, NULL, WORDS("ls-files", "-z", "--recurse-submodules"), TIMEOUT_SECONDS,
+		        &said);
+	for (size_t at = 0; at < said.out.length; at += strlen(said.out.data + at) + 1)
+		json_set_flag(tracked, said.out.data + at, true);
+	LIST_EACH (file, *files) {
+		/* Through a link to a folder, a tracked file has a second path. */
+		const char *real = path_within(path_absolute(strf("%s/%s", folder, file)), folder);
+		if (json_has(tracked, "__init__.py") && !json_has(tracked, file) && holds(folder, file) &&
+		    real && !json_has(tracked, real))
+			list_add(&untracked, file);
+	}
+	return untracked;
 }
 
 static void

@@ -12,6 +12,8 @@
 struct list pack_files(const char *folder);
 /* Those that were not checked out, and so give it no files. */
 struct list pack_empty_submodules(const char *folder);
+/* Those of these files that the folder has and git does not track; none unless git tracks the pack. */
+struct list pack_untracked(const char *folder, const struct list *files);
 /* Copy those files. A link into the pack points into the copy, a dangling one is dropped, others stay. */
 void pack_copy(const char *folder, const struct list *files, const char *into);
 

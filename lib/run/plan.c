@@ -199,6 +199,12 @@ plan_nothing_to_run(void)
 	    levels[plan_execution_level()].name, plan()->lane);
 }
 
+bool
+plan_tests_release(void)
+{
+	return (plan()->levels & LEVEL_BIT(LEVEL_RELEASE)) && !plan_is_attached();
+}
+
 const char *
 plan_skips_made_up_cases(void)
 {

@@ -18,6 +18,8 @@ const struct plan *plan_of(const char *folder);
 /* execution_light, execution or LEVEL_NONE. */
 enum level plan_execution_level(void);
 bool plan_is_attached(void);
+/* Whether the pack is installed as the registry would ship it. */
+bool plan_tests_release(void);
 /* Why smoke and editor, which make up cases of their own, do not run; else NULL. */
 const char *plan_skips_made_up_cases(void);
 /* Whether the node at this place in a list is this run's to try. */

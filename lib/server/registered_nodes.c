@@ -53,7 +53,8 @@ look_for_scripts(const char *url, struct registration *evidence)
 		struct list parts = text_split(json_as_string(script) ? json_as_string(script) : "", "/");
 		if (parts.count <= 2 || same(parts.items[1], "core"))
 			continue;
-		evidence->has_any_scripts = true;
+		if (!list_has(&evidence->script_folders, parts.items[1]))
+			list_add(&evidence->script_folders, parts.items[1]);
 		evidence->has_scripts |=
 		    server_names_pack(parts.items[1]) || same(parts.items[1], http_escape(plan()->pack.name));
 	}

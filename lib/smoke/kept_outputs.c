@@ -53,7 +53,7 @@ smoke_keep_outputs(const struct trial *trial, const struct sketch *sketch, const
 
 	if (!registration)
 		registration = step_need(LEVEL_REGISTRATION);
-	if (json_count(json_get(outputs, sketch->id)) && json_flag(registration, "serves_scripts"))
+	if (json_count(json_get(outputs, sketch->id)) && json_count(json_get(registration, "script_folders")))
 		keep_scene(outputs, sketch, stem);
 	json_free(outputs);
 	return thumbnail;

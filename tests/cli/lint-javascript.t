@@ -185,7 +185,7 @@ leaves_page_clean() {
 	# ComfyUI's own method throws, through the pack's wrapper.
 	on_node wraps ProbeFail 'const own = node.addCustomWidget; node.onAdded = () => own.call(node, null);'
 	register
-	replan '.lint_ignore += ["shared-object-monkeypatch"]'
+	replan '.waivers += [{name: "ours", rule: "shared-object-monkeypatch"}]'
 	exits 0 ct-lint javascript
 	json $step '.facts.added | sort | join(",")' ProbeFail,ProbeNoise,ProbeShow,ProbeText,ProbeVirtual
 	exits 0 ct-convert ok

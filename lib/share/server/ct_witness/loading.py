@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterable
+from types import ModuleType
 from typing import Any
 
 from . import facts, packages, patching
@@ -49,6 +50,18 @@ async def hidden_by_empty_mapping(module: Any) -> list[str]:
         return [node.GET_SCHEMA().node_id for node in await extension.get_node_list()]
     except Exception:
         return ["the nodes of comfy_entrypoint"]
+
+
+def modules_under(folder: str) -> dict[str, str]:
+    """The file of each module that was imported from there, by the module's name."""
+    found = {}
+    for name, module in list(sys.modules.items()):
+        # Asking a lazy module for an attribute would load it.
+        members = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
+        place = members.get("__file__")
+        if isinstance(place, str) and os.path.normpath(place).startswith(folder + os.sep):
+            found[name.replace(folder.replace(".", "_x_"), "")] = os.path.relpath(place, folder)
+    return found
 
 
 class Imports:
@@ -100,6 +113,7 @@ class Imports:
             pack=pack,
             ok=bool(loaded),
             hidden=await hidden_by_empty_mapping(sys.modules.get(path.replace(".", "_x_"))),
+            modules=modules_under(path),
             **self.claims(pack, core, before),
             **({} if loaded else complaint.details),
         )
