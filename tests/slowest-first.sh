@@ -2,7 +2,7 @@
 # Print the arguments, which are test files, a line each, with the slow ones first. Side by side, a slow
 # file that starts last would leave the other processors idle. A file that is not listed just comes later.
 SLOW='live/faults live/cases live/smoke live/editor live/shards live/registration live/stand-in-models live/needs live/truth
-live/manual live/frontend live/record live/install live/expect
+live/release live/manual live/frontend live/record live/install live/expect
 cli/lint-javascript cli/browser-faults cli/record cli/verdicts cli/cover cli/examples cli/report-page
 cli/install-watch cli/expect cli/own-failures cli/merge cli/browser-shot cli/install-cache cli/watch'
 

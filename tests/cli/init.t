@@ -23,7 +23,7 @@ bad_invocations() {
 	refuses 'is not a folder' pack/__init__.py
 	refuses 'empty has no __init__.py' empty
 	refuses 'there is no file other.toml' -c other.toml pack
-	refuses '-b is for a URL' -b main pack
+	refuses 'is in no git repository' -b main pack
 	refuses 'there is no folder ./gone' --comfyui ./gone pack
 	refuses 'there is no folder gone' --models gone pack
 	refuses 'cannot run ./gone' --python ./gone pack

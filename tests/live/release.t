@@ -52,9 +52,11 @@ END
 	exits 1 ct-run $pack
 	equal "$(findings release | sort | tr '\n' ,)" "$(printf '%s,' '__init__.py:4 common-module-name' '__init__.py:5 folder-name' \
 		'__init__.py:7 not-shipped' 'pyproject.toml:null dependency-not-installed' 'pyproject.toml:null registry-metadata' \
-		'pyproject.toml:null version-constraint' 'pyproject.toml:null version-constraint' 'requirements.txt:1 manager-skips' \
+		'pyproject.toml:null version-constraint' 'requirements.txt:1 manager-skips' \
 		'requirements.txt:2 manager-skips' 'requirements.txt:4 manager-fails' 'web/panel.js:1 folder-name')"
 	has out 'extra.py is imported here, but was never added to git'
+	has out 'requires-comfyui is "<0.1", and this run tested'
+	has out 'comfyui-frontend-package is "<1", and this run tested'
 	has out 'only [project] dependencies names librosa, and'
 	json run/steps/install.json '.facts.packages | has("humanize")' true
 }

@@ -89,7 +89,7 @@ class Source:
             [os.path.normpath(folder / text.lstrip("/")) for folder in self.path.parents] if is_path else []
         )
         paths = [path for path in candidates if not path.startswith(".") and os.path.exists(path)]
-        fact = {"kind": "text", "target": text[:LONGEST_PATH], "paths": paths}
+        fact: dict[str, Any] = {"kind": "text", "target": text[:LONGEST_PATH], "paths": paths}
         if paths or "custom_nodes" in text:
             lines = (
                 self.lines[scope.lineno - 1 : scope.end_lineno] if isinstance(scope, SCOPES) else self.lines
