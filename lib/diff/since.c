@@ -62,8 +62,11 @@ start(const char *folder, const char *config, const char *const *rest)
 
 	list_extend(&argv, WORDS(home_program("ct-run"), "-q", "-d", folder, "-c", config));
 	list_extend(&argv, rest);
-	struct proc run = proc_start(&(struct command){
-	    .argv = argv.items, .env = WORDS("GITHUB_ACTIONS"), .fds = {0, log, log}, .keep_tokens = true});
+	struct proc run =
+	    proc_start(&(struct command){.argv = argv.items,
+	                                 .env = WORDS("GITHUB_ACTIONS", strf("TMPDIR=%s", scratch)),
+	                                 .fds = {0, log, log},
+	                                 .keep_tokens = true});
 	close(log);
 	return run;
 }

@@ -12,6 +12,7 @@
 #include "run/rundir.h"
 
 #define IGNORE_FILE ".comfyignore"
+#define OWN_NAME "node.zip"
 #define GIT_SECONDS 300
 #define SUBMODULE_MODE "160000 "
 
@@ -137,7 +138,7 @@ archive_files(void)
 	}
 	list_sort(&candidates);
 	LIST_EACH (file, candidates)
-		if (file_exists(in_pack(file)) && !is_folder(in_pack(file)) &&
+		if (!same(file, OWN_NAME) && file_exists(in_pack(file)) && !is_folder(in_pack(file)) &&
 		    !(files.count && same(files.items[files.count - 1], file)))
 			list_add(&files, file);
 	return files;

@@ -20,6 +20,7 @@ in_git() {
 	new_pack data/a.json data/keep.json docs/b.json 'été.json' vendor/x.json
 	printf '# notes\r\n  docs/ \r\ndata/*\r\n!keep.json\r\n.*\r\n' >pack/.comfyignore
 	echo dist >pack/.gitignore
+	touch pack/node.zip
 	commit pack/vendor
 	commit pack 2>/dev/null
 	mkdir pack/dist
