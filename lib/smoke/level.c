@@ -199,6 +199,7 @@ run_as_second_server(json *nodes)
 	keeper_hold_owner_pipe();
 	wake_on_stop_signals();
 	atexit(keeper_stop_all);
+	trial_share_cores();
 	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
 	struct schedule schedule = open_schedule(nodes, json_new_array());
 	schedule_run(&schedule);

@@ -115,6 +115,7 @@ start(const struct schedule *schedule, json *names)
 {
 	file_remove(in_folder(""));
 	write_run(schedule, names);
+	trial_share_cores();
 	trace("a second server takes %zu of the nodes", json_count(names));
 	second = proc_start(&(struct command){
 	    .argv = WORDS(home_program("ct-smoke"), "-d", in_folder("run"), "--run"),

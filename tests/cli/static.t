@@ -26,7 +26,7 @@ every_readable_one() {
 check 'every readable workflow is shown, whether the lane runs it or not' every_readable_one
 
 cannot_be_shown() {
-	replan '.narrowed = true | .workflows |= map(.selected = (.name == "throw_on_load"))'
+	replan '.narrowed = true | .workflows |= map(.selected = (.name == "throw_on_load") | .excluded = false)'
 	exits 1 ct-shot --static
 	json $step '[.status, .fault]' '["fail","pack"]'
 	has out 'thrown on load'

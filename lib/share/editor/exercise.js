@@ -5,6 +5,7 @@ const GRID_GAP = 40;
 // The canvas has the pack's name above each node.
 const BADGE_HEIGHT = 18;
 const MOST_DRAW_ROUNDS = 4;
+const MOST_SAVED_STATES = 32;
 
 let trial = null;
 
@@ -58,7 +59,7 @@ function paint() {
     app.canvas.draw(true, true);
   } catch (error) {
     // Its saved states would shift all that is drawn later.
-    app.canvas.ctx.reset();
+    for (let level = 0; level < MOST_SAVED_STATES; level++) app.canvas.ctx.restore();
     throw error;
   }
 }

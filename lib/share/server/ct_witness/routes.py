@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, facts, guard, running, stacks
+from . import constructing, facts, guard, running, stacks, thrift
 from .journal import Journal
 
 
@@ -60,9 +60,15 @@ def add(server: Any) -> None:
         return reply({**answer, "open_ended": open_ended})
 
     async def switch_guard_on(request: Any) -> Any:
+        thrift.skip_printing_tensors()
         guard.switch_on(**await request.json(), port=request.url.port)
         return reply({"guarded": True})
 
+    async def share_cores(request: Any) -> Any:
+        thrift.use_half_of_the_threads()
+        return reply({})
+
+    server.routes.post("/ct/share")(share_cores)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)
