@@ -92,7 +92,7 @@ want_for_running() {
 	want 'python3 python3-venv ca-certificates' python have_python
 	want chromium google-chrome have_browser
 	want fonts-dejavu-core '' have_font
-	want fonts-noto-color-emoji '' have_font_for 1f600
+	want fonts-noto-color-emoji '' have_font_for 1f3a5
 	want fonts-wqy-microhei '' have_font_for 4e2d
 	want ffmpeg ffmpeg have ffmpeg
 }

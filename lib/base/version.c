@@ -12,10 +12,10 @@
 static long
 next_number(const char **at)
 {
-	char *end;
-	long number = isdigit((unsigned char)**at) ? strtol(*at, &end, 10) : 0;
+	size_t digits = strspn(*at, DIGITS);
+	long number = digits ? strtol(*at, NULL, 10) : 0;
 
-	*at = isdigit((unsigned char)**at) && *end == '.' ? end + 1 : "";
+	*at = digits && (*at)[digits] == '.' ? *at + digits + 1 : "";
 	return number;
 }
 

@@ -280,10 +280,15 @@ void
 trials_of_nodes(struct trials *trials, const struct list *types)
 {
 	json *subject = new_subject("nodes");
+	struct list hung = {0};
 
-	for (size_t first = 0; first < types->count; first += NODES_AT_ONCE) {
-		show_progress("editor: %s", types->items[first]);
-		examine(trials, subject, part_of(types, first, first + NODES_AT_ONCE));
+	JSON_EACH (fault, trials->faults)
+		if (same(json_string(fault, "kind"), "hang") && json_string(fault, "node"))
+			list_add(&hung, json_string(fault, "node"));
+	struct list due = without(types, &hung);
+	for (size_t first = 0; first < due.count; first += NODES_AT_ONCE) {
+		show_progress("editor: %s", due.items[first]);
+		examine(trials, subject, part_of(&due, first, first + NODES_AT_ONCE));
 	}
 }
 

@@ -64,8 +64,8 @@ check "lossless sound is compared sample by sample" lossless_sound
 lossy_sound() {
 	for ending in mp3 m4a opus; do
 		for source in anoisesrc=d=2:seed=1:c=pink sine=440:d=2; do
-			pin "a.$ending" $source -b:a 160k
-			matches "a.$ending" $source -b:a 96k
+			pin "a.$ending" "$source" -b:a 160k
+			matches "a.$ending" "$source" -b:a 96k
 		done
 		differs 'sounds different' "a.$ending" sine=466:d=2
 		differs 'sounds different' "a.$ending" sine=440:d=2 -af volume=0.5
@@ -99,9 +99,9 @@ animations() {
 		differs 'differs from frame 9 of 16' "$file" $clip -vf 'negate=enable=gte(n\,8)' "$@"
 	done
 	for file in a.jpg a.webp; do
-		pin $file $clip -frames:v 1 -q:v "$([ $file = a.jpg ] && echo 2 || echo 95)"
-		matches $file $clip -frames:v 1 -q:v "$([ $file = a.jpg ] && echo 5 || echo 80)"
-		differs 'differs in' $file $clip -frames:v 1 -vf hflip
+		pin "$file" $clip -frames:v 1 -q:v "$([ "$file" = a.jpg ] && echo 2 || echo 95)"
+		matches "$file" $clip -frames:v 1 -q:v "$([ "$file" = a.jpg ] && echo 5 || echo 80)"
+		differs 'differs in' "$file" $clip -frames:v 1 -vf hflip
 	done
 	equal "$(find $references -type f | grep -c '')" 2
 }

@@ -33,6 +33,14 @@ cannot_be_shown() {
 }
 check 'a workflow of the run that the editor cannot load fails the level' cannot_be_shown
 
+has_font() {
+	fc-list ":charset=$1" | grep -q .
+}
+if [ "$(uname)" = Linux ]; then
+	check 'setup has brought a font for emoji, beyond the few of DejaVu' has_font 1f3a5
+	check 'and one for Chinese' has_font 4e2d
+fi
+
 dead_browser() {
 	jq '.extra.trick = "loop"' frontend/workflows/ok.json >run/jobs/ok/workflow.json
 	cp frontend/workflows/ok.json run/jobs/throw_on_load/workflow.json

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "tap.h"
 
 static char *
@@ -148,11 +149,27 @@ test_death(void)
 	msg_on_death(NULL);
 }
 
+static void
+test_versions(void)
+{
+	ok(version_compare("v0.3.64", "0.27.0") < 0, "versions go by number, not by letter");
+	ok(version_compare("1.2", "1.2.0") == 0, "a missing number is 0");
+	ok(constraint_admits(">=0.3, <1", "0.33.0") && !constraint_admits(">=0.3, <1", "1.0.0"),
+	   "every clause must hold");
+	ok(constraint_admits("~=1.2.3", "1.2.9") && !constraint_admits("~=1.2.3", "1.3.0"),
+	   "~= keeps all but the last number");
+	ok(constraint_admits("==1.2.*", "1.2.9") && !constraint_admits("!=1.2.*", "1.2.9"),
+	   "a star stands for the rest");
+	ok(!constraint_is_valid("=>1") && !constraint_is_valid(">=1 <2"),
+	   "a mistyped constraint is no constraint");
+}
+
 int
 main(void)
 {
 	test_text();
 	test_paths();
+	test_versions();
 	test_json();
 	test_processes();
 	test_death();
