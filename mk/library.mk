@@ -60,9 +60,13 @@ LIBRARY += lib/diff/since.o
 LIBRARY += lib/diff/stored.o
 
 LIBRARY += lib/drive/children.o
+LIBRARY += lib/drive/commands.o
+LIBRARY += lib/drive/first_look.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
+LIBRARY += lib/editor/beside.o
+LIBRARY += lib/editor/core_nodes.o
 LIBRARY += lib/editor/fault.o
 LIBRARY += lib/editor/level.o
 LIBRARY += lib/editor/pictures.o
@@ -222,6 +226,7 @@ LIBRARY += lib/run/plan.o
 LIBRARY += lib/run/plan_record.o
 LIBRARY += lib/run/private.o
 LIBRARY += lib/run/protection.o
+LIBRARY += lib/run/remembered.o
 LIBRARY += lib/run/rule.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/server_flags.o
@@ -278,3 +283,4 @@ LIBRARY += lib/watch/edits.o
 LIBRARY += lib/watch/ignored.o
 LIBRARY += lib/watch/rerun_scope.o
 LIBRARY += lib/watch/snapshot.o
+LIBRARY += lib/watch/touched.o

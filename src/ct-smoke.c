@@ -12,7 +12,8 @@ static bool runs;
 
 static const struct cli cli = {
     .name = "ct-smoke",
-    .operands = "",
+    .operands = "[NODE...]",
+    .max_operands = CLI_ANY,
     .summary = "Write a minimal workflow for each of the pack's nodes, or run them all.",
     .options =
         (const struct cli_option[]){
@@ -74,8 +75,11 @@ write_workflows(void)
 int
 main(int argc, char **argv)
 {
-	cli_parse(&cli, argc, argv);
+	struct list nodes = cli_parse(&cli, argc, argv);
+
+	if (nodes.count && !runs)
+		die(EXIT_USAGE, "nodes can be named only with --run");
 	if (runs && folder)
 		die(EXIT_USAGE, "--run keeps no workflows, so it takes no -o");
-	return runs ? smoke_level_run() : write_workflows();
+	return runs ? smoke_level_run(&nodes) : write_workflows();
 }

@@ -45,8 +45,8 @@ static const char *const flags[] = {
     "--disable-component-update",
     "--disable-background-networking",
     "--disable-quic",
-    /* Otherwise a page spends half a second on collecting garbage just after it is frozen. */
-    "--js-flags=--no-memory-reducer",
+    /* Otherwise a page collects garbage for a quarter of a second as it loads, and more once it is frozen. */
+    "--js-flags=--no-memory-reducer --min-semi-space-size=64 --initial-old-space-size=512",
     /* Even headless, it would load the pages of its address bar. */
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
     /* WebRTC would go round the resolver's rules. */

@@ -132,8 +132,8 @@ load(const struct server *server)
 	return reply;
 }
 
-json *
-editor_prepare(void)
+static json *
+prepare_page(void)
 {
 	struct server server = server_look();
 	json *reply;
@@ -188,7 +188,7 @@ judge(enum devtools_outcome outcome, bool retried)
 static json *
 attempt(editor_work *work, const json *request, bool retried)
 {
-	json *reply = editor_prepare();
+	json *reply = prepare_page();
 
 	if (json_has(reply, "error"))
 		return reply;
@@ -208,13 +208,26 @@ attempt(editor_work *work, const json *request, bool retried)
 	return reply;
 }
 
+static void
+want_page(json *page)
+{
+	if (!json_object_equal(wanted_page, page))
+		page_close();
+	json_free(wanted_page);
+	wanted_page = json_share(page);
+}
+
+void
+editor_preload(void)
+{
+	want_page(NULL);
+	json_free(prepare_page());
+}
+
 json *
 editor_do(editor_work *work, const json *request)
 {
-	if (!json_object_equal(wanted_page, json_get(request, "page")))
-		page_close();
-	json_free(wanted_page);
-	wanted_page = json_share(json_get(request, "page"));
+	want_page(json_get(request, "page"));
 	json *reply = attempt(work, request, false);
 	if (!reply)
 		reply = attempt(work, request, true);

@@ -11,12 +11,14 @@ typedef struct page_answer editor_work(const json *request, double deadline);
 
 /* Launch the browser, unless it runs. */
 json *editor_launch(void);
-/* Also have the frontend loaded and awake. */
-json *editor_prepare(void);
-/* Also do the work. A request whose "page" differs from the last one's gets a new page, set up as that says.
+/* Also load the page, and do the work. A request whose "page" differs from the last one's gets a new page,
+ * set up as that says.
  */
 json *editor_do(editor_work *work, const json *request);
 /* A failure if the browser itself has ended or hangs, else NULL. */
 json *editor_lost_browser(void);
+
+/* Have the usual page loaded. If that fails, the first work for it says so. */
+void editor_preload(void);
 
 #endif

@@ -145,7 +145,7 @@ preload(void)
 
 	preloading = server.state == SERVER_ABSENT || server.state == SERVER_BOOTING;
 	if (server.state == SERVER_READY)
-		json_free(editor_prepare());
+		editor_preload();
 	server_forget(&server);
 }
 

@@ -9,12 +9,37 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "run/keeper.h"
 #include "run/rundir.h"
 
 #define STOP_GRACE_SECONDS 0.4
+#define STALE_LOOK_SECONDS 0.1
+/* The installation is used again, so smoke must put its files back, perhaps after waiting for a boot. */
+#define ABANDON_GRACE_SECONDS 600
 
 static json *troubles;
 static const char *stopped;
+static bool (*is_stale)(void);
+static bool may_abandon, abandoned;
+
+void
+children_abandon_when(bool (*round_is_stale)(void))
+{
+	is_stale = round_is_stale;
+	may_abandon = abandoned = false;
+}
+
+void
+children_allow_abandoning(bool allowed)
+{
+	may_abandon = allowed && is_stale;
+}
+
+bool
+children_must_stop(void)
+{
+	return abandoned || wake_stop_signal();
+}
 
 struct child
 child_start(const char *const *words, enum children_output output)
@@ -42,9 +67,17 @@ int
 child_wait(struct child *child)
 {
 	/* Each program keeps the deadlines of its own work. */
-	while (!proc_wait(&child->proc, clock_now() + 3600) && !wake_stop_signal())
-		continue;
-	proc_stop(&child->proc, STOP_GRACE_SECONDS);
+	while (!proc_wait(&child->proc, clock_now() + (may_abandon ? STALE_LOOK_SECONDS : 3600)) &&
+	       !children_must_stop())
+		if ((abandoned = may_abandon && is_stale()))
+			say("\nan edit has made this round stale, so it ends here");
+	proc_stop(&child->proc, abandoned ? ABANDON_GRACE_SECONDS : STOP_GRACE_SECONDS);
+	if (abandoned) {
+		/* Any other may have left the page in the middle of its work. */
+		if (!same(child->program, "ct-smoke"))
+			keeper_stop(KEEPER_BROWSER);
+		return EXIT_TOOL;
+	}
 	int code = proc_exit_code(&child->proc);
 	if (code >= EXIT_PASSED && code <= EXIT_TOOL)
 		return code;
@@ -88,7 +121,7 @@ children_note_trouble(enum level level, const struct child *child)
 {
 	const char *message = proc_exit_code(&child->proc) > EXIT_PACK ? last_message(child) : NULL;
 
-	if (!wake_stop_signal())
+	if (!children_must_stop())
 		add_trouble(level, message ? message
 		                           : strf("%s %s", child->program, proc_describe_end(&child->proc)));
 }
@@ -108,6 +141,12 @@ children_publish_notes(void)
 	json_set_string(notes, "stopped", stopped);
 	json_set(notes, "troubles", troubles ? troubles : json_new_array());
 	json_save(run_path("run.json"), notes);
+	children_forget_notes();
+}
+
+void
+children_forget_notes(void)
+{
 	troubles = NULL;
 	stopped = NULL;
 }

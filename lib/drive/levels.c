@@ -3,8 +3,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "base/wake.h"
 #include "drive/children.h"
+#include "drive/commands.h"
+#include "drive/first_look.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -22,57 +23,10 @@ await_step(enum level level, struct child *child)
 	return step;
 }
 
-static struct child
-start(const struct level_command *command, const struct list *workflows)
-{
-	struct list words = {0};
-
-	list_extend(&words, command->words);
-	if (workflows->count) {
-		list_add(&words, "--");
-		list_extend(&words, workflows->items);
-	}
-	return child_start(words.items, command->speaks ? CHILD_SPEAKS : CHILD_QUIET);
-}
-
-/* Exit codes 0 and 1 both mean that the program did its work. */
-static bool
-did_its_work(enum level level, const struct level_command *command, struct child *child,
-             const struct list *workflows)
-{
-	int code = child_wait(child);
-
-	if (command->leaves && workflows->count ? file_exists(job_path(workflows->items[0], command->leaves))
-	                                        : code <= EXIT_PACK)
-		return true;
-	children_note_trouble(level, child);
-	return false;
-}
-
-/* Stops at the first that does not do its work. */
-static bool
-run_commands(enum level level, const struct level_command *command, const struct list *workflows)
-{
-	for (; command && command->words[0]; command++) {
-		if (command->only_with && !json_flag(plan()->document, command->only_with))
-			continue;
-		const struct level_command *beside = command->beside_next ? command++ : NULL;
-		struct child companion = beside ? start(beside, workflows) : (struct child){0};
-		struct child child = start(command, workflows);
-		if (!did_its_work(level, command, &child, workflows)) {
-			proc_stop(&companion.proc, 0);
-			return false;
-		}
-		if (beside && !did_its_work(level, beside, &companion, workflows))
-			return false;
-	}
-	return true;
-}
-
 static json *
 attempt(enum level level, const char *workflow)
 {
-	if (!run_commands(level, levels[level].each_workflow, &(struct list){WORDS(workflow), 1}))
+	if (!commands_run(level, levels[level].each_workflow, &(struct list){WORDS(workflow), 1}))
 		return NULL;
 	return json_load(job_path(workflow, "verdict.json"));
 }
@@ -95,7 +49,7 @@ run_workflows(enum level level, struct list *done)
 			verdict = attempt(level, workflow);
 		}
 		plan_withdraw_excerpt();
-		if (!verdict || wake_stop_signal())
+		if (!verdict || children_must_stop())
 			return false;
 		bool failed = verdict_exit_code(verdict) != EXIT_PASSED;
 		json_free(verdict);
@@ -126,13 +80,13 @@ run_level(enum level level)
 
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
 		return register_beside_browser();
-	if (!run_commands(level, info->before, &done) ||
+	if (!commands_run(level, info->before, &done) ||
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};
 	struct child child = child_start(info->command, CHILD_SPEAKS);
 	struct step_result step = await_step(level, &child);
-	if (step.status != STATUS_BLOCKED && done.count && !wake_stop_signal())
-		run_commands(level, info->after, &done);
+	if (step.status != STATUS_BLOCKED && done.count && !children_must_stop())
+		commands_run(level, info->after, &done);
 	return step;
 }
 
@@ -203,7 +157,7 @@ levels_run(void)
 
 	if (!has_browser() || !has_encoder())
 		return;
-	for (enum level level = 0; level < LEVEL_COUNT && !wake_stop_signal(); level++) {
+	for (enum level level = 0; level < LEVEL_COUNT && !children_must_stop(); level++) {
 		enum level needed = level_prerequisite(level);
 		if (!(plan()->levels & LEVEL_BIT(level)))
 			continue;
@@ -213,17 +167,22 @@ levels_run(void)
 				       levels[needed].name);
 			continue;
 		}
+		children_allow_abandoning(levels[level].needs == RESOURCE_SERVER);
 		double started = clock_now();
 		struct step_result step = step_load(level);
 		bool kept = step.status != STATUS_BLOCKED;
 		if (!kept)
 			step = run_level(level);
-		if (wake_stop_signal())
+		if (children_must_stop())
 			return;
 		if (!kept)
 			announce(level, step, clock_now() - started);
 		if (step.status == STATUS_PASS) {
 			passed |= LEVEL_BIT(level);
+			if (level == LEVEL_REGISTRATION && !kept) {
+				children_allow_abandoning(true);
+				first_look();
+			}
 		} else if (step.status != STATUS_SKIPPED && plan()->fail_fast) {
 			children_note_stop(STOPPED_BY_FAIL_FAST);
 			return;

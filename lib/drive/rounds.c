@@ -6,6 +6,7 @@
 #include "base/wake.h"
 #include "drive/children.h"
 #include "drive/levels.h"
+#include "run/job.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/step.h"
@@ -84,12 +85,17 @@ rounds_take_charge(void)
 	msg_on_death(stop_before_dying);
 }
 
-static int
-run_and_report(bool keep_warm)
+static void
+run_levels(void)
 {
 	is_running_levels = true;
 	levels_run();
 	is_running_levels = false;
+}
+
+static int
+end_round(bool keep_warm)
+{
 	stop_signal = wake_stop_signal();
 	if (stop_signal)
 		children_note_stop(strf("interrupted by %s", signal_name(stop_signal)));
@@ -102,7 +108,8 @@ run_and_report(bool keep_warm)
 int
 rounds_run_once(void)
 {
-	return run_and_report(false);
+	run_levels();
+	return end_round(false);
 }
 
 static bool
@@ -123,6 +130,9 @@ take_in(const struct list *edits)
 		for (enum level level = 0; level < LEVEL_COUNT; level++)
 			if (level != LEVEL_INSTALL)
 				step_retract(level);
+	if (scope == RERUN_REFERENCES)
+		WORKFLOW_EACH (workflow, plan())
+			job_withdraw(workflow->name, STAGE_QUEUED);
 	if (scope >= RERUN_FILES)
 		keeper_stop(KEEPER_BROWSER);
 	if (call(WORDS("ct-install", "--update", "--"), edits) != EXIT_PASSED || !has_passed(LEVEL_INSTALL))
@@ -140,17 +150,50 @@ prepare_round(const struct list *edits, const struct list *arguments, bool start
 	return call(WORDS("ct-init", "--keep"), arguments);
 }
 
+static struct snapshot snapshot;
+
+static bool
+code_was_edited(void)
+{
+	return edits_reach_code(&snapshot);
+}
+
+/* False if an edit made the round stale before it ended. */
+static bool
+run_levels_until_edit(void)
+{
+	children_abandon_when(code_was_edited);
+	run_levels();
+	bool is_stale = children_must_stop() && !wake_stop_signal();
+	children_abandon_when(NULL);
+	if (is_stale)
+		children_forget_notes();
+	return !is_stale;
+}
+
+/* The editor level leaves a page of its own, so the usual one loads while the author types. */
+static void
+prepare_page(void)
+{
+	if (plan_needs_browser() && step_load(LEVEL_EDITOR).status != STATUS_SKIPPED &&
+	    (plan()->levels & LEVEL_BIT(LEVEL_EDITOR)) && mailbox_owner(KEEPER_BROWSER))
+		child_run(WORDS("ct-browser", "start"), CHILD_QUIET);
+}
+
 void
 rounds_watch(const struct list *arguments)
 {
-	struct snapshot snapshot = snapshot_begin();
-
+	snapshot = snapshot_begin();
 	for (bool planned = true; !rounds_stop_signal();) {
+		bool is_whole = !planned || run_levels_until_edit();
 		/* After a failure of ours, nothing that is left is worth keeping. */
-		bool start_over = !planned || run_and_report(true) > EXIT_PACK;
+		bool start_over = !planned || (is_whole && end_round(true) > EXIT_PACK);
 		if (rounds_stop_signal())
 			break;
-		say("\nwaiting for changes in %s" ROUND_ENDING, snapshot.pack);
+		if (is_whole && !start_over)
+			prepare_page();
+		if (is_whole)
+			say("\nwaiting for changes in %s" ROUND_ENDING, snapshot.pack);
 		struct list edits = edits_await(&snapshot);
 		if (!edits.count)
 			break;

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "editor/beside.h"
+#include "editor/core_nodes.h"
 #include "editor/fault.h"
 #include "editor/scenes.h"
 #include "editor/trials.h"
@@ -45,8 +47,7 @@ in_this_shard(const json *types)
 	return ours;
 }
 
-/* False if the page does not load. */
-static bool
+static void
 try_renderer(struct level_run *run, bool uses_vue)
 {
 	struct trials *trials = &run->trials;
@@ -57,11 +58,11 @@ try_renderer(struct level_run *run, bool uses_vue)
 	json_set(json_set(request, "input", json_new_object()), "nodes", json_share(run->nodes));
 	json *survey = visit_ask(&trials->visit, "survey", request);
 	if (!trials_take(trials, survey))
-		return false;
+		return;
 	if (uses_vue != json_flag(survey, "is_vue")) {
 		note_unchecked(run, uses_vue ? "Nodes 2.0, which this frontend lacks or the pack turns off"
 		                             : "the canvas renderer, which the pack turns off");
-		return true;
+		return;
 	}
 	trials->visit.with_empty_list = json_get(survey, "with_empty_list");
 	struct list types = in_this_shard(json_get(survey, "types")),
@@ -79,7 +80,32 @@ try_renderer(struct level_run *run, bool uses_vue)
 	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
 	json_set_number(json_get(run->facts, "seconds"), visit_renderer(&trials->visit),
 	                clock_now() - started);
-	return true;
+}
+
+static json *
+try_vue(void *context)
+{
+	struct level_run *run = context;
+	json *result = json_new_object();
+
+	try_renderer(run, true);
+	json_set(result, "trials", trials_export(&run->trials));
+	json_set(result, "facts", run->facts);
+	return result;
+}
+
+static void
+try_both_renderers(struct level_run *run)
+{
+	beside_start(try_vue, run);
+	try_renderer(run, false);
+	show_progress("editor: waiting for Nodes 2.0");
+	const json *vue = beside_finish(), *facts = json_get(vue, "facts");
+	trials_merge(&run->trials, json_get(vue, "trials"));
+	JSON_EACH (what, json_get(facts, "unchecked"))
+		note_unchecked(run, json_as_string(what));
+	JSON_EACH_KEY (renderer, seconds, json_get(facts, "seconds"))
+		json_set(json_get(run->facts, "seconds"), renderer, json_share(seconds));
 }
 
 static int
@@ -110,22 +136,21 @@ editor_level_run(void)
 		return step_skip(skip ? skip : NO_SCRIPTS);
 	}
 	struct lint lint = lint_begin(LEVEL_EDITOR);
-	struct served served = served_scripts(server_revive(), &lint.files);
+	const char *server = server_revive();
+	struct served served = served_scripts(server, &lint.files);
 	if (!json_count(served.scripts))
 		return step_skip(NO_SCRIPTS);
-	struct visit plain = {&served, .without_pack = true};
 	struct level_run run = {
 	    .trials = {.visit = {&served}, .faults = json_new_array()},
 	    .facts = lint.step->facts,
 	    .nodes = json_get(registration, "nodes"),
-	    .core_nodes = json_get(visit_ask(&plain, "saveCoreNodes", json_new_object()), "core_nodes"),
+	    .core_nodes = core_nodes_without_pack(server, &served),
 	};
 	run.trials.pictures = json_set(run.facts, "pictures", json_new_object());
 	json_set(run.facts, "unchecked", json_new_array());
 	json_set(run.facts, "seconds", json_new_object());
 	json_set_number(run.facts, "core_nodes", (double)json_count(run.core_nodes));
-	if (try_renderer(&run, false))
-		try_renderer(&run, true);
+	try_both_renderers(&run);
 	trials_without_pack(&run.trials);
 	terminal_clear_progress();
 	return finish(&lint, &run);

@@ -101,8 +101,8 @@ static void
 repeat(const struct trials *trials, json *fault, const json *subject)
 {
 	const char *action = json_string(fault, "action"), *node = json_string(fault, "node");
-	const char *picture =
-	    strf("editor/fault-%s.png", text_digest(fault_cause(fault), strlen(fault_cause(fault))));
+	const char *picture = strf("editor/%s/fault-%s.png", visit_renderer(&trials->visit),
+	                           text_digest(fault_cause(fault), strlen(fault_cause(fault))));
 	bool is_throw = same(json_string(fault, "kind"), "throw");
 	struct list types = only(node);
 	json *request = request_for(subject, &types), *input = json_get(request, "input");
@@ -280,15 +280,10 @@ void
 trials_of_nodes(struct trials *trials, const struct list *types)
 {
 	json *subject = new_subject("nodes");
-	struct list hung = {0};
 
-	JSON_EACH (fault, trials->faults)
-		if (same(json_string(fault, "kind"), "hang") && json_string(fault, "node"))
-			list_add(&hung, json_string(fault, "node"));
-	struct list due = without(types, &hung);
-	for (size_t first = 0; first < due.count; first += NODES_AT_ONCE) {
-		show_progress("editor: %s", due.items[first]);
-		examine(trials, subject, part_of(&due, first, first + NODES_AT_ONCE));
+	for (size_t first = 0; first < types->count; first += NODES_AT_ONCE) {
+		show_progress("editor: %s", types->items[first]);
+		examine(trials, subject, part_of(types, first, first + NODES_AT_ONCE));
 	}
 }
 
@@ -324,6 +319,42 @@ trials_of_scene(struct trials *trials, json *scene, json *own_types)
 	JSON_EACH (fault, json_get(reply, "faults"))
 		take_fault(trials, fault, subject);
 	json_free(reply);
+}
+
+json *
+trials_export(const struct trials *trials)
+{
+	json *all = json_new_object();
+
+	json_set(all, "faults", json_share(trials->faults));
+	json_set(all, "pictures", json_share(trials->pictures));
+	json_set(all, "untried", json_new_strings(&trials->untried));
+	return all;
+}
+
+void
+trials_merge(struct trials *trials, const json *exported)
+{
+	struct list untried = json_strings(json_get(exported, "untried"));
+
+	JSON_EACH (fault, json_get(exported, "faults")) {
+		json *known = with_cause_of(trials->faults, fault);
+		if (!known && !(json_flag(fault, "is_unrepeated") && was_seen(trials, fault))) {
+			json_add(trials->faults, json_share(fault));
+			continue;
+		}
+		JSON_EACH (node, known ? json_get(fault, "nodes") : NULL)
+			add_node(known, json_as_string(node));
+		if (json_string(fault, "picture"))
+			file_remove(run_path("%s", json_string(fault, "picture")));
+	}
+	JSON_EACH_KEY (node, pictures, json_get(exported, "pictures")) {
+		if (!json_has(trials->pictures, node))
+			json_set(trials->pictures, node, json_new_object());
+		JSON_EACH_KEY (renderer, path, pictures)
+			json_set(json_get(trials->pictures, node), renderer, json_share(path));
+	}
+	leave_untried(trials, &untried);
 }
 
 static bool

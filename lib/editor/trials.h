@@ -20,6 +20,10 @@ void trials_of_nodes(struct trials *trials, const struct list *types);
 void trials_of_core_nodes(struct trials *trials, json *saved);
 /* One of scenes.h. */
 void trials_of_scene(struct trials *trials, json *scene, json *own_types);
+/* What was found, for trials_merge in another process. */
+json *trials_export(const struct trials *trials);
+/* Add another renderer's. A fault that both have stays ours. */
+void trials_merge(struct trials *trials, const json *exported);
 /* Repeat without the pack's scripts each fault that no line of theirs explains. */
 void trials_without_pack(struct trials *trials);
 

@@ -15,6 +15,7 @@
 #include "base/tree.h"
 #include "base/wake.h"
 #include "install/task.h"
+#include "run/remembered.h"
 #include "run/rundir.h"
 
 #define RECORD "entry.json"
@@ -282,5 +283,6 @@ cache_clear(void)
 
 	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
+	remembered_clear();
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

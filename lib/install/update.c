@@ -1,5 +1,6 @@
 #include "install/update.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -24,6 +25,19 @@ is_behind_link(const char *path)
 	return !same(path_absolute(path_parent(path)), path_parent(path));
 }
 
+/* It goes by whole seconds and size, which a quick edit may leave as they were. */
+static void
+remove_bytecode(const char *path)
+{
+	const char *folder = strf("%s/__pycache__", path_parent(path)), *file = path_base(path);
+	struct list names = folder_names(folder);
+
+	LIST_EACH (name, names)
+		if (strncmp(name, file, strcspn(file, ".") + 1) == 0 &&
+		    !is_behind_link(strf("%s/%s", folder, name)))
+			file_remove(strf("%s/%s", folder, name));
+}
+
 /* Whether the copy had it. */
 static bool
 remove_installed(const char *path)
@@ -33,8 +47,7 @@ remove_installed(const char *path)
 	if (is_behind_link(path) || lstat(path, &status) < 0 || S_ISDIR(status.st_mode))
 		return false;
 	file_remove(path);
-	/* Bytecode goes by whole seconds and size, which a quick edit may leave as they were. */
-	file_remove(strf("%s/__pycache__", path_parent(path)));
+	remove_bytecode(path);
 	return true;
 }
 

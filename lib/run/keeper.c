@@ -173,7 +173,7 @@ signal_keeper(const char *name, int signal_number)
 static void
 finish_off(const char *name)
 {
-	if (gone_within(name, strcmp(name, KEEPER_BROWSER) == 0 ? BROWSER_STOP_SECONDS : STOP_SECONDS))
+	if (gone_within(name, strcmp(name, KEEPER_SERVER) == 0 ? STOP_SECONDS : BROWSER_STOP_SECONDS))
 		return;
 	signal_keeper(name, SIGKILL);
 	if (!gone_within(name, 5))
@@ -191,7 +191,9 @@ void
 keeper_stop_all(void)
 {
 	signal_keeper(KEEPER_BROWSER, SIGTERM);
+	signal_keeper(KEEPER_SECOND_BROWSER, SIGTERM);
 	keeper_stop(KEEPER_SERVER);
 	finish_off(KEEPER_BROWSER);
+	finish_off(KEEPER_SECOND_BROWSER);
 	mailbox_sweep();
 }

@@ -11,6 +11,7 @@
 /* The names of the keepers' mailboxes. */
 #define KEEPER_SERVER "server"
 #define KEEPER_BROWSER "browser"
+#define KEEPER_SECOND_BROWSER "second-browser"
 
 /* A keeper with no owner leaves after this long with nothing to do. */
 #define KEEPER_IDLE_SECONDS 3600
@@ -35,7 +36,7 @@ bool keeper_must_stop(const struct keeper *keeper);
 
 /* Stop a keeper, if it runs, and wait until it has gone. */
 void keeper_stop(const char *name);
-/* Stop both, and leave nothing special in the run directory. */
+/* Stop all, and leave nothing special in the run directory. */
 void keeper_stop_all(void);
 
 #endif

@@ -216,11 +216,28 @@ has_prestartup_script(void)
 }
 
 /* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported. */
+static bool
+allows_standby(void)
+{
+	return !plan()->cuda && !without_secrets && !has_prestartup_script();
+}
+
 static void
 stand_by(void)
 {
-	if (!server.standby && !plan()->cuda && !without_secrets && !has_prestartup_script())
-		server.standby = standby_prepare(&command);
+	if (allows_standby())
+		server.standby = standby_prepare(&command, step_need(LEVEL_INSTALL));
+}
+
+/* Then the standby that follows smoke can use the core that a boot leaves idle. */
+static bool
+needs_server_after_smoke(void)
+{
+	level_set later = LEVEL_BIT(LEVEL_EDITOR) | LEVEL_BIT(LEVEL_CUSTOM);
+
+	return keeper->owner_pipe >= 0 && (plan()->levels & LEVEL_BIT(LEVEL_SMOKE)) &&
+	       !plan_skips_made_up_cases() && !plan()->smoke.second_server_nodes &&
+	       ((plan()->levels & later) || (plan_execution_level() != LEVEL_NONE && plan_selected().count));
 }
 
 static void
@@ -231,6 +248,8 @@ await_listening(const json *install)
 	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
 		if (answers_as_ours(install, deadline)) {
 			server.state = SERVER_READY;
+			if (allows_standby())
+				standby_learn_libraries(install);
 			if (plan()->watch)
 				stand_by();
 			server_publish(&server);
@@ -251,8 +270,11 @@ boot(void)
 	const json *install = step_need(LEVEL_INSTALL);
 
 	for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
+		bool is_first = !server.boot;
 		port = free_port(port);
 		spawn(install);
+		if (is_first && sysconf(_SC_NPROCESSORS_ONLN) > 1 && needs_server_after_smoke())
+			stand_by();
 		await_listening(install);
 		bool port_was_taken = server.state == SERVER_EXITED && free_port(port) != port;
 		if (!port_was_taken)

@@ -2,10 +2,13 @@
 #ifndef CT_SERVER_STANDBY_H
 #define CT_SERVER_STANDBY_H
 
+#include "base/json.h"
 #include "base/proc.h"
 
+/* After a boot: remember what it imported, for the standbys of this run and of later ones. */
+void standby_learn_libraries(const json *install);
 /* Start one, in the place and environment of a server's command. Returns its process id, or 0. */
-pid_t standby_prepare(const struct command *server);
+pid_t standby_prepare(const struct command *server, const json *install);
 /* Turn it into the server of this command. False when there is none. */
 bool standby_take_over(const struct command *server, struct proc *process);
 void standby_dismiss(void);

@@ -21,13 +21,15 @@
 #define SCHEMAS_SECONDS 120
 #define LISTED_NODES 10
 
+static struct list named;
+
 static void
-check_name(const char *key, const char *name, const struct list *known)
+check_name(const char *where, const char *name, const struct list *known)
 {
 	const char *nearest = text_nearest(name, known);
 
 	if (!list_has(known, name))
-		die(EXIT_USAGE, "[test.smoke] %s names \"%s\", which the pack does not have%s", key, name,
+		die(EXIT_USAGE, "%s names \"%s\", which the pack does not have%s", where, name,
 		    nearest ? strf("; did you mean \"%s\"?", nearest) : "");
 }
 
@@ -38,8 +40,10 @@ check_config(const json *nodes)
 	    json_count(plan()->smoke.inputs) ? json_load(run_path("object_info.json")) : NULL;
 	struct list names = json_strings(nodes), inputs = {0};
 
+	LIST_EACH (name, named)
+		check_name("the command", name, &names);
 	JSON_EACH (name, plan()->smoke.exclude)
-		check_name("exclude", json_as_string(name), &names);
+		check_name("[test.smoke] exclude", json_as_string(name), &names);
 	LIST_EACH (name, names) {
 		struct inputs own = schema_inputs(json_get(object_info, name));
 		for (size_t i = 0; i < own.count; i++)
@@ -48,7 +52,7 @@ check_config(const json *nodes)
 	/* What follows a second dot is an input that a choice brings. */
 	JSON_EACH_KEY (key, value, plan()->smoke.inputs)
 		if (!list_has(&inputs, copy_bytes(key, (size_t)(strrchr(key, '.') - key))))
-			check_name("inputs", key, &inputs);
+			check_name("[test.smoke] inputs", key, &inputs);
 }
 
 static bool
@@ -56,6 +60,8 @@ is_ours(const char *node, size_t position)
 {
 	const json *given = plan()->smoke.second_server_nodes;
 
+	if (named.count)
+		return list_has(&named, node);
 	return given ? json_includes(given, node) : plan_shard_has(position);
 }
 
@@ -175,6 +181,8 @@ publish_nodes(const struct schedule *schedule, json *facts)
 	note_unchecked(unchecked, &over_limit, "variations of",
 	               "one crashed, or went past the limit of time or memory");
 	note_unchecked(unchecked, &unsampled, "sampling with the results of", "no stand-in could");
+	if (named.count)
+		json_add_string(unchecked, strf("any node but %s in smoke", list_abridge(&named)));
 	if (idle > LISTED_NODES && !is_verbose())
 		say("  and %zu more; the report lists them all", idle - LISTED_NODES);
 	if (!is_quiet())
@@ -208,10 +216,11 @@ run_as_second_server(json *nodes)
 }
 
 int
-smoke_level_run(void)
+smoke_level_run(const struct list *named_nodes)
 {
 	const json *registration = step_need(LEVEL_REGISTRATION);
 
+	named = *named_nodes;
 	if (plan()->smoke.second_server_nodes)
 		return run_as_second_server(json_get(registration, "nodes"));
 	struct step *step = step_begin(LEVEL_SMOKE);
@@ -234,7 +243,7 @@ smoke_level_run(void)
 	if (!json_count(step->findings))
 		file_remove(run_path("nodes"));
 	publish_nodes(&schedule, step->facts);
-	step->leaves_errors_to_summary = true;
+	step->leaves_errors_to_summary = !named.count;
 	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))
 		return step_skip("no node could run on this machine");
 	return step_finish();

@@ -17,7 +17,7 @@
 static bool
 has_changed(const struct snapshot *snapshot, double *thorough_due)
 {
-	if (snapshot_seems_outdated(snapshot))
+	if (snapshot_seems_outdated(snapshot, NULL))
 		return true;
 	double started = clock_now();
 	if (started < *thorough_due)
@@ -33,10 +33,16 @@ snapshot_at_rest(const struct snapshot *snapshot)
 	for (double deadline = clock_now() + MOST_SETTLE_SECONDS;;) {
 		struct snapshot now = snapshot_retake(snapshot);
 		clock_pause(SETTLE_SECONDS);
-		if (!snapshot_seems_outdated(&now) || clock_now() > deadline || wake_stop_signal())
+		if (!snapshot_seems_outdated(&now, NULL) || clock_now() > deadline || wake_stop_signal())
 			return now;
 		snapshot_free(&now);
 	}
+}
+
+bool
+edits_reach_code(const struct snapshot *snapshot)
+{
+	return snapshot_seems_outdated(snapshot, is_code);
 }
 
 struct list
@@ -47,7 +53,8 @@ edits_await(struct snapshot *snapshot)
 
 	ignored_next_round();
 	while (!edits.count && !wake_stop_signal()) {
-		wake_poll(NULL, 0, clock_now() + LOOK_SECONDS);
+		if (!edits_reach_code(snapshot))
+			wake_poll(NULL, 0, clock_now() + LOOK_SECONDS);
 		bool by_round = clock_now() < round_end + AFTERMATH_SECONDS;
 		if (!has_changed(snapshot, &thorough_due) || wake_stop_signal())
 			continue;

@@ -4,6 +4,8 @@
 
 #include "watch/snapshot.h"
 
+/* During a round: whether code has changed since the snapshot, so that edits_await will return at once. */
+bool edits_reach_code(const struct snapshot *snapshot);
 /*
  * After a round: wait until files have changed and come to rest, and bring the snapshot up to date.
  * Returns those that are changed, new or gone; none on a stop signal.

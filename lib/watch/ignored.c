@@ -74,6 +74,13 @@ ignored_next_round(void)
 }
 
 bool
+is_code(const char *file)
+{
+	return !is_editors_own(path_base(file)) &&
+	       (ends_with(file, ".py") || ends_with(file, ".js") || ends_with(file, ".mjs"));
+}
+
+bool
 is_ignored(const struct snapshot *snapshot, const char *file, bool by_round)
 {
 	const char *path = snapshot_path(snapshot, file);
@@ -81,7 +88,7 @@ is_ignored(const struct snapshot *snapshot, const char *file, bool by_round)
 	if (is_editors_own(path_base(file)))
 		return true;
 	/* An author may well save code, a workflow or the config during every round. */
-	if (ends_with(file, ".py") || list_has(&snapshot->named, path))
+	if (is_code(file) || list_has(&snapshot->named, path))
 		return false;
 	return is_our_log(path) || is_echo(file, by_round);
 }

@@ -10,6 +10,8 @@
 
 /* Call once after each round. */
 void ignored_next_round(void);
+/* A change to such a file is never ignored. */
+bool is_code(const char *file);
 /* by_round: it changed while the round ran, or just after. */
 bool is_ignored(const struct snapshot *snapshot, const char *file, bool by_round);
 

@@ -5,8 +5,10 @@
 #include "graph/workflow_file.h"
 #include "plan/catalog.h"
 #include "plan/planner.h"
+#include "run/job.h"
 #include "run/plan.h"
 #include "run/step.h"
+#include "watch/ignored.h"
 
 /* Past this, naming the files is no quicker than copying the pack. */
 #define MOST_FILES 200
@@ -48,6 +50,8 @@ reach_of_file(const char *file, const struct list *discovered, const json *insta
 {
 	if (always_installs(file))
 		return RERUN_INSTALLATION;
+	if (starts_with(file, REFERENCES "/") && !is_code(file))
+		return RERUN_REFERENCES;
 	if (is_workflow(file, discovered))
 		return RERUN_WORKFLOWS;
 	JSON_EACH (folder, json_get(installed, "built_folders"))

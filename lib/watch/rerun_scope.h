@@ -7,8 +7,9 @@
 /* Each includes those before it. */
 enum rerun_scope {
 	RERUN_WORKFLOWS,
-	RERUN_PYTHON, /* the server must restart */
-	RERUN_FILES,  /* and the page reload */
+	RERUN_REFERENCES, /* every workflow runs again */
+	RERUN_PYTHON,     /* the server must restart */
+	RERUN_FILES,      /* and the page reload */
 	RERUN_INSTALLATION,
 };
 

@@ -177,11 +177,13 @@ snapshot_compare(const struct snapshot *before, const struct snapshot *after)
 }
 
 bool
-snapshot_seems_outdated(const struct snapshot *snapshot)
+snapshot_seems_outdated(const struct snapshot *snapshot, bool (*counts)(const char *))
 {
 	bool outdated = false;
 
 	JSON_EACH_KEY (key, mark, snapshot->stamps) {
+		if (counts && !counts(key))
+			continue;
 		char *now = stamp(snapshot, key);
 		outdated |= !same(now, json_as_string(mark));
 		free(now);

@@ -23,8 +23,8 @@ char *snapshot_path(const struct snapshot *snapshot, const char *file);
 /* The files that are changed, new or gone. */
 struct list snapshot_compare(const struct snapshot *before, const struct snapshot *after);
 
-/* Quick, but it knows only the recorded files and their folders. */
-bool snapshot_seems_outdated(const struct snapshot *snapshot);
+/* Quick, but it knows only the recorded files and their folders. counts may be NULL, for all. */
+bool snapshot_seems_outdated(const struct snapshot *snapshot, bool (*counts)(const char *file));
 /* Misses nothing, and costs a new snapshot. */
 bool snapshot_is_outdated(const struct snapshot *snapshot);
 

@@ -10,9 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import default_rows
 import rows
 import running
 
+TARGETS = rows.TARGETS | default_rows.TARGETS
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge}
 
 
@@ -37,14 +39,14 @@ def measure(row, count):
     except Exception as cause:
         print(f"  NO FIGURE: {cause if isinstance(cause, running.NoFigure) else repr(cause)}")
         return False
-    print_figures(runs, rows.TARGETS[row])
+    print_figures(runs, TARGETS[row])
     print(f"  measured in {time.monotonic() - start:.0f} s")
     shutil.rmtree(scratch, ignore_errors=True)
     return True
 
 
 def main():
-    known = {row.__name__: row for row in rows.TARGETS}
+    known = {row.__name__: row for row in TARGETS}
     chosen = os.environ.get("ROWS", "").replace(",", " ").split() or list(known)
     count = os.environ.get("RUNS") or "3"
     if not set(chosen) <= set(known) or not count.isdecimal() or int(count) < 1:
@@ -54,8 +56,8 @@ def main():
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     print(f"Medians of {count} on {os.cpu_count()} cores")
-    if rows.SCALE != 1:
-        print(f"Sizes are {rows.SCALE} times those named, so the targets do not apply")
+    if running.SCALE != 1:
+        print(f"Sizes are {running.SCALE} times those named, so the targets do not apply")
     measured = [measure(known[name], int(count)) for name in chosen]
     return 0 if all(measured) else 1
 

@@ -87,3 +87,40 @@ def scripted(folder, count):
     (folder / "__init__.py").write_text(f"COUNT = {count}\n{SCRIPTED_NODES}")
     (folder / "web/colour.js").write_text(SCRIPT)
     return folder
+
+
+NODE_CLASS = """
+class Ramp{name}:
+    CATEGORY = "bench"
+    FUNCTION = "paint"
+    RETURN_TYPES = ("IMAGE",)
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {{"required": {{"shift": ("INT", {{"max": 8}}), "seconds": ("FLOAT", {{"max": 1.0}})}}}}
+
+    def paint(self, shift, seconds):
+        picture = torch.linspace(0, 1, 64).roll(shift)
+        return (picture.reshape(1, 1, 64, 1).repeat(1, 64, 1, 3),)
+
+
+NODE_CLASS_MAPPINGS["Ramp{name}"] = Ramp{name}
+"""
+
+
+def of_classes(folder, files, classes_each):
+    """Node classes of 16 lines, and an editor workflow for the first of each of the first ten files."""
+    (folder / "workflows").mkdir(parents=True)
+    (folder / "requirements.txt").touch()
+    imports = ["NODE_CLASS_MAPPINGS = {}\n"]
+    for file in range(files):
+        classes = "".join(NODE_CLASS.format(name=f"{file}_{number}") for number in range(classes_each))
+        (folder / f"nodes{file}.py").write_text(f"import torch\n\nNODE_CLASS_MAPPINGS = {{}}\n{classes}")
+        imports.append(
+            f"from . import nodes{file}\nNODE_CLASS_MAPPINGS.update(nodes{file}.NODE_CLASS_MAPPINGS)\n"
+        )
+        if file < 10:
+            workflow = json.dumps(editor_workflow(1, 0)).replace("BenchRamp", f"Ramp{file}_0")
+            (folder / f"workflows/w{file}.json").write_text(workflow)
+    (folder / "__init__.py").write_text("".join(imports))
+    return folder

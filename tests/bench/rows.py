@@ -1,7 +1,6 @@
-"""The rows of ct-performance(7). Each measures once, and returns its figures by name."""
+"""The rows of ct-performance(7) that time workflows. Each measures once, and returns its figures by name."""
 
 import contextlib
-import os
 import re
 import time
 
@@ -10,17 +9,12 @@ import packs
 import psutil
 import rival
 import running
+from running import scaled
 
 SCREENSHOT = "screenshots/{}_executed.png"
 VIDEO = "videos/{}/driver.mp4"
 FRAME = "videos/{}/frame_000.jpg"  # comfy-test's video is a series of pictures
 FAMILIES = ("sd15", "sdxl", "flux", "wan", "qwen_image", "z_image")
-# SCALE=0.1 tries the benchmark itself quickly. Its figures are not comparable.
-SCALE = float(os.environ.get("SCALE") or 1)
-
-
-def scaled(number):
-    return max(1, round(number * SCALE))
 
 
 def attached(scratch):
@@ -171,41 +165,9 @@ def stand_ins(scratch):
     return figures
 
 
-def smoke(scratch):
-    """The smoke level on the pack that PACK names"""
-    pack, config = scratch / "pack", scratch / "smoke.toml"
-    source = os.environ.get("PACK") or running.BIN.parent / "tests/demo"
-    config.write_text('[test]\nlevels = ["smoke"]\n')
-    running.timed(*running.ct("ct-run", pack, "-c", config, source))
-    step = running.load(running.run_of(pack) / "steps/smoke.json")
-    nodes = step["facts"]["nodes"].values()
-    if any("budget" in check for check in step["facts"]["unchecked"]):
-        raise running.NoFigure("the budget cut the level short")
-    return {
-        "smoke, s": step["duration_seconds"],
-        "nodes": len(nodes),
-        "nodes that ran": len(step["facts"]["executed_nodes"]),
-        "cases": sum(node["cases"] for node in nodes),
-    }
-
-
-def editor(scratch):
-    """The editor level on the pack that PACK names, or on 250 scripted nodes"""
-    pack, config = scratch / "pack", scratch / "editor.toml"
-    source = os.environ.get("PACK") or packs.scripted(scratch / "scripted", scaled(250))
-    config.write_text('[test]\nlevels = ["editor"]\n')
-    running.timed(*running.ct("ct-run", pack, "-c", config, source))
-    facts = running.load(running.run_of(pack) / "steps/editor.json")["facts"]
-    return {
-        "canvas, s": facts["seconds"]["canvas"],
-        "Nodes 2.0, s": facts["seconds"]["vue"],
-        "nodes": len(facts["pictures"]),
-    }
-
-
 # A target: a figure, the figure that divides it or None, a comparison and a bound.
 TARGETS = {
-    attached: [("comfy-test, s", "ct, s", ">=", 10)],
+    attached: [("comfy-test, s", "ct, s", ">=", 15)],
     whole: [("ct, s", "boot and floor, s", "<=", 1.15)],
     api: [
         ("ours at 100, ms", None, "<=", 50),
@@ -220,7 +182,5 @@ TARGETS = {
     ],
     video: [("comfy-test, s", "ct, s", ">=", 3)],
     watch: [("ct, s", "cold boot, s", "<=", 0.5)],
-    smoke: [("smoke, s", None, "<", 120)],
-    editor: [("canvas, s", None, "<", 30), ("Nodes 2.0, s", None, "<", 30)],
     stand_ins: [(f"{f}, {unit}", None, "<", most) for f in FAMILIES for unit, most in (("s", 10), ("GB", 2))],
 }

@@ -13,6 +13,12 @@ import packs
 
 BIN = Path(__file__).resolve().parents[2] / "bin"
 DEADLINE_SECONDS = 1800
+# SCALE=0.1 tries the benchmark itself quickly. Its figures are not comparable.
+SCALE = float(os.environ.get("SCALE") or 1)
+
+
+def scaled(number):
+    return max(1, round(number * SCALE))
 
 
 class NoFigure(Exception):

@@ -42,6 +42,13 @@ async function listScripts(request) {
   return Response.json(kept);
 }
 
+// ComfyUI's own take a third of a second to load. A workflow that uses one holds a copy of it.
+async function listBlueprints(request) {
+  const response = await serverFetch(request);
+  if (!response.ok) return response;
+  return Response.json(Object.fromEntries(Object.entries(await response.json()).filter(([, { source }]) => source !== "templates")));
+}
+
 async function capturePrompt(request) {
   onPrompt(await request.text());
   return Response.json({ prompt_id: "", number: 0, node_errors: {} });
@@ -58,6 +65,7 @@ function answerLocally(method, route, request) {
   if (route === "/users") return Response.json({ storage: "server", migrated: true });
   if (route === "/userdata") return Response.json([]);
   if (route.startsWith("/userdata/")) return new Response(null, { status: 404 });
+  if (route === "/global_subgraphs") return listBlueprints(request());
   return route === "/extensions" && hiddenPacks.length ? listScripts(request()) : null;
 }
 

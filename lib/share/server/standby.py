@@ -1,6 +1,6 @@
 """A server in waiting: imports the libraries that ComfyUI will need, then runs main.py when told to.
 
-The argument is the witness's list of libraries. The word comes on stdin, as the JSON of an argv.
+The argument names a file that lists the libraries. The word comes on stdin, as the JSON of an argv.
 """
 
 import contextlib
@@ -11,11 +11,11 @@ import runpy
 import sys
 
 
-def import_libraries(journal: str) -> None:
+def import_libraries(listing: str) -> None:
     # ComfyUI sets these before it imports anything that reads them.
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
-    with open(journal, encoding="ascii") as file:
-        names = json.loads(file.readline())["modules"]
+    with open(listing, encoding="utf-8") as file:
+        names = json.load(file)
     for name in names:
         # One that cannot be imported by itself is left to ComfyUI.
         with contextlib.suppress(Exception):

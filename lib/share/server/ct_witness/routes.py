@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, facts, guard, running, stacks, thrift
+from . import constructing, digests, facts, guard, running, stacks, thrift
 from .journal import Journal
 
 
@@ -59,6 +59,9 @@ def add(server: Any) -> None:
         answer = {"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt}
         return reply({**answer, "open_ended": open_ended})
 
+    async def digest_nodes(request: Any) -> Any:
+        return reply(digests.of_nodes(**await request.json()))
+
     async def switch_guard_on(request: Any) -> Any:
         thrift.skip_printing_tensors()
         guard.switch_on(**await request.json(), port=request.url.port)
@@ -69,6 +72,7 @@ def add(server: Any) -> None:
         return reply({})
 
     server.routes.post("/ct/share")(share_cores)
+    server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)

@@ -1,0 +1,13 @@
+/* Small answers that cost a run seconds, kept in the cache for later runs. Any of them may be gone. */
+#ifndef CT_RUN_REMEMBERED_H
+#define CT_RUN_REMEMBERED_H
+
+#include "base/json.h"
+
+/* The question holds everything that decides the answer. NULL if there is none. */
+json *remembered_load(const char *question);
+/* The answer is borrowed. The oldest make room for it. */
+void remembered_save(const char *question, json *answer);
+void remembered_clear(void);
+
+#endif
