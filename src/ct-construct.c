@@ -6,6 +6,44 @@
 #include "run/step.h"
 #include "server/witness_query.h"
 
+/* A request costs more than most constructors, but a hang among several nodes has to happen twice. */
+#define MANY_NODES 300
+#define NODES_AT_ONCE 50
+
+static void
+judge(struct step *step, const char *node, const json *account, const json *object_info)
+{
+	json *broken = json_get(step->facts, "broken_nodes");
+	size_t first = json_count(step->findings);
+
+	judge_construction(node, account, object_info, plan()->pack.name, step->findings);
+	for (size_t i = first; i < json_count(step->findings); i++)
+		if (finding_is_error(json_at(step->findings, i)) && !json_includes(broken, node))
+			json_add_string(broken, node);
+	if (json_has(json_at(step->findings, first), "traceback"))
+		say("%s", text_trim(json_string(account, "traceback")));
+}
+
+static void
+construct(struct step *step, const json *nodes, size_t first, size_t count, const json *object_info)
+{
+	struct patience patience = {plan()->constructor_timeout, "[test] constructor_timeout"};
+	json *names = json_new_array();
+
+	for (size_t i = first; i < first + count && i < json_count(nodes); i++)
+		json_add(names, json_share(json_at(nodes, i)));
+	json *answer = witness_query("/ct/construct", json_text(names), patience);
+	const json *accounts = json_get(answer, "accounts");
+	for (size_t i = 0; i < json_count(names); i++)
+		if (!accounts && json_count(names) > 1)
+			construct(step, names, i, 1, object_info);
+		else
+			judge(step, json_as_string(json_at(names, i)),
+			      accounts ? json_at(accounts, i) : answer, object_info);
+	json_free(answer);
+	json_free(names);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -17,26 +55,15 @@ main(int argc, char **argv)
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	struct step *step = step_begin(LEVEL_INSTANTIATION);
 	json *nodes = json_get(registration, "nodes"), *object_info = json_load(run_path("object_info.json"));
-	struct patience patience = {plan()->constructor_timeout, "[test] constructor_timeout"};
 
 	if (!json_count(nodes))
 		return step_skip("the pack has no nodes");
 	if (!json_flag(registration, "witness"))
 		return step_skip("nodes are constructed by the witness, which this server does not have");
-	json *broken = json_set(step->facts, "broken_nodes", json_new_array());
-	JSON_EACH (node, nodes) {
-		json *account = witness_query("/ct/construct", json_text(node), patience);
-		size_t first = json_count(step->findings);
-		judge_construction(json_as_string(node), account, object_info, plan()->pack.name,
-		                   step->findings);
-		for (size_t i = first; i < json_count(step->findings); i++)
-			if (finding_is_error(json_at(step->findings, i)) &&
-			    !json_includes(broken, json_as_string(node)))
-				json_add(broken, json_share(node));
-		if (json_has(json_at(step->findings, first), "traceback"))
-			say("%s", text_trim(json_string(account, "traceback")));
-		json_free(account);
-	}
+	json_set(step->facts, "broken_nodes", json_new_array());
+	size_t at_once = json_count(nodes) > MANY_NODES ? NODES_AT_ONCE : 1;
+	for (size_t first = 0; first < json_count(nodes); first += at_once)
+		construct(step, nodes, first, at_once, object_info);
 	json_set_number(step->facts, "nodes_tried", (double)json_count(nodes));
 	return step_finish();
 }

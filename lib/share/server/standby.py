@@ -4,6 +4,7 @@ The argument names a file that lists the libraries. The word comes on stdin, as 
 """
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -16,10 +17,13 @@ def import_libraries(listing: str) -> None:
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
     with open(listing, encoding="utf-8") as file:
         names = json.load(file)
+    gc.disable()
     for name in names:
         # One that cannot be imported by itself is left to ComfyUI.
         with contextlib.suppress(Exception):
             importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
 
 
 def main() -> None:

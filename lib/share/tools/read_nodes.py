@@ -1,5 +1,6 @@
 """The nodes of the pack in a folder, as JSON on stdout."""
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -9,4 +10,5 @@ if __name__ == "__main__":
     from ct_reader.nodes import describe_pack
     from ct_reader.statements import Reader
 
+    gc.disable()  # the syntax trees all stay, and walking them again would double the time
     json.dump(describe_pack(Reader(Path(sys.argv[1]))), sys.stdout)

@@ -13,6 +13,10 @@ from . import facts, loading, logged, routes, running, stacks
 from .fitting import Hooks
 from .stand_ins import hooks
 
+USUAL_THRESHOLDS = gc.get_threshold()
+# A fifth of a boot would go on looking for garbage among the modules that it imports.
+BOOT_THRESHOLD = 5_000_000
+
 
 def third_party_modules() -> list[str]:
     """What ComfyUI has imported by now, but for its own packages, which it sets up as it imports them."""
@@ -24,6 +28,7 @@ def third_party_modules() -> list[str]:
 
 def hook_nodes(nodes: Any) -> None:
     if not all(hasattr(nodes, name) for name in ("load_custom_node", "init_external_custom_nodes")):
+        gc.set_threshold(*USUAL_THRESHOLDS)
         return
     load_packs = nodes.init_external_custom_nodes
 
@@ -39,6 +44,7 @@ def hook_nodes(nodes: Any) -> None:
         imports = loading.Imports(nodes, server)
         # Spares each collection a 0.3 s walk through torch. What packs make is collected as ever.
         gc.freeze()
+        gc.set_threshold(*USUAL_THRESHOLDS)
         result = await load_packs(*args, **kwargs)
         imports.core = None  # it keeps alive whatever core held
         running.watch(execution, server, nodes, fitting)
@@ -73,6 +79,7 @@ class NodesImportHook:
 def arm() -> None:
     facts.record("boot", "armed")
     stacks.dump_on_signal()
+    gc.set_threshold(BOOT_THRESHOLD)
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

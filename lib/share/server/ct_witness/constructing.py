@@ -102,6 +102,10 @@ async def construct(node: Any) -> dict[str, Any]:
     return account
 
 
-def construct_in_own_loop(node: Any) -> dict[str, Any]:
+def construct_in_own_loop(nodes: list[Any]) -> list[dict[str, Any]]:
     """For a thread: on the worker, too, a constructor finds a running loop that is not the server's."""
-    return asyncio.run(construct(node))
+
+    async def construct_each() -> list[dict[str, Any]]:
+        return [await construct(node) for node in nodes]
+
+    return asyncio.run(construct_each())

@@ -39,8 +39,8 @@ def add(server: Any) -> None:
         return reply(failures)
 
     async def construct(request: Any) -> Any:
-        node = sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]
-        return reply(await asyncio.to_thread(constructing.construct_in_own_loop, node))
+        nodes = [sys.modules["nodes"].NODE_CLASS_MAPPINGS[name] for name in await request.json()]
+        return reply({"accounts": await asyncio.to_thread(constructing.construct_in_own_loop, nodes)})
 
     async def validate(request: Any) -> Any:
         """What POST /prompt does, short of queuing."""
