@@ -14,6 +14,14 @@
 #include "server/server.h"
 
 #define NO_SCRIPTS "the pack has no scripts"
+/* With more, Nodes 2.0 is so far behind the canvas that a further page pays. */
+#define MANY_NODES 100
+
+enum part {
+	PART_NODES = 1,
+	PART_WORKFLOWS_AND_CORE = 2,
+	PART_ALL = 3
+};
 
 struct level_run {
 	struct trials trials;
@@ -25,7 +33,16 @@ struct level_run {
 static void
 note_unchecked(const struct level_run *run, const char *what)
 {
-	json_add_string(json_get(run->facts, "unchecked"), what);
+	if (!json_includes(json_get(run->facts, "unchecked"), what))
+		json_add_string(json_get(run->facts, "unchecked"), what);
+}
+
+static void
+add_seconds(const struct level_run *run, const char *renderer, double seconds)
+{
+	json *all = json_get(run->facts, "seconds");
+
+	json_set_number(all, renderer, json_number(all, renderer) + seconds);
 }
 
 static void
@@ -48,7 +65,7 @@ in_this_shard(const json *types)
 }
 
 static void
-try_renderer(struct level_run *run, bool uses_vue)
+try_renderer(struct level_run *run, bool uses_vue, enum part parts)
 {
 	struct trials *trials = &run->trials;
 	json *request = json_new_object();
@@ -70,16 +87,23 @@ try_renderer(struct level_run *run, bool uses_vue)
 	if (unknown.count && !uses_vue)
 		note_unchecked(run,
 		               strf("%s in the editor, which does not list them", list_abridge(&unknown)));
-	trials_of_nodes(trials, &types);
-	trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count,
-	      clock_now() - started);
-	scenes_each(try_scene, run);
-	trace("%s: workflows and results after %.1f s", visit_renderer(&trials->visit),
-	      clock_now() - started);
-	trials_of_core_nodes(trials, run->core_nodes);
+	if (parts & PART_NODES) {
+		trials_of_nodes(trials, &types);
+		trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count,
+		      clock_now() - started);
+	}
+	if (parts & PART_WORKFLOWS_AND_CORE) {
+		scenes_each(try_scene, run);
+		trials_of_core_nodes(trials, run->core_nodes);
+	}
 	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
-	json_set_number(json_get(run->facts, "seconds"), visit_renderer(&trials->visit),
-	                clock_now() - started);
+	add_seconds(run, visit_renderer(&trials->visit), clock_now() - started);
+}
+
+static bool
+has_many_nodes(const struct level_run *run)
+{
+	return in_this_shard(run->nodes).count > MANY_NODES;
 }
 
 static json *
@@ -88,7 +112,7 @@ try_vue(void *context)
 	struct level_run *run = context;
 	json *result = json_new_object();
 
-	try_renderer(run, true);
+	try_renderer(run, true, has_many_nodes(run) ? PART_NODES : PART_ALL);
 	json_set(result, "trials", trials_export(&run->trials));
 	json_set(result, "facts", run->facts);
 	return result;
@@ -98,14 +122,16 @@ static void
 try_both_renderers(struct level_run *run)
 {
 	beside_start(try_vue, run);
-	try_renderer(run, false);
+	try_renderer(run, false, PART_ALL);
+	if (has_many_nodes(run))
+		try_renderer(run, true, PART_WORKFLOWS_AND_CORE);
 	show_progress("editor: waiting for Nodes 2.0");
 	const json *vue = beside_finish(), *facts = json_get(vue, "facts");
 	trials_merge(&run->trials, json_get(vue, "trials"));
 	JSON_EACH (what, json_get(facts, "unchecked"))
 		note_unchecked(run, json_as_string(what));
 	JSON_EACH_KEY (renderer, seconds, json_get(facts, "seconds"))
-		json_set(json_get(run->facts, "seconds"), renderer, json_share(seconds));
+		add_seconds(run, renderer, json_object_get_double(seconds));
 }
 
 static int

@@ -17,11 +17,15 @@ DEMO = running.BIN.parent / "tests/demo"
 WITHOUT_NEW_CASES = ["syntax", "instantiation", "static_capture", "validation", "execution"]
 
 
+def new_folder(scratch):
+    return Path(tempfile.mkdtemp(dir=scratch)) / "bench"
+
+
 class Run:
     """One ct-run into a new run directory. With no levels, the default ones run."""
 
     def __init__(self, scratch, source, levels=None, may_fail=False):
-        self.place = Path(tempfile.mkdtemp(dir=scratch)) / "pack"
+        self.place = new_folder(scratch)
         config = self.place.parent / "config.toml"
         config.write_text(f"[test]\nlevels = {levels}\n" if levels else "")
         self.megabytes, start = 0, time.monotonic()
@@ -68,7 +72,7 @@ def default(scratch):
 
 def instantiation(scratch):
     """2,000 classes in one file"""
-    pack = packs.of_classes(Path(tempfile.mkdtemp(dir=scratch)) / "bench", 1, scaled(2000))
+    pack = packs.of_classes(new_folder(scratch), 1, scaled(2000))
     return {"instantiation, s": Run(scratch, pack, ["instantiation"]).seconds_of("instantiation")}
 
 
@@ -76,7 +80,7 @@ def growth(scratch):
     """Smoke and editor on 50 and on 500 scripted nodes"""
     figures = {}
     for count in (50, 500):
-        pack = packs.scripted(Path(tempfile.mkdtemp(dir=scratch)) / "bench", scaled(count))
+        pack = packs.scripted(new_folder(scratch), scaled(count))
         run = Run(scratch, pack, ["smoke", "editor"])
         figures |= {f"{level} at {count}, s": run.seconds_of(level) for level in ("smoke", "editor")}
         figures[f"our largest at {count}, MB"] = run.megabytes
@@ -84,8 +88,8 @@ def growth(scratch):
 
 
 def static(scratch):
-    """The static levels on the pack that PACK names, or on 100,000 lines of node classes"""
-    pack = os.environ.get("PACK") or packs.of_classes(Path(tempfile.mkdtemp(dir=scratch)) / "bench", 250, 25)
+    """The static levels on the pack that PACK names, or on 100,000 lines with 250 nodes"""
+    pack = os.environ.get("PACK") or packs.of_classes(new_folder(scratch), 250, 1, helpers_each=scaled(48))
     levels = ["syntax", "coverage", "warnings", "hazards"]
     return {"ct, s": Run(scratch, pack, levels, may_fail=True).seconds}
 
@@ -109,14 +113,14 @@ def pack(scratch):
 
 def editor(scratch):
     """The editor level on 250 scripted nodes"""
-    source = packs.scripted(Path(tempfile.mkdtemp(dir=scratch)) / "bench", scaled(250))
+    source = packs.scripted(new_folder(scratch), scaled(250))
     facts = Run(scratch, source, ["editor"]).step("editor")["facts"]
     return {"canvas, s": facts["seconds"]["canvas"], "Nodes 2.0, s": facts["seconds"]["vue"]}
 
 
 def watch_nodes(scratch):
     """ct-run --watch on 250 nodes, from saving one to its verdict and its workflow's"""
-    source = packs.of_classes(Path(tempfile.mkdtemp(dir=scratch)) / "bench", 10, scaled(25))
+    source = packs.of_classes(new_folder(scratch), 10, scaled(25))
     with running.Server(source).booted() as boot:
         pass
     argv, log = running.ct("ct-run", source, "--watch", source)

@@ -106,15 +106,25 @@ class Ramp{name}:
 
 NODE_CLASS_MAPPINGS["Ramp{name}"] = Ramp{name}
 """
+HELPER = """
+
+def blend{number}(first, second, amount=0.5):
+    if first.shape != second.shape:
+        raise ValueError("the sizes differ")
+    mixed = first * (1 - amount)
+    mixed += second * amount
+    return mixed.clamp(0, 1)
+"""
 
 
-def of_classes(folder, files, classes_each):
+def of_classes(folder, files, classes_each, helpers_each=0):
     """Node classes of 16 lines, and an editor workflow for the first of each of the first ten files."""
     (folder / "workflows").mkdir(parents=True)
     (folder / "requirements.txt").touch()
     imports = ["NODE_CLASS_MAPPINGS = {}\n"]
     for file in range(files):
         classes = "".join(NODE_CLASS.format(name=f"{file}_{number}") for number in range(classes_each))
+        classes += "".join(HELPER.format(number=number) for number in range(helpers_each))
         (folder / f"nodes{file}.py").write_text(f"import torch\n\nNODE_CLASS_MAPPINGS = {{}}\n{classes}")
         imports.append(
             f"from . import nodes{file}\nNODE_CLASS_MAPPINGS.update(nodes{file}.NODE_CLASS_MAPPINGS)\n"

@@ -40,6 +40,14 @@ workflow_edit() {
 }
 check "a changed, new or removed workflow needs no restart, and no other runs" workflow_edit
 
+reference_edit() {
+	before=$(prompt_of slow)
+	after_edit sh -c 'mkdir -p references/gone && : >references/gone/a.png && mv references faults/comfy-test-references'
+	test "$(prompt_of slow)" != "$before"
+	boots 1
+}
+check "a reference reruns the workflows, without a restart" reference_edit
+
 python_edit() {
 	before=$(prompt_of slow)
 	after_edit sh -c 'mkdir sub && echo "x = 1" >sub/new.py && : >sub/old.py && mv sub faults'

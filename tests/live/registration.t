@@ -36,4 +36,20 @@ rivals() {
 }
 check "of two packs with one node name, the loser fails" rivals
 
+many_nodes() {
+	mkdir many
+	cat >many/__init__.py <<'END'
+import os
+MEMBERS = {"INPUT_TYPES": classmethod(lambda cls: {}), "RETURN_TYPES": (), "FUNCTION": "run", "run": lambda self: ()}
+NODE_CLASS_MAPPINGS = {f"N{number}": type(f"N{number}", (), MEMBERS) for number in range(333)}
+NODE_CLASS_MAPPINGS["N7"].__init__ = lambda self: 1 / 0
+NODE_CLASS_MAPPINGS["N170"].__init__ = lambda self: os._exit(9)
+NODE_CLASS_MAPPINGS["N332"].__init__ = lambda self: 1 / 0
+END
+	printf '[test]\nlevels = ["instantiation"]\n' >many/comfy-test.toml
+	exits 1 ct-run many
+	json run/steps/instantiation.json '.facts | [.nodes_tried, (.broken_nodes | sort)]' '[333,["N170","N332","N7"]]'
+}
+check "among nodes that are constructed together, only the broken ones are named" many_nodes
+
 done_testing

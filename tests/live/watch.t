@@ -39,4 +39,50 @@ check "the page learns of a new input, and undoing the edits passes again" mends
 
 kill "$watcher"
 wait "$watcher" 2>/dev/null
+
+# With smoke, and a node that keeps it waiting for as long as the file "hold" exists.
+cat >>original.py <<END
+
+
+class Held(DemoMeasure):
+    def measure(self, *arguments, **named):
+        print("held")
+        while __import__("os").path.exists("$PWD/hold"):
+            __import__("time").sleep(0.05)
+        return super().measure(*arguments, **named)
+
+
+NODE_CLASS_MAPPINGS["Held"] = Held
+END
+cp original.py demo/__init__.py
+printf '[test]\nlevels = ["smoke", "execution_light"]\n[test.smoke]\ntimeout = 300\nexclude = ["DemoSoftAttention"]\n' >demo/comfy-test.toml
+: >hold
+start_watching -d held-run demo
+
+stale() {
+	within 300 grep -qs '^held$' held-run/server.log
+	sed 's|/ (shades - 1)|/ (shades - X)|' original.py >saved.py
+	mv saved.py demo/__init__.py
+	within 60 grep -q '^changed: __init__.py' watch.out
+	equal "$(rounds)" 0
+	has watch.out 'stale'
+}
+check "an edit ends the round that it has made stale" stale
+
+touched_first() {
+	within 300 grep -q 'now the whole pack' watch.out
+	sed -n '/^first, /,/now the whole pack/p' watch.out >first
+	has first 'what the edit touches: DemoPosterize'
+	has first 'FAIL posterize'
+	has first 'NameError'
+	equal "$(grep -c 'blur-and-measure' first)" 0
+	rm hold
+	await_rounds 1
+	json held-run/results.json '[.failed_level, [.workflows[].exception_type]]' '["smoke",["NameError",null,"NameError"]]'
+	json held-run/steps/smoke.json '.facts.nodes | length' 6
+}
+check "the node that it touches, and its workflows, are tried first, and then the whole pack" touched_first
+
+kill "$watcher"
+wait "$watcher" 2>/dev/null
 done_testing
