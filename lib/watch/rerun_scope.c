@@ -50,7 +50,7 @@ reach_of_file(const char *file, const struct list *discovered, const json *insta
 {
 	if (always_installs(file))
 		return RERUN_INSTALLATION;
-	if (starts_with(file, REFERENCES "/") && !is_code(file))
+	if (path_within(file, REFERENCES) && !is_code(file))
 		return RERUN_REFERENCES;
 	if (is_workflow(file, discovered))
 		return RERUN_WORKFLOWS;
