@@ -167,7 +167,7 @@ editor_level_run(void)
 	if (!json_count(served.scripts))
 		return step_skip(NO_SCRIPTS);
 	struct level_run run = {
-	    .trials = {.visit = {&served}, .faults = json_new_array()},
+	    .trials = {.visit = {.served = &served}, .faults = json_new_array()},
 	    .facts = lint.step->facts,
 	    .nodes = json_get(registration, "nodes"),
 	    .core_nodes = core_nodes_without_pack(server, &served),

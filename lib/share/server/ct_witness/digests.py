@@ -31,7 +31,7 @@ class Sources:
         return Path(file).read_bytes() + b"\n" if file and Path(file).is_relative_to(self.pack) else b""
 
     def split(self, module: str) -> tuple[dict[bytes, bytes], bytes]:
-        """Each node's class, and a digest of what they share: the rest, and the pack's files that it imports."""
+        """Each node's class, and a digest of the rest and of the pack's files that it imports."""
         text = self.text(module)
         if not text:
             return {}, b""
