@@ -66,7 +66,7 @@ test_mistakes(void)
 	    {"'boot_timeout': NaN", "above 0"},
 	    {"'boot_timeout': true", "not true"},
 	    {"'cpu': 'all'", "move it under [test.workflows]"},
-	    {"'skip_workflow': true", "move it under [test.LANE]"},
+	    {"'skip_workflow': true", "move it under a lane's table"},
 	    {"'workflows': ['a']", "must be a table; write [test.workflows]"},
 	    {"'workflws': {}", "[test.workflws] is an unknown key; did you mean \"workflows\"?"},
 	    {"'workflows': {'cpu': true}", "must be \"all\", \"none\", a list"},
