@@ -10,6 +10,7 @@ UNIT_TESTS += tests/unit/judge.test
 UNIT_TESTS += tests/unit/keeper.test
 UNIT_TESTS += tests/unit/picture.test
 UNIT_TESTS += tests/unit/registration.test
+UNIT_TESTS += tests/unit/remembered.test
 UNIT_TESTS += tests/unit/secret.test
 UNIT_TESTS += tests/unit/smoke.test
 UNIT_TESTS += tests/unit/supply.test
