@@ -28,7 +28,7 @@ as_expected() {
 	*)
 		exits 0 ct-run --no-shots "$packs/$1"
 		json run/results.json '[([.levels[].status] | unique), .summary.passed, [.levels[], .workflows[] | .findings[]]]' \
-			'[["pass"],1,[]]'
+			"[[\"pass\"],$(find "$packs/$1/workflows" -name '*.json' | grep -c ''),[]]"
 		;;
 	esac
 }
