@@ -38,14 +38,6 @@ note_unchecked(const struct level_run *run, const char *what)
 }
 
 static void
-add_seconds(const struct level_run *run, const char *renderer, double seconds)
-{
-	json *all = json_get(run->facts, "seconds");
-
-	json_set_number(all, renderer, json_number(all, renderer) + seconds);
-}
-
-static void
 try_scene(json *scene, void *context)
 {
 	struct level_run *run = context;
@@ -97,7 +89,6 @@ try_renderer(struct level_run *run, bool uses_vue, enum part parts)
 		trials_of_core_nodes(trials, run->core_nodes);
 	}
 	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
-	add_seconds(run, visit_renderer(&trials->visit), clock_now() - started);
 }
 
 static bool
@@ -130,8 +121,6 @@ try_both_renderers(struct level_run *run)
 	trials_merge(&run->trials, json_get(vue, "trials"));
 	JSON_EACH (what, json_get(facts, "unchecked"))
 		note_unchecked(run, json_as_string(what));
-	JSON_EACH_KEY (renderer, seconds, json_get(facts, "seconds"))
-		add_seconds(run, renderer, json_object_get_double(seconds));
 }
 
 static int
@@ -174,7 +163,6 @@ editor_level_run(void)
 	};
 	run.trials.pictures = json_set(run.facts, "pictures", json_new_object());
 	json_set(run.facts, "unchecked", json_new_array());
-	json_set(run.facts, "seconds", json_new_object());
 	json_set_number(run.facts, "core_nodes", (double)json_count(run.core_nodes));
 	try_both_renderers(&run);
 	trials_without_pack(&run.trials);
