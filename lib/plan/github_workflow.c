@@ -18,8 +18,8 @@ known(const char *given, const char *key, const char *option, const char *what)
 	const char *value = given ? given : json_string(json_load(home_data("origin.json")), key);
 
 	if (!value || !*value)
-		die(EXIT_USAGE, "this ct was not built in a clone of a repository on GitHub; give %s with %s",
-		    what, option);
+		die(EXIT_USAGE, "this ct was not built in a clone of a repository on GitHub; name ct's own "
+		                "with --ct-repository OWNER/REPO, and a commit or tag with --ct-revision");
 	if (value[strspn(value, PLAIN)])
 		die(EXIT_USAGE, "%s must be %s, not \"%s\"", option, what, value);
 	return value;
