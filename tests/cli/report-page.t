@@ -183,6 +183,18 @@ shard() {
 }
 check "a shard shows its own workflows, and a failure the command that reruns it" shard
 
+failed_node() {
+	passed_run a,bad
+	step_file registration '.facts.nodes = ["Add", "Blur"]'
+	step_file execution_light '.facts.executed_nodes = ["Add", "Blur"]'
+	raised_verdict_file bad
+	exits 1 ct-report
+	browse
+	json seen.json .first.nodes '["Blur","Add"]'
+	shows first 'Failed in bad'
+}
+check "a node that failed in one example leads the table of nodes, though it ran in another" failed_node
+
 # png FILE COLOUR SIZE
 png() {
 	mkdir -p "${1%/*}"

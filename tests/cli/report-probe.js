@@ -28,6 +28,7 @@ async function look() {
     result: texts(".verdict")[0],
     text: all("main")[0].textContent,
     cards: texts(".card h3"),
+    nodes: texts("table.nodes th"),
     marked: texts("mark"),
     links: all("a").map((link) => link.getAttribute("href")),
     videos: [...all("main")[0].querySelectorAll("video")].map((video) => video.getAttribute("src")),

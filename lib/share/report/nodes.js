@@ -4,7 +4,11 @@ const nodeFindings = results.levels.flatMap((level) => level.findings).filter((f
 
 const isWaived = ({ name }) => [...nodeFindings, ...(results.waived ?? [])].some((finding) => finding.nodes?.includes(name));
 
+const failedExamples = ({ name }) =>
+  results.workflows.filter(({ status, fault, node_type }) => status === "fail" && fault === "pack" && node_type === name);
+
 function nodeState(node, findings) {
+  if (failedExamples(node).length > 0) return "fail";
   if (!findings.every(isWarning) || (node.reason === "failed" && !isWaived(node))) return "fail";
   if (node.ran_in_smoke && node.on_stand_ins) return "stand-ins";
   return node.ran_in_smoke || node.ran_in_example ? "pass" : "skipped";
@@ -23,6 +27,7 @@ const nodeRows = (results.node_results ?? [])
 function nodeAccount(node) {
   const cases = counted(node.cases, "case") + (node.cases_left > 0 ? `, ${node.cases_left} not tried` : "");
   const account = joined(
+    ...failedExamples(node).map(({ name }) => `Failed in ${name}`),
     node.ran_in_example && "Ran in an example",
     node.ran_in_smoke && `Ran in smoke${node.on_stand_ins ? ", on stand-ins" : ""} (${cases})`,
     node.why && `${node.reason === "failed" ? "It" : "Not run in smoke: it"} ${node.why}`,
