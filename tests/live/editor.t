@@ -24,7 +24,7 @@ runs() {
 
 nothing_else() {
 	json findings.json 'map(select(.nodes | not) | [.severity, .rule, .file])' '[["error","file-not-served","web/faults.js"]]'
-	json findings.json length $(($(grep -c '' expected) + 1))
+	json findings.json length $(($(grep -c '' expected) + 1)) || fail "$(jq -r '.[].message' findings.json)"
 	jq -r '.levels[-1].unchecked[]' run/results.json | sort >unchecked
 	equal "$(cut -d : -f 1 unchecked | tr '\n' ,)" 'NoModels in the editor,Offline in the editor,the prompt of Refuses in the editor,'
 }

@@ -8,7 +8,8 @@ const SETTLE_ROUNDS = 2;
 const DOING = "ct does ";
 
 let watchedPack = null;
-let timersDue = 0;
+// {due, end} for the pack's timer that is due last, until it has run.
+let lastTimer = null;
 // The frame of the pack's that added a widget, and the one that last set its value.
 const widgetMakers = new WeakMap();
 const valueSetters = new WeakMap();
@@ -18,11 +19,18 @@ const nodesOfErrors = new Map();
 const callers = () => framesOf(new Error());
 const isPackFrame = (frame) => Boolean(watchedPack.pathOf(frame?.url));
 
-function before(object, method, listener) {
-  const original = object[method];
-  object[method] = function (...values) {
-    listener(...values);
-    return original.apply(this, values);
+// The clock cannot tell that a timer has run, since a busy page runs them late. One of ours after it can.
+function watchTimers() {
+  const start = window.setTimeout;
+  window.setTimeout = (work, delay = 0, ...values) => {
+    const id = start(work, delay, ...values);
+    const due = performance.now() + Number(delay);
+    if (delay <= LONGEST_AWAITED_MS && due > (lastTimer?.due ?? 0) && isPackFrame(callers()[0])) {
+      const end = new Promise((resolve) => start(resolve, Number(delay) + TIMER_SLACK_MS));
+      lastTimer = { due, end };
+      end.then(() => lastTimer?.end === end && (lastTimer = null));
+    }
+    return id;
   };
 }
 
@@ -82,10 +90,7 @@ function watchPack(scripts) {
   if (watchedPack) return;
   watchedPack = new PackScripts(scripts);
   Error.stackTraceLimit = 50;
-  before(window, "setTimeout", (_, delay = 0) => {
-    const due = performance.now() + Number(delay);
-    if (delay <= LONGEST_AWAITED_MS && due > timersDue && isPackFrame(callers()[0])) timersDue = due;
-  });
+  watchTimers();
   for (const level of ["warn", "error"]) {
     const log = console[level];
     console[level] = (...values) => {
@@ -101,9 +106,9 @@ function watchPack(scripts) {
 async function scriptsAreDone() {
   for (let round = 0; round < SETTLE_ROUNDS; round++) {
     await pause(0);
-    if (!requests.size && timersDue + TIMER_SLACK_MS <= performance.now()) return;
+    if (!requests.size && !lastTimer) return;
     await Promise.race([Promise.all(requests), pause(LONGEST_AWAITED_MS)]);
-    await pause(timersDue + TIMER_SLACK_MS - performance.now());
+    await lastTimer?.end;
   }
   await pause(0);
 }

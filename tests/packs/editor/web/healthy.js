@@ -4,6 +4,15 @@ let heard;
 app.api.addEventListener("execution_start", () => (heard = []));
 app.api.addEventListener("execution_success", () => (heard = null));
 
+// As on a slow machine, where timers run late.
+function keepPageBusy(milliseconds) {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    for (const end = performance.now() + milliseconds; performance.now() < end; );
+  };
+  port2.postMessage(null);
+}
+
 const hooks = {
   ShowsText: {
     onExecuted(message) {
@@ -24,7 +33,12 @@ const hooks = {
   Restores: {
     onConfigure({ widgets_values: [saved] }) {
       this.widgets[0].value = 0;
-      setTimeout(() => (this.widgets[0].value = saved), 200);
+      setTimeout(() => (this.widgets[0].value = saved), 500);
+      this.isRestoring = true;
+    },
+    onDrawForeground() {
+      if (this.isRestoring) keepPageBusy(600);
+      this.isRestoring = false;
     },
   },
   Migrates: {
