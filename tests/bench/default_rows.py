@@ -152,7 +152,7 @@ TARGETS = {
     ],
     static: [("ct, s", None, "<", 1.5)],
     pack: [("ct, s", None, "<", 180), ("smoke, s", None, "<", 120)],
-    # 30 s for each. They share the cores, so neither has a time of its own.
-    editor: [("both renderers, s", None, "<", 60)],
+    # They run at once, so this holds each of them to 30 s.
+    editor: [("both renderers, s", None, "<", 30)],
     watch_nodes: [("ct, s", "cold boot, s", "<=", 0.5)],
 }
