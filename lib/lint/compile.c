@@ -8,6 +8,8 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
+#include "base/tree.h"
+#include "lint/scan.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -40,6 +42,32 @@ open_names(const struct list *files, const char *path)
 	return fd;
 }
 
+static const char *
+version_of(const char *python)
+{
+	const char *said = proc_output(WORDS(python, "--version"));
+
+	if (!starts_with(said, "Python "))
+		die(EXIT_TOOL, "cannot compile the pack with %s, which does not run as a Python", python);
+	return said + strlen("Python ");
+}
+
+static struct file_answers
+earlier_answers(const struct list *files, const char *version, const char *meant_for)
+{
+	struct file_answers answers =
+	    file_answers_open("compiled", strf("%s %s %s", version, meant_for ? meant_for : "",
+	                                       tree_digest((struct tree){.root = home_data("tools")})));
+
+	LIST_EACH (file, *files) {
+		struct buf bytes = {0};
+		bool is_readable = file_read(lint_path(file), SOURCE_MAX_BYTES, &bytes);
+		file_answers_add(&answers, file, is_readable ? buf_text(&bytes) : NULL, bytes.length);
+		buf_free(&bytes);
+	}
+	return answers;
+}
+
 struct compilation
 compile_start(const struct list *files)
 {
@@ -55,7 +83,10 @@ compile_start(const struct list *files)
 	if (!python)
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
 	const char *meant_for = compilation.substitute ? plan_newest_python() : NULL;
-	int names = open_names(files, compilation.answer), answer = file_open_log(compilation.answer);
+	compilation.version = version_of(python);
+	compilation.files = earlier_answers(files, compilation.version, meant_for);
+	int names = open_names(&compilation.files.changed, compilation.answer),
+	    answer = file_open_log(compilation.answer);
 	compilation.proc = proc_start(
 	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                      .folder = plan()->pack.dir,
@@ -76,7 +107,7 @@ await_answer(struct compilation *compilation)
 	file_remove(compilation->answer);
 	json *lines = json_parse_lines(buf_text(&said), said.length),
 	     *answer = json_at(lines, json_count(lines) - 1);
-	if (proc_exit_code(&compilation->proc) != 0 || !json_has(answer, "errors"))
+	if (proc_exit_code(&compilation->proc) != 0 || json_count(answer) != compilation->files.changed.count)
 		die(EXIT_TOOL, "Python, compiling the pack, %s: %s", proc_describe_end(&compilation->proc),
 		    text_last_lines(buf_text(&said), 1));
 	return answer;
@@ -85,8 +116,9 @@ await_answer(struct compilation *compilation)
 json *
 compile_finish(struct compilation *compilation, struct lint *lint)
 {
-	json *answer = await_answer(compilation);
-	const char *version = json_string(answer, "version");
+	json *all = json_new_object(), *decoded = json_set(all, "decoded", json_new_object());
+	json *reads = json_set(all, "text_reads", json_new_array());
+	const char *version = compilation->version;
 
 	json_set_string(lint->step->facts, "python_version", version);
 	if (compilation->substitute)
@@ -96,12 +128,19 @@ compile_finish(struct compilation *compilation, struct lint *lint)
 		        "Python %s is not installed, so %s compiled the files, and what it refuses is only a "
 		        "warning; run `uv python install %s`",
 		        plan_python_request(), version, text_shell_quote(plan_python_request())));
-	JSON_EACH (error, json_get(answer, "errors")) {
-		bool too_new = json_flag(error, "too_new");
-		lint_report(lint, compilation->substitute && !too_new ? "python-unavailable" : "compile",
-		            json_string(error, "file"), (long)json_number(error, "line"),
-		            strf("Python %s cannot compile %s: %s", too_new ? plan_newest_python() : version,
-		                 json_string(error, "file"), json_string(error, "message")));
+	JSON_EACH (answer, file_answers_complete(&compilation->files, await_answer(compilation))) {
+		const char *file = json_string(answer, "file");
+		bool too_new = json_flag(answer, "too_new");
+		if (json_has(answer, "error"))
+			lint_report(
+			    lint, compilation->substitute && !too_new ? "python-unavailable" : "compile",
+			    file, (long)json_number(answer, "line"),
+			    strf("Python %s cannot compile %s: %s", too_new ? plan_newest_python() : version,
+			         file, json_string(answer, "error")));
+		if (json_has(answer, "decoded"))
+			json_set(decoded, file, json_share(json_get(answer, "decoded")));
+		JSON_EACH (read, json_get(answer, "text_reads"))
+			json_add(reads, json_share(read));
 	}
-	return answer;
+	return all;
 }

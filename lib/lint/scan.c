@@ -10,6 +10,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "lint/file_answers.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -28,18 +29,6 @@ scan_text(const char *file)
 	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
 	buf_free(&bytes);
 	return text;
-}
-
-static struct list
-read_texts(const struct scan *scan)
-{
-	struct list texts = {0};
-
-	LIST_EACH (file, scan->files) {
-		const char *decoded = json_string(scan->decoded, file);
-		list_add(&texts, decoded ? decoded : scan_text(file));
-	}
-	return texts;
 }
 
 /* ast-grep passes over a file that is not UTF-8 without a word, so it gets copies that are. */
@@ -118,7 +107,7 @@ rules_folder(const struct scan *scan)
 }
 
 static json *
-search(const struct scan *scan, const struct list *texts)
+search(const struct scan *scan, const struct list *files, const struct list *texts)
 {
 	struct reader reader = {json_new_array(), 0};
 	struct capture said = {.progress = take_matches, .context = &reader};
@@ -131,49 +120,64 @@ search(const struct scan *scan, const struct list *texts)
 	                         "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs"));
 	if (scan->filter)
 		list_add(&argv, strf("--filter=%s", scan->filter));
-	stage(&scan->files, texts, folder);
+	stage(files, texts, folder);
 	int status =
 	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
 	file_remove(folder);
 	if (status != 0)
 		die(EXIT_TOOL, "ast-grep %s: %s", said.ending, text_last_lines(said.err.data, 8));
 	take_matches(&said);
-	json_object_array_sort(reader.matches, by_position);
 	return reader.matches;
 }
 
-/* Of everything that decides the matches. */
+/* An array of matches for each file. */
+static json *
+search_each(const struct scan *scan, const struct list *files, const struct list *texts)
+{
+	json *each = json_new_array(), *by_name = json_new_object();
+	struct list names = {0};
+
+	if (!files->count)
+		return each;
+	LIST_EACH (file, *files) {
+		const char *name = text_valid_utf8(file, strlen(file));
+		list_add(&names, name);
+		json_set(by_name, name, json_share(json_add(each, json_new_array())));
+	}
+	JSON_EACH (match, search(scan, &names, texts))
+		json_add(json_get(by_name, json_string(match, "file")), json_share(match));
+	return each;
+}
+
 static char *
-digest_question(const struct scan *scan, const struct list *texts)
+question(const struct scan *scan)
 {
 	const char *program = need_program("ast-grep");
-	struct buf question = {0};
 
-	buf_printf(&question, "%s %s %.0f %s %s\n", CT_VERSION, program, (double)file_size(program),
-	           tree_digest((struct tree){.root = rules_folder(scan)}), scan->filter ? scan->filter : "");
-	for (size_t i = 0; i < texts->count; i++)
-		buf_printf(&question, "%s %s\n", scan->files.items[i],
-		           text_digest(texts->items[i], strlen(texts->items[i])));
-	return text_digest(question.data, question.length);
+	return strf("%s %s %.0f %s %s", CT_VERSION, program, (double)file_size(program),
+	            tree_digest((struct tree){.root = rules_folder(scan)}), scan->filter ? scan->filter : "");
 }
 
 json *
 scan_run(const struct scan *scan)
 {
-	if (!scan->files.count)
-		return json_new_array();
-	struct list texts = read_texts(scan);
-	const char *path = strf("%s/matches-%s.json", rundir_workspace(), scan->language);
-	const char *question = digest_question(scan, &texts);
-	json *last = json_load(path);
+	json *all = json_new_array();
+	struct list texts = {0};
 
-	if (!same(json_string(last, "question"), question)) {
-		last = json_new_object();
-		json_set_string(last, "question", question);
-		json_set(last, "matches", search(scan, &texts));
-		json_save(path, last);
+	if (!scan->files.count)
+		return all;
+	struct file_answers answers = file_answers_open(strf("matches-%s", scan->language), question(scan));
+	LIST_EACH (file, scan->files) {
+		const char *text =
+		    json_has(scan->decoded, file) ? json_string(scan->decoded, file) : scan_text(file);
+		if (file_answers_add(&answers, file, text, strlen(text)))
+			list_add(&texts, text);
 	}
-	return json_get(last, "matches");
+	JSON_EACH (matches, file_answers_complete(&answers, search_each(scan, &answers.changed, &texts)))
+		JSON_EACH (match, matches)
+			json_add(all, json_share(match));
+	json_object_array_sort(all, by_position);
+	return all;
 }
 
 const char *

@@ -24,6 +24,7 @@ reads() {
 	source_is 'class A: pass' 'class B: NAME = "Bee"' "$@"
 	mkdir pack/sub
 	echo 'NODE_CLASS_MAPPINGS = {"Inner": object}' >pack/sub/inner.py
+	printf '%s\n' 'from .. import M, A' 'def names(): return [' '"Low"]' 'M[names()[0]] = A' >pack/sub/low.py
 	covers 1
 	json $step '[(.facts.unused | join(",")), .facts.unchecked[]] | join(" ")' "$names"
 }
@@ -52,6 +53,9 @@ check 'computed names' reads 'A (x),Bee (x)' 'def full(name): return "{} (x)".fo
 	'NODE_CLASS_MAPPINGS = {full(A.__name__): A, **NODE_CLASS_MAPPINGS}'
 check 'a decorator' reads Deco 'NODE_CLASS_MAPPINGS = {}' 'def node(name):' '  def add(cls):' \
 	'    NODE_CLASS_MAPPINGS[name] = cls' '    return cls' '  return add' '@node("Deco")' 'class C: pass'
+check 'functions end where Python ends them' reads 'Next,Doc,Sum,Low' 'NODE_CLASS_MAPPINGS = M = {}' \
+	'TEXT = """' 'def quoted():' '"""' 'def doc(' '):' '  """' 'M["InText"] = A' '  """' '# "' '  return "Doc"' \
+	"def sum(): return 'S' + \\" '"um"' 'def lines(): return 1' 'M["Next"] = M[doc()] = M[sum()] = A' 'from .sub.low import *'
 check 'a node that is taken out again, or switched off' reads One 'NODE_CLASS_MAPPINGS = {"One": A, "Two": B}' \
 	'del NODE_CLASS_MAPPINGS["Two"]' 'DEBUG = False' 'if DEBUG: NODE_CLASS_MAPPINGS["Debug"] = A'
 check 'only the V3 nodes that are listed' reads Listed 'from comfy_api.latest import io' 'class V(io.ComfyNode):' \
@@ -87,6 +91,7 @@ done
 check 'a folder listing is not guessed' cannot_read nodes-unreadable 'for f in os.listdir("."): M[f] = object'
 check 'nor what unknown modules register' cannot_read nodes-unreadable 'importlib.import_module(os.environ["X"])'
 check 'nor a file that does not compile' cannot_read nodes-unreadable 'def ('
+check 'nor a function that does not' cannot_read nodes-unreadable 'def add(): M["Broken"] =' 'add()'
 check 'nor a condition' cannot_read node-undecided 'if os.name == "nt": M["Windows"] = object'
 check 'nor an early return' cannot_read node-undecided 'def add():' '  if os.name == "nt": return' \
 	'  M["Unix"] = object' 'add()'

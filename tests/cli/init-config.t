@@ -144,7 +144,7 @@ check "a config past the limit" too_large
 old_python() {
 	dialect lanes
 	mkdir tools
-	ln -s "$(python3 -c 'import sys; print(sys.executable)')" tools/python3.12
+	ln -s "$python" tools/python3.12
 	printf '#!/bin/sh\nexit 1\n' >tools/python3
 	chmod +x tools/python3
 	PATH=$PWD/tools:$PATH

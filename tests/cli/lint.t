@@ -214,4 +214,22 @@ one_scan() {
 }
 check "the Python levels share one scan, until a file changes" one_scan
 
+only_changed() {
+	mkdir -p listing
+	printf '#!/bin/sh\nls >"%s/scanned"\nexec "%s" "$@"\n' "$PWD" "$(command -v ast-grep)" >listing/ast-grep
+	chmod +x listing/ast-grep
+	PATH=$PWD/listing:$PATH
+	new_pack 'torch.load(x)'
+	echo 'return 1' | tee pack/mended.py >pack/still.py
+	echo 'x = 1' >pack/spoilt.py
+	lint 1 syntax
+	echo 'x = 1' >pack/mended.py
+	printf 'torch.load(x)\nreturn 1\n' >pack/spoilt.py
+	lint 1 syntax
+	equal "$(xargs <scanned)" 'mended.py spoilt.py'
+	equal "$(findings syntax | tr '\n' ' ')" \
+		'__init__.py:1 torch-load spoilt.py:1 torch-load spoilt.py:2 compile still.py:1 compile '
+}
+check "after an edit only the changed files are examined, and the others keep their findings" only_changed
+
 done_testing

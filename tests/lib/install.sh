@@ -3,13 +3,10 @@
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-python=$(python3 -c 'import sys; print(sys.executable)')
 for name in $(env | sed -n -E 's/^(UV_[A-Z_]*)=.*/\1/p'); do unset "$name"; done
 export UV_NO_CONFIG=1 UV_CACHE_DIR="$scratch/uv" UV_DEFAULT_INDEX="file://$scratch/index" UV_HTTP_RETRIES=0
 export CT_COMFYUI="$scratch/ComfyUI" CT_TORCH_BACKEND=default
 export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_COMMITTER_NAME=test EMAIL=test@example.invalid
-# uv takes the first Python that it finds, and a version manager's shims are slow to ask.
-PATH=$root/bin:${python%/*}:$PATH
 
 publish() {
 	"$python" "$root/tests/lib/wheel.py" "$scratch/index" "$@"

@@ -5,8 +5,7 @@
 
 # A copy, so that the path of every process of this test has the scratch folder in it.
 cp -R "$root/tests/replay" "$scratch/comfyui"
-CT_PYTHON=$(python3 -c 'import sys; print(sys.executable)')
-export CT_PYTHON CT_COMFYUI="$scratch/comfyui" REPLAY_FRONTEND="${REPLAY_FRONTEND:-$root/.tools/frontend}" REPLAY_MARKS="$scratch/marks"
+export CT_PYTHON="$python" CT_COMFYUI="$scratch/comfyui" REPLAY_FRONTEND="${REPLAY_FRONTEND:-$root/.tools/frontend}" REPLAY_MARKS="$scratch/marks"
 
 # faults_pack TIMEOUT WORKFLOW...: start afresh, with ./faults holding these recorded workflows.
 faults_pack() {

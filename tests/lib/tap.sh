@@ -4,7 +4,9 @@
 set -u
 root=$(cd "$(dirname "$0")/../.." && pwd -P)
 scratch=$(cd "$(mktemp -d "${TMPDIR:-/tmp}/ct-test.XXXXXX")" && pwd -P)
-PATH=$root/bin:$PATH:$root/.tools/bin
+# Most programs start Python, and a version manager's shim takes longer over that than they do over the rest.
+python=$(python3 -c 'import sys; print(sys.executable)')
+PATH=$root/bin:${python%/*}:$PATH:$root/.tools/bin
 checks=0 failures=0
 newline='
 '

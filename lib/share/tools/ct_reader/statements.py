@@ -7,6 +7,7 @@ from typing import Any
 
 from .calls import Calls, Jump
 from .expressions import truth
+from .outline import outline
 from .values import Foreign, Function, Object, Scope, Table, Unknown, exactly
 
 # The pack's name as a module.
@@ -34,7 +35,7 @@ class Reader(Calls):
         scope.names.put("__package__", ".".join((PACK, *relative.parts[:-1])), self.doubts)
         before = self.doubts, self.file, self.line
         try:
-            self.block(ast.parse(file.read_bytes()).body if file else [], scope)
+            self.block(outline(file.read_bytes()).body if file else [], scope)
         except (SyntaxError, ValueError, OSError, Jump) as error:
             scope.names.gap = Unknown(scope.file, getattr(error, "lineno", None) or 0)
             self.unseen = self.unseen or scope.names.gap
@@ -149,7 +150,7 @@ class Reader(Calls):
         outer = scope.outer if scope.outer and "__qualname__" in scope.names.values else scope
         self.define(tree, Function(tree, outer), scope)
 
-    on_AsyncFunctionDef = on_FunctionDef
+    on_AsyncFunctionDef = on_UnparsedFunction = on_FunctionDef
 
     def on_ClassDef(self, tree: ast.ClassDef, scope: Scope) -> None:
         made = Object(Table(self.doubts), [self.visit(base, scope) for base in tree.bases])
