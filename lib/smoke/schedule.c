@@ -8,6 +8,8 @@
 #include "supply/family.h"
 
 #define OTHER_FAMILIES 3
+/* ComfyUI keeps only what the last prompt loaded, and another node may load other models. */
+#define TURN_WITH_MODELS 8
 
 static const char *const reasons[] = {
     [TRIAL_CACHED] = "inconclusive",   [TRIAL_UNFED] = "needs",           [TRIAL_REFUSED] = "inconclusive",
@@ -252,8 +254,7 @@ try_variation(const struct schedule *schedule, struct smoked_node *node)
 	sketch_free(&sketch);
 }
 
-/* Each node's first, then each one's second, so that the budget cuts evenly. NULL is for those that ComfyUI's
- * loaders give no model. */
+/* In turns, so that the budget cuts evenly. NULL is for the nodes that do not share the family's model. */
 static void
 vary_nodes(const struct schedule *schedule, const char *family)
 {
@@ -261,10 +262,11 @@ vary_nodes(const struct schedule *schedule, const char *family)
 		any = false;
 		NODE_EACH (node, schedule) {
 			bool fits = node->shares_model ? same(node->passed.family, family) : !family;
-			if (!fits || !has_more(node) || !is_in_budget(schedule, node))
-				continue;
-			try_variation(schedule, node);
-			any = true;
+			int turn = node->uses_models ? TURN_WITH_MODELS : 1;
+			while (fits && turn-- && has_more(node) && is_in_budget(schedule, node)) {
+				try_variation(schedule, node);
+				any = true;
+			}
 		}
 	}
 }

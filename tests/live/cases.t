@@ -33,10 +33,46 @@ as_expected() {
 	esac
 }
 
-rows "$packs/EXPECT.tsv" >expected
+rows "$packs/EXPECT.tsv" >all
+# The fault of each of these is in its one workflow, so those of a level can share a boot.
+grep '	fail	validation	' all >validation
+grep '	fail	execution_light	' all | grep -v '	workflow	' >execution_light
+cat validation execution_light | grep -vxFf - all >alone
 while IFS='	' read -r pack verdict level word _; do
 	check "$pack: $verdict $level $word" as_expected "$pack" "$verdict" "$level" "$word" </dev/null
-done <expected
+done <alone
+
+# renamed PACK: a filter that gives its node a name of its own.
+renamed() {
+	sed "s/SuiteInvert/Suite_$1_Invert/g"
+}
+
+# together LEVEL: run one pack that has the nodes and workflows of those that fail there.
+together() {
+	mkdir -p "$1-pack/workflows"
+	echo 'NODE_CLASS_MAPPINGS = {}' >"$1-pack/__init__.py"
+	while IFS='	' read -r pack _; do
+		cp "$packs/$pack"/*.toml "$1-pack/"
+		renamed "$pack" <"$packs/$pack/__init__.py" >"$1-pack/$pack.py"
+		renamed "$pack" <"$packs/$pack/workflows/basic.json" >"$1-pack/workflows/$pack.json"
+		printf 'from . import %s\nNODE_CLASS_MAPPINGS |= %s.NODE_CLASS_MAPPINGS\n' "$pack" "$pack"
+	done <"$1" >>"$1-pack/__init__.py"
+	exits 1 ct-run --no-shots "$1-pack"
+	json run/results.json .failed_level "$1"
+}
+
+# blamed PACK LEVEL WORD
+blamed() {
+	json run/results.json ".workflows[] | select(.name == \"$1\") | [.status, (.error | contains(\"$3\"))]" '["fail",true]'
+	json "run/steps/$2.json" "[.error, .findings[].message] | any(contains(\"$1\"))" true
+}
+
+for level in validation execution_light; do
+	check "the faults of $level fail that level" together "$level"
+	while IFS='	' read -r pack _ _ word _; do
+		check "$pack: fail $level $word" blamed "$pack" "$level" "$(echo "$word" | renamed "$pack")"
+	done <"$level"
+done
 
 everything() {
 	printf '[test]\nlevels = "all"\n' >all.toml

@@ -14,12 +14,41 @@ registers() {
 		cat out err >said
 		has said "$3"
 	fi
+	[ "$2" != 1 ] || json run/results.json .failed_level registration
 }
 
-rows "$packs/EXPECT.tsv" >expected
+rows "$packs/EXPECT.tsv" >all
+# These differ from a plain pack only in their nodes or their folder's name, so each group can share a boot.
+grep -E '^(aliases_core|ctor_needs_arg|dotted|dup_|examples|infinite_max|needs_server|slow|spaced|v3_in_v1)' all >healthy
+grep -E '^(input_types_raises|shadows_core)' all >losing
+cat healthy losing | grep -vxFf - all >alone
 while IFS='	' read -r pack status words _; do
 	check "$pack: exit $status, $words" registers "$pack" "$status" "$words" </dev/null
-done <expected
+done <alone
+
+# together ROWS STATUS: run one pack that has those of the rows as its modules.
+together() {
+	joined="$1 with.dots-1.2"
+	mkdir "$joined"
+	echo 'NODE_CLASS_MAPPINGS = {}' >"$joined/__init__.py"
+	while IFS='	' read -r pack _; do
+		module=$(printf %s "$pack" | tr -c a-z0-9 _)
+		cp -R "$packs/$pack" "$joined/$module"
+		printf 'from . import %s\nNODE_CLASS_MAPPINGS |= %s.NODE_CLASS_MAPPINGS\n' "$module" "$module"
+	done <"$1" >>"$joined/__init__.py"
+	exits "$2" ct-run -c registration.toml "$joined"
+}
+
+all_register() {
+	together healthy 0
+	json run/results.json '.nodes + .levels[-1].findings | sort | join(" ")' "$(cut -f 3 healthy | LC_ALL=C sort -u | xargs)"
+}
+check "$(cut -f 1 healthy | xargs): exactly their nodes, and no finding" all_register
+
+check "a pack that loses nodes fails" together losing 1
+while IFS='	' read -r pack _ words _; do
+	check "$pack: $words" json run/results.json "any(.levels[-1].findings[]; .severity == \"error\" and (.message | contains(\"$words\")))" true
+done <losing
 
 # Which of the two loads last is up to the file system, so either outcome is right if it is the true one.
 rivals() {

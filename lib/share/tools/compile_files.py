@@ -1,8 +1,8 @@
 """Compile the files named on stdin, each followed by a NUL, and run none of them.
 
-Prints a list that has {file, error, line, too_new} or {file, text_reads, decoded} for each; decoded is the text
-of a file that Python does not read as UTF-8. An argument such as 3.13 names the Python that they are meant for:
-what only a later one accepts is too_new.
+Prints a list that has {file, error, line, too_new} or {file, text_reads, decoded} for each; decoded is the
+text of a file that Python does not read as UTF-8. An argument such as 3.13 names the Python that they are
+meant for: what only a later one accepts is too_new.
 """
 
 from __future__ import annotations
