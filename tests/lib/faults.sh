@@ -5,14 +5,14 @@
 
 pack=$root/tests/packs/faults
 
-# has_expected_verdicts RUN
+# has_expected_verdicts RUN TABLE
 has_expected_verdicts() {
 	jq -r '.workflows[] | "\(.name)\t\(.reason // .status)"' "$1/results.json" >verdicts
 	# shellcheck disable=SC2016 # the fields of awk
 	prints_nothing awk -F '\t' 'NR == FNR { got[$1] = $2; next }
-		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$pack/EXPECT.tsv"
+		FNR > 1 && got[$1] !~ "^(" $2 ")$" { print $1 ": " got[$1] ", not " $2 }' verdicts "$2"
 	json "$1/results.json" '[.summary.total, ([.workflows[].findings[].rule] | unique), [.levels[].unchecked[]]]' \
-		'[68,["is-changed-raises","short-return"],[]]'
+		"[$(rows "$2" | grep -c ''),[\"is-changed-raises\",\"short-return\"],[]]"
 	json "$1/results.json" '[.workflows[] | select(.reason == "worker_dead") | .duration_seconds < 2] | unique' '[true]'
 	json "$1/results.json" '[.workflows[] | select(.reason | IN("crashed", "worker_dead", "timeout", "node_error"))
 		| select(.node_type == null) | .name]' '[]'

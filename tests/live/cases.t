@@ -35,9 +35,9 @@ as_expected() {
 
 rows "$packs/EXPECT.tsv" >all
 # The fault of each of these is in its one workflow, so those of a level can share a boot.
-grep '	fail	validation	' all >validation
-grep '	fail	execution_light	' all | grep -v '	workflow	' >execution_light
-cat validation execution_light | grep -vxFf - all >alone
+grep '	fail	validation	' all >validation.tsv
+grep '	fail	execution_light	' all | grep -v '	workflow	' >execution_light.tsv
+cat validation.tsv execution_light.tsv | grep -vxFf - all >alone
 while IFS='	' read -r pack verdict level word _; do
 	check "$pack: $verdict $level $word" as_expected "$pack" "$verdict" "$level" "$word" </dev/null
 done <alone
@@ -56,7 +56,7 @@ together() {
 		renamed "$pack" <"$packs/$pack/__init__.py" >"$1-pack/$pack.py"
 		renamed "$pack" <"$packs/$pack/workflows/basic.json" >"$1-pack/workflows/$pack.json"
 		printf 'from . import %s\nNODE_CLASS_MAPPINGS |= %s.NODE_CLASS_MAPPINGS\n' "$pack" "$pack"
-	done <"$1" >>"$1-pack/__init__.py"
+	done <"$1.tsv" >>"$1-pack/__init__.py"
 	exits 1 ct-run --no-shots "$1-pack"
 	json run/results.json .failed_level "$1"
 }
@@ -71,7 +71,7 @@ for level in validation execution_light; do
 	check "the faults of $level fail that level" together "$level"
 	while IFS='	' read -r pack _ _ word _; do
 		check "$pack: fail $level $word" blamed "$pack" "$level" "$(echo "$word" | renamed "$pack")"
-	done <"$level"
+	done <"$level.tsv"
 done
 
 everything() {

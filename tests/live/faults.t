@@ -5,7 +5,7 @@
 
 as_expected() {
 	exits 1 ct-run --no-shots "$@" "$pack"
-	has_expected_verdicts run
+	has_expected_verdicts run "$pack/EXPECT.tsv"
 }
 
 tracebacks() {
