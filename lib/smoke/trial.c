@@ -93,8 +93,10 @@ trial_server(void)
 	url = found;
 	if (shares_cores)
 		trial_share_cores();
-	/* A limit, a crash and the end of the level each cost a boot. */
-	server_ask_keeper("stand by");
+	/* A limit, a crash and the end of the level each cost a boot. A second server has no core to spare.
+	 */
+	if (!plan()->smoke.second_server_nodes)
+		server_ask_keeper("stand by");
 	return url;
 }
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import floor
 import packs
 import psutil
 import running
@@ -22,10 +23,10 @@ def new_folder(scratch):
 
 
 class Run:
-    """One ct-run into a new run directory. With no levels, the default ones run."""
+    """One ct-run, into a new run directory unless a place is given. With no levels, the default ones run."""
 
-    def __init__(self, scratch, source, levels=None, may_fail=False):
-        self.place = new_folder(scratch)
+    def __init__(self, scratch, source, levels=None, may_fail=False, place=None):
+        self.place = place or new_folder(scratch)
         config = self.place.parent / "config.toml"
         config.write_text(f"[test]\nlevels = {levels}\n" if levels else "")
         self.megabytes, start = 0, time.monotonic()
@@ -62,8 +63,13 @@ def default(scratch):
         Run(scratch, demo)
     # In a run of its own, where nothing else takes processor time from the boot.
     alone = Run(scratch, demo, ["registration"])
+    server = running.Server(packs.make(scratch, packs.editor_workflow, 1))
+    with server.booted():
+        one, two = (floor.load_pages(server.url, scratch, count) for count in (1, 2))
     return {
         "registration, s": alone.seconds_of("registration"),
+        "the floor's page, s": one,
+        "two of them at once, s": two,
         "install, s": alone.seconds_of("install"),
         "default levels, s": Run(scratch, demo).seconds,
         "without smoke and editor, s": Run(scratch, demo, WITHOUT_NEW_CASES).seconds,
@@ -89,9 +95,16 @@ def growth(scratch):
 
 def static(scratch):
     """The static levels on the pack that PACK names, or on 100,000 lines with 250 nodes"""
-    pack = os.environ.get("PACK") or packs.of_classes(new_folder(scratch), 250, 1, helpers_each=scaled(48))
+    if os.environ.get("PACK"):
+        pack = shutil.copytree(os.environ["PACK"], new_folder(scratch))
+    else:
+        pack = packs.of_classes(new_folder(scratch), 250, 1, helpers_each=scaled(48))
     levels = ["syntax", "coverage", "warnings", "hazards"]
-    return {"ct, s": Run(scratch, pack, levels, may_fail=True).seconds}
+    first = Run(scratch, pack, levels, may_fail=True)
+    with open(pack / "__init__.py", "a") as edited:
+        edited.write("\nEDITED = True\n")
+    second = Run(scratch, pack, levels, may_fail=True, place=first.place)
+    return {"first run, s": first.seconds, "after an edit, s": second.seconds}
 
 
 def pack(scratch):
@@ -150,7 +163,7 @@ TARGETS = {
         ("editor at 500, s", "editor at 50, s", "<=", 11),
         ("our largest at 500, MB", "our largest at 50, MB", "<=", 1.5),
     ],
-    static: [("ct, s", None, "<", 1.5)],
+    static: [("first run, s", None, "<", 1.5), ("after an edit, s", None, "<", 1.5)],
     pack: [("ct, s", None, "<", 180), ("smoke, s", None, "<", 120)],
     # They run at once, so this holds each of them to 30 s.
     editor: [("both renderers, s", None, "<", 30)],

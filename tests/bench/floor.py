@@ -5,9 +5,11 @@ import contextlib
 import json
 import subprocess
 import tempfile
+import threading
 import time
 import urllib.request
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import packs
@@ -77,7 +79,7 @@ class Page:
 
 
 @contextlib.contextmanager
-def editor(url, folder):
+def editor(url, folder, before_loading=lambda: None):
     profile = Path(tempfile.mkdtemp(dir=folder))
     argv = [chromium(), *FLAGS, *LOOPBACK_ONLY, f"--user-data-dir={profile}", "about:blank"]
     with running.started(argv, folder / "chromium.log") as browser:
@@ -92,6 +94,7 @@ def editor(url, folder):
             page.call("Emulation.setDeviceMetricsOverride", **screen)
             page.call("Page.enable")
             page.call("Page.addScriptToEvaluateOnNewDocument", source=AWAIT_EDITOR)
+            before_loading()
             page.call("Page.navigate", url=url)
             page.evaluate("editorReady")
             yield page
@@ -113,6 +116,19 @@ def executor(url):
 
     with connect(f"{url.replace('http', 'ws')}/ws?clientId={client}") as events:
         yield execute
+
+
+def load_pages(url, folder, count):
+    """The seconds that this many pages take to load at once, in browsers that have already started."""
+    fetch(f"{url}/settings", {"Comfy.TutorialCompleted": True})
+    all_started = threading.Barrier(count)
+
+    def load(_):
+        with editor(url, folder, lambda: all_started.wait(PATIENCE_SECONDS)) as page:
+            return page.evaluate("performance.now()") / 1000
+
+    with ThreadPoolExecutor(count) as pool:
+        return max(pool.map(load, range(count)))
 
 
 def run_api(pack, url):
