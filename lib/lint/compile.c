@@ -28,13 +28,9 @@ installed_python(const char *request)
 }
 
 static int
-open_names(const struct list *files, const char *path)
+open_as_file(const struct buf *bytes, const char *path)
 {
-	struct buf names = {0};
-
-	LIST_EACH (file, *files)
-		buf_add(&names, file, strlen(file) + 1);
-	file_write(path, buf_text(&names), names.length);
+	file_write(path, buf_text(bytes), bytes->length);
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		die(EXIT_TOOL, "cannot read %s:", path);
@@ -52,20 +48,23 @@ version_of(const char *python)
 	return said + strlen("Python ");
 }
 
-static struct file_answers
-earlier_answers(const struct list *files, const char *version, const char *meant_for)
+/* Python gets the bytes that its answer is kept for, since an editor may be saving the file meanwhile. */
+static struct buf
+changed_sources(struct file_answers *answers, const struct list *files)
 {
-	struct file_answers answers =
-	    file_answers_open("compiled", strf("%s %s %s", version, meant_for ? meant_for : "",
-	                                       tree_digest((struct tree){.root = home_data("tools")})));
+	struct buf sources = {0};
 
 	LIST_EACH (file, *files) {
 		struct buf bytes = {0};
-		bool is_readable = file_read(lint_path(file), SOURCE_MAX_BYTES, &bytes);
-		file_answers_add(&answers, file, is_readable ? buf_text(&bytes) : NULL, bytes.length);
+		bool is_read = file_read(lint_path(file), SOURCE_MAX_BYTES, &bytes);
+		if (file_answers_add(answers, file, is_read ? buf_text(&bytes) : NULL, bytes.length)) {
+			buf_printf(&sources, "%ld %zu\n%s", is_read ? (long)bytes.length : -1, strlen(file),
+			           file);
+			buf_add(&sources, buf_text(&bytes), is_read ? bytes.length : 0);
+		}
 		buf_free(&bytes);
 	}
-	return answers;
+	return sources;
 }
 
 struct compilation
@@ -84,14 +83,17 @@ compile_start(const struct list *files)
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
 	const char *meant_for = compilation.substitute ? plan_newest_python() : NULL;
 	compilation.version = version_of(python);
-	compilation.files = earlier_answers(files, compilation.version, meant_for);
-	int names = open_names(&compilation.files.changed, compilation.answer),
-	    answer = file_open_log(compilation.answer);
+	compilation.files =
+	    file_answers_open("compiled", strf("%s %s %s", compilation.version, meant_for ? meant_for : "",
+	                                       tree_digest((struct tree){.root = home_data("tools")})));
+	struct buf sources = changed_sources(&compilation.files, files);
+	int input = open_as_file(&sources, compilation.answer), answer = file_open_log(compilation.answer);
 	compilation.proc = proc_start(
 	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                      .folder = plan()->pack.dir,
-	                      .fds = {names, answer, answer}});
-	close(names);
+	                      .fds = {input, answer, answer}});
+	buf_free(&sources);
+	close(input);
 	close(answer);
 	return compilation;
 }
