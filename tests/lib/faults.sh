@@ -3,6 +3,7 @@
 # shellcheck source=tests/lib/live.sh
 . "$(dirname "$0")/../lib/live.sh"
 
+# shellcheck disable=SC2034 # for the tests
 pack=$root/tests/packs/faults
 
 # has_expected_verdicts RUN TABLE
