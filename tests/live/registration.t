@@ -77,6 +77,7 @@ NODE_CLASS_MAPPINGS["N332"].__init__ = lambda self: 1 / 0
 END
 	printf '[test]\nlevels = ["instantiation"]\n' >many/comfy-test.toml
 	exits 1 ct-run many
+	json run/results.json .failed_level instantiation
 	json run/steps/instantiation.json '.facts | [.nodes_tried, (.broken_nodes | sort)]' '[333,["N170","N332","N7"]]'
 }
 check "among nodes that are constructed together, only the broken ones are named" many_nodes

@@ -148,11 +148,12 @@ two_servers() {
 	lone Invert
 	rm lone/comfy-test.toml
 	cat >>lone/__init__.py <<'END'
-def choose(choice):
+def choose(vae, choice):
     print("chosen by", os.getpid())
     return (1 / (int(choice) - 7),)
+# ct expects a case with a model to be slow, so fewer of them make a large pack.
 for name in "ChooseA", "ChooseB":
-    node(name, ("FLOAT",), choice=([str(number) for number in range(460)],))(choose)
+    node(name, ("FLOAT",), vae=("VAE",), choice=([str(number) for number in range(60)],))(choose)
 END
 	exits 0 ct-run -d lone-run lone
 	json lone-run/results.json '[.node_results[] | [.ran_in_smoke, .cases_left]] | unique' '[[true,0]]'
