@@ -1,5 +1,10 @@
 /* ct-shot: take one screenshot of each workflow that has run, or of each before it runs. */
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "base/file.h"
+#include "base/proc.h"
 #include "browser/browser.h"
 #include "browser/shot.h"
 #include "browser/static_capture.h"
@@ -41,19 +46,54 @@ with_verdicts(const struct list *operands)
 	return judged;
 }
 
+/* It checks and saves one picture while the browser takes the next. */
+static pid_t publisher;
+
+static void
+await_publisher(void)
+{
+	int status = 0;
+
+	if (publisher > 0 && waitpid(publisher, &status, 0) < 0)
+		die(EXIT_TOOL, "cannot wait for a screenshot to be saved:");
+	publisher = 0;
+	if (WIFSIGNALED(status))
+		die(EXIT_TOOL, "%s ended the saving of a screenshot; run again",
+		    signal_name(WTERMSIG(status)));
+	if (WEXITSTATUS(status) != EXIT_PASSED)
+		exit(WEXITSTATUS(status));
+}
+
+static void
+start_publisher(const struct shot *shot)
+{
+	await_publisher();
+	fflush(NULL);
+	if ((publisher = fork()) < 0)
+		die(EXIT_TOOL, "cannot start a process:");
+	if (publisher > 0)
+		return;
+	json *record = shot_publish(shot);
+	json_save(job_path(shot->workflow->name, "shot.json"), record);
+	JSON_EACH (finding, json_get(record, "findings"))
+		warn("%s", finding_describe(finding));
+	exit(EXIT_PASSED);
+}
+
 static void
 shoot(const char *name)
 {
 	const struct planned_workflow *workflow = plan_workflow(name);
 	const char *refusal = shot_is_possible(workflow) ? browser_start() : NULL;
 
-	if (refusal)
+	if (refusal) {
+		await_publisher();
 		die(EXIT_TOOL, "%s", refusal);
-	json *verdict = json_load(job_path(name, "verdict.json")), *shot = shot_take(workflow, verdict);
-	json_save(job_path(name, "shot.json"), shot);
-	JSON_EACH (finding, json_get(shot, "findings"))
-		warn("%s", finding_describe(finding));
-	json_free(shot);
+	}
+	json *verdict = json_load(job_path(name, "verdict.json"));
+	struct shot shot = shot_capture(workflow, verdict);
+	start_publisher(&shot);
+	shot_free(&shot);
 	json_free(verdict);
 }
 
@@ -74,5 +114,6 @@ main(int argc, char **argv)
 		job_withdraw(name, STAGE_PHOTOGRAPHED);
 	LIST_EACH (name, names)
 		shoot(name);
+	await_publisher();
 	return EXIT_PASSED;
 }

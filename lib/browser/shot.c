@@ -41,25 +41,22 @@ describe_scene(const struct planned_workflow *workflow, json *verdict)
 
 /* NULL, or why the capture is of no use. */
 static const char *
-publish(const struct planned_workflow *workflow, const char *capture, const char *screenshot)
+save_picture(const struct shot *shot)
 {
-	const char *name = workflow->name;
-	struct buf png = {0}, text = {0};
+	struct buf text = {0};
 	struct picture picture;
+	const char *flaw = picture_decode(&shot->png, &picture);
 
-	file_read(capture, JSON_MAX_BYTES, &png);
-	const char *flaw = picture_decode(&png, &picture);
 	if (!flaw && picture_is_blank(&picture))
 		flaw = "it is blank";
 	if (!flaw) {
-		file_read(job_path(name, "workflow.json"), JSON_MAX_BYTES, &text);
-		picture_save_with_json(run_path("%s", screenshot), &png,
-		                       workflow->format == WORKFLOW_API ? "prompt" : "workflow",
+		file_read(job_path(shot->workflow->name, "workflow.json"), JSON_MAX_BYTES, &text);
+		picture_save_with_json(run_path("%s", shot->file), &shot->png,
+		                       shot->workflow->format == WORKFLOW_API ? "prompt" : "workflow",
 		                       buf_text(&text));
-		thumbnail_save(screenshot, &picture);
+		thumbnail_save(shot->file, &picture);
 	}
 	free(picture.pixels);
-	buf_free(&png);
 	buf_free(&text);
 	return flaw ? strf("the browser's picture was refused: %s", flaw) : NULL;
 }
@@ -72,44 +69,49 @@ add_warning(json *shot, const struct planned_workflow *workflow, const char *rul
 	finding_locate(finding, workflow->file, 0);
 }
 
-static const char *
-photograph(json *shot, const struct planned_workflow *workflow, json *verdict, const char *screenshot)
+struct shot
+shot_capture(const struct planned_workflow *workflow, json *verdict)
 {
+	struct shot shot = {.workflow = workflow, .file = screenshot_name(workflow->name, verdict != NULL)};
+
+	if (!shot_is_possible(workflow))
+		return shot;
 	char *capture = live_path("%ld.png", (long)getpid());
 	json *request = mailbox_request("shoot");
-
 	json_set(request, "input", describe_scene(workflow, verdict));
 	json_set(request, "outputs", verdict ? scene_files(workflow->name, verdict) : NULL);
 	json_set_string(request, "file", capture);
-	json *reply = browser_ask(workflow->name, request);
-	const char *error = json_has(reply, "error") ? copy_string(json_string(reply, "error"))
-	                                             : publish(workflow, capture, screenshot);
-	if (error)
-		fault_set(shot, fault_of_failed(reply));
-	JSON_EACH (flaw, error ? NULL : json_get(reply, "flaws"))
-		add_warning(shot, workflow, "screenshot-incomplete", json_as_string(flaw));
+	shot.reply = browser_ask(workflow->name, request);
+	file_read(capture, JSON_MAX_BYTES, &shot.png);
 	file_remove(capture);
 	free(capture);
-	json_free(reply);
-	return error;
+	return shot;
 }
 
 json *
-shot_take(const struct planned_workflow *workflow, json *verdict)
+shot_publish(const struct shot *shot)
 {
-	const char *screenshot = screenshot_name(workflow->name, verdict != NULL);
-	json *shot = json_new_object();
+	json *record = json_new_object();
+	const char *error = !shot->reply ? "the file is not a workflow that the page could show"
+	                    : json_has(shot->reply, "error") ? copy_string(json_string(shot->reply, "error"))
+	                                                     : save_picture(shot);
 
-	json_set(shot, "screenshot", NULL);
-	json_set(shot, "findings", json_new_array());
-	const char *error = shot_is_possible(workflow)
-	                        ? photograph(shot, workflow, verdict, screenshot)
-	                        : "the file is not a workflow that the page could show";
+	json_set_string(record, "screenshot", error ? NULL : shot->file);
+	json_set(record, "findings", json_new_array());
 	if (error) {
-		json_set_string(shot, "error", error);
-		add_warning(shot, workflow, "screenshot-failed", strf("no screenshot: %s", error));
-	} else {
-		json_set_string(shot, "screenshot", screenshot);
+		if (shot->reply)
+			fault_set(record, fault_of_failed(shot->reply));
+		json_set_string(record, "error", error);
+		add_warning(record, shot->workflow, "screenshot-failed", strf("no screenshot: %s", error));
 	}
-	return shot;
+	JSON_EACH (flaw, error ? NULL : json_get(shot->reply, "flaws"))
+		add_warning(record, shot->workflow, "screenshot-incomplete", json_as_string(flaw));
+	return record;
+}
+
+void
+shot_free(struct shot *shot)
+{
+	json_free(shot->reply);
+	buf_free(&shot->png);
 }

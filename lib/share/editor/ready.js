@@ -27,11 +27,10 @@ const started = new Promise((resolve) => {
   });
 });
 
-// Painting the splash screen and each stage of the start is a tenth of the load. All is still laid out.
+// Until something is to be shown, since painting is a tenth of the load. All is still laid out.
 const unpainted = new CSSStyleSheet();
 unpainted.replaceSync("html { opacity: 0 }");
 document.adoptedStyleSheets.push(unpainted);
-started.then(() => unpainted.replaceSync(""));
 
 async function ready() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;

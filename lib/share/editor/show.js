@@ -22,6 +22,7 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function clearStage() {
+  unpainted.disabled = true;
   if (!document.getElementById("ct-style"))
     document.head.append(element("style", { id: "ct-style", textContent: STYLE }));
   document.getElementById("ct-banner")?.remove();
