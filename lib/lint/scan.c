@@ -144,8 +144,13 @@ search_each(const struct scan *scan, const struct list *files, const struct list
 		list_add(&names, name);
 		json_set(by_name, name, json_share(json_add(each, json_new_array())));
 	}
-	JSON_EACH (match, search(scan, &names, texts))
-		json_add(json_get(by_name, json_string(match, "file")), json_share(match));
+	JSON_EACH (match, search(scan, &names, texts)) {
+		const char *name = json_string(match, "file");
+		if (!json_has(by_name, name))
+			die(EXIT_TOOL, "ast-grep reports on %s, which it was not given under that name",
+			    name);
+		json_add(json_get(by_name, name), json_share(match));
+	}
 	return each;
 }
 
