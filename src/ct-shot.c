@@ -1,4 +1,5 @@
 /* ct-shot: take one screenshot of each workflow that has run, or of each before it runs. */
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,8 +55,9 @@ await_publisher(void)
 {
 	int status = 0;
 
-	if (publisher > 0 && waitpid(publisher, &status, 0) < 0)
-		die(EXIT_TOOL, "cannot wait for a screenshot to be saved:");
+	while (publisher > 0 && waitpid(publisher, &status, 0) < 0)
+		if (errno != EINTR)
+			die(EXIT_TOOL, "cannot wait for a screenshot to be saved:");
 	publisher = 0;
 	if (WIFSIGNALED(status))
 		die(EXIT_TOOL, "%s ended the saving of a screenshot; run again",
