@@ -6,6 +6,7 @@
 as_expected() {
 	exits 1 ct-run --no-shots "$@" "$pack"
 	has_expected_verdicts run "$pack/EXPECT.tsv"
+	json run/results.json .summary.total 68
 }
 
 tracebacks() {
