@@ -4,10 +4,14 @@
 
 #include "base/proc.h"
 
-/*
- * The script is a data file, and argument may be NULL. False when it refuses its input: status 2, with
- * the cause on stdout. If no Python can run it, the program ends and names the purpose.
- */
-bool script_run(const char *script, const char *argument, const char *purpose, struct capture *capture);
+struct script {
+	const char *name;     /* of a data file */
+	const char *argument; /* may be NULL */
+	const char *purpose;  /* named as the program ends, if no Python can run it */
+	const char *python;   /* to try first; may be NULL */
+};
+
+/* False when it refuses its input: status 2, with the cause on stdout. */
+bool script_run(struct script script, struct capture *capture);
 
 #endif

@@ -11,7 +11,7 @@ convert(const struct buf *text, char **error)
 {
 	struct capture capture = {.input = text->data, .input_length = text->length};
 
-	if (!script_run("tools/toml_json.py", NULL, "reading TOML", &capture)) {
+	if (!script_run((struct script){.name = "tools/toml_json.py", .purpose = "reading TOML"}, &capture)) {
 		*error = capture.out.data;
 		return NULL;
 	}

@@ -1,8 +1,10 @@
 #include "cover/pack_nodes.h"
 
 #include "base/file.h"
+#include "base/home.h"
 #include "base/script.h"
 #include "base/text.h"
+#include "run/interpreter.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -27,7 +29,11 @@ as_declared(void)
 
 	if (!is_folder(plan()->pack.dir))
 		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan()->pack.dir);
-	script_run("tools/read_nodes.py", plan()->pack.dir, "reading the pack's nodes", &said);
+	script_run((struct script){.name = "tools/read_nodes.py",
+	                           .argument = plan()->pack.dir,
+	                           .purpose = "reading the pack's nodes",
+	                           .python = find_program("uv") ? interpreter_under_test() : NULL},
+	           &said);
 	const json *answer = json_parse(buf_text(&said.out), said.out.length, NULL);
 	if (!json_has(answer, "nodes"))
 		die(EXIT_TOOL, "cannot read the answer of read_nodes.py: %s",

@@ -6,6 +6,7 @@
 #include "install/python.h"
 #include "install/task.h"
 #include "install/uv.h"
+#include "run/interpreter.h"
 #include "run/plan.h"
 #include "run/protection.h"
 #include "run/server_flags.h"
@@ -15,10 +16,12 @@
 static void
 create(const char *venv)
 {
+	const char *installed = interpreter_find(plan_python_request());
+
 	task_run((struct task){
 	    .doing = strf("making an environment with Python %s", plan_python_request()),
 	    .command = {.argv = WORDS(uv_program(), "venv", "--color=never", "--no-project", "--relocatable",
-	                              "--seed", strf("--python=%s", plan_python_request()), venv),
+	                              "--seed", strf("--python=%s", installed ? installed : plan_python_request()), venv),
 	                .folder = "/"},
 	    .fault = EXIT_TOOL,
 	    .remedy = "install that Python, or choose another python_version",

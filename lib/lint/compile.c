@@ -1,6 +1,5 @@
 #include "lint/compile.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,33 +9,11 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "lint/scan.h"
+#include "run/interpreter.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
 #define TIMEOUT_SECONDS 300
-
-/* The one that `uv venv` would take, short of a download. */
-static const char *
-installed_python(const char *request)
-{
-	struct command command = {
-	    .argv = WORDS(need_program("uv"), "python", "find", "--no-project", "--system", request),
-	    .folder = "/"};
-	struct capture said = {0};
-
-	return proc_run(&command, TIMEOUT_SECONDS, &said) == 0 ? text_trim(buf_text(&said.out)) : NULL;
-}
-
-static int
-open_as_file(const struct buf *bytes, const char *path)
-{
-	file_write(path, buf_text(bytes), bytes->length);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		die(EXIT_TOOL, "cannot read %s:", path);
-	file_remove(path);
-	return fd;
-}
 
 static const char *
 version_of(const char *python)
@@ -72,13 +49,11 @@ compile_start(const struct list *files)
 {
 	struct compilation compilation = {.answer =
 	                                      strf("%s/compiled-%ld", rundir_workspace(), (long)getpid())};
-	const char *python = plan()->python_existing;
+	const char *python = interpreter_under_test();
 
-	if (!python)
-		python = installed_python(plan_python_request());
 	compilation.substitute = !python;
 	if (!python)
-		python = installed_python(">=3.8");
+		python = interpreter_find(">=3.8");
 	if (!python)
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
 	const char *meant_for = compilation.substitute ? plan_newest_python() : NULL;
@@ -87,7 +62,11 @@ compile_start(const struct list *files)
 	    file_answers_open("compiled", strf("%s %s %s", compilation.version, meant_for ? meant_for : "",
 	                                       tree_digest((struct tree){.root = home_data("tools")})));
 	struct buf sources = changed_sources(&compilation.files, files);
-	int input = open_as_file(&sources, compilation.answer), answer = file_open_log(compilation.answer);
+	if (!compilation.files.changed.count)
+		return compilation;
+	int input = file_open_nameless(rundir_workspace()), answer = file_open_log(compilation.answer);
+	if (!write_all(input, sources.data, sources.length) || lseek(input, 0, SEEK_SET) < 0)
+		die(EXIT_TOOL, "cannot write in %s:", rundir_workspace());
 	compilation.proc = proc_start(
 	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                      .folder = plan()->pack.dir,
@@ -103,6 +82,8 @@ await_answer(struct compilation *compilation)
 {
 	struct buf said = {0};
 
+	if (!compilation->files.changed.count)
+		return NULL;
 	proc_wait(&compilation->proc, clock_now() + TIMEOUT_SECONDS);
 	proc_stop(&compilation->proc, 1);
 	file_read(compilation->answer, JSON_MAX_BYTES, &said);

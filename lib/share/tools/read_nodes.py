@@ -11,4 +11,4 @@ if __name__ == "__main__":
     from ct_reader.statements import Reader
 
     gc.disable()  # the syntax trees all stay, and walking them again would double the time
-    json.dump(describe_pack(Reader(Path(sys.argv[1]))), sys.stdout)
+    print(json.dumps(describe_pack(Reader(Path(sys.argv[1])))))

@@ -1,0 +1,68 @@
+#!/bin/sh
+# Which Python the programs take, and that a slow way to it is taken once.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+mkdir -p pack/workflows shims
+printf 'class Node: INPUT_TYPES = classmethod(lambda cls: {})\nNODE_CLASS_MAPPINGS = {"Node": Node}\n' >pack/__init__.py
+echo '{"1": {"class_type": "Node", "inputs": {}}}' >pack/workflows/one.json
+printf '[test]\nlevels = ["syntax", "coverage"]\n' >pack/comfy-test.toml
+
+# counted NAME PROGRAM: each start adds a line to NAME.starts.
+counted() {
+	printf '#!/bin/sh\necho "$*" >>"%s/%s.starts"\nexec "%s" "$@"\n' "$PWD" "$1" "$2" >"shims/$1"
+	chmod +x "shims/$1"
+}
+counted python3 "$python"
+counted uv "$(command -v uv)"
+PATH=$scratch/shims:$PATH
+
+# static_run OPTION...: with a file that Python has not compiled yet.
+static_run() {
+	echo 'x = 1' >>pack/__init__.py
+	: >python3.starts
+	: >uv.starts
+	exits 0 ct-run "$@" pack
+	json run/steps/syntax.json .status pass
+}
+
+once() {
+	static_run
+	has python3.starts toml_json.py
+	has uv.starts 'python find'
+	static_run
+	static_run -d other
+	prints_nothing cat python3.starts uv.starts
+}
+
+anew() {
+	static_run --fresh
+	has uv.starts 'python find'
+	PATH=$scratch:$PATH static_run
+	has uv.starts 'python find'
+}
+
+uninstalled() {
+	for answer in cache/remembered/*.json; do echo '{"python": "/nowhere/python"}' >"$answer"; done
+	ln -sf /nowhere/python cache/python
+	static_run
+	has uv.starts 'python find'
+	test -x cache/python
+}
+
+same_for_coverage() {
+	counted chosen "$python"
+	static_run --python shims/chosen
+	has chosen.starts compile_files.py
+	has chosen.starts read_nodes.py
+}
+
+if python3 -c 'import tomllib' 2>/dev/null; then
+	check "neither a shim nor uv is asked for a Python that is known" once
+	check "uv is asked again with --fresh, or another PATH" anew
+	check "a Python that has been removed is replaced" uninstalled
+	check "coverage reads the pack with the Python that compiles it" same_for_coverage
+else
+	skip "the choice of a Python" "python3 is older than 3.11"
+fi
+done_testing
