@@ -6,9 +6,6 @@ const BADGE_HEIGHT = 18;
 const MOST_DRAW_ROUNDS = 4;
 const MOST_SAVED_STATES = 32;
 
-// Painting the screen is most of a frame's cost. Scripts cannot tell, since everything is still laid out.
-const setVisible = (isVisible) => (document.documentElement.style.opacity = isVisible ? "" : "0");
-
 // In columns that together have the screen's shape.
 function spread(nodes) {
   const boxes = new Map(nodes.map((node) => [node, graphBox(node)]));

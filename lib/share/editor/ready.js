@@ -27,10 +27,11 @@ const started = new Promise((resolve) => {
   });
 });
 
-// Until something is to be shown, since painting is a tenth of the load. All is still laid out.
+// Painting is a tenth of the load, and most of a frame's cost. All is still laid out, so scripts cannot tell.
 const unpainted = new CSSStyleSheet();
 unpainted.replaceSync("html { opacity: 0 }");
 document.adoptedStyleSheets.push(unpainted);
+const setVisible = (isVisible) => (unpainted.disabled = isVisible);
 
 async function ready() {
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;

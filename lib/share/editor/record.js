@@ -106,6 +106,7 @@ async function stage(scene) {
   recording = { format: scene.format, editorId: () => undefined, heardOutputs: new Set() };
   const listening = listenAs(scene.client_id);
   clearStage();
+  setVisible(true);
   try {
     recording.editorId = await loadScene(scene);
     recording.loaded = true;

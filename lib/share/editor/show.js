@@ -22,7 +22,6 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function clearStage() {
-  unpainted.disabled = true;
   if (!document.getElementById("ct-style"))
     document.head.append(element("style", { id: "ct-style", textContent: STYLE }));
   document.getElementById("ct-banner")?.remove();
@@ -134,6 +133,7 @@ const settle = (place) => drawUntilStill(place).finally(() => drawByItself(true)
 
 async function show(scene) {
   clearStage();
+  setVisible(true);
   const editorId = await loadScene(scene);
   if (!rootGraph().nodes.length) return { error: "the workflow has no nodes to show" };
   replayOutputs(scene, editorId);
