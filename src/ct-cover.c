@@ -1,4 +1,6 @@
 /* ct-cover: check that the pack's workflows use all of its nodes. */
+#include <stdio.h>
+
 #include "base/text.h"
 #include "cover/coverage.h"
 #include "cover/uses.h"
@@ -24,17 +26,6 @@ read_workflows(json *findings)
 		json_free(workflow);
 	}
 	return uses;
-}
-
-static bool
-has_scripts(void)
-{
-	struct list files = pack_files(plan()->pack.dir);
-
-	LIST_EACH (file, files)
-		if (ends_with(file, ".js"))
-			return true;
-	return false;
 }
 
 static bool
@@ -68,14 +59,21 @@ apply_threshold(const struct step *step, size_t count, size_t unused)
 int
 main(int argc, char **argv)
 {
-	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
+	bool held = false;
+	const struct cli_option options[] = {
+	    RUNDIR_OPTION,
+	    {0, "held", NULL, "read the nodes now, and go on when stdin ends", .flag = &held},
+	    {0}};
 
 	cli_parse(&(struct cli){"ct-cover", "", "Check that the pack's workflows use all of its nodes.", 0, 0,
 	                        options},
 	          argc, argv);
+	struct pack_nodes read_ahead = held ? pack_nodes_read() : (struct pack_nodes){0};
+	while (held && getchar() != EOF)
+		continue;
 	struct step *step = step_begin(LEVEL_COVERAGE);
-	struct coverage coverage = {pack_nodes_read(), read_workflows(step->findings), step->findings,
-	                            json_set(step->facts, "unchecked", json_new_array())};
+	struct coverage coverage = {held ? read_ahead : pack_nodes_read(), read_workflows(step->findings),
+	                            step->findings, json_set(step->facts, "unchecked", json_new_array())};
 	size_t count = json_count(coverage.pack_nodes.nodes);
 	struct list unused = coverage_of_nodes(&coverage);
 
@@ -91,7 +89,7 @@ main(int argc, char **argv)
 		return step_skip(json_as_string(json_at(coverage.open, 0)));
 	if (count)
 		say("%zu of %zu node%s used", count - unused.count, count, plural(count));
-	else if (has_scripts())
+	else if (pack_has_scripts(plan()->pack.dir))
 		return step_skip("the pack has scripts, and no nodes");
 	else
 		finding_add(

@@ -71,19 +71,33 @@ register_beside_browser(void)
 	return step;
 }
 
+/* Lets the next level, if it is to run, prepare itself meanwhile. */
+static void
+hold_next(enum level level, struct child *held)
+{
+	enum level next = level + 1;
+
+	if (next < LEVEL_COUNT && levels[next].held[0] && (plan()->levels & LEVEL_BIT(next)) &&
+	    step_load(next).status == STATUS_BLOCKED)
+		*held = child_start_held(levels[next].held);
+}
+
 /* The level's step, which is blocked when we failed to get one. */
 static struct step_result
-run_level(enum level level)
+run_level(enum level level, struct child *held)
 {
 	const struct level_info *info = &levels[level];
 	struct list done = {0};
 
+	if (held->hold)
+		return await_step(level, held);
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
 		return register_beside_browser();
 	if (!commands_run(level, info->before, &done) ||
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};
 	struct child child = child_start(info->command, CHILD_SPEAKS);
+	hold_next(level, held);
 	struct step_result step = await_step(level, &child);
 	if (step.status != STATUS_BLOCKED && done.count && !children_must_stop())
 		commands_run(level, info->after, &done);
@@ -150,13 +164,11 @@ has_failure_to_explain(enum level level)
 	return has_failure;
 }
 
-void
-levels_run(void)
+static void
+run_in_order(struct child *held)
 {
 	level_set passed = 0;
 
-	if (!has_browser() || !has_encoder())
-		return;
 	for (enum level level = 0; level < LEVEL_COUNT && !children_must_stop(); level++) {
 		enum level needed = level_prerequisite(level);
 		if (!(plan()->levels & LEVEL_BIT(level)))
@@ -172,7 +184,7 @@ levels_run(void)
 		struct step_result step = step_load(level);
 		bool kept = step.status != STATUS_BLOCKED;
 		if (!kept)
-			step = run_level(level);
+			step = run_level(level, held);
 		if (children_must_stop())
 			return;
 		if (!kept)
@@ -188,4 +200,14 @@ levels_run(void)
 			return;
 		}
 	}
+}
+
+void
+levels_run(void)
+{
+	struct child held = {0};
+
+	if (has_browser() && has_encoder())
+		run_in_order(&held);
+	child_dismiss(&held);
 }

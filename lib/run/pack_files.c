@@ -218,3 +218,14 @@ pack_copy(const char *folder, const struct list *files, const char *into)
 		free(to);
 	}
 }
+
+bool
+pack_has_scripts(const char *folder)
+{
+	struct list files = pack_files(folder);
+
+	LIST_EACH (file, files)
+		if (ends_with(file, ".js"))
+			return true;
+	return false;
+}

@@ -10,7 +10,9 @@
  * environments are not. The folder need not be a repository, and may lie in one that ignores it.
  */
 struct list pack_files(const char *folder);
-/* Those that were not checked out, and so give it no files. */
+/* Whether any of them is JavaScript. */
+bool pack_has_scripts(const char *folder);
+/* The submodules that were not checked out, and so give it no files. */
 struct list pack_empty_submodules(const char *folder);
 /* Those of these files that the folder has and git does not track; none unless git tracks the pack. */
 struct list pack_untracked(const char *folder, const struct list *files);

@@ -184,4 +184,17 @@ demo_is_covered() {
 }
 check 'the demo pack passes' demo_is_covered
 
+in_its_turn() {
+	source_is 'NODE_CLASS_MAPPINGS = {"Unused": object}'
+	configure '[test]' 'levels = ["syntax", "coverage"]'
+	echo 'return 1' >pack/broken.py
+	exits 1 ct-run pack
+	has run/session.log '+ ct-cover --held'
+	equal "$(grep -oE '^FAIL [a-z]+ \(|unused-node' out | head -n 3 | tr -d '(' | xargs)" 'FAIL syntax unused-node FAIL coverage'
+	exits 1 ct-run --fail-fast pack
+	no_file $step
+	lacks out unused-node
+}
+check "a pack that is read during syntax is judged after it, and not at all if the run stops there" in_its_turn
+
 done_testing
