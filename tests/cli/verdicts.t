@@ -94,4 +94,14 @@ nothing_to_run() {
 }
 check "no workflows is a failure, and opting out is a skip" nothing_to_run
 
+# with_selection LIST STATUS OUTCOME
+with_selection() {
+	faults_pack 30 success
+	echo "cpu = $1" >>faults/comfy-test.toml
+	exits "$2" ct-run --no-shots faults
+	json run/results.json '[.levels[-1].status, .summary.passed]' "[\"$3\",0]"
+}
+check "excluding every workflow is a failure" with_selection '["!success.json"]' 1 fail
+check "an empty list is a skip" with_selection '[]' 0 skipped
+
 done_testing

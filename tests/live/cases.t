@@ -21,10 +21,6 @@ as_expected() {
 		exits 0 ct-run --no-shots "$packs/$1"
 		json run/results.json "$level | any(.findings[]; .message | contains(\"$4\"))" true
 		;;
-	skip:*)
-		exits 0 ct-run --no-shots "$packs/$1"
-		json run/results.json "[($level | .status), .summary.passed]" '["skipped",0]'
-		;;
 	*)
 		exits 0 ct-run --no-shots "$packs/$1"
 		json run/results.json '[([.levels[].status] | unique), .summary.passed, [.levels[], .workflows[] | .findings[]]]' \
@@ -36,7 +32,7 @@ as_expected() {
 rows "$packs/EXPECT.tsv" >all
 # The fault of each of these is in its one workflow, so those of a level can share a boot.
 grep '	fail	validation	' all >validation.tsv
-grep '	fail	execution_light	' all | grep -v '	workflow	' >execution_light.tsv
+grep '	fail	execution_light	' all >execution_light.tsv
 cat validation.tsv execution_light.tsv | grep -vxFf - all >alone
 while IFS='	' read -r pack verdict level word _; do
 	check "$pack: $verdict $level $word" as_expected "$pack" "$verdict" "$level" "$word" </dev/null
