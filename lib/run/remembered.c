@@ -50,6 +50,17 @@ remembered_save(const char *question, json *answer)
 	json_save(path_of(question), answer);
 }
 
+char *
+remembered_place(const char *question)
+{
+	char *path = home_cache(strf(FOLDER "/%s", text_digest(question, strlen(question))));
+
+	if (!file_exists(path))
+		make_room();
+	folder_make(home_cache(FOLDER));
+	return path;
+}
+
 void
 remembered_clear(void)
 {

@@ -8,6 +8,8 @@
 json *remembered_load(const char *question);
 /* The answer is borrowed. The oldest make room for it. */
 void remembered_save(const char *question, json *answer);
+/* The path for an answer that another program keeps, in a form of its own. Its folder exists. */
+char *remembered_place(const char *question);
 void remembered_clear(void);
 
 #endif

@@ -12,9 +12,11 @@
 #include "base/proc.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/protection.h"
+#include "run/remembered.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
 #include "run/step.h"
@@ -116,6 +118,18 @@ unset_secrets(struct list *env)
 			list_add(env, copy_bytes(setting, strcspn(setting, "=")));
 }
 
+/* For the witness's transformers_index.py, which sees for itself whether the file still holds. */
+static void
+name_transformers_index(const json *install, struct list *env)
+{
+	const char *version = json_string(json_get(install, "packages"), "transformers");
+	const char *commit = json_string_or(install, "comfyui_commit", "");
+
+	if (version)
+		list_add(env, strf("CT_TRANSFORMERS_INDEX=%s",
+		                   remembered_place(strf("transformers %s %s", version, commit))));
+}
+
 static void
 spawn(const json *install)
 {
@@ -130,6 +144,7 @@ spawn(const json *install)
 	else if (masks)
 		list_add(&env, "CT_WITNESS_MASKS=3");
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
+	name_transformers_index(install, &env);
 	protection_enter(&env);
 	server = (struct server){
 	    .state = SERVER_BOOTING,
@@ -233,11 +248,12 @@ stand_by(void)
 static bool
 needs_server_after_smoke(void)
 {
-	level_set later = LEVEL_BIT(LEVEL_EDITOR) | LEVEL_BIT(LEVEL_CUSTOM);
-
-	return keeper->owner_pipe >= 0 && (plan()->levels & LEVEL_BIT(LEVEL_SMOKE)) &&
-	       !plan_skips_made_up_cases() && !plan()->smoke.second_server_nodes &&
-	       ((plan()->levels & later) || (plan_execution_level() != LEVEL_NONE && plan_selected().count));
+	if (keeper->owner_pipe < 0 || !(plan()->levels & LEVEL_BIT(LEVEL_SMOKE)) ||
+	    plan_skips_made_up_cases() || plan()->smoke.second_server_nodes)
+		return false;
+	return (plan_execution_level() != LEVEL_NONE && plan_selected().count) ||
+	       (plan()->levels & LEVEL_BIT(LEVEL_CUSTOM)) ||
+	       ((plan()->levels & LEVEL_BIT(LEVEL_EDITOR)) && pack_has_scripts(plan()->pack.dir));
 }
 
 static void

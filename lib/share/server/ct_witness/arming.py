@@ -2,15 +2,13 @@
 
 import functools
 import gc
-import importlib.machinery
 import io
 import sys
-from collections.abc import Sequence
-from types import ModuleType
 from typing import Any
 
-from . import facts, loading, logged, routes, running, stacks
+from . import facts, loading, logged, routes, running, stacks, transformers_index
 from .fitting import Hooks
+from .importing import after_import
 from .stand_ins import hooks
 
 USUAL_THRESHOLDS = gc.get_threshold()
@@ -55,31 +53,11 @@ def hook_nodes(nodes: Any) -> None:
     nodes.init_external_custom_nodes = load_packs_watched
 
 
-class NodesImportHook:
-    """Calls hook_nodes once ComfyUI has imported its nodes module, then withdraws."""
-
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        spec = importlib.machinery.PathFinder.find_spec(fullname) if fullname == "nodes" else None
-        if spec is None:
-            return None
-        loader: Any = spec.loader
-        execute = loader.exec_module
-
-        def execute_then_hook(module: ModuleType) -> None:
-            sys.meta_path.remove(self)
-            execute(module)
-            hook_nodes(module)
-
-        loader.exec_module = execute_then_hook
-        return spec
-
-
 def arm() -> None:
     facts.record("boot", "armed")
     stacks.dump_on_signal()
     gc.set_threshold(BOOT_THRESHOLD)
+    transformers_index.keep()
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -87,4 +65,4 @@ def arm() -> None:
     if "nodes" in sys.modules:  # another pack's prestartup script got there first
         hook_nodes(sys.modules["nodes"])
     else:
-        sys.meta_path.insert(0, NodesImportHook())
+        after_import("nodes", hook_nodes)

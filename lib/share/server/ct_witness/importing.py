@@ -1,0 +1,35 @@
+"""Acting on a module before whoever imports it can."""
+
+import importlib.machinery
+import sys
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+
+class AfterImport:
+    """A finder that calls back once the module has run, and withdraws."""
+
+    def __init__(self, name: str, then: Callable[[ModuleType], None]) -> None:
+        self.name, self.then = name, then
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(fullname, path) if fullname == self.name else None
+        if spec is None:
+            return None
+        loader: Any = spec.loader
+        execute = loader.exec_module
+
+        def execute_then_call(module: ModuleType) -> None:
+            sys.meta_path.remove(self)
+            execute(module)
+            self.then(module)
+
+        loader.exec_module = execute_then_call
+        return spec
+
+
+def after_import(name: str, then: Callable[[ModuleType], None]) -> None:
+    sys.meta_path.insert(0, AfterImport(name, then))
