@@ -1,5 +1,8 @@
 #include "run/interpreter.h"
 
+#include <sys/stat.h>
+
+#include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
@@ -23,13 +26,25 @@ question(const char *request)
 	return strf("Python %s\n%s", request, list_join(&settings, "\n"));
 }
 
+/* An upgrade may put another version under the same name. NULL if it is gone. */
+static const char *
+identity(const char *python)
+{
+	struct stat status;
+
+	if (!python || stat(python, &status) < 0)
+		return NULL;
+	return strf("%s %.0f", path_absolute(python), (double)status.st_ctime);
+}
+
 const char *
 interpreter_find(const char *request)
 {
-	const char *python = plan()->fresh ? NULL : json_string(remembered_load(question(request)), "python");
+	const json *known = plan()->fresh ? NULL : remembered_load(question(request));
+	const char *python = json_string(known, "python");
 	struct capture said = {0};
 
-	if (python && find_program(python))
+	if (identity(python) && same(identity(python), json_string(known, "identity")))
 		return python;
 	struct command command = {
 	    .argv = WORDS(need_program("uv"), "python", "find", "--no-project", "--system", request),
@@ -39,6 +54,7 @@ interpreter_find(const char *request)
 	json *answer = json_new_object();
 	python = text_trim(buf_text(&said.out));
 	json_set_string(answer, "python", python);
+	json_set_string(answer, "identity", identity(python));
 	remembered_save(question(request), answer);
 	return python;
 }

@@ -50,6 +50,14 @@ uninstalled() {
 	test -x cache/python
 }
 
+upgraded() {
+	for answer in cache/remembered/*.json; do
+		jq '.python = "/bin/sh"' "$answer" >edited && mv edited "$answer"
+	done
+	static_run
+	has uv.starts 'python find'
+}
+
 same_for_coverage() {
 	counted chosen "$python"
 	static_run --python shims/chosen
@@ -61,6 +69,7 @@ if python3 -c 'import tomllib' 2>/dev/null; then
 	check "neither a shim nor uv is asked for a Python that is known" once
 	check "uv is asked again with --fresh, or another PATH" anew
 	check "a Python that has been removed is replaced" uninstalled
+	check "so is one whose name now stands for another program" upgraded
 	check "coverage reads the pack with the Python that compiles it" same_for_coverage
 else
 	skip "the choice of a Python" "python3 is older than 3.11"
