@@ -104,7 +104,11 @@ def static(scratch):
     with open(pack / "__init__.py", "a") as edited:
         edited.write("\nEDITED = True\n")
     second = Run(scratch, pack, levels, may_fail=True, place=first.place)
-    return {"first run, s": first.seconds, "after an edit, s": second.seconds}
+    return {
+        "first run, s": first.seconds,
+        "after an edit, s": second.seconds,
+        "floor, s": floor.parse_twice(pack),
+    }
 
 
 def pack(scratch):

@@ -3,7 +3,9 @@
 import base64
 import contextlib
 import json
+import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -150,3 +152,21 @@ def run_editor(pack, url):
             picture = page.call("Page.captureScreenshot", optimizeForSpeed=True)["data"]
             (pack.parent / f"floor-{file.stem}.png").write_bytes(base64.b64decode(picture))
         return time.monotonic() - start
+
+
+COMPILE_ALL = """import gc, pathlib
+gc.disable()
+for file in pathlib.Path().rglob("*.py"):
+    compile(file.read_bytes(), file, "exec")"""
+RARE_RULE = "{id: rare, language: python, rule: {kind: exec_statement}}"
+
+
+def parse_twice(pack):
+    """Seconds for Python to compile the files while ast-grep parses them. Neither looks for anything."""
+    scanner = shutil.which("ast-grep") or running.BIN.parent / ".tools/bin/ast-grep"
+    commands = [[sys.executable, "-ISB", "-c", COMPILE_ALL], [scanner, "scan", "--inline-rules", RARE_RULE]]
+    start = time.monotonic()
+    processes = [subprocess.Popen(command, cwd=pack, stdout=subprocess.DEVNULL) for command in commands]
+    if {process.wait() for process in processes} != {0}:
+        raise running.NoFigure(f"Python or ast-grep cannot parse {pack}")
+    return time.monotonic() - start
