@@ -20,8 +20,9 @@ create(const char *venv)
 
 	task_run((struct task){
 	    .doing = strf("making an environment with Python %s", plan_python_request()),
-	    .command = {.argv = WORDS(uv_program(), "venv", "--color=never", "--no-project", "--relocatable",
-	                              "--seed", strf("--python=%s", installed ? installed : plan_python_request()), venv),
+	    .command = {.argv = WORDS(
+	                    uv_program(), "venv", "--color=never", "--no-project", "--relocatable", "--seed",
+	                    strf("--python=%s", installed ? installed : plan_python_request()), venv),
 	                .folder = "/"},
 	    .fault = EXIT_TOOL,
 	    .remedy = "install that Python, or choose another python_version",

@@ -49,10 +49,10 @@ interpreter_find(const char *request)
 	struct command command = {
 	    .argv = WORDS(need_program("uv"), "python", "find", "--no-project", "--system", request),
 	    .folder = "/"};
-	if (proc_run(&command, TIMEOUT_SECONDS, &said) != 0)
+	python = proc_run(&command, TIMEOUT_SECONDS, &said) == 0 ? text_trim(buf_text(&said.out)) : NULL;
+	if (!identity(python))
 		return NULL;
 	json *answer = json_new_object();
-	python = text_trim(buf_text(&said.out));
 	json_set_string(answer, "python", python);
 	json_set_string(answer, "identity", identity(python));
 	remembered_save(question(request), answer);
