@@ -205,6 +205,16 @@ file_open_nameless(const char *folder)
 	return fd;
 }
 
+int
+file_open_holding(const char *folder, const void *bytes, size_t length)
+{
+	int fd = file_open_nameless(folder);
+
+	if (!write_all(fd, bytes, length) || lseek(fd, 0, SEEK_SET) < 0)
+		die(EXIT_TOOL, "cannot write in %s:", folder);
+	return fd;
+}
+
 bool
 write_all(int fd, const void *bytes, size_t length)
 {

@@ -37,6 +37,8 @@ void file_copy(const char *from, const char *to);
 int file_open_log(const char *path);
 /* The same for a new file that has no name, and can be read too. */
 int file_open_nameless(const char *folder);
+/* Such a file with these bytes, to be read from its start. */
+int file_open_holding(const char *folder, const void *bytes, size_t length);
 /* Retries short writes. False with errno set. */
 bool write_all(int fd, const void *bytes, size_t length);
 

@@ -64,9 +64,8 @@ compile_start(const struct list *files)
 	struct buf sources = changed_sources(&compilation.files, files);
 	if (!compilation.files.changed.count)
 		return compilation;
-	int input = file_open_nameless(rundir_workspace()), answer = file_open_log(compilation.answer);
-	if (!write_all(input, sources.data, sources.length) || lseek(input, 0, SEEK_SET) < 0)
-		die(EXIT_TOOL, "cannot write in %s:", rundir_workspace());
+	int input = file_open_holding(rundir_workspace(), sources.data, sources.length);
+	int answer = file_open_log(compilation.answer);
 	compilation.proc = proc_start(
 	    &(struct command){.argv = WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                      .folder = plan()->pack.dir,

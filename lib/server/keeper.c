@@ -88,10 +88,7 @@ open_masks(void)
 	if (!json_count(masks))
 		return 0;
 	const char *text = json_text(masks);
-	int fd = file_open_nameless(rundir_workspace());
-	if (!write_all(fd, text, strlen(text)))
-		die(EXIT_TOOL, "cannot write in %s:", rundir_workspace());
-	return fd;
+	return file_open_holding(rundir_workspace(), text, strlen(text));
 }
 
 static bool
