@@ -28,15 +28,10 @@ fact_named(const json *facts, const char *file, const char *name)
 bool
 fact_covers(const json *facts, const char *file, const char *name, double offset)
 {
-	JSON_EACH (fact, json_get(facts, file)) {
-		if (!same(json_string(fact, "rule"), name) || offset < json_number(fact, "start") ||
-		    offset >= json_number(fact, "end"))
-			continue;
-		const char *text = json_string(fact, "text"), *from = match_capture(fact, "FROM");
-		const char *first = from ? strstr(text, from) : NULL;
-		if (!first || offset >= json_number(fact, "start") + (double)(first - text))
+	JSON_EACH (fact, json_get(facts, file))
+		if (same(json_string(fact, "rule"), name) && offset >= json_number(fact, "start") &&
+		    offset < json_number(fact, "end"))
 			return true;
-	}
 	return false;
 }
 
@@ -160,7 +155,7 @@ follow_file(struct graph *graph, const char *file)
 		if (same(name, "import") && same(json_string(fact, "variant"), "computed"))
 			follow_computed(graph, file, match_capture(fact, "NAME"));
 		else if (same(name, "import"))
-			follow_statement(graph, file, json_string(fact, "text"));
+			follow_statement(graph, file, match_capture(fact, "STATEMENT"));
 		graph->has_loader |= same(name, "loader");
 	}
 }

@@ -50,7 +50,6 @@ simplify(const json *raw)
 	json_set_string(match, "rule", copy_bytes(id, strcspn(id, ".")));
 	json_set_string(match, "variant", dot ? dot + 1 : NULL);
 	json_carry(match, raw, "file");
-	json_carry(match, raw, "text");
 	json_carry(match, raw, "message");
 	json_set_number(match, "line", json_number(json_get(range, "start"), "line") + 1);
 	json_set_number(match, "end_line", json_number(json_get(range, "end"), "line") + 1);
@@ -58,6 +57,9 @@ simplify(const json *raw)
 	json_carry(match, json_get(range, "byteOffset"), "end");
 	JSON_EACH_KEY (name, node, json_get(variables, "single"))
 		json_set_string(captures, name, json_string(node, "text"));
+	const json *from = json_get(json_get(variables, "single"), "FROM");
+	if (from)
+		json_carry(match, json_get(json_get(from, "range"), "byteOffset"), "start");
 	JSON_EACH_KEY (name, text, json_get(variables, "transformed"))
 		json_set(captures, name, json_share(text));
 	return match;

@@ -3,6 +3,7 @@ id: import.statement
 language: python
 rule:
   any: [{kind: import_statement}, {kind: import_from_statement}]
+  pattern: $STATEMENT
 ---
 # The fixed start of a module's name that is computed.
 id: import.computed
