@@ -3,8 +3,8 @@
 import contextlib
 import os
 import shutil
-import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -32,10 +32,12 @@ class Run:
         self.megabytes, start = 0, time.monotonic()
         argv, log = running.ct("ct-run", self.place, "-c", config, source)
         with running.started(argv, log) as process:
-            while process.poll() is None and time.monotonic() < start + running.DEADLINE_SECONDS:
+            # A wait with a timeout polls, and sees the end up to 50 ms late.
+            waiter = threading.Thread(target=process.wait)
+            waiter.start()
+            while waiter.is_alive() and time.monotonic() < start + running.DEADLINE_SECONDS:
                 self.weigh(process.pid)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(0.5)
+                waiter.join(0.5)
             self.seconds = time.monotonic() - start
         if process.returncode not in ((0, 1) if may_fail else (0,)):
             raise running.NoFigure(f"ct-run did not pass; see {log}")

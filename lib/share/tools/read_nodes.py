@@ -12,3 +12,4 @@ if __name__ == "__main__":
 
     gc.disable()  # the syntax trees all stay, and walking them again would double the time
     print(json.dumps(describe_pack(Reader(Path(sys.argv[1])))))
+    gc.freeze()  # or Python walks them as it exits

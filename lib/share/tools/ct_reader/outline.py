@@ -72,7 +72,7 @@ def outline(source: bytes) -> ast.Module:
         line += text.count("\n", end, match.start() + 1)
         end = match.start() + 1
         texts[line] = match[0][1:]
-        return f"\n{match['indent']}{match['head']}(): 0" + "\n" * texts[line].count("\n")
+        return f"\n{match['indent']}{match['head']}(): pass" + "\n" * texts[line].count("\n")
 
     try:
         text = "\n" + importlib.util.decode_source(source)

@@ -23,13 +23,16 @@ rule:
   kind: call
   regex: '^((\w+\.)*(import_module|__import__|spec_from_file_location|SourceFileLoader|load_custom_node)|exec)\('
 ---
-# A file that a loader is likely to be after.
+# The sign of a file that a loader is likely to be after.
 id: entry
 language: python
 rule:
-  kind: module
-  regex: 'NODE_CLASS_MAPPINGS|def (INPUT_TYPES|define_schema|comfy_entrypoint)\b|PromptServer\.instance'
-  has: {stopBy: end, kind: identifier, regex: '^(NODE_CLASS_MAPPINGS|INPUT_TYPES|define_schema|comfy_entrypoint|PromptServer)$'}
+  kind: identifier
+  regex: '^(NODE_CLASS_MAPPINGS|INPUT_TYPES|define_schema|comfy_entrypoint|PromptServer)$'
+  any:
+    - regex: '^NODE_CLASS_MAPPINGS$'
+    - inside: {kind: function_definition, field: name}
+    - inside: {stopBy: {not: {kind: attribute}}, kind: attribute, regex: 'PromptServer\.instance$'}
 ---
 # Code that importing its file does not run.
 id: script
