@@ -32,7 +32,8 @@ as_declared(void)
 	script_run((struct script){.name = "tools/read_nodes.py",
 	                           .argument = plan()->pack.dir,
 	                           .purpose = "reading the pack's nodes",
-	                           .python = find_program("uv") ? interpreter_under_test() : NULL},
+	                           .python = find_program("uv") ? interpreter_under_test()
+	                                                        : plan()->python_existing},
 	           &said);
 	const json *answer = json_parse(buf_text(&said.out), said.out.length, NULL);
 	if (!json_has(answer, "nodes"))

@@ -65,12 +65,23 @@ same_for_coverage() {
 	has chosen.starts read_nodes.py
 }
 
+without_uv() {
+	mkdir -p bare/bin bare/lib
+	cp "$root/bin/ct-cover" bare/bin
+	cp -R "$root/lib/share" bare/lib
+	ln -s "$(command -v git)" bare/bin
+	: >chosen.starts
+	exits 0 env PATH="$scratch/bare/bin" ct-cover
+	has chosen.starts read_nodes.py
+}
+
 if python3 -c 'import tomllib' 2>/dev/null; then
 	check "neither a shim nor uv is asked for a Python that is known" once
 	check "uv is asked again with --fresh, or another PATH" anew
 	check "a Python that has been removed is replaced" uninstalled
 	check "so is one whose name now stands for another program" upgraded
 	check "coverage reads the pack with the Python that compiles it" same_for_coverage
+	check "also on a machine without uv" without_uv
 else
 	skip "the choice of a Python" "python3 is older than 3.11"
 fi
