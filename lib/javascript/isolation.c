@@ -26,7 +26,7 @@ literal(const json *match)
 static void
 check_css(struct lint *lint, const struct namespaces *namespaces, json *match, const char *css)
 {
-	bool is_file = !json_has(match, "text");
+	bool is_file = !json_has(match, "captures");
 
 	JSON_EACH (selector, selectors_global(css)) {
 		if (is_file)
