@@ -24,7 +24,6 @@ tidy() {
 {
 	run clang-format --dry-run --Werror $sources $headers
 	run "${CC:-cc}" "$@" -Werror -fsyntax-only $sources
-	run tidy "$@"
 	run shellcheck -x $scripts
 }
 echo "lint: layers"
@@ -34,4 +33,6 @@ run actionlint .github/workflows/*.yml
 run ruff check --quiet
 run ruff format --quiet --check
 run mypy --config-file .mypy.ini lib/share/server lib/share/tools
+# Last, as it alone can use every processor that the tests leave.
+run tidy "$@"
 exit "$status"
