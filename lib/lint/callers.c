@@ -135,7 +135,7 @@ is_called(struct search *search, const char *file, struct definition definition)
 	bool collected =
 	    definition.is_class ? !contains(header, "Module)") : is_decorated(text, definition.line);
 
-	if (collected && fact_named(search->source->facts, file, "entry"))
+	if (collected && fact_exists(search->source->facts, file, "entry"))
 		return true;
 	return !*name || starts_with(name, "__") || same(name, "forward") || same(name, "execute") ||
 	       same(name, "INPUT_TYPES") || same(name, "define_schema") || same(name, "comfy_entrypoint") ||
@@ -180,5 +180,5 @@ callers_reach(const struct source *source, const json *match, enum reach reach)
 bool
 callers_is_library(const struct source *source, const char *file)
 {
-	return strchr(file, '/') && !fact_named(source->facts, file, "entry");
+	return strchr(file, '/') && !fact_exists(source->facts, file, "entry");
 }

@@ -16,21 +16,23 @@ struct graph {
 	bool has_loader;
 };
 
-const json *
-fact_named(const json *facts, const char *file, const char *name)
+static const json *
+facts_named(const json *facts, const char *file, const char *name)
 {
-	JSON_EACH (fact, json_get(facts, file))
-		if (same(json_string(fact, "rule"), name))
-			return fact;
-	return NULL;
+	return json_get(json_get(facts, file), name);
+}
+
+bool
+fact_exists(const json *facts, const char *file, const char *name)
+{
+	return facts_named(facts, file, name) != NULL;
 }
 
 bool
 fact_covers(const json *facts, const char *file, const char *name, double offset)
 {
-	JSON_EACH (fact, json_get(facts, file))
-		if (same(json_string(fact, "rule"), name) && offset >= json_number(fact, "start") &&
-		    offset < json_number(fact, "end"))
+	JSON_EACH (fact, facts_named(facts, file, name))
+		if (offset >= json_number(fact, "start") && offset < json_number(fact, "end"))
 			return true;
 	return false;
 }
@@ -145,19 +147,25 @@ follow_computed(struct graph *graph, const char *importer, const char *name)
 			reach_file(graph, file);
 }
 
+static bool
+runs_on_import(const struct graph *graph, const char *file, const json *fact)
+{
+	return !fact_covers(graph->facts, file, "script", json_number(fact, "start"));
+}
+
 static void
 follow_file(struct graph *graph, const char *file)
 {
-	JSON_EACH (fact, json_get(graph->facts, file)) {
-		const char *name = json_string(fact, "rule");
-		if (fact_covers(graph->facts, file, "script", json_number(fact, "start")))
+	JSON_EACH (fact, facts_named(graph->facts, file, "import")) {
+		if (!runs_on_import(graph, file, fact))
 			continue;
-		if (same(name, "import") && same(json_string(fact, "variant"), "computed"))
+		if (same(json_string(fact, "variant"), "computed"))
 			follow_computed(graph, file, match_capture(fact, "NAME"));
-		else if (same(name, "import"))
+		else
 			follow_statement(graph, file, match_capture(fact, "STATEMENT"));
-		graph->has_loader |= same(name, "loader");
 	}
+	JSON_EACH (fact, facts_named(graph->facts, file, "loader"))
+		graph->has_loader |= runs_on_import(graph, file, fact);
 }
 
 json *
@@ -174,7 +182,7 @@ imports_follow(const json *facts)
 	while (done < graph.queue.count)
 		follow_file(&graph, graph.queue.items[done++]);
 	JSON_EACH_KEY (file, its_facts, facts)
-		if (graph.has_loader && fact_named(facts, file, "entry"))
+		if (graph.has_loader && fact_exists(facts, file, "entry"))
 			reach_file(&graph, file);
 	while (done < graph.queue.count)
 		follow_file(&graph, graph.queue.items[done++]);

@@ -62,11 +62,15 @@ source_scan(const struct lint *lint, const json *decoded)
 	JSON_EACH_KEY (file, text, decoded)
 		json_set(source.texts, file, json_share(text));
 	LIST_EACH (file, scan.files)
-		json_set(source.facts, file, json_new_array());
+		json_set(source.facts, file, json_new_object());
 	JSON_EACH (match, found) {
 		json *facts = json_get(source.facts, json_string(match, "file"));
-		if (facts && !rule_named(json_string(match, "rule")))
-			json_add(facts, json_share(match));
+		const char *name = json_string(match, "rule");
+		if (!facts || rule_named(name))
+			continue;
+		if (!json_has(facts, name))
+			json_set(facts, name, json_new_array());
+		json_add(json_get(facts, name), json_share(match));
 	}
 	source.imported = imports_follow(source.facts);
 	JSON_EACH (match, found) {
@@ -91,7 +95,7 @@ bool
 source_has(const struct source *source, const char *fact)
 {
 	JSON_EACH_KEY (file, flag, source->imported)
-		if (fact_named(source->facts, file, fact))
+		if (fact_exists(source->facts, file, fact))
 			return true;
 	return false;
 }

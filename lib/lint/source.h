@@ -8,7 +8,7 @@
 
 struct source {
 	json *matches;  /* of the rules, in code that concerns the pack's users */
-	json *facts;    /* {file: [matches that are facts]} */
+	json *facts;    /* {file: {rule: [matches that are facts]}} */
 	json *imported; /* {file: true} */
 	json *texts;    /* for source_text */
 };

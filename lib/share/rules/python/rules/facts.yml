@@ -69,14 +69,15 @@ language: python
 rule:
   any: [{kind: block}, {kind: module}]
   has:
-    pattern: $FROM
-    any:
-      - {kind: assert_statement, matches: cuda-test}
-      - {kind: expression_statement, regex: '(?i)^[\w.]*(require|ensure|assert|check)_?(cuda|gpu)\w*\('}
-      - kind: if_statement
-        all:
-          - has: {field: condition, matches: cuda-test}
-          - has:
-              stopBy: {kind: block}
-              kind: block
-              has: {any: [{kind: return_statement}, {kind: raise_statement}, {kind: continue_statement}, {kind: break_statement}]}
+    all:
+      - any:
+          - {kind: assert_statement, matches: cuda-test}
+          - {kind: expression_statement, regex: '(?i)^[\w.]*(require|ensure|assert|check)_?(cuda|gpu)\w*\('}
+          - kind: if_statement
+            all:
+              - has: {field: condition, matches: cuda-test}
+              - has:
+                  stopBy: {kind: block}
+                  kind: block
+                  has: {any: [{kind: return_statement}, {kind: raise_statement}, {kind: continue_statement}, {kind: break_statement}]}
+      - pattern: $FROM

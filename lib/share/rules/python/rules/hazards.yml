@@ -93,7 +93,7 @@ language: python
 message: $NAME is in OpenCV's contrib builds alone; require opencv-contrib-python-headless
 rule:
   kind: attribute
-  pattern: $NAME
+  all: [{pattern: $NAME}]
   regex: '^cv2?\.(ximgproc|xphoto|xfeatures2d|optflow|bgsegm|dnn_superres|img_hash|face|saliency|legacy|quality|freetype|intensity_transform)$'
 ---
 id: bare-pip
@@ -198,6 +198,7 @@ language: python
 message: Cancel cannot stop this loop; call comfy.model_management.throw_exception_if_processing_interrupted()
 rule:
   kind: call
+  regex: '^(tqdm|trange)'
   has: {field: function, regex: '^(tqdm\.)?(tqdm|trange)$'}
   inside: {kind: for_statement, field: right, not: {has: {field: body, regex: '(pbar|progress\w*)\.update|callback\('}}}
 ---

@@ -59,6 +59,7 @@ language: python
 message: ComfyUI cannot cast or offload a raw $LAYER; use the one in comfy.ops
 rule:
   kind: call
+  regex: '^(torch\.)?nn\.'
   has:
     field: function
     pattern: $LAYER

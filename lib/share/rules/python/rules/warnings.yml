@@ -17,6 +17,7 @@ language: python
 message: sys.path is shared with every other pack, whose modules this can hide; use relative imports
 ignores: [install.py]
 rule:
+  regex: '^sys\.path'
   any:
     - {kind: call, has: {field: function, regex: '^sys\.path\.(append|insert|extend)$'}}
     - {kind: assignment, has: {field: left, regex: '^sys\.path(\[.*\])?$'}}
