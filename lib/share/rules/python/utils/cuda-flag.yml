@@ -7,9 +7,10 @@ rule:
   inside:
     stopBy: end
     kind: module
-    regex: '=[^\n]*(cuda\.(is_available|device_count)\(|is_nvidia\(|\.is_cuda\b)'
+    # This is asked for every name in a condition, so it searches for plain words, and only where they are.
+    regex: &question 'cuda\.is_available|cuda\.device_count|is_nvidia|\.is_cuda'
     has:
-      stopBy: end
+      stopBy: {not: {regex: *question}}
       kind: assignment
       all:
         - has: {field: right, regex: '^(not |bool\()?[\w.]*(cuda\.(is_available|device_count)\(|is_nvidia\(|\.is_cuda\b)'}
