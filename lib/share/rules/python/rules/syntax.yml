@@ -92,4 +92,5 @@ rule:
           has: {stopBy: end, kind: identifier, pattern: $PACKAGE}
         - kind: import_from_statement
           has: {field: module_name, kind: dotted_name, has: {nthChild: 1, pattern: $PACKAGE}}
-    - inside: {kind: module}
+    # Not "inside a module", which would print the module with each match.
+    - not: {inside: {kind: block}}
