@@ -176,6 +176,7 @@ read_journal(void)
 	job.journal_read += last_newline ? last_newline + 1 - news.data : 0;
 	JSON_EACH (fact, facts) {
 		job.witnessed_end |= same(json_string(fact, "fact"), "end");
+		memory_note_vram_peak(&job.memory, json_number(fact, "vram_peak_bytes"));
 		job.witnessed_death |= same(json_string(fact, "fact"), "worker_dead");
 		if (same(json_string(fact, "fact"), "queued"))
 			note_successor(json_string(fact, "prompt_id"));

@@ -1,5 +1,6 @@
 #include "job/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -78,6 +79,12 @@ memory_tick(struct memory_use *memory)
 
 	if (clock_now() - memory->sampled >= interval)
 		sample(memory);
+}
+
+void
+memory_note_vram_peak(struct memory_use *memory, double bytes)
+{
+	memory->vram.peak = fmax(memory->vram.peak, bytes / GIB);
 }
 
 static json *

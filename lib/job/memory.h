@@ -23,6 +23,8 @@ struct memory_use {
 struct memory_use memory_start(pid_t keeper, pid_t standby, bool cuda);
 /* Takes a sample if one is due. Call it often. */
 void memory_tick(struct memory_use *memory);
+/* For a peak that the server itself has seen, which may lie between two samples. */
+void memory_note_vram_peak(struct memory_use *memory, double bytes);
 /* Write the timeline as CSV, and return the "resources" of the results. */
 json *memory_finish(struct memory_use *memory, const char *csv_path);
 

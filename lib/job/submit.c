@@ -75,12 +75,17 @@ tidy_own_server(void)
 	if (reply.outcome != HTTP_ANSWERED)
 		return http_describe(&reply);
 	json *state = http_json(reply);
+	if (json_flag(state, "gpu_failed"))
+		return "an error in a CUDA kernel had left it without its GPU";
 	if (state && !json_flag(state, "worker_alive"))
 		return "its worker thread had ended";
 	/* One workflow's models must not count as the next one's memory. /free costs 0.3 s. */
 	if (json_number(state, "models_loaded") > 0)
 		http_post(url, "/free", "{\"unload_models\":true,\"free_memory\":true}", deadline);
-	return run_throwaway(url);
+	const char *trouble = run_throwaway(url);
+	if (!trouble && plan()->cuda)
+		http_post(url, "/ct/release_vram", "{}", clock_now() + HOUSEKEEPING_SECONDS);
+	return trouble;
 }
 
 static void

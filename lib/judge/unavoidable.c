@@ -113,6 +113,9 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 	/* Python raises this in ComfyUI's frame, for a StopIteration from anywhere below. */
 	if (starts_with(message, "coroutine raised StopIteration"))
 		return false;
+	/* A kernel's error surfaces wherever the GPU is next waited for. */
+	if (starts_with(message, "CUDA error"))
+		return false;
 	/* ComfyUI could not call the pack's node, or could not take what it returned. */
 	if (contains(frame, "/execution.py\"") && !same(type, "torch.OutOfMemoryError") &&
 	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))

@@ -172,6 +172,9 @@ server_environment(const json *install)
 			    "the cache no longer has the pack's [env_vars]; run ct-install again");
 		list_add(&env, strf("%s=%s", json_as_string(name), value));
 	}
+	/* --cpu binds only ComfyUI. Packs that parse this as a number would fail on an empty value. */
+	if (!plan()->cuda)
+		list_add(&env, "CUDA_VISIBLE_DEVICES=-1");
 	return env;
 }
 

@@ -228,6 +228,8 @@ trial_run(const struct sketch *sketch, double seconds)
 	    (reply.status == 200 && !await_end(&trial, journal, seconds, &deadline)))
 		explain_no_end(&trial, clock_now() >= deadline || fact_of(&trial, "tried"), log_mark,
 		               seconds);
+	else if (json_flag(fact_of(&trial, "end"), "gpu_failed"))
+		halt();
 	else if (fact_of(&trial, "queued"))
 		await_followers();
 	smoke_files_repair();

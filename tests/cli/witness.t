@@ -156,6 +156,28 @@ END
 }
 check "transformers' index of its models is kept until one of their files changes" transformers_index
 
+# gpu_says EXPECTED STATEMENTS: on a torch whose CUDA prints what is done to it.
+gpu_says() {
+	PYTHONPATH=$root/lib/share/server CT_WITNESS_DIR=. exits 0 python3 - <<END
+import sys, types
+from ct_witness import gpu
+def refuse(): raise RuntimeError
+cuda = types.SimpleNamespace(is_initialized=lambda: True, max_memory_reserved=lambda: 7)
+for name in "synchronize", "empty_cache", "reset_peak_memory_stats":
+    setattr(cuda, name, lambda name=name: print(name))
+sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
+$2
+END
+	equal "$(xargs <out)" "$1"
+}
+check "the witness does not start CUDA" gpu_says '{}' \
+	'cuda.is_initialized = bool; gpu.forget_peak(); gpu.release_memory(); print(gpu.account())'
+check "a prompt's peak of VRAM is read once its kernels have ended" \
+	gpu_says 'reset_peak_memory_stats synchronize {vram_peak_bytes: 7}' 'gpu.forget_peak(); print(gpu.account())'
+check "a kernel's error is noted" gpu_says '{gpu_failed: True}' 'cuda.synchronize = refuse; print(gpu.account())'
+check 'an allocator without statistics fails no prompt' gpu_says 'synchronize {}' \
+	'cuda.max_memory_reserved = cuda.reset_peak_memory_stats = refuse; gpu.forget_peak(); print(gpu.account())'
+
 fitting() {
 	cat >changed.py <<'END'
 import runpy, sys, types

@@ -69,6 +69,8 @@ class Handler(BaseHTTPRequestHandler):
             sockets.accept(self, query.get("clientId", ["page"])[0])
         elif path in answers:
             self.reply(answers[path])
+        elif path == "/ct/state" and "kernel_error" in FAULTS:
+            self.reply({"journals": os.environ["CT_WITNESS_DIR"], **player.state})
         elif path.startswith("/history/"):
             prompt_id = path.removeprefix("/history/")
             self.reply({prompt_id: player.history[prompt_id]} if prompt_id in player.history else {})
@@ -132,6 +134,7 @@ def main():
         subprocess.Popen(
             [sys.executable, "-c", "import signal; signal.pause()", HERE], start_new_session=True
         )
+    print("visible GPUs:", os.environ.get("CUDA_VISIBLE_DEVICES", "all"), flush=True)
     load_packs()
     if player.once("lose_port"):
         start_stranger(port)

@@ -18,6 +18,7 @@ RECORDINGS = {path: json.loads(path.read_text()) for path in Path(__file__).pare
 
 pending = queue.Queue()
 running, history = [], {}
+state = {"worker_alive": True, "gpu_failed": False}
 interrupted, thawed, history_told = threading.Event(), threading.Event(), threading.Event()
 thawed.set()
 
@@ -78,6 +79,12 @@ def tamper(entry):
     return entry
 
 
+def use_gpu():
+    if once("kernel_error"):
+        state["gpu_failed"] = True
+    return {"vram_peak_bytes": 9 * 2**30} if "vram_spike" in FAULTS else {}
+
+
 def end_process(recording):
     print(recording["log"], file=sys.stderr)
     detail = recording["watched"]["detail"].split()[-1]
@@ -100,6 +107,8 @@ def play(recording, prompt_id, client):
             interrupted.wait()
         else:
             time.sleep(max(0, item["t"] - recorded - (time.time() - began)))
+        if item.get("fact") == "end":
+            item.update(use_gpu())
         if "fact" in item:
             witness(prompt_id, item)
             continue

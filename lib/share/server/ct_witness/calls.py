@@ -6,7 +6,7 @@ import threading
 import zlib
 from typing import Any
 
-from . import constructing, facts, origins
+from . import constructing, facts, gpu, origins
 from .fitting import Hooks
 from .journal import Journal
 from .origins import is_a
@@ -95,6 +95,7 @@ def watch(execution: Any, hooks: Hooks) -> None:
             if function in CHANGE_CHECKS:
                 Journal.record("change_check_raised", function=function, **about, **facts.describe(error))
             raise
+        gpu.await_kernels()
         after = input_states({name: inputs[name] for name in before if name in inputs})
         if changed := [name for name in after if after[name] != before[name]]:
             Journal.record("inputs_changed", changed=changed, **about)

@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, digests, facts, guard, running, stacks, thrift
+from . import constructing, digests, facts, gpu, guard, running, stacks, thrift
 from .journal import Journal
 
 
@@ -19,8 +19,12 @@ def add(server: Any) -> None:
 
     async def state(request: Any) -> Any:
         models = getattr(sys.modules.get("comfy.model_management"), "current_loaded_models", ())
-        alive = running.worker_is_alive()
-        return reply({"journals": str(facts.FOLDER), "worker_alive": alive, "models_loaded": len(models)})
+        health = {"worker_alive": running.worker_is_alive(), "gpu_failed": gpu.has_failed()}
+        return reply({"journals": str(facts.FOLDER), "models_loaded": len(models), **health})
+
+    async def release_vram(request: Any) -> Any:
+        gpu.release_memory()
+        return reply({})
 
     async def where(request: Any) -> Any:
         return reply(stacks.current(Journal.loop))
@@ -71,6 +75,7 @@ def add(server: Any) -> None:
         thrift.use_half_of_the_threads()
         return reply({})
 
+    server.routes.post("/ct/release_vram")(release_vram)
     server.routes.post("/ct/share")(share_cores)
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/guard")(switch_guard_on)

@@ -9,7 +9,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from . import calls, facts, packages, results
+from . import calls, facts, gpu, packages, results
 from .fitting import NEEDED, Hooks
 from .journal import Journal
 
@@ -49,6 +49,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
         Journal.is_open, Journal.makers = True, {}
         Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
+        gpu.forget_peak()
         try:
             result = execute(*args, **kwargs)
         except BaseException as error:
@@ -60,7 +61,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
         finally:
             Journal.is_open, Journal.graph, Journal.loop = False, None, None
             note_packages("workflow")
-        Journal.record("end", facts=Journal.written + 1)
+        Journal.record("end", facts=Journal.written + 1, **gpu.account())
         return result
 
     executor.execute = execute_watched

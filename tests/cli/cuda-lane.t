@@ -1,5 +1,5 @@
 #!/bin/sh
-# The VRAM sampler, against a stand-in for NVML.
+# The CUDA lane and its VRAM sampler, against a stand-in for NVML.
 # shellcheck source=tests/lib/replay.sh
 . "$(dirname "$0")/../lib/replay.sh"
 
@@ -36,12 +36,38 @@ own_share() {
 	measured '[1,"Stand-in 1"]'
 }
 
+between_samples() {
+	faults_pack 30 success
+	REPLAY=vram_spike exits 0 ct-run --cuda --no-shots faults
+	json run/jobs/success/verdict.json '.resources.vram | [.peak, .avg]' '[9,8]'
+	has run/server.log 'POST /ct/release_vram'
+	has run/server.log 'visible GPUs: all'
+}
+
+kernel_error() {
+	faults_pack 30 async_ok success twin_nodes
+	REPLAY=kernel_error exits 0 ct-run --cuda --no-shots faults
+	equal "$(grep -c 'go to: ' run/server.log)" 2
+	json run/jobs/success/verdict.json '.findings[0].message | test("restarted.*CUDA kernel")' true
+}
+
+cpu_lane() {
+	faults_pack 30 success
+	printf '[env_vars]\nCUDA_VISIBLE_DEVICES = "1"\n' >faults/comfy-env.toml
+	CUDA_VISIBLE_DEVICES=0 exits 0 ct-run --no-shots faults
+	has run/server.log 'visible GPUs: -1'
+	json run/jobs/success/verdict.json '.resources | [.vram, .gpu]' '[null,null]'
+}
+
 unset CUDA_VISIBLE_DEVICES
+check "a CPU lane hides the GPUs from the server" cpu_lane
 export LD_LIBRARY_PATH="$scratch"
 if [ "$(uname)" = Linux ]; then
 	check "where NVML knows none of our processes, the device's use is reported" whole_device
 	check "and only that of the GPUs in CUDA_VISIBLE_DEVICES" visible_only
 	check "otherwise, the server's own share, and the GPU that holds it" own_share
+	check "a peak that only torch saw counts, and each workflow starts with its cache emptied" between_samples
+	check "the server is restarted once a kernel's error has cost it the GPU" kernel_error
 else
 	skip "the VRAM sampler" "there is no CUDA lane here"
 fi
