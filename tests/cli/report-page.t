@@ -43,12 +43,14 @@ screenshot() {
 }
 
 gallery() {
-	passed_run 'gpu,50% #1?,c,d,e,f,bad' '.workflows[0] += {selected: false, skip_reason: "needs cuda"}'
+	passed_run 'gpu,50% #1?,c,d,e,f,bad' '.workflows[0] += {selected: false, skip_reason: "needs cuda"}
+		| .workflows[5].stand_ins = true'
 	raised_verdict_file bad '.unchecked = ["blocked outputs"]'
 	verdict_file '50% #1?' '.resources.vram = {peak: 2, avg: 2} | .outputs = [
 		{node: "3", key: "images", filename: "a b.png", path: "jobs/c/outputs/a b.png"},
 		{node: "3", key: "images", filename: "far.png", path: "../far.png"},
 		{node: "4", key: "text", text: "forty-two"}]'
+	verdict_file f '.status = "skipped" | .reason = "needs" | .error = "needs a model"'
 	picture 'jobs/c/outputs/a b.png'
 	screenshot '50% #1?'
 	screenshot bad

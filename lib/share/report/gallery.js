@@ -38,7 +38,7 @@ function card(workflow, index) {
       "div.caption",
       el("div.title", el("h3", workflow.name), badge(workflow.state)),
       workflow.status === "fail" && el("p.cause", failureText(workflow)),
-      workflow.status === "skipped" && workflow.static_screenshot && el("p.quiet", workflow.error),
+      workflow.status === "skipped" && workflow.static_screenshot && el("p.cause.message", workflow.error),
       el("div.title", el("span.quiet", measures || workflow.source), warningCount(workflow.findings)),
     ),
   );

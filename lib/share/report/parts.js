@@ -9,11 +9,12 @@ const unproved = results.result.unproved && `Unproved: ${results.result.unproved
 
 const inOtherShard = ({ status, shard }) => status === "skipped" && shard && results.shard && shard !== results.shard.index;
 
-// Failures first, in the order of STATES.
+// Failures first, in the order of STATES. A workflow that was not selected has no reason, and comes last.
 const workflows = Object.keys(STATES).flatMap((state) =>
   results.workflows
     .map((workflow, index) => ({ ...workflow, ...data.records[index] }))
-    .filter((workflow) => workflow.state === state && !inOtherShard(workflow)),
+    .filter((workflow) => workflow.state === state && !inOtherShard(workflow))
+    .sort((a, b) => !a.reason - !b.reason),
 );
 
 // Children are nodes, or become text nodes: nothing on this page is ever parsed as markup.
