@@ -177,6 +177,19 @@ check 'a list that does not fit is not guessed at' value skipped 'mode = ["a"]' 
 check 'but cannot hold what it lacks' value fail 'mode = ["b"]' '[1, "a"]'
 check 'a misspelt input' value fail 'mdoe = ["api"]' '[]' 'did you mean mode?'
 
+defers_bracket() {
+	PYTHONPATH=$root/lib/share/tools exits 0 python3 - "$1" <<'END'
+import sys
+from ct_reader.outline import outline
+opening, closing = sys.argv[1]
+print(type(outline(f"def f():\n    return {opening}\n{closing}\n".encode()).body[0]).__name__)
+END
+	has out UnparsedFunction
+}
+for pair in '()' '[]' '{}'; do
+	check "a function is not parsed for closing $pair as far left as its def" defers_bracket "$pair"
+done
+
 demo_is_covered() {
 	exits 0 ct-init -d demo-run "$root/tests/demo"
 	exits 0 ct-cover -d demo-run

@@ -16,7 +16,7 @@ OPAQUE = r"""
 FUNCTION_OR_OPAQUE = re.compile(
     rf"""
       \n (?P<indent>[ \t]*) (?P<head>(?:async[ ])?def[ ]\w+)
-      (?: [^\n"'\#\\]+ | {OPAQUE} | \n(?= (?P=indent)[ \t)\]] | [ \t]*[\#\n] ) )*
+      (?: [^\n"'\#\\]+ | {OPAQUE} | \n(?= (?P=indent)[ \t)\]}}] | [ \t]*[\#\n] ) )*
     | {OPAQUE}
     """,
     re.VERBOSE | re.DOTALL,
