@@ -131,10 +131,6 @@ text_valid_utf8(const char *bytes, size_t length)
 	size_t copied = 0;
 
 	for (size_t at = 0; at < length;) {
-		while (at < length && (signed char)bytes[at] > 0)
-			at++;
-		if (at == length)
-			break;
 		size_t step = bytes[at] ? character_length(bytes + at, length - at) : 0;
 		if (step) {
 			at += step;
