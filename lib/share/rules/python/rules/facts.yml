@@ -80,4 +80,4 @@ rule:
                   stopBy: {kind: block}
                   kind: block
                   has: {any: [{kind: return_statement}, {kind: raise_statement}, {kind: continue_statement}, {kind: break_statement}]}
-      - pattern: $FROM
+      - pattern: $FROM # last, as a capture is slow

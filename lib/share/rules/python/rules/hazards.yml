@@ -93,7 +93,7 @@ language: python
 message: $NAME is in OpenCV's contrib builds alone; require opencv-contrib-python-headless
 rule:
   kind: attribute
-  all: [{pattern: $NAME}]
+  all: [{pattern: $NAME}] # a capture is slow, and here comes after the regex
   regex: '^cv2?\.(ximgproc|xphoto|xfeatures2d|optflow|bgsegm|dnn_superres|img_hash|face|saliency|legacy|quality|freetype|intensity_transform)$'
 ---
 id: bare-pip
