@@ -147,6 +147,7 @@ def array(image):
 @node("Crash", ())
 def crash():
     os.kill(os.getpid(), signal.SIGSEGV)
+    signal.pause()  # another thread may take the signal, and this one must not return meanwhile
 
 
 @node("Mirror", image=IMAGE)
