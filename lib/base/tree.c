@@ -95,13 +95,13 @@ struct copy {
 	const char *into;
 	enum sharing sharing;
 	bool clones;     /* until that fails */
-	char *open_path; /* of the folder in the copy that was last linked into */
+	char *open_path; /* of the folder in the copy that was last worked in */
 	int open_folder;
 };
 
-/* From folder to folder, which spares the kernel two long paths for each of many files. */
-static bool
-link_file(const struct tree_entry *entry, const char *to, struct copy *copy)
+/* Working from folder to folder spares the kernel two long paths for each of many files. */
+static int
+open_parent(const char *to, struct copy *copy)
 {
 	char *parent = path_parent(to);
 
@@ -112,7 +112,7 @@ link_file(const struct tree_entry *entry, const char *to, struct copy *copy)
 	}
 	free(copy->open_path);
 	copy->open_path = parent;
-	return linkat(entry->folder, entry->name, copy->open_folder, entry->name, 0) == 0;
+	return copy->open_folder;
 }
 
 static void
@@ -120,7 +120,8 @@ copy_file(const struct tree_entry *entry, const char *to, struct copy *copy)
 {
 	struct timespec modified = sys_modified(&entry->status);
 
-	if (copy->sharing == SHARE_ALL && link_file(entry, to, copy))
+	if (copy->sharing == SHARE_ALL &&
+	    linkat(entry->folder, entry->name, open_parent(to, copy), entry->name, 0) == 0)
 		return;
 	copy->clones = copy->clones && sys_clone_file(entry->path, to);
 	if (!copy->clones)
@@ -147,16 +148,75 @@ copy_entry(const struct tree_entry *entry, void *context)
 	free(to);
 }
 
-void
-tree_copy(struct tree tree, const char *into, enum sharing sharing)
+static void
+copy_each(struct tree tree, const char *into, enum sharing sharing,
+          void (*visit)(const struct tree_entry *, void *))
 {
 	struct copy copy = {into, sharing, .clones = true, .open_folder = -1};
 
 	folder_make(into);
-	tree_walk(tree, copy_entry, &copy);
+	tree_walk(tree, visit, &copy);
 	if (copy.open_folder >= 0)
 		close(copy.open_folder);
 	free(copy.open_path);
+}
+
+void
+tree_copy(struct tree tree, const char *into, enum sharing sharing)
+{
+	copy_each(tree, into, sharing, copy_entry);
+}
+
+static bool
+can_stay(const struct stat *found, const struct stat *original)
+{
+	if (S_ISDIR(original->st_mode))
+		return found->st_mode == original->st_mode;
+	return found->st_ino == original->st_ino && found->st_dev == original->st_dev;
+}
+
+static void
+remove_additions(const char *original, const char *folder)
+{
+	struct list wanted = folder_names(original), found = folder_names(folder);
+	size_t next = 0;
+
+	LIST_EACH (name, found) {
+		while (next < wanted.count && strcmp(wanted.items[next], name) < 0)
+			next++;
+		if (next == wanted.count || !same(wanted.items[next], name))
+			file_remove(strf("%s/%s", folder, name));
+	}
+}
+
+static void
+mirror_entry(const struct tree_entry *entry, void *context)
+{
+	struct copy *copy = context;
+	char *to = strf("%s/%s", copy->into, entry->relative);
+	struct stat found;
+
+	if (fstatat(open_parent(to, copy), entry->name, &found, AT_SYMLINK_NOFOLLOW) < 0) {
+		copy_entry(entry, copy);
+	} else if (!can_stay(&found, &entry->status)) {
+		file_remove(to);
+		copy_entry(entry, copy);
+	} else if (S_ISDIR(found.st_mode)) {
+		remove_additions(entry->path, to);
+	}
+	free(to);
+}
+
+void
+tree_mirror(const char *root, const char *into)
+{
+	struct stat original, found;
+
+	if (stat(root, &original) == 0 && lstat(into, &found) == 0 && can_stay(&found, &original))
+		remove_additions(root, into);
+	else
+		file_remove(into);
+	copy_each((struct tree){.root = root}, into, SHARE_ALL, mirror_entry);
 }
 
 struct listing {

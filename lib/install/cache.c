@@ -1,5 +1,6 @@
 #include "install/cache.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -185,26 +186,60 @@ is_in_use(const struct stock *stock)
 	       !contains(path_base(stock->folder), DOOMED) && clock_wall() - stock->used < 24 * HOUR_SECONDS;
 }
 
-/* False when it has to stay. One that was used since the stock was taken does. */
+static bool
+is_abandoned(const struct stock *stock)
+{
+	return stock->rundir && !is_folder(stock->rundir);
+}
+
+/* -1 when it has to stay. One that was used since the stock was taken does. */
+static int
+lock_if_unused(const struct stock *stock)
+{
+	if (list_has(&opened, stock->folder) || access(stock->folder, W_OK) != 0)
+		return -1;
+	int lock = try_lock(stock->folder);
+	if (lock < 0 || (look_at(stock->folder).used == stock->used && !is_in_use(stock)))
+		return lock;
+	close(lock);
+	return -1;
+}
+
+static void
+remove_and_unlock(const char *folder, int lock)
+{
+	/* Out of the way at once, in case a new run of that directory is starting. */
+	char *doomed = strf("%s" DOOMED, folder);
+
+	file_remove(doomed);
+	file_remove(record_path(folder));
+	file_remove(rename(folder, doomed) == 0 ? doomed : folder);
+	file_remove(lock_path(folder));
+	close(lock);
+}
+
 static bool
 evict(const struct stock *stock)
 {
-	if (list_has(&opened, stock->folder) || access(stock->folder, W_OK) != 0)
-		return false;
-	int lock = try_lock(stock->folder);
-	if (lock < 0)
-		return false;
-	bool unused = look_at(stock->folder).used == stock->used && !is_in_use(stock);
-	if (unused) {
-		/* Out of the way at once, in case a new run of that directory is starting. */
-		char *doomed = strf("%s" DOOMED, stock->folder);
-		file_remove(doomed);
-		file_remove(record_path(stock->folder));
-		file_remove(rename(stock->folder, doomed) == 0 ? doomed : stock->folder);
-		file_remove(lock_path(stock->folder));
+	int lock = lock_if_unused(stock);
+
+	if (lock >= 0)
+		remove_and_unlock(stock->folder, lock);
+	return lock >= 0;
+}
+
+void
+cache_take_abandoned(const char *name, const char *into)
+{
+	for (const struct stock *stock = list_entries(); stock->folder && !file_exists(into); stock++) {
+		const char *folder = strf("%s/%s", stock->folder, name);
+		int lock = is_abandoned(stock) && is_folder(folder) ? lock_if_unused(stock) : -1;
+		if (lock < 0)
+			continue;
+		if (rename(folder, into) < 0)
+			trace("cannot take %s: %s", folder, strerror(errno));
+		remove_and_unlock(stock->folder, lock);
 	}
-	close(lock);
-	return unused;
 }
 
 struct scales {
@@ -265,7 +300,7 @@ cache_tidy(bool hurry)
 		if (hurry && clock_now() > deadline)
 			break;
 		wake_die_if_stopped();
-		if (!stock->whole || (stock->rundir && !is_folder(stock->rundir)))
+		if (!stock->whole || is_abandoned(stock))
 			evict(stock);
 	}
 	/* Weighing looks at every file, so it waits for a reason. */

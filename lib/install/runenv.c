@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "install/baseenv.h"
+#include "install/cache.h"
 #include "install/manager.h"
 #include "install/package_log.h"
 #include "install/python.h"
@@ -192,9 +193,14 @@ start_over(const struct baseenv *base, struct recipe recipe)
 {
 	file_remove(in_workspace(RECORD));
 	file_remove(in_workspace(SNAPSHOT));
-	file_remove(in_workspace(VENV));
-	tree_copy((struct tree){.root = base->venv}, in_workspace(VENV),
-	          recipe.runs_pack_code && !protection_can_mount() ? SHARE_NONE : SHARE_ALL);
+	if (recipe.runs_pack_code && !protection_can_mount()) {
+		file_remove(in_workspace(VENV));
+		tree_copy((struct tree){.root = base->venv}, in_workspace(VENV), SHARE_NONE);
+	} else {
+		/* Checking a link takes a quarter of the time of removing one and making another. */
+		cache_take_abandoned(VENV, in_workspace(VENV));
+		tree_mirror(base->venv, in_workspace(VENV));
+	}
 }
 
 static json *

@@ -57,6 +57,12 @@ class Run:
         return self.step(level)["duration_seconds"]
 
 
+def install_after_removing(scratch, source, run):
+    """With temporary run directories, each install also has the last one's workspace to clear away."""
+    shutil.rmtree(running.run_of(run.place))
+    return Run(scratch, source, ["install"]).seconds_of("install")
+
+
 def default(scratch):
     """The demo's model-free workflows, in a cached environment and a new run directory"""
     demo = scratch / "demo"
@@ -75,6 +81,7 @@ def default(scratch):
         "install, s": alone.seconds_of("install"),
         "default levels, s": Run(scratch, demo).seconds,
         "without smoke and editor, s": Run(scratch, demo, WITHOUT_NEW_CASES).seconds,
+        "install after a removal, s": install_after_removing(scratch, demo, alone),
     }
 
 
@@ -162,6 +169,7 @@ TARGETS = {
         ("default levels, s", "registration, s", "<=", 2),
         ("without smoke and editor, s", "registration, s", "<=", 1.5),
         ("install, s", None, "<", 1.5),
+        ("install after a removal, s", None, "<", 1.5),
     ],
     instantiation: [("instantiation, s", None, "<", 2)],
     growth: [
