@@ -13,11 +13,9 @@ sources=$(find src lib tests -name '*.c' | sort)
 headers=$(find lib tests -name '*.h' | sort)
 scripts=$(find mk tests .ci .github -type f \( -name '*.sh' -o -name '*.t' -o -name run \) 2>/dev/null | sort)
 
-# A function with loops has no end of paths. The analyzer gives each a third of its usual budget.
 # shellcheck disable=SC2317 # called through run
 tidy() {
-	echo "$sources" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I @ \
-		clang-tidy --quiet @ -- -Xclang -analyzer-config -Xclang max-nodes=75000 "$@" 2>/dev/null
+	echo "$sources" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I @ sh mk/tidy.sh @ "$@"
 }
 
 # shellcheck disable=SC2086 # the lists split into file names, which have no spaces
