@@ -6,4 +6,6 @@
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 unset CT_CACHE PYTHONDONTWRITEBYTECODE
+# Two files run at once, so threads without work must sleep rather than spin.
+export OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4
 apply_live_settings

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each pack of tests/packs/cases gets its verdict, at its level and with its word; and the demo passes them all.
+# Each pack of tests/packs/cases gets its verdict, at its level and with its word.
 # shellcheck source=tests/lib/live.sh
 . "$(dirname "$0")/../lib/live.sh"
 
@@ -17,10 +17,6 @@ as_expected() {
 		exits 1 ct-run --no-shots "$packs/$1"
 		json run/results.json "[.failed_level, ($level | .error | contains(\"$4\"))]" "[\"$3\",true]"
 		;;
-	warn:*)
-		exits 0 ct-run --no-shots "$packs/$1"
-		json run/results.json "$level | any(.findings[]; .message | contains(\"$4\"))" true
-		;;
 	*)
 		exits 0 ct-run --no-shots "$packs/$1"
 		json run/results.json '[([.levels[].status] | unique), .summary.passed, [.levels[], .workflows[] | .findings[]]]' \
@@ -30,9 +26,9 @@ as_expected() {
 }
 
 rows "$packs/EXPECT.tsv" >all
-# The fault of each of these is in its one workflow, so those of a level can share a boot.
+# The fault of each of these is in its one workflow, so those of a level can share a boot. A warning stops no level.
 grep '	fail	validation	' all >validation.tsv
-grep '	fail	execution_light	' all >execution_light.tsv
+grep -e '	fail	execution_light	' -e '	warn	' all >execution_light.tsv
 cat validation.tsv execution_light.tsv | grep -vxFf - all >alone
 while IFS='	' read -r pack verdict level word _; do
 	check "$pack: $verdict $level $word" as_expected "$pack" "$verdict" "$level" "$word" </dev/null
@@ -43,7 +39,7 @@ renamed() {
 	sed "s/SuiteInvert/Suite_$1_Invert/g"
 }
 
-# together LEVEL: run one pack that has the nodes and workflows of those that fail there.
+# together LEVEL: run one pack that has the nodes and workflows of that group.
 together() {
 	mkdir -p "$1-pack/workflows"
 	echo 'NODE_CLASS_MAPPINGS = {}' >"$1-pack/__init__.py"
@@ -57,25 +53,23 @@ together() {
 	json run/results.json .failed_level "$1"
 }
 
-# blamed PACK LEVEL WORD
-blamed() {
+# on_fail PACK LEVEL WORD
+on_fail() {
 	json run/results.json ".workflows[] | select(.name == \"$1\") | [.status, (.error | contains(\"$3\"))]" '["fail",true]'
 	json "run/steps/$2.json" "[.error, .findings[].message] | any(contains(\"$1\"))" true
 }
 
-for level in validation execution_light; do
-	check "the faults of $level fail that level" together "$level"
-	while IFS='	' read -r pack _ _ word _; do
-		check "$pack: fail $level $word" blamed "$pack" "$level" "$(echo "$word" | renamed "$pack")"
-	done <"$level.tsv"
-done
-
-everything() {
-	printf '[test]\nlevels = "all"\n' >all.toml
-	exits 0 ct-run -c all.toml "$root/tests/demo"
-	json run/results.json '[.levels[] | select(.status != "pass") | .name]' '["custom"]'
-	json run/results.json '[.summary.passed, [.levels[], .workflows[] | .findings[]]]' '[4,[]]'
+# on_warn PACK LEVEL WORD
+on_warn() {
+	json run/results.json ".workflows[] | select(.name == \"$1\").status" pass
+	json "run/steps/$2.json" "[.status, any(.findings[]; .message | contains(\"$3\"))]" '["pass",true]'
 }
-check 'the demo pack passes with levels = "all"' everything
+
+for group in validation execution_light; do
+	check "the faults of $group fail that level" together "$group"
+	while IFS='	' read -r pack verdict level word _; do
+		check "$pack: $verdict $level $word" "on_$verdict" "$pack" "$level" "$(echo "$word" | renamed "$pack")"
+	done <"$group.tsv"
+done
 
 done_testing

@@ -4,13 +4,15 @@
 . "$(dirname "$0")/../lib/live.sh"
 
 demo() {
-	exits 0 ct-run "$root/tests/demo"
+	sed 's/^levels = .*/levels = "all"/' "$root/tests/demo/comfy-test.toml" >all.toml
+	exits 0 ct-run -c all.toml "$root/tests/demo"
+	json run/results.json '[.levels[] | select(.status != "pass") | .name]' '["custom"]'
 	json run/results.json '[.success, .summary.passed, .summary.on_stand_ins, .executed_nodes]' \
 		'[true,4,1,["DemoBlur","DemoMeasure","DemoPlasma","DemoPosterize","DemoSoftAttention"]]'
-	json run/results.json '[.workflows[].findings[]]' '[]'
+	json run/results.json '[.levels[], .workflows[] | .findings[]]' '[]'
 	equal "$(find run/screenshots -name '*_executed.png' | wc -l | xargs)" 4
 }
-check "the demo pack passes, with a screenshot each" demo
+check "the demo pack passes every level, with a screenshot each" demo
 
 faults=$root/tests/packs/faults
 essence='[.workflows[] | select(.status != "skipped") | [.name, .status, .reason, .error, .exception_type, .line]]'

@@ -80,13 +80,4 @@ once() {
 	has out 'the javascript level has reported its error'
 }
 check "a fault that javascript has reported is not repeated, and is no pass" once
-
-no_scripts() {
-	small
-	rm small/web/*
-	printf '[test]\nlevels = ["editor"]\n' >small/comfy-test.toml
-	exits 0 env CT_BROWSER=/nowhere ct-run -d small-run small
-	json small-run/results.json '.levels[-1] | [.status, .error]' '["skipped","the pack has no scripts"]'
-}
-check "a pack with no scripts needs no browser" no_scripts
 done_testing

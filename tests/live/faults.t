@@ -7,6 +7,8 @@ as_expected() {
 	exits 1 ct-run --no-shots "$@" "$pack"
 	has_expected_verdicts run "$pack/EXPECT.tsv"
 	json run/results.json .summary.total 68
+	json run/jobs/sleep_forever/verdict.json '"\(.file):\(.line)"' \
+		"probes.py:$(grep -nF 'time.sleep(seconds)' "$pack/probes.py" | head -n 1 | cut -d : -f 1)"
 }
 
 tracebacks() {
@@ -19,7 +21,6 @@ def cause():
     try: {}["k"]
     except KeyError as error: raise RuntimeError("wrapped") from error
 def holds_gil(): ctypes.PyDLL(None).sleep(3600)
-def sleeps(): time.sleep(3600)
 async def waits(): await asyncio.sleep(3600)
 class Stuck:
     INPUT_TYPES = classmethod(lambda cls: {"required": {"how": ("STRING", {})}})
@@ -30,12 +31,12 @@ class Waits(Stuck):
 NODE_CLASS_MAPPINGS = {"Stuck": Stuck, "Waits": Waits}
 END
 	printf '[test]\nlevels = ["execution_light"]\n[test.workflows]\ntimeout = 5\n' >stuck/comfy-test.toml
-	for each in Stuck:cause Stuck:holds_gil Stuck:sleeps Waits:waits; do
+	for each in Stuck:cause Stuck:holds_gil Waits:waits; do
 		printf '{"1": {"class_type": "%s", "inputs": {"how": "%s"}}}' "${each%:*}" "${each#*:}" >"stuck/workflows/${each#*:}.json"
 	done
 	exits 1 ct-run --no-shots stuck
 	json run/results.json '[.workflows[] | "\(.reason) \(.file):\(.line)"] | join(", ")' \
-		'node_error __init__.py:6, timeout __init__.py:7, timeout __init__.py:8, timeout __init__.py:9'
+		'node_error __init__.py:6, timeout __init__.py:7, timeout __init__.py:8'
 	has run/jobs/cause/witness.ndjson KeyError
 	has run/junit.xml 'KeyError: '
 	lacks run/junit.xml ct_witness

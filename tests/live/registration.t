@@ -18,10 +18,10 @@ registers() {
 }
 
 rows "$packs/EXPECT.tsv" >all
-# These differ from a plain pack only in their nodes or their folder's name, so each group can share a boot.
+# None of these keeps another's nodes from loading, so each group can share a boot.
 grep -E '^(aliases_core|ctor_needs_arg|dotted|dup_|examples|infinite_max|needs_server|slow|spaced|v3_in_v1)' all >healthy
-grep -E '^(input_types_raises|shadows_core)' all >losing
-cat healthy losing | grep -vxFf - all >alone
+grep -E '^(injects_directly|input_types_raises|prestartup_fails|shadows_core)' all >faulty
+cat healthy faulty | grep -vxFf - all >alone
 while IFS='	' read -r pack status words _; do
 	check "$pack: exit $status, $words" registers "$pack" "$status" "$words" </dev/null
 done <alone
@@ -36,6 +36,7 @@ together() {
 		cp -R "$packs/$pack" "$joined/$module"
 		printf 'from . import %s\nNODE_CLASS_MAPPINGS |= %s.NODE_CLASS_MAPPINGS\n' "$module" "$module"
 	done <"$1" >>"$joined/__init__.py"
+	find "$joined" -name prestartup_script.py -exec cp {} "$joined/" ';'
 	exits "$2" ct-run -c registration.toml "$joined"
 }
 
@@ -45,10 +46,14 @@ all_register() {
 }
 check "$(cut -f 1 healthy | xargs): exactly their nodes, and no finding" all_register
 
-check "a pack that loses nodes fails" together losing 1
-while IFS='	' read -r pack _ words _; do
-	check "$pack: $words" json run/results.json "any(.levels[-1].findings[]; .severity == \"error\" and (.message | contains(\"$words\")))" true
-done <losing
+# is_reported STATUS WORDS: as an error if the pack by itself would exit 1, and else as a warning.
+is_reported() {
+	json run/results.json "[.levels[-1].findings[] | select(.message | contains(\"$2\")).severity] == [[\"warning\", \"error\"][$1]]" true
+}
+check "a pack with several faults fails" together faulty 1
+while IFS='	' read -r pack status words _; do
+	check "$pack: $words" is_reported "$status" "$words"
+done <faulty
 
 # Which of the two loads last is up to the file system, so either outcome is right if it is the true one.
 rivals() {

@@ -74,15 +74,16 @@ lone() {
 
 no_examples() {
 	lone Invert
-	exits 0 ct-run -d lone-run lone
+	exits 0 env CT_BROWSER=/nowhere ct-run -d lone-run lone
 	has out 'Nodes:     1 of 1 node ran'
+	json lone-run/results.json '.levels[] | select(.name == "editor") | [.status, .error]' '["skipped","the pack has no scripts"]'
 	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[] | select(.nodes)]]' '[["Invert"],"skipped",[]]'
 	lone OnGpu
 	exits 2 ct-run -d lone-run lone
 	has out '| OnGpu needs a GPU'
 	has out 'Result:    nothing ran'
 }
-check "with no workflow, a pack passes if a node ran, and exits 2 if none could" no_examples
+check "with no workflow or script, a pack needs no browser; it passes if a node ran, and exits 2 if none could" no_examples
 
 shards() {
 	lone Brighten
