@@ -17,8 +17,8 @@
 #define TIMEOUT_SECONDS 300
 #define BOM "\xEF\xBB\xBF"
 
-char *
-scan_text(const char *file)
+static struct buf
+read_without_bom(const char *file)
 {
 	struct buf bytes = {0};
 
@@ -26,6 +26,13 @@ scan_text(const char *file)
 		warn("%s is not checked: %s", file, strerror(errno));
 	if (starts_with(bytes.data, BOM))
 		buf_consume(&bytes, strlen(BOM));
+	return bytes;
+}
+
+char *
+scan_text(const char *file)
+{
+	struct buf bytes = read_without_bom(file);
 	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
 	buf_free(&bytes);
 	return text;
@@ -175,10 +182,14 @@ scan_run(const struct scan *scan)
 		return all;
 	struct file_answers answers = file_answers_open(strf("matches-%s", scan->language), question(scan));
 	LIST_EACH (file, scan->files) {
-		const char *text =
-		    json_has(scan->decoded, file) ? json_string(scan->decoded, file) : scan_text(file);
-		if (file_answers_add(&answers, file, text, strlen(text)))
-			list_add(&texts, text);
+		struct buf bytes = {0};
+		if (json_has(scan->decoded, file))
+			buf_printf(&bytes, "%s", json_string(scan->decoded, file));
+		else
+			bytes = read_without_bom(file);
+		if (file_answers_add(&answers, file, buf_text(&bytes), bytes.length))
+			list_add(&texts, text_valid_utf8(buf_text(&bytes), bytes.length));
+		buf_free(&bytes);
 	}
 	JSON_EACH (matches, file_answers_complete(&answers, search_each(scan, &answers.changed, &texts)))
 		JSON_EACH (match, matches)

@@ -15,7 +15,7 @@ OPAQUE = r"""
 # A function goes on while its lines are deeper than its def, close a bracket or hold no code.
 FUNCTION_OR_OPAQUE = re.compile(
     rf"""
-      \n (?P<indent>[ \t]*) (?P<head>(?:async[ ])?def[ ]\w+)
+      \n (?P<indent>[ \t]*) (?:async[ ])?def[ ](?P<name>\w+)
       (?: [^\n"'\#\\]+ | {OPAQUE} | \n(?= (?P=indent)[ \t)\]}}] | [ \t]*[\#\n] ) )*
     | {OPAQUE}
     """,
@@ -51,34 +51,40 @@ def parses(function: ast.AST) -> bool:
         return False
 
 
-def defer_functions(tree: ast.AST, texts: dict[int, str]) -> None:
+def defer_functions(tree: ast.AST, functions: dict[int, re.Match[str]]) -> None:
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         for child in getattr(tree, field, ()):
-            if isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            is_stub = type(child) is ast.Pass and child.lineno in functions
+            if is_stub or isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                match = functions.pop(child.lineno)
                 child.__class__ = UnparsedFunction
-                vars(child)["text"] = texts.pop(child.lineno)
+                vars(child).update(name=match["name"], text=match[0][1:])
+                vars(child).setdefault("decorator_list", [])
             else:
-                defer_functions(child, texts)
+                defer_functions(child, functions)
 
 
 def outline(source: bytes) -> ast.Module:
-    texts: dict[int, str] = {}
+    functions: dict[int, re.Match[str]] = {}
     line = end = 0
 
     def shorten(match: re.Match[str]) -> str:
         nonlocal line, end
-        if not match["head"]:
+        if not match["name"]:
             return match[0]
-        line += text.count("\n", end, match.start() + 1)
-        end = match.start() + 1
-        texts[line] = match[0][1:]
-        return f"\n{match['indent']}{match['head']}(): pass" + "\n" * texts[line].count("\n")
+        between, lines = text[end : match.start()], match[0].count("\n")
+        line += between.count("\n")
+        functions[line + 1] = match
+        line, end = line + lines, match.end()
+        # Only a decorator needs a def, which takes longer to parse.
+        stub = "def _(): pass" if "@" in between else "pass"
+        return f"\n{match['indent']}{stub}" + "\n" * (lines - 1)
 
     try:
         text = "\n" + importlib.util.decode_source(source)
         tree = ast.parse(FUNCTION_OR_OPAQUE.sub(shorten, text)[1:])
-        defer_functions(tree, texts)
-        if not texts:
+        defer_functions(tree, functions)
+        if not functions:
             return tree
     except (SyntaxError, UnicodeError, KeyError):
         pass
