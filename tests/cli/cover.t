@@ -56,6 +56,7 @@ check 'a decorator' reads Deco 'NODE_CLASS_MAPPINGS = {}' 'def node(name):' '  d
 check 'functions end where Python ends them' reads 'Next,Doc,Sum,Low' 'NODE_CLASS_MAPPINGS = M = {}' \
 	'TEXT = """' 'def quoted():' '"""' 'def doc(' '):' '  """' 'M["InText"] = A' '  """' '# "' '  return "Doc"' \
 	"def sum(): return 'S' + \\" '"um"' 'def lines(): return 1' 'M["Next"] = M[doc()] = M[sum()] = A' 'from .sub.low import *'
+check 'a function whose name Python normalizes' reads Micro 'def µ(): return "Micro"' 'NODE_CLASS_MAPPINGS = {µ(): A}'
 check 'a node that is taken out again, or switched off' reads One 'NODE_CLASS_MAPPINGS = {"One": A, "Two": B}' \
 	'del NODE_CLASS_MAPPINGS["Two"]' 'DEBUG = False' 'if DEBUG: NODE_CLASS_MAPPINGS["Debug"] = A'
 check 'only the V3 nodes that are listed' reads Listed 'from comfy_api.latest import io' 'class V(io.ComfyNode):' \

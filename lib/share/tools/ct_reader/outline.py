@@ -13,9 +13,10 @@ OPAQUE = r"""
     | \#[^\n]* | \\\n
 """
 # A function goes on while its lines are deeper than its def, close a bracket or hold no code.
+# Python normalizes a name that is not ASCII, so those are left to it.
 FUNCTION_OR_OPAQUE = re.compile(
     rf"""
-      \n (?P<indent>[ \t]*) (?:async[ ])?def[ ](?P<name>\w+)
+      \n (?P<indent>[ \t]*) (?:async[ ])?def[ ](?P<name>[A-Za-z0-9_]+)(?=[ (\[])
       (?: [^\n"'\#\\]+ | {OPAQUE} | \n(?= (?P=indent)[ \t)\]}}] | [ \t]*[\#\n] ) )*
     | {OPAQUE}
     """,
