@@ -91,7 +91,8 @@ files() {
 }
 
 taken_over() {
-	export CT_CACHE="$scratch/taken-over" CT_DIR=abandoned
+	export CT_CACHE="$scratch/taken-over"
+	CT_DIR=abandoned
 	new_pack
 	put pack/requirements.txt qrcode
 	installs 0
@@ -100,7 +101,7 @@ taken_over() {
 	put "$torch/__pycache__/planted.pyc" ''
 	cp -p "$env/pyvenv.cfg" lookalike
 	mv lookalike "$env/pyvenv.cfg"
-	rm -r "$env/bin" "$torch/__init__.py"
+	rm -r "${env:?}/bin" "$torch/__init__.py"
 	ln -s "$PWD/outside" "$env/bin"
 	mkdir "$torch/__init__.py"
 	exec 4<"$torch"
