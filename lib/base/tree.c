@@ -212,11 +212,13 @@ tree_mirror(const char *root, const char *into)
 {
 	struct stat original, found;
 
-	if (stat(root, &original) == 0 && lstat(into, &found) == 0 && can_stay(&found, &original))
+	if (stat(root, &original) == 0 && lstat(into, &found) == 0 && can_stay(&found, &original)) {
 		remove_additions(root, into);
-	else
+		copy_each((struct tree){.root = root}, into, SHARE_ALL, mirror_entry);
+	} else {
 		file_remove(into);
-	copy_each((struct tree){.root = root}, into, SHARE_ALL, mirror_entry);
+		tree_copy((struct tree){.root = root}, into, SHARE_ALL);
+	}
 }
 
 struct listing {

@@ -23,7 +23,7 @@
 #define DOOMED ".old"
 #define DEFAULT_LIMIT_GB 30
 #define HOUR_SECONDS 3600
-#define HURRY_SECONDS 0.1
+#define TIDY_SECONDS 0.1
 
 struct stock {
 	const char *folder;
@@ -33,7 +33,7 @@ struct stock {
 };
 
 static struct list opened;
-static bool has_grown;
+static bool has_grown, has_taken_abandoned;
 
 char *
 cache_folder(const char *kind, const char *description)
@@ -239,6 +239,7 @@ cache_take_abandoned(const char *name, const char *into)
 		if (rename(folder, into) < 0)
 			trace("cannot take %s: %s", folder, strerror(errno));
 		remove_and_unlock(stock->folder, lock);
+		has_taken_abandoned = true;
 	}
 }
 
@@ -290,19 +291,29 @@ keep_within(double limit)
 	json_free(scales.counted);
 }
 
+/* A workspace takes a second to remove. An install adds at most one, so they cannot pile up. */
+static void
+remove_leftovers(void)
+{
+	double deadline = clock_now() + TIDY_SECONDS;
+	bool has_done_enough = has_taken_abandoned;
+
+	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
+		if (has_done_enough && !has_grown)
+			return;
+		wake_die_if_stopped();
+		if ((!stock->whole || is_abandoned(stock)) && evict(stock))
+			has_done_enough = clock_now() > deadline;
+	}
+}
+
 void
 cache_tidy(bool hurry)
 {
-	double deadline = clock_now() + HURRY_SECONDS, limit = limit_bytes();
+	double limit = limit_bytes();
 	const char *weighed = home_cache("weighed");
 
-	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
-		if (hurry && clock_now() > deadline)
-			break;
-		wake_die_if_stopped();
-		if (!stock->whole || is_abandoned(stock))
-			evict(stock);
-	}
+	remove_leftovers();
 	/* Weighing looks at every file, so it waits for a reason. */
 	if ((has_grown && !hurry) ||
 	    ((has_grown || !hurry) && clock_wall() - modified(weighed) > HOUR_SECONDS)) {

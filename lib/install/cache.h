@@ -31,8 +31,8 @@ void cache_note_clones(const char *folder, double bytes);
 /* Unless `into` exists, move the folder of this name there from a workspace whose run directory is gone. */
 void cache_take_abandoned(const char *name, const char *into);
 /*
- * Remove the workspaces of run directories that are gone, then the least recently used entries past
- * CT_CACHE_GB. What this or another run uses stays. With hurry, most of that is left for another time.
+ * Remove some workspaces of run directories that are gone, then the least recently used entries past
+ * CT_CACHE_GB. What this or another run uses stays. With hurry, the latter mostly waits for another time.
  */
 void cache_tidy(bool hurry);
 /* Remove everything that no run uses, and say what happened. */

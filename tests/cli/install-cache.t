@@ -118,6 +118,19 @@ taken_over() {
 }
 check 'that of a removed run directory is taken over, and nothing of that run is left in it' taken_over
 
+backlog() {
+	export CT_CACHE="$scratch/backlog"
+	new_pack
+	for CT_DIR in first second third; do installs 0; done
+	rm -r first second third
+	CT_DIR=fourth
+	installs 0
+	equal "$(count runs)" 3
+	installs 0 --fresh
+	equal "$(count runs)" 1
+}
+check 'a quick install clears away one abandoned workspace, and one that builds clears all' backlog
+
 script_files() {
 	new_pack
 	put pack/install.py 'import os, torch' "open('$scratch/times', 'a').write('x')" \
