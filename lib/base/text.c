@@ -67,6 +67,16 @@ text_split(const char *string, const char *separators)
 	return pieces;
 }
 
+size_t
+text_line_count(const char *string)
+{
+	size_t lines = *string && !ends_with(string, "\n");
+
+	for (const char *at = string; (at = strchr(at, '\n')); at++)
+		lines++;
+	return lines;
+}
+
 char *
 text_last_lines(const char *string, int count)
 {

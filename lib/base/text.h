@@ -16,6 +16,7 @@ char *text_lower(const char *string);
 char *text_trim(const char *string);
 /* The pieces between separators, without the empty ones. */
 struct list text_split(const char *string, const char *separators);
+size_t text_line_count(const char *string);
 /* The end of a string: its last few lines, without the final newline. */
 char *text_last_lines(const char *string, int count);
 /* At most about limit bytes, cut between characters and marked where cut. */

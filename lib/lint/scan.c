@@ -16,6 +16,9 @@
 
 #define TIMEOUT_SECONDS 300
 #define BOM "\xEF\xBB\xBF"
+/* ast-grep passes over a file that exceeds both, without a word. */
+#define MAX_BYTES 3000000
+#define MAX_LINES 200000
 
 static struct buf
 read_without_bom(const char *file)
@@ -38,7 +41,18 @@ scan_text(const char *file)
 	return text;
 }
 
-/* ast-grep passes over a file that is not UTF-8 without a word, so it gets copies that are. */
+/* ast-grep passes over a file that is not UTF-8, and obeys the comments meant for the pack's own use of it.
+ */
+static char *
+copy_for_scanner(const struct buf *bytes)
+{
+	char *text = text_valid_utf8(buf_text(bytes), bytes->length);
+
+	for (char *at = text; (at = strstr(at, "ast-grep-ignore")); at++)
+		*at = 'A';
+	return text;
+}
+
 static void
 stage(const struct list *files, const struct list *texts, const char *folder)
 {
@@ -187,8 +201,11 @@ scan_run(const struct scan *scan)
 			buf_printf(&bytes, "%s", json_string(scan->decoded, file));
 		else
 			bytes = read_without_bom(file);
+		if (bytes.length > MAX_BYTES && text_line_count(bytes.data) > MAX_LINES)
+			warn("%s is not checked: it has more than %d lines and %d MB", file, MAX_LINES,
+			     MAX_BYTES / 1000000);
 		if (file_answers_add(&answers, file, buf_text(&bytes), bytes.length))
-			list_add(&texts, text_valid_utf8(buf_text(&bytes), bytes.length));
+			list_add(&texts, copy_for_scanner(&bytes));
 		buf_free(&bytes);
 	}
 	JSON_EACH (matches, file_answers_complete(&answers, search_each(scan, &answers.changed, &texts)))

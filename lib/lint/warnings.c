@@ -47,10 +47,8 @@ check_duplicates(struct lint *lint, const struct source *source)
 
 	LIST_EACH (file, files) {
 		const char *text = source_text(source, file);
-		size_t lines = *text && !ends_with(text, "\n");
-		for (const char *at = text; (at = strchr(at, '\n')); at++)
-			lines++;
-		if (lines < MIN_DUPLICATE_LINES || !same(path_absolute(lint_path(file)), lint_path(file)))
+		if (text_line_count(text) < MIN_DUPLICATE_LINES ||
+		    !same(path_absolute(lint_path(file)), lint_path(file)))
 			continue;
 		if (json_has(first_with, text))
 			lint_report(lint, "duplicates", file, 0,

@@ -54,6 +54,33 @@ encodings() {
 }
 check "byte order marks and coding lines are read as Python reads them" encodings
 
+scanner_comments() {
+	new_pack '# ast-grep-ignore' '' 'from .lib import a' 'torch.load(x)'
+	printf '%s\n' 'torch.load(x)  # ast-grep-ignore' '# ast-grep-ignore: torch-load' 'torch.load(y)' >pack/lib/a.py
+	lint 0 syntax
+	equal "$(findings syntax | tr '\n' ' ')" '__init__.py:4 torch-load lib/a.py:1 torch-load lib/a.py:3 torch-load '
+}
+check "comments for the pack's own ast-grep hide nothing" scanner_comments
+
+# long_file LINES: 3.2 MB or so.
+long_file() {
+	echo 'torch.load(x)'
+	yes 'row = 123456789' | head -n $(($1 - 1))
+}
+
+long_files() {
+	new_pack 'from . import at_limit, past_limit'
+	long_file 200000 >pack/at_limit.py
+	long_file 200001 >pack/past_limit.py
+	for _ in first again; do
+		lint 0 syntax
+		finds torch-load syntax at_limit.py
+		equal "$(grep -o '[a-z_]*.py is not checked.*' err)" \
+			'past_limit.py is not checked: it has more than 200000 lines and 3 MB'
+	done
+}
+check "a file that is too long for ast-grep is named" long_files
+
 absent_python() {
 	new_pack 'def ('
 	configure '[test]' 'python_version = "3.99"'

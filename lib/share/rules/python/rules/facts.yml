@@ -75,9 +75,9 @@ rule:
           - {kind: expression_statement, regex: '(?i)^[\w.]*(require|ensure|assert|check)_?(cuda|gpu)\w*\('}
           - kind: if_statement
             all:
-              - has: {field: condition, matches: cuda-test}
               - has:
                   stopBy: {kind: block}
                   kind: block
                   has: {any: [{kind: return_statement}, {kind: raise_statement}, {kind: continue_statement}, {kind: break_statement}]}
+              - has: {field: condition, matches: cuda-test}
       - pattern: $FROM # last, as a capture is slow
