@@ -259,6 +259,7 @@ LIBRARY += lib/smoke/findings.o
 LIBRARY += lib/smoke/generator.o
 LIBRARY += lib/smoke/kept_outputs.o
 LIBRARY += lib/smoke/level.o
+LIBRARY += lib/smoke/makers.o
 LIBRARY += lib/smoke/outcome.o
 LIBRARY += lib/smoke/pnginfo.o
 LIBRARY += lib/smoke/recipe.o

@@ -88,12 +88,11 @@ open_schedule(json *nodes, json *findings)
 {
 	const char *url = trial_server();
 	const json *broken = json_get(step_load(LEVEL_INSTANTIATION).facts, "broken_nodes");
+	json *makers = json_new_array();
 	struct schedule schedule = {
 	    .pack = {plan()->pack.name, nodes, plan()->cuda},
 	    .object_info =
 	        url ? http_json(http_get(url, "/object_info", clock_now() + SCHEMAS_SECONDS)) : NULL,
-	    .makers = json_new_array(),
-	    .lost_types = json_new_object(),
 	    .nodes = allocate(json_count(nodes) * sizeof(*schedule.nodes)),
 	    .deadline = clock_now() + plan()->smoke.budget,
 	    .findings = findings,
@@ -105,10 +104,11 @@ open_schedule(json *nodes, json *findings)
 		struct smoked_node node =
 		    open_node(json_as_string(json_at(nodes, i)), schedule.object_info, broken);
 		if (!node.reason)
-			json_add_string(schedule.makers, node.name);
+			json_add_string(makers, node.name);
 		if (is_ours(node.name, i))
 			schedule.nodes[schedule.count++] = node;
 	}
+	schedule.makers = makers_open(schedule.object_info, makers, plan()->smoke.inputs);
 	schedule_prepare(&schedule);
 	return schedule;
 }

@@ -18,8 +18,6 @@ static const char *const reasons[] = {
     [TRIAL_CRASHED] = "failed",
 };
 
-static struct generator generator;
-
 static struct trial_outcome
 try_once(const struct schedule *schedule, struct smoked_node *node, const struct sketch *sketch)
 {
@@ -53,11 +51,11 @@ has_changed_input(const struct trial_outcome *outcome)
 static bool
 runs_on_ample_inputs(const struct schedule *schedule, struct smoked_node *node, const struct sketch *failed)
 {
-	struct recipes recipes = recipes_more_ample(&generator, node->name, failed->recipe);
+	struct recipes recipes = recipes_more_ample(&node->generator, node->name, failed->recipe);
 	bool runs = false;
 
 	for (size_t i = 0; i < recipes.count && !runs; i++) {
-		struct sketch sketch = generator_build(&generator, node->name, recipes.items[i]);
+		struct sketch sketch = generator_build(&node->generator, node->name, recipes.items[i]);
 		runs = try_once(schedule, node, &sketch).end == TRIAL_RAN;
 		sketch_free(&sketch);
 	}
@@ -125,44 +123,29 @@ accept_recipe(struct smoked_node *node, const struct sketch *sketch, bool is_sam
 	node->ran = is_sampled;
 }
 
-static bool
-drop_maker(struct schedule *schedule, const struct trial_outcome *unfed)
-{
-	const char *type = unfed->culprit;
-
-	for (size_t i = 0; i < json_count(schedule->makers); i++) {
-		if (!same(json_as_string(json_at(schedule->makers, i)), type))
-			continue;
-		JSON_EACH_KEY (made, maker, generator.makers)
-			if (same(json_string(maker, "node"), type))
-				json_set_string(schedule->lost_types, made, unfed->words);
-		json_object_array_del_idx(schedule->makers, i, 1);
-		generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
-		return true;
-	}
-	return false;
-}
-
 /* A hook that fits no family is broken, and so is one that does not fit the family that it is named for. */
 static bool
 is_final(struct smoked_node *node, const struct trial_outcome *outcome)
 {
 	if (outcome->end == TRIAL_UNAVOIDABLE && outcome->may_be_wrong_model)
-		return family_of_node(&generator, node->name) || node->alike >= OTHER_FAMILIES;
+		return family_of_node(&node->generator, node->name) || node->alike >= OTHER_FAMILIES;
 	return outcome->end >= TRIAL_NEEDS && (node->next == 1 || outcome->end > TRIAL_NEEDS);
 }
 
 static void
 try_to_start(struct schedule *schedule, struct smoked_node *node)
 {
-	struct sketch sketch = generator_build(&generator, node->name, node->recipes.items[node->next++]);
+	struct recipe recipe = node->recipes.items[node->next++];
+	struct generator generator = makers_generator(schedule->makers, recipe.family);
+	struct sketch sketch = generator_build(&generator, node->name, recipe);
 
-	if (sketch.lack) {
+	if (sketch.lack && node->next == 1) {
+		const char *why = makers_why_lost(schedule->makers, recipe.family, sketch.lacked_type);
 		node->reason = "needs";
-		node->why = json_string_or(schedule->lost_types, sketch.lacked_type,
-		                           strf("cannot be fed: %s", sketch.lack));
-		return;
+		node->why = why ? why : strf("cannot be fed: %s", sketch.lack);
 	}
+	if (sketch.lack)
+		return;
 	struct trial_outcome outcome = try_recipe(schedule, node, &sketch);
 	if (node->next == 1)
 		node->first = outcome;
@@ -170,7 +153,9 @@ try_to_start(struct schedule *schedule, struct smoked_node *node)
 		node->alike += same(outcome.words, node->first.words);
 	if (outcome.end == TRIAL_RAN || (outcome.end == TRIAL_UNUSED && !node->unsampled)) {
 		accept_recipe(node, &sketch, outcome.end == TRIAL_RAN || !sketch.has_models);
-	} else if (outcome.end == TRIAL_UNFED && drop_maker(schedule, &outcome)) {
+		node->generator = generator;
+	} else if (outcome.end == TRIAL_UNFED &&
+	           makers_drop(schedule->makers, recipe.family, outcome.culprit, outcome.words)) {
 		node->next--;
 	} else if (is_final(node, &outcome)) {
 		report(schedule, node, &outcome, &sketch);
@@ -203,7 +188,7 @@ start_nodes(struct schedule *schedule)
 {
 	NODE_EACH (node, schedule)
 		if (node->is_due && !node->reason)
-			node->recipes = recipes_to_start(&generator, node->name);
+			node->recipes = recipes_to_start(&node->generator, node->name);
 	for (int pass = 0; pass < 2; pass++) {
 		JSON_EACH_KEY (family, row, families()) {
 			NODE_EACH (node, schedule) {
@@ -216,8 +201,22 @@ start_nodes(struct schedule *schedule)
 	}
 }
 
+/* A variation may differ in one thing only, so a node keeps the makers with which it ran. */
 static void
-settle_start(struct smoked_node *node)
+renew_makers_of_open_sockets(const struct schedule *schedule, struct smoked_node *node)
+{
+	struct generator latest = makers_generator(schedule->makers, node->passed.family);
+	struct sketch then = generator_build(&node->generator, node->name, node->passed);
+	struct sketch now = generator_build(&latest, node->name, node->passed);
+
+	if (!now.lack && json_object_equal(then.prompt, now.prompt))
+		node->generator = latest;
+	sketch_free(&then);
+	sketch_free(&now);
+}
+
+static void
+settle_start(const struct schedule *schedule, struct smoked_node *node)
 {
 	if (node->first.end == TRIAL_UNAVOIDABLE)
 		node->first.end = TRIAL_ACCIDENT;
@@ -233,15 +232,18 @@ settle_start(struct smoked_node *node)
 			                 family_without_stand_in(node->name));
 		}
 	}
+	if (node->ran)
+		renew_makers_of_open_sockets(schedule, node);
 	node->recipes =
-	    node->ran ? recipes_to_vary(&generator, node->name, node->passed) : (struct recipes){0};
+	    node->ran ? recipes_to_vary(&node->generator, node->name, node->passed) : (struct recipes){0};
 	node->next = 0;
 }
 
 static void
 try_variation(const struct schedule *schedule, struct smoked_node *node)
 {
-	struct sketch sketch = generator_build(&generator, node->name, node->recipes.items[node->next++]);
+	struct sketch sketch =
+	    generator_build(&node->generator, node->name, node->recipes.items[node->next++]);
 	struct trial_outcome outcome = try_recipe(schedule, node, &sketch);
 
 	report(schedule, node, &outcome, &sketch);
@@ -274,8 +276,10 @@ vary_nodes(const struct schedule *schedule, const char *family)
 void
 schedule_prepare(struct schedule *schedule)
 {
-	generator = generator_open(schedule->object_info, schedule->makers, plan()->smoke.inputs);
+	struct generator generator = makers_generator(schedule->makers, recipe_plain.family);
+
 	NODE_EACH (node, schedule) {
+		node->generator = generator;
 		struct sketch plain = generator_build(&generator, node->name, recipe_plain);
 		node->uses_models = plain.has_models;
 		node->likely_cases =
@@ -290,7 +294,7 @@ schedule_run(struct schedule *schedule)
 	start_nodes(schedule);
 	NODE_EACH (node, schedule)
 		if (node->is_due)
-			settle_start(node);
+			settle_start(schedule, node);
 	vary_nodes(schedule, NULL);
 	JSON_EACH_KEY (family, row, families())
 		vary_nodes(schedule, family);

@@ -2,6 +2,7 @@
 #ifndef CT_SMOKE_SCHEDULE_H
 #define CT_SMOKE_SCHEDULE_H
 
+#include "smoke/makers.h"
 #include "smoke/outcome.h"
 #include "smoke/variations.h"
 
@@ -18,6 +19,7 @@ struct smoked_node {
 	struct recipes recipes; /* to start with, and once it has run, to vary */
 	size_t next, tried, cut, over_limit;
 	struct recipe passed;
+	struct generator generator; /* with which that ran */
 	struct trial_outcome first;
 	size_t alike; /* how many families gave the first outcome again */
 };
@@ -25,8 +27,7 @@ struct smoked_node {
 struct schedule {
 	struct smoked_pack pack;
 	const json *object_info;
-	json *makers;     /* the nodes that may make another's input */
-	json *lost_types; /* why the maker of each is of no use */
+	struct makers *makers;
 	struct smoked_node *nodes;
 	size_t count;
 	double deadline;

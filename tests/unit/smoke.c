@@ -2,6 +2,7 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "literals.h"
+#include "smoke/makers.h"
 #include "smoke/variations.h"
 #include "tap.h"
 
@@ -92,6 +93,29 @@ test_feeding(void)
 	    "EmptyImage N{'d':'x','d.r.p0':['1',0]}", "dynamic inputs nest");
 }
 
+static const char *
+maker_of_pipes(struct generator generator)
+{
+	return json_string_or(json_get(generator.makers, "PIPE"), "node", "none");
+}
+
+static void
+test_makers(void)
+{
+	struct makers *makers =
+	    makers_open(parse("{'A':{'output':['PIPE']},'B':{'output':['PIPE']}}"), parse("['A','B']"), NULL);
+	struct generator before = makers_generator(makers, "wan");
+
+	ok(!makers_drop(makers, "wan", "LoadImage", "raised"), "a node of ComfyUI's is no maker to drop");
+	ok(makers_drop(makers, "wan", "A", "A raised"), "a maker that fails is dropped");
+	is(maker_of_pipes(makers_generator(makers, "wan")), "B", "the next one takes its place");
+	is(maker_of_pipes(makers_generator(makers, "sd15")), "A", "it still serves the other families");
+	is(maker_of_pipes(before), "A", "and the nodes that have run with it");
+	makers_drop(makers, "wan", "B", "B raised");
+	is(maker_of_pipes(makers_generator(makers, "wan")), "none", "a type can lose all its makers");
+	is(makers_why_lost(makers, "wan", "PIPE"), "B raised", "the last one says why");
+}
+
 static void
 varied(const char *inputs, const char *expected, const char *claim)
 {
@@ -128,6 +152,7 @@ main(void)
 	home_locate("bin/ct-smoke");
 	test_graphs();
 	test_feeding();
+	test_makers();
 	test_variations();
 	return tap_done();
 }

@@ -69,6 +69,29 @@ def divide(by, how):
     return (1 / by if how == "divide" else by,)
 
 
+@node("DealOne", ("CARD",), image=IMAGE)
+def deal_one(image):
+    assert len(image) == 1
+    return ({"face": image},)
+
+
+@node("DealStack", ("CARD",), image=IMAGE)
+def deal_stack(image):
+    return ({"stack": image},)
+
+
+@node("ShowFace", card=("CARD",), flip=("BOOLEAN",))
+def show_face(card, flip):
+    return (card["face"].flip(1) if flip else card["face"],)
+
+
+# It starts after ShowFace, and its five frames make DealOne fail.
+@node("ShowThird", card=("CARD",))
+def show_third(card):
+    assert len(card.get("stack", ())) > 2
+    return (card["stack"][2:3],)
+
+
 @node("MakePipe", ("PIPE",), image=IMAGE)
 def make_pipe(image):
     return ({"image": image},)
