@@ -11,7 +11,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 LIBRARY_CFLAGS = `pkg-config --cflags json-c libcurl libwebsockets libpng; pkg-config --silence-errors --cflags openssl`
 OUR_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ilib $(WARNINGS) $(LIBRARY_CFLAGS)
 
-LIBRARIES = `pkg-config --libs json-c libcurl libwebsockets libpng` -lm -ldl -pthread `[ "$$(uname)" != Darwin ] || echo -liconv`
+LIBRARIES = `pkg-config --libs json-c libcurl libwebsockets libpng` -lz -lm -ldl -pthread `[ "$$(uname)" != Darwin ] || echo -liconv`
 # Each program keeps only the libraries that it uses: libcurl alone adds 7 ms to a start.
 ONLY_USED = `[ "$$(uname)" = Darwin ] && echo -Wl,-dead_strip_dylibs || echo -Wl,--as-needed`
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(ONLY_USED) -o $@

@@ -88,6 +88,7 @@ LIBRARY += lib/expect/webp.o
 LIBRARY += lib/graph/editor_file.o
 LIBRARY += lib/graph/filename.o
 LIBRARY += lib/graph/links.o
+LIBRARY += lib/graph/node_id.o
 LIBRARY += lib/graph/loaders.o
 LIBRARY += lib/graph/provider.o
 LIBRARY += lib/graph/registered.o

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "graph/node_id.h"
 #include "job/memory.h"
 #include "job/progress.h"
 #include "run/job.h"
@@ -60,9 +61,12 @@ without_bulk(json *data)
 {
 	json *slim = json_new_object();
 
-	JSON_EACH_KEY (key, value, data)
-		if (!same(key, "output") && !starts_with(key, "current_") && !same(key, "executed"))
+	JSON_EACH_KEY (key, value, data) {
+		if ((same(key, "node") || same(key, "node_id")) && json_as_string(value))
+			json_set_string(slim, key, node_id_short(json_as_string(value)));
+		else if (!same(key, "output") && !starts_with(key, "current_") && !same(key, "executed"))
 			json_set(slim, key, json_share(value));
+	}
 	return slim;
 }
 

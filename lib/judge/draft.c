@@ -1,6 +1,7 @@
 #include "judge/draft.h"
 
 #include "base/text.h"
+#include "graph/node_id.h"
 #include "judge/node_states.h"
 
 json *
@@ -14,7 +15,7 @@ verdict_draft_type(const struct verdict_draft *draft, const char *id)
 {
 	const char *type = evidence_node_type(draft->evidence, id);
 
-	return type ? type : json_string(json_get(draft->states, id), "type");
+	return type ? type : json_string(json_get(draft->states, node_id_short(id)), "type");
 }
 
 static bool
@@ -28,6 +29,7 @@ struct list
 verdict_draft_final_outputs(const struct verdict_draft *draft)
 {
 	struct list all = json_strings(verdict_draft_outputs(draft)), makers = {0}, final = {0};
+	struct list with_results = {0};
 
 	JSON_EACH_KEY (id, node, draft->states) {
 		if (!is_made_output(draft, node))
@@ -35,8 +37,10 @@ verdict_draft_final_outputs(const struct verdict_draft *draft)
 		list_add(&all, id);
 		list_add(&makers, json_string(node, "parent"));
 	}
+	JSON_EACH_KEY (id, result, json_get(draft->evidence->history, "outputs"))
+		list_add(&with_results, node_id_short(id));
 	LIST_EACH (id, all)
-		if (!list_has(&makers, id) || json_has(json_get(draft->evidence->history, "outputs"), id))
+		if (!list_has(&makers, id) || list_has(&with_results, id))
 			list_add(&final, id);
 	return final;
 }
@@ -57,5 +61,5 @@ verdict_draft_label(const struct verdict_draft *draft, const char *id)
 {
 	const char *type = verdict_draft_type(draft, id);
 
-	return strf("%s (node %s)", type ? type : "a node", id);
+	return strf("%s (node %s)", type ? type : "a node", node_id_short(id));
 }

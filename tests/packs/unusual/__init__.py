@@ -95,6 +95,29 @@ class Countdown(Node):
         return {"result": (graph.node("Countdown", value=value - 1).out(0),), "expand": graph.finalize()}
 
 
+class Loop(Node):
+    """As in ComfyUI's own loops, each round's nodes are named after the last round's, so ids grow fast."""
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        inputs = {"value": ("INT", {}), "body": ("INT", {"rawLink": True}), "blocks": ("BOOLEAN", {})}
+        return {"required": inputs}
+
+    def run(self, value, body, blocks):
+        graph = GraphBuilder()
+        again = graph.node("Spread", body[0], value=3)
+        if not value:
+            graph.node("Show", value=graph.node("Refuse", value=0).out(0) if blocks else again.out(0))
+            return {"result": (0,), "expand": graph.finalize()}
+        rest = graph.node("Loop", "Recurse", value=value - 1, body=again.out(0), blocks=blocks)
+        return {"result": (rest.out(0),), "expand": graph.finalize()}
+
+
+class Refuse(Node):
+    def run(self, value):
+        return (ExecutionBlocker("refused"),)
+
+
 class SaysDone(Node):
     """Clears the page's highlight with the event that also ends a prompt."""
 

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from typing import Any
 
-from . import facts
+from . import facts, loops
 
 
 class Journal:
@@ -19,4 +19,4 @@ class Journal:
     @classmethod
     def record(cls, fact: str, **details: Any) -> None:
         cls.written += 1
-        facts.record(cls.prompt_id, fact, **details)
+        facts.record(cls.prompt_id, fact, **loops.with_short_ids(details))

@@ -9,7 +9,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from . import calls, facts, gpu, packages, results
+from . import calls, facts, gpu, loops, packages, results
 from .fitting import NEEDED, Hooks
 from .journal import Journal
 
@@ -191,9 +191,11 @@ def watch_events(server: Any) -> None:
     @functools.wraps(send)
     def send_watched(event: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(data, dict) and data.get("prompt_id") == Journal.prompt_id:
+            if loops.is_oversized_progress(event, data):
+                return None
             if event in REPEATED_EVENTS:
                 slim = {key: value for key, value in data.items() if key not in BULKY_FIELDS}
-                Journal.record("event", type=event, data=slim)
+                Journal.record("event", type=event, data=loops.with_short_ids(slim))
             elif event == "executed" and (size := results.text_size(data.get("output"))) > LARGE_RESULT_BYTES:
                 Journal.record("large_result", node=data.get("node"), bytes=size)
         return send(event, data, *args, **kwargs)
