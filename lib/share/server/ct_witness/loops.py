@@ -7,6 +7,7 @@ from typing import Any
 LONGEST_ID = 100
 KEPT_BYTES = 40
 
+ID_FIELDS = ("node", "node_id", "parent", "twin")
 MOST_PROGRESS_CHARACTERS = 2**14
 
 
@@ -18,10 +19,10 @@ def short_id(node_id: Any) -> Any:
 
 
 def with_short_ids(details: dict[str, Any]) -> dict[str, Any]:
-    short = {key: short_id(details[key]) for key in ("node", "node_id", "parent", "twin") if key in details}
+    short = {key: short_id(value) if key in ID_FIELDS else value for key, value in details.items()}
     if "links" in details:
         short["links"] = [[short_id(source), slot] for source, slot in details["links"]]
-    return details | short
+    return short
 
 
 def is_oversized_progress(event: Any, data: dict[str, Any]) -> bool:
