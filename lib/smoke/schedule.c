@@ -1,5 +1,7 @@
 #include "smoke/schedule.h"
 
+#include <stdint.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "run/plan.h"
@@ -10,6 +12,8 @@
 #define OTHER_FAMILIES 3
 /* ComfyUI keeps only what the last prompt loaded, and another node may load other models. */
 #define TURN_WITH_MODELS 8
+/* Every node gets these before any gets the rest of a long list. */
+#define FIRST_VARIATIONS 40
 
 static const char *const reasons[] = {
     [TRIAL_CACHED] = "inconclusive",   [TRIAL_UNFED] = "needs",           [TRIAL_REFUSED] = "inconclusive",
@@ -258,19 +262,28 @@ try_variation(const struct schedule *schedule, struct smoked_node *node)
 
 /* In turns, so that the budget cuts evenly. NULL is for the nodes that do not share the family's model. */
 static void
-vary_nodes(const struct schedule *schedule, const char *family)
+vary_nodes(const struct schedule *schedule, const char *family, size_t most_each)
 {
 	for (bool any = true; any;) {
 		any = false;
 		NODE_EACH (node, schedule) {
 			bool fits = node->shares_model ? same(node->passed.family, family) : !family;
 			int turn = node->uses_models ? TURN_WITH_MODELS : 1;
-			while (fits && turn-- && has_more(node) && is_in_budget(schedule, node)) {
+			while (fits && turn-- && has_more(node) && node->next < most_each &&
+			       is_in_budget(schedule, node)) {
 				try_variation(schedule, node);
 				any = true;
 			}
 		}
 	}
+}
+
+static void
+vary_on_each_family(const struct schedule *schedule, size_t most_each)
+{
+	vary_nodes(schedule, NULL, most_each);
+	JSON_EACH_KEY (family, row, families())
+		vary_nodes(schedule, family, most_each);
 }
 
 void
@@ -295,9 +308,8 @@ schedule_run(struct schedule *schedule)
 	NODE_EACH (node, schedule)
 		if (node->is_due)
 			settle_start(schedule, node);
-	vary_nodes(schedule, NULL);
-	JSON_EACH_KEY (family, row, families())
-		vary_nodes(schedule, family);
+	vary_on_each_family(schedule, FIRST_VARIATIONS);
+	vary_on_each_family(schedule, SIZE_MAX);
 	NODE_EACH (node, schedule)
 		if (node->is_due)
 			node->cut = node->recipes.count - node->next;

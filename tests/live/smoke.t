@@ -42,6 +42,14 @@ check "no node is left out" json run/results.json '.nodes | length' "$(grep -c '
 check "later levels find the server, its files and its secrets as before, and repeat no finding" \
 	json run/results.json '[.workflows[] | [.name, .status, .findings]]' '[["changes_input","pass",[]],["unspoilt","pass",[]]]'
 
+long_list_waits() {
+	sed -n '/Pick, with choice = "44"/,$p' run/session.log >later
+	has later 'Pick, with choice'
+	has run/session.log 'Uncloned, with'
+	lacks later 'Uncloned, with'
+}
+check "the end of a long list of choices comes after the variations on models" long_list_waits
+
 reported() {
 	json run/results.json '[.levels[].findings[] | select(.nodes) | .file] | unique' '["__init__.py"]'
 	json run/results.json '.levels[].findings[] | select(.nodes[0] == "Brighten") | .line' \

@@ -69,6 +69,11 @@ def divide(by, how):
     return (1 / by if how == "divide" else by,)
 
 
+@node("Pick", ("STRING",), choice=([str(number) for number in range(45)],))
+def pick(choice):
+    return (choice,)
+
+
 @node("DealOne", ("CARD",), image=IMAGE)
 def deal_one(image):
     assert len(image) == 1
@@ -221,8 +226,8 @@ def fill_corner(image):
     return (image,)
 
 
-@node("Uncloned", MODEL, model=MODEL)
-def uncloned(model):
+@node("Uncloned", MODEL, model=MODEL, spare=("BOOLEAN",))
+def uncloned(model, spare):
     model.set_model_sampler_post_cfg_function(lambda args: args["denoised"])
     return (model,)
 
