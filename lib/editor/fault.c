@@ -121,6 +121,9 @@ excuse(const json *fault)
 	if (json_string(fault, "remote"))
 		return strf("%s: it needs %s, which ct's browser blocks", subject,
 		            json_string(fault, "remote"));
+	if (json_flag(fault, "is_another_packs"))
+		return strf("%s: it asks for %s, of a pack that is not installed", subject,
+		            json_string(fault, "route"));
 	if (json_flag(fault, "has_empty_list"))
 		return strf("%s: a list of choices, such as models, is empty here, and %s throws %s", subject,
 		            script, error);

@@ -23,10 +23,12 @@ runs() {
 }
 
 nothing_else() {
-	json findings.json 'map(select(.nodes | not) | [.severity, .rule, .file])' '[["error","file-not-served","web/faults.js"]]'
-	json findings.json length $(($(grep -c '' expected) + 1)) || fail "$(jq -r '.[].message' findings.json)"
-	jq -r '.levels[-1].unchecked[]' run/results.json | sort >unchecked
-	equal "$(cut -d : -f 1 unchecked | tr '\n' ,)" 'NoModels in the editor,Offline in the editor,the prompt of Refuses in the editor,'
+	json findings.json 'map(select(.nodes | not) | [.severity, .rule, .file]) | unique' '[["error","file-not-served","web/faults.js"]]'
+	has findings.json renamed.css
+	has findings.json former-name/healthy.js
+	json findings.json length $(($(grep -c '' expected) + 2)) || fail "$(jq -r '.[].message' findings.json)"
+	jq -r '.levels[-1].unchecked[]' run/results.json | LC_ALL=C sort >unchecked
+	equal "$(cut -d : -f 1 unchecked | tr '\n' ,)" 'NoModels in the editor,Offline in the editor,faults.js,the prompt of Refuses in the editor,'
 }
 
 pictured() {
@@ -41,7 +43,7 @@ for option in '' --frontend-version=latest; do
 	while IFS='	' read -r node finding code words; do
 		check "$node: $finding" has_finding "$node" "$finding" "$code" "$words" </dev/null
 	done <expected
-	check "a missing file is named; healthy nodes, an empty list and a blocked host get no finding" nothing_else
+	check "a missing file is named; healthy nodes, an empty list, a blocked host and another pack's file get no finding" nothing_else
 	check "the reports have each node in both renderers" pictured
 done
 

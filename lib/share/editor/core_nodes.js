@@ -58,7 +58,7 @@ async function coreDifference(node, plain, ours) {
   const intruder = node.widgets?.slice(0, plain.values.length).find((widget) => widgetMakers.has(widget));
   const place = await placeOf(widgetMakers.get(intruder) ?? valueSetters.get(widgetNamed(node, name)), node.type);
   const [saved, loaded] = name ? [plain.inputs[name], ours.inputs[name]] : [plain.values, ours.values];
-  return { kind: "core", action: "load_core", node: node.type, widget: name, saved: showValue(saved), loaded: showValue(loaded), ...place };
+  return { kind: "core", action: "load_core", node: node.type, widget: name, ...showChange(saved, loaded), ...place };
 }
 
 async function* tryCoreNodes({ types, core_nodes }, found) {

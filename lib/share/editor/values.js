@@ -2,6 +2,8 @@
 
 // Some widgets bring more of them each time that they are changed.
 const MOST_CHANGES = 200;
+const SHOWN_CHARACTERS = 60;
+const LEAD_SHOWN = 15;
 const TEXT_WIDGETS = ["text", "string", "customtext"];
 const PLAIN_WIDGETS = [...TEXT_WIDGETS, "number", "slider", "toggle", "combo"];
 
@@ -12,7 +14,16 @@ function declaredInputs(node) {
 
 const isSameValue = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 const widgetNamed = (node, name) => node?.widgets?.find((widget) => widget.name === name);
-const showValue = (value) => (JSON.stringify(value) ?? "nothing").slice(0, 60);
+
+// Long values are shown from a little before where they differ.
+function showChange(saved, loaded) {
+  const texts = [saved, loaded].map((value) => JSON.stringify(value) ?? "nothing");
+  let alike = 0;
+  while (alike < texts[0].length && texts[0][alike] === texts[1][alike]) alike++;
+  const start = alike < SHOWN_CHARACTERS - LEAD_SHOWN ? 0 : alike - LEAD_SHOWN;
+  [saved, loaded] = texts.map((text) => (start ? "..." : "") + text.slice(start, start + SHOWN_CHARACTERS));
+  return { saved, loaded };
+}
 
 // Packs have many ways to hide one.
 function isHidden(widget) {
@@ -94,7 +105,7 @@ function valuesToKeep(node, defaults) {
 
 async function lostValue(node, name, saved, loaded, details) {
   const place = await placeOf(valueSetters.get(widgetNamed(node, name)), node.type);
-  return { kind: "value", node: node.type, widget: name, saved: showValue(saved), loaded: showValue(loaded), ...place, ...details };
+  return { kind: "value", node: node.type, widget: name, ...showChange(saved, loaded), ...place, ...details };
 }
 
 // The faults of a node that was loaded again. A script may tidy a text, but not put the default back.

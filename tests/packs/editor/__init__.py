@@ -26,6 +26,7 @@ nodes("Resets SendsOther Restores Migrates ChangeThrows", margin=MARGIN)
 nodes(
     "DrawThrows CopyThrows RemoveThrows SubgraphThrows LaterThrows VueThrows Refuses Offline", margin=MARGIN
 )
+nodes("CutsText", text=("STRING", {"default": "a very " * 12 + "long tail"}))
 nodes("Shifted", margin=MARGIN, border=MARGIN)
 nodes("ResetsLinked ReadsLink", image=("IMAGE",), margin=MARGIN)
 nodes("Painted", on=("BOOLEAN", {"default": True}))

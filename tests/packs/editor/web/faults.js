@@ -25,6 +25,11 @@ const hooks = {
       if (this.inputs[0].link !== null) margin(this).value = 8;
     },
   },
+  CutsText: {
+    onConfigure() {
+      this.widgets[0].value = this.widgets[0].value.slice(0, 93);
+    },
+  },
   SendsOther: {
     onConfigure() {
       margin(this).serializeValue = () => 0;
@@ -100,5 +105,7 @@ app.registerExtension({
   setup() {
     const href = new URL("renamed.css", import.meta.url);
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+    import("/extensions/former-name/healthy.js").catch(() => {});
+    import("../another-pack/wildcards.js").catch(() => {});
   },
 });
