@@ -30,6 +30,7 @@ UNCHANGING = {
 }
 JOINING = {"join", "joinpath", "Path", "PurePath", "glob", "iglob"}
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator)
 
 
 def escaped(text: str) -> str:
@@ -105,7 +106,8 @@ class Module:
         elif isinstance(node, (ast.For, ast.comprehension)):
             self.bind(node.target, node.iter, scope)
         for child in ast.iter_child_nodes(node):
-            self.collect(child, scope)
+            if not isinstance(child, LEAVES):
+                self.collect(child, scope)
 
     def bind(self, target: ast.expr, value: ast.expr, scope: ast.AST) -> None:
         self.bindings[scope if isinstance(target, ast.Name) else None, name_of(target)].append((value, scope))
