@@ -137,19 +137,20 @@ is_placeholder(const struct judging *judging)
 	return false;
 }
 
-/* Our value for a socket of any type may be what lacks the attribute. */
+/* Our value for a socket of any type may be what lacks the attribute, or what is handed on as a list. */
 static bool
 is_unavoidable(const struct judging *judging, const json *failure)
 {
 	const char *message = json_string(failure, "exception_message");
 	bool lacks_optional = false;
+	bool is_about_value =
+	    contains(message, "' object has no attribute") || contains(message, "' object is not iterable");
 	const struct input *inputs = (const struct input *)judging->sketch->inputs.data;
 
 	for (size_t i = 0; i < judging->sketch->inputs.length / sizeof(*inputs); i++)
 		lacks_optional |= !inputs[i].required && contains(message, " missing ") &&
 		                  contains(message, strf("'%s'", inputs[i].name));
-	if (lacks_optional || is_placeholder(judging) ||
-	    (judging->sketch->has_guess && contains(message, "' object has no attribute")))
+	if (lacks_optional || is_placeholder(judging) || (judging->sketch->has_guess && is_about_value))
 		return false;
 	return exception_is_unavoidable(&judging->draft, failure);
 }

@@ -69,6 +69,11 @@ def divide(by, how):
     return (1 / by if how == "divide" else by,)
 
 
+@node("Spread", ("*",), members={"OUTPUT_IS_LIST": (True,)}, items=("*",))
+def spread(items):
+    return (items,)
+
+
 @node("Pick", ("STRING",), choice=([str(number) for number in range(45)],))
 def pick(choice):
     return (choice,)
@@ -170,6 +175,11 @@ def double_blocks(model):
 @node("Array", image=IMAGE)
 def array(image):
     return (image.numpy(),)
+
+
+@node("NoList", ("INT",), members={"OUTPUT_IS_LIST": (True,)})
+def no_list():
+    return (1,)
 
 
 @node("Crash", ())

@@ -162,10 +162,11 @@ def watch_calls(execution: Any, hooks: Hooks) -> None:
     @functools.wraps(get_output_from_returns)
     def get_output_from_returns_watched(*args: Any, **kwargs: Any) -> Any:
         COUNTS.get({})["calls"] = len(named(args, kwargs)["return_values"])
+        outputs = get_output_from_returns(*args, **kwargs)
         # With no result at all, nothing is merged.
         if hooks.fit("merge_result_data"):
-            COUNTS.get({})["returned"] = 0
-        return get_output_from_returns(*args, **kwargs)
+            COUNTS.get({}).setdefault("returned", 0)
+        return outputs
 
     execution.get_output_from_returns = get_output_from_returns_watched
 
@@ -175,8 +176,12 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
 
     @functools.wraps(merge_result_data)
     def merge_result_data_watched(*args: Any, **kwargs: Any) -> Any:
-        if container := results.odd_container(named(args, kwargs)["results"]):
-            COUNTS.get({})["container"] = container
+        returns = named(args, kwargs)["results"]
+        # Merging may raise, also for a result of the right length.
+        if container := results.odd_container(returns):
+            COUNTS.get({}).update(container=container, returned=0)
+        else:
+            COUNTS.get({})["returned"] = min(map(len, returns), default=0)
         outputs = merge_result_data(*args, **kwargs)
         COUNTS.get({}).update(returned=len(outputs), results=[results.describe(items) for items in outputs])
         return outputs
