@@ -43,8 +43,7 @@ scan_text(const char *file)
 	return text;
 }
 
-/* ast-grep passes over a file that is not UTF-8, and obeys the comments meant for the pack's own use of it.
- */
+/* ast-grep passes over a file that is not UTF-8, and obeys a pack's own comments to it. */
 static char *
 copy_for_scanner(const struct buf *bytes)
 {
