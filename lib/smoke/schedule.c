@@ -132,7 +132,8 @@ static bool
 is_final(struct smoked_node *node, const struct trial_outcome *outcome)
 {
 	if (outcome->end == TRIAL_UNAVOIDABLE && outcome->may_be_wrong_model)
-		return family_of_node(&node->generator, node->name) || node->alike >= OTHER_FAMILIES;
+		return family_of_node(node->generator.object_info, node->name).name ||
+		       node->alike >= OTHER_FAMILIES;
 	return outcome->end >= TRIAL_NEEDS && (node->next == 1 || outcome->end > TRIAL_NEEDS);
 }
 
@@ -230,10 +231,10 @@ settle_start(const struct schedule *schedule, struct smoked_node *node)
 		node->why = "was not reached in time ([test.smoke] budget)";
 	} else if (!node->ran && !node->reason) {
 		give_up(node, &node->first);
-		if (node->uses_models && family_without_stand_in(node->name)) {
+		const char *unknown = family_of_node(node->generator.object_info, node->name).unknown;
+		if (node->uses_models && unknown) {
 			node->reason = "needs";
-			node->why = strf("needs a %s model, for which ct has no stand-in",
-			                 family_without_stand_in(node->name));
+			node->why = strf("needs a %s model, for which ct has no stand-in", unknown);
 		}
 	}
 	if (node->ran)

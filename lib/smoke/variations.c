@@ -53,32 +53,6 @@ add_if_new(struct varying *varying, struct recipe recipe, const char *words)
 		add_if_new(varying, recipe, words);                                                          \
 	} while (0)
 
-const char *
-family_of_node(const struct generator *generator, const char *node)
-{
-	const char *category = json_string_or(json_get(generator->object_info, node), "category", "");
-
-	for (const char *const *name = WORDS(node, category); *name; name++) {
-		JSON_EACH_KEY (family, row, families())
-			JSON_EACH (sign, json_get(json_get(row, "signs"), "node_words"))
-				if (contains(*name, json_as_string(sign)))
-					return family;
-	}
-	return NULL;
-}
-
-const char *
-family_without_stand_in(const char *node)
-{
-	for (const char *const *word =
-	         WORDS("LTX", "Hunyuan", "SD3", "SV3D", "SVD", "Zero123", "Cascade", "Chroma", "Cosmos",
-	               "Mochi", "CogVideo", "HiDream", "Lumina", "MiniMax");
-	     *word; word++)
-		if (contains(node, *word))
-			return *word;
-	return NULL;
-}
-
 static struct recipe
 at_full_size(struct recipe recipe)
 {
@@ -104,10 +78,10 @@ struct recipes
 recipes_to_start(const struct generator *generator, const char *node)
 {
 	struct recipe plain = recipe_plain;
-	const char *family = family_of_node(generator, node);
+	struct family_guess family = family_of_node(generator->object_info, node);
 
-	if (family)
-		plain.family = family;
+	if (family.name)
+		plain.family = family.name;
 	struct varying varying = {generator, node, generator_build(generator, node, plain), {0}};
 	/* A picture of that size would take a stand-in many seconds. */
 	struct recipe rich = varying.base.has_models ? plain : at_full_size(plain);
@@ -122,7 +96,7 @@ recipes_to_start(const struct generator *generator, const char *node)
 	add_if_new(&varying, rich, strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
 	/* A family with each kind of network: a larger U-Net, a transformer, and one for video. */
 	for (const char *const *other = WORDS("sdxl", "flux", "wan");
-	     *other && varying.base.has_models && !family && !family_without_stand_in(node); other++)
+	     *other && varying.base.has_models && !family.name && !family.unknown; other++)
 		ADD_CHANGED(&varying, family, *other, NULL);
 	sketch_free(&varying.base);
 	return varying.recipes;

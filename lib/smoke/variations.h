@@ -9,10 +9,6 @@ struct recipes {
 	size_t count;
 };
 
-/* The family that a node's name or category speaks of, or NULL. */
-const char *family_of_node(const struct generator *generator, const char *node);
-/* The name of such a family, if the node's name has it; or NULL. */
-const char *family_without_stand_in(const char *node);
 /* The plain one, and then others for as long as the node does not run. */
 struct recipes recipes_to_start(const struct generator *generator, const char *node);
 /* One thing at a time, changed in a recipe with which the node ran. */

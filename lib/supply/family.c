@@ -9,33 +9,41 @@
 #include "graph/links.h"
 #include "run/witness.h"
 
+/* The widget's default, which ComfyUI overrules when the weights say otherwise. */
+#define DEFAULT_ENCODER_TYPE "stable_diffusion"
+
 /* How much each kind of sign counts. */
 enum weight {
-	WEAK = 1, /* a latent that several families share, or the name of a lesser file */
+	WEAK = 1, /* a latent that several families share, a word in a node's name, a lesser file's name */
 	NODE = 3,
 	MAIN_FILE = 4,
 	ENCODER_TYPE = 6,
 };
 
 struct signs_seen {
-	const json *rows;
-	json *scores;
+	json *scores, *in_node_names;
 	const char *unknown_encoder, *unknown_latent;
 };
+
+static json *
+part_of_file(const char *key)
+{
+	static json *parts;
+	struct buf text = {0};
+
+	if (!parts) {
+		home_read("server/" WITNESS_PACK "/stand_ins/families.json", &text);
+		parts = json_parse(text.data, text.length, NULL);
+	}
+	if (!json_count(json_get(parts, key)))
+		die(EXIT_TOOL, "families.json is damaged; install ct again");
+	return json_get(parts, key);
+}
 
 json *
 families(void)
 {
-	static json *rows;
-	struct buf text = {0};
-
-	if (rows)
-		return rows;
-	home_read("server/" WITNESS_PACK "/stand_ins/families.json", &text);
-	rows = json_parse(text.data, text.length, NULL);
-	if (!json_count(rows))
-		die(EXIT_TOOL, "families.json is damaged; install ct again");
-	return rows;
+	return part_of_file("families");
 }
 
 static json *
@@ -44,15 +52,37 @@ signs(const json *row, const char *kind)
 	return json_get(json_get(row, "signs"), kind);
 }
 
+static const char *
+word_in(const char *name, const json *words)
+{
+	JSON_EACH (word, words)
+		if (contains(name, json_as_string(word)))
+			return json_as_string(word);
+	return NULL;
+}
+
+struct family_guess
+family_of_node(const json *object_info, const char *type)
+{
+	const char *category = json_string_or(json_get(object_info, type), "category", "");
+	struct family_guess guess = {NULL, word_in(type, part_of_file("node_words_without_stand_in"))};
+
+	for (const char *const *name = WORDS(type, category); *name; name++)
+		JSON_EACH_KEY (family, row, families())
+			if (!guess.name && word_in(*name, signs(row, "node_words")))
+				guess.name = family;
+	return guess;
+}
+
 /* The longest sign wins: "flux_xlabs" also has "xl" in it. */
 const char *
-family_of_file(const json *rows, const char *name)
+family_of_file(const char *name)
 {
 	char *lower = text_lower(name);
 	const char *found = NULL;
 	size_t longest = 0;
 
-	JSON_EACH_KEY (family, row, rows) {
+	JSON_EACH_KEY (family, row, families()) {
 		JSON_EACH (sign, signs(row, "names")) {
 			if (!contains(lower, json_as_string(sign)) || strlen(json_as_string(sign)) <= longest)
 				continue;
@@ -61,6 +91,19 @@ family_of_file(const json *rows, const char *name)
 		}
 	}
 	return found;
+}
+
+const char *
+family_of_encoder(const json *loader_inputs, const char *file, const char *of_workflow)
+{
+	if (same(family_of_file(file), of_workflow))
+		return of_workflow;
+	JSON_EACH_KEY (input, value, loader_inputs)
+		JSON_EACH_KEY (family, row, families())
+			if (contains(input, "type") && !same(json_as_string(value), DEFAULT_ENCODER_TYPE) &&
+			    json_includes(signs(row, "encoder_types"), json_as_string(value)))
+				return family;
+	return of_workflow;
 }
 
 static void
@@ -76,7 +119,7 @@ score_all_with(struct signs_seen *signs_seen, const char *kind, const char *sign
 {
 	bool is_known = false;
 
-	JSON_EACH_KEY (family, row, signs_seen->rows) {
+	JSON_EACH_KEY (family, row, families()) {
 		if (!json_includes(signs(row, kind), sign))
 			continue;
 		score(signs_seen, family, weight);
@@ -85,13 +128,27 @@ score_all_with(struct signs_seen *signs_seen, const char *kind, const char *sign
 	return is_known;
 }
 
+static bool
+is_node_of(const json *row, const char *type)
+{
+	JSON_EACH (prefix, signs(row, "nodes"))
+		if (starts_with(type, json_as_string(prefix)))
+			return true;
+	return false;
+}
+
 static void
 weigh_type(struct signs_seen *signs_seen, const char *type)
 {
-	JSON_EACH_KEY (family, row, signs_seen->rows)
-		JSON_EACH (prefix, signs(row, "nodes"))
-			if (starts_with(type, json_as_string(prefix)))
-				score(signs_seen, family, NODE);
+	const char *family = family_of_node(NULL, type).name;
+
+	if (family && is_node_of(json_get(families(), family), type)) {
+		score(signs_seen, family, NODE);
+	} else if (family && !json_has(signs_seen->in_node_names, family)) {
+		/* Only once, or a few nodes that caption with Qwen would outweigh the checkpoint. */
+		json_set_flag(signs_seen->in_node_names, family, true);
+		score(signs_seen, family, WEAK);
+	}
 	if (!score_all_with(signs_seen, "latents", type, WEAK) && starts_with(type, "Empty") &&
 	    contains(type, "Latent"))
 		signs_seen->unknown_latent = type;
@@ -103,11 +160,10 @@ weigh_value(struct signs_seen *signs_seen, const char *type, const char *input, 
 	bool is_main = contains(type, "Checkpoint") || contains(type, "UNET") || contains(type, "Unet");
 
 	if (file_kind_of(value) == FILE_MODEL)
-		score(signs_seen, family_of_file(signs_seen->rows, value), is_main ? MAIN_FILE : WEAK);
+		score(signs_seen, family_of_file(value), is_main ? MAIN_FILE : WEAK);
 	if (!value || !contains(type, "CLIPLoader"))
 		return;
-	/* That is the widget's default, which ComfyUI overrules when the weights say otherwise. */
-	enum weight weight = same(value, "stable_diffusion") ? WEAK : ENCODER_TYPE;
+	enum weight weight = same(value, DEFAULT_ENCODER_TYPE) ? WEAK : ENCODER_TYPE;
 	if (!score_all_with(signs_seen, "encoder_types", value, weight) && same(input, "type"))
 		signs_seen->unknown_encoder = value;
 }
@@ -124,18 +180,18 @@ weigh_node(struct signs_seen *signs_seen, const json *node, const json *saved)
 		if (!json_is_array(json_get(saved, "widgets_values")) || same(input, "type"))
 			weigh_value(signs_seen, type, input, json_as_string(value));
 	JSON_EACH (model, json_get(json_get(saved, "properties"), "models"))
-		score(signs_seen, family_of_file(signs_seen->rows, json_string_or(model, "url", "")), WEAK);
+		score(signs_seen, family_of_file(json_string_or(model, "url", "")), WEAK);
 }
 
 struct family_guess
-family_of_workflow(const json *rows, const json *prompt, const json *saved)
+family_of_workflow(const json *prompt, const json *saved)
 {
-	struct signs_seen signs_seen = {rows, json_new_object(), NULL, NULL};
+	struct signs_seen signs_seen = {json_new_object(), json_new_object(), NULL, NULL};
 	struct family_guess guess = {0};
 
 	JSON_EACH_KEY (id, node, prompt)
 		weigh_node(&signs_seen, node, editor_node_at(saved, id));
-	JSON_EACH_KEY (family, row, rows)
+	JSON_EACH_KEY (family, row, families())
 		if (!guess.name ||
 		    json_number(signs_seen.scores, family) > json_number(signs_seen.scores, guess.name))
 			guess.name = family;

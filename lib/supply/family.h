@@ -1,4 +1,4 @@
-/* Which family of models a workflow is for. The families are rows of the stand-ins' families.json. */
+/* Which family of models a workflow, a node or a file is for, by the signs in families.json. */
 #ifndef CT_SUPPLY_FAMILY_H
 #define CT_SUPPLY_FAMILY_H
 
@@ -11,8 +11,12 @@ struct family_guess {
 
 json *families(void);
 /* saved is the editor's file, or NULL. */
-struct family_guess family_of_workflow(const json *rows, const json *prompt, const json *saved);
-/* The family that a file's name speaks for, or NULL. */
-const char *family_of_file(const json *rows, const char *name);
+struct family_guess family_of_workflow(const json *prompt, const json *saved);
+/* From its name, or else its category. With no sign, the guess has no name. */
+struct family_guess family_of_node(const json *object_info, const char *type);
+/* NULL if the name has no sign. */
+const char *family_of_file(const char *name);
+/* The family of its loader's type, unless the file is named for that of the workflow. */
+const char *family_of_encoder(const json *loader_inputs, const char *file, const char *of_workflow);
 
 #endif

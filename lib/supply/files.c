@@ -224,18 +224,31 @@ listable(const char *name)
 	return with_extension(name, ".safetensors");
 }
 
+/* One workflow may have checkpoints and text encoders of two families. */
+static const char *
+family_for(const struct slot *slot, const struct model_kind *kind)
+{
+	const struct supply_draft *draft = slot->draft;
+	const char *file = json_string(slot->need, "name");
+
+	if (same(kind->name, "text_encoder"))
+		return family_of_encoder(prompt_inputs(draft->prompt, slot->id), file, draft->family.name);
+	if (same(kind->name, "checkpoint") && draft->checkpoints > 1 && family_of_file(file))
+		return family_of_file(file);
+	return draft->family.name;
+}
+
 static bool
 make_model(const struct slot *slot, const struct model_kind *kind)
 {
 	const struct family_guess *guess = &slot->draft->family;
 	bool has_family = !same(kind->name, "upscaler") && !same(kind->name, "clip_vision") &&
 	                  !same(kind->name, "style_model");
-	/* One workflow may have checkpoints of two families. */
-	const char *own = same(kind->name, "checkpoint")
-	                      ? family_of_file(families(), json_string(slot->need, "name"))
-	                      : NULL;
-	const char *family = own && slot->draft->checkpoints > 1 ? own : guess->name,
-	           *name = listable(slot->name);
+	const char *family = family_for(slot, kind), *name = listable(slot->name);
+
+	/* Loaders of two types may name the same file, such as clip_l.safetensors. */
+	if (same(kind->name, "text_encoder") && !same(family, guess->name))
+		name = strf("%s-%s", family, name);
 	const char *source = job_file(slot, strf("%s/%s", kind->folder, name));
 
 	if (has_family && guess->unknown) {

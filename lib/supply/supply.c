@@ -217,7 +217,7 @@ meet_needs(struct supply_draft *draft, bool is_for_cuda)
 	bool asks = can_ask_validator() && (has_foreign || may_lack_files(draft));
 
 	if (asks || has_foreign)
-		draft->family = family_of_workflow(families(), draft->prompt, draft->saved);
+		draft->family = family_of_workflow(draft->prompt, draft->saved);
 	JSON_EACH_KEY (id, node, draft->prompt)
 		draft->checkpoints += json_has(json_get(node, "inputs"), "ckpt_name");
 	if (has_foreign) {

@@ -1,5 +1,6 @@
 /* Whose node a name is, and which family a workflow is for. */
 #include "base/file.h"
+#include "base/home.h"
 #include "base/text.h"
 #include "graph/filename.h"
 #include "graph/provider.h"
@@ -31,8 +32,7 @@ test_resemblance(void)
 static const char *
 family(const char *nodes)
 {
-	json *rows = json_load("lib/share/server/ct_witness/stand_ins/families.json");
-	struct family_guess guess = family_of_workflow(rows, parse(strf("{%s}", nodes)), NULL);
+	struct family_guess guess = family_of_workflow(parse(strf("{%s}", nodes)), NULL);
 
 	return guess.unknown ? strf("unknown %s", guess.unknown) : guess.name;
 }
@@ -54,13 +54,45 @@ test_families(void)
 	is(family(NODE(2, "CLIPLoader", "'type':'mochi'")), "unknown mochi", "an encoder of no known family");
 	is(family(CHECKPOINT("mine") "," NODE(2, "EmptyLatentAudio", "")), "unknown EmptyLatentAudio",
 	   "or a latent");
+	is(family(CHECKPOINT("mine") "," NODE(2, "ApplyPulidFlux", "")), "flux", "a word in a node's name");
+	is(family(CHECKPOINT("sdxl") "," NODE(2, "QwenA", "") "," NODE(3, "QwenB", "") "," NODE(
+	       4, "QwenC", "") "," NODE(5, "QwenD", "") "," NODE(6, "QwenE", "")),
+	   "sdxl", "which never outweighs the checkpoint");
+	is(family(CHECKPOINT("wan2.1") "," NODE(2, "ModelSamplingSD3", "")), "wan",
+	   "a node that is named for a family with no stand-in may serve another");
+}
+
+static void
+test_family_of_node(void)
+{
+	json *info = parse("{'Cache':{'category':'KJNodes/wan'},'FluxCache':{'category':'SDXL'}}");
+
+	is(family_of_node(info, "ApplyPulidFlux").name, "flux", "a node's name tells its family");
+	is(family_of_node(info, "Cache").name, "wan", "or else its category");
+	is(family_of_node(info, "FluxCache").name, "flux", "the name comes first");
+	ok(!family_of_node(info, "Blur").name && !family_of_node(info, "Blur").unknown, "most have none");
+	is(family_of_node(info, "LTXVEnhance").unknown, "LTX", "a family that has no stand-in");
+}
+
+static void
+test_family_of_encoder(void)
+{
+	json *flux = parse("{'clip_name':'a','type':'flux'}");
+
+	is(family_of_encoder(flux, "clip_l.safetensors", "sdxl"), "flux", "an encoder follows its loader");
+	is(family_of_encoder(flux, "umt5.safetensors", "wan"), "wan", "but not against its own name");
+	is(family_of_encoder(parse("{'type':'stable_diffusion'}"), "a.safetensors", "z_image"), "z_image",
+	   "nor to the loader's default");
 }
 
 int
 main(void)
 {
+	home_locate("bin/ct-supply");
 	test_resemblance();
 	test_families();
+	test_family_of_node();
+	test_family_of_encoder();
 	is(file_name_in("C:\\me\\clip space/a.png [input]"), "a.png", "a file's own name");
 	return tap_done();
 }

@@ -15,7 +15,7 @@ from .stubs import Stub
 
 @functools.cache
 def table() -> dict[str, Any]:
-    return dict(json.loads(Path(__file__).with_name("families.json").read_text(encoding="utf-8")))
+    return dict(json.loads(Path(__file__).with_name("families.json").read_text(encoding="utf-8"))["families"])
 
 
 def row(stub: Stub) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def checkpoint(stub: Stub, real: Callable[..., Any], given: Arguments) -> Any:
 
 
 def text_encoders(stub: Stub, real: Callable[..., Any], given: Arguments) -> Any:
-    return text_encoder.load(text_encoder.for_loader(stub, given["clip_type"]), given["embedding_directory"])
+    return text_encoder.load(stub, given["embedding_directory"])
 
 
 def lora_for_models(stub: Stub, real: Callable[..., Any], given: Arguments) -> Any:

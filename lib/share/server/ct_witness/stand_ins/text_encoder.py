@@ -64,15 +64,6 @@ def encode_picture(real: Callable[..., Any], patches: Any, grid: Any) -> Any:
     return tokens[cuts.spread(len(tokens), len(patches) * len(tokens) // count)]
 
 
-def for_loader(stub: Stub, clip_type: Any) -> Stub:
-    """Follows the loader's type, but not ComfyUI's default for it, nor against the file's own name."""
-    wanted, table = getattr(clip_type, "name", "").lower(), families.table()
-    if wanted == "stable_diffusion" or stub.is_named(table[stub.family]["signs"]["names"]):
-        return stub
-    fitting = [name for name, family in table.items() if wanted in family["signs"]["encoder_types"]]
-    return stub._replace(family=fitting[0]) if fitting and stub.family not in fitting else stub
-
-
 def tokenizer_for(family: str, make: Callable[..., Any], **options: Any) -> Any:
     """Reading the vocabulary is a third of loading a stand-in, so its copies share that."""
     key = repr((family, options["embedding_directory"]))
