@@ -265,7 +265,6 @@ LIBRARY += lib/smoke/outcome.o
 LIBRARY += lib/smoke/pnginfo.o
 LIBRARY += lib/smoke/recipe.o
 LIBRARY += lib/smoke/schedule.o
-LIBRARY += lib/smoke/second_server.o
 LIBRARY += lib/smoke/sketch.o
 LIBRARY += lib/smoke/sources.o
 LIBRARY += lib/smoke/trial.o

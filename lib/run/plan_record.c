@@ -88,7 +88,6 @@ plan_from_json(json *document)
 	    .smoke.skip = json_string(smoke, "skip"),
 	    .smoke.exclude = json_get(smoke, "exclude"),
 	    .smoke.inputs = json_get(smoke, "inputs"),
-	    .smoke.second_server_nodes = json_get(smoke, "second_server_nodes"),
 	    .smoke.budget = json_number(smoke, "budget"),
 	    .smoke.timeout = json_number(smoke, "timeout"),
 	    .lane = json_string(document, "lane"),

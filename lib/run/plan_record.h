@@ -37,7 +37,6 @@ struct plan {
 	struct {
 		const char *skip;
 		json *exclude, *inputs;
-		json *second_server_nodes; /* only in the plan that ct-smoke writes for that server */
 		double budget, timeout;
 	} smoke;
 	const char *lane, *config_file, *server_url, *models, *custom, *execution_skip;

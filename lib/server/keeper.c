@@ -12,11 +12,9 @@
 #include "base/proc.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/protection.h"
-#include "run/remembered.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
 #include "run/step.h"
@@ -115,18 +113,6 @@ unset_secrets(struct list *env)
 			list_add(env, copy_bytes(setting, strcspn(setting, "=")));
 }
 
-/* For the witness's transformers_index.py, which sees for itself whether the file still holds. */
-static void
-name_transformers_index(const json *install, struct list *env)
-{
-	const char *version = json_string(json_get(install, "packages"), "transformers");
-	const char *commit = json_string_or(install, "comfyui_commit", "");
-
-	if (version)
-		list_add(env, strf("CT_TRANSFORMERS_INDEX=%s",
-		                   remembered_place(strf("transformers %s %s", version, commit))));
-}
-
 static void
 spawn(const json *install)
 {
@@ -141,7 +127,6 @@ spawn(const json *install)
 	else if (masks)
 		list_add(&env, "CT_WITNESS_MASKS=3");
 	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
-	name_transformers_index(install, &env);
 	protection_enter(&env);
 	server = (struct server){
 	    .state = SERVER_BOOTING,
@@ -214,45 +199,6 @@ answers_as_ours(const json *install, double deadline)
 	return ours;
 }
 
-/* What such a script sets or installs would come too late for the standby's libraries. */
-static bool
-has_prestartup_script(void)
-{
-	const char *packs = json_string(step_need(LEVEL_INSTALL), "custom_nodes_dir");
-	struct list names = folder_names(packs);
-
-	LIST_EACH (name, names)
-		if (!same(name, WITNESS_PACK) && file_exists(strf("%s/%s/prestartup_script.py", packs, name)))
-			return true;
-	return false;
-}
-
-/* On a CUDA lane, ComfyUI must configure torch's allocator before torch is imported. */
-static bool
-allows_standby(void)
-{
-	return !plan()->cuda && !without_secrets && !has_prestartup_script();
-}
-
-static void
-stand_by(void)
-{
-	if (allows_standby())
-		server.standby = standby_prepare(&command, step_need(LEVEL_INSTALL));
-}
-
-/* Then the standby that follows smoke can use the core that a boot leaves idle. */
-static bool
-needs_server_after_smoke(void)
-{
-	if (keeper->owner_pipe < 0 || !(plan()->levels & LEVEL_BIT(LEVEL_SMOKE)) ||
-	    plan_skips_made_up_cases() || plan()->smoke.second_server_nodes)
-		return false;
-	return (plan_execution_level() != LEVEL_NONE && plan_selected().count) ||
-	       (plan()->levels & LEVEL_BIT(LEVEL_CUSTOM)) ||
-	       ((plan()->levels & LEVEL_BIT(LEVEL_EDITOR)) && pack_has_scripts(plan()->pack.dir));
-}
-
 static void
 await_listening(const json *install)
 {
@@ -261,10 +207,8 @@ await_listening(const json *install)
 	while (server.state == SERVER_BOOTING && !keeper_must_stop(keeper)) {
 		if (answers_as_ours(install, deadline)) {
 			server.state = SERVER_READY;
-			if (allows_standby())
-				standby_learn_libraries(install);
-			if (plan()->watch)
-				stand_by();
+			if (plan()->watch && !without_secrets)
+				server.standby = standby_prepare(&command, install);
 			server_publish(&server);
 		} else if (clock_now() > deadline) {
 			stacks_dump(process.pid);
@@ -283,11 +227,8 @@ boot(void)
 	const json *install = step_need(LEVEL_INSTALL);
 
 	for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
-		bool is_first = !server.boot;
 		port = free_port(port);
 		spawn(install);
-		if (is_first && sysconf(_SC_NPROCESSORS_ONLN) > 1 && needs_server_after_smoke())
-			stand_by();
 		await_listening(install);
 		bool port_was_taken = server.state == SERVER_EXITED && free_port(port) != port;
 		if (!port_was_taken)
@@ -348,10 +289,6 @@ serve_request(void)
 		end_server(SERVER_HALTED, NULL);
 	if (same(json_string(request, "command"), "dump") && server.state == SERVER_READY)
 		stacks_dump(process.pid);
-	if (same(json_string(request, "command"), "stand by") && server.state == SERVER_READY) {
-		stand_by();
-		server_publish(&server);
-	}
 	if (starts_with(json_string(request, "command"), "start") && server.state != SERVER_READY) {
 		without_secrets = same(json_string(request, "command"), "start without secrets");
 		boot();

@@ -41,7 +41,7 @@ void server_publish(const struct server *server);
 struct server server_try_start(void);
 /* The URL of a ready server, booted again if need be. Otherwise the program ends with EXIT_TOOL. */
 const char *server_revive(void);
-/* Send "start", "start without secrets", "stand by", "halt" or "dump" to the keeper, and wait until it is
+/* Send "start", "start without secrets", "halt" or "dump" to the keeper, and wait until it is
  * done. */
 void server_ask_keeper(const char *command);
 /* End the server's process and keep its keeper, so that the next server_revive boots a new one. */

@@ -9,47 +9,35 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/wake.h"
-#include "run/remembered.h"
-#include "run/rundir.h"
+#include "run/plan.h"
 #include "run/witness.h"
 
 static struct proc standby;
 static int word_pipe;
 
-static char *
-question(const json *install)
+static bool
+has_prestartup_script(const char *packs)
 {
-	return strf("libraries %s %s %s", json_string_or(install, "comfyui_commit", ""),
-	            json_string_or(install, "python_version", ""), json_text(json_get(install, "packages")));
-}
+	struct list names = folder_names(packs);
 
-void
-standby_learn_libraries(const json *install)
-{
-	struct buf journal = {0};
-
-	if (remembered_load(question(install)) ||
-	    !file_read(witness_journal(WITNESS_LIBRARIES_JOURNAL), JSON_MAX_BYTES, &journal))
-		return;
-	json *modules = json_get(json_at(json_parse_lines(buf_text(&journal), journal.length), 0), "modules");
-	if (modules)
-		remembered_save(question(install), modules);
+	LIST_EACH (name, names)
+		if (!same(name, WITNESS_PACK) && file_exists(strf("%s/%s/prestartup_script.py", packs, name)))
+			return true;
+	return false;
 }
 
 pid_t
 standby_prepare(const struct command *server, const json *install)
 {
-	if (standby.group)
-		return standby.pid;
-	json *modules = remembered_load(question(install));
-	const char *libraries = strf("%s/libraries.json", rundir_workspace());
+	const char *libraries = witness_journal(WITNESS_LIBRARIES_JOURNAL);
 	struct command command = *server;
 	int ends[2];
 
-	if (!modules)
-		return 0;
-	json_save(libraries, modules);
-	json_free(modules);
+	/* A prestartup script, and ComfyUI's set-up of CUDA's allocator, must come before torch is imported.
+	 */
+	if (standby.group || !file_exists(libraries) || plan()->cuda ||
+	    has_prestartup_script(json_string(install, "custom_nodes_dir")))
+		return standby.pid;
 	make_pipe(ends);
 	command.argv = WORDS(server->argv[0], home_data("server/standby.py"), libraries);
 	command.fds[STDIN_FILENO] = ends[0];

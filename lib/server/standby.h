@@ -1,12 +1,10 @@
-/* For --watch and smoke, the server's keeper holds a Python that has already imported torch and the like. */
+/* For --watch, the server's keeper holds a Python that has already imported torch and the like. */
 #ifndef CT_SERVER_STANDBY_H
 #define CT_SERVER_STANDBY_H
 
 #include "base/json.h"
 #include "base/proc.h"
 
-/* After a boot: remember what it imported, for the standbys of this run and of later ones. */
-void standby_learn_libraries(const json *install);
 /* Start one, in the place and environment of a server's command. Returns its process id, or 0. */
 pid_t standby_prepare(const struct command *server, const json *install);
 /* Turn it into the server of this command. False when there is none. */

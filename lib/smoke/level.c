@@ -16,7 +16,6 @@
 #include "server/server.h"
 #include "smoke/files.h"
 #include "smoke/findings.h"
-#include "smoke/second_server.h"
 
 #define SCHEMAS_SECONDS 120
 #define LISTED_NODES 10
@@ -53,16 +52,6 @@ check_config(const json *nodes)
 	JSON_EACH_KEY (key, value, plan()->smoke.inputs)
 		if (!list_has(&inputs, copy_bytes(key, (size_t)(strrchr(key, '.') - key))))
 			check_name("[test.smoke] inputs", key, &inputs);
-}
-
-static bool
-is_ours(const char *node, size_t position)
-{
-	const json *given = plan()->smoke.second_server_nodes;
-
-	if (named.count)
-		return list_has(&named, node);
-	return given ? json_includes(given, node) : plan_shard_has(position);
 }
 
 static struct smoked_node
@@ -105,7 +94,7 @@ open_schedule(json *nodes, json *findings)
 		    open_node(json_as_string(json_at(nodes, i)), schedule.object_info, broken);
 		if (!node.reason)
 			json_add_string(makers, node.name);
-		if (is_ours(node.name, i))
+		if (named.count ? list_has(&named, node.name) : plan_shard_has(i))
 			schedule.nodes[schedule.count++] = node;
 	}
 	schedule.makers = makers_open(schedule.object_info, makers, plan()->smoke.inputs);
@@ -123,7 +112,6 @@ clean_up(void)
 		return;
 	done = true;
 	wake_forget_stop_signal();
-	second_server_stop();
 	if (server_look().state != SERVER_ABSENT)
 		server_halt();
 	smoke_files_clear();
@@ -201,28 +189,12 @@ reason_to_skip(const json *registration)
 	                                             : "the witness cannot follow nodes on this server";
 }
 
-static int
-run_as_second_server(json *nodes)
-{
-	keeper_hold_owner_pipe();
-	wake_on_stop_signals();
-	atexit(keeper_stop_all);
-	trial_share_cores();
-	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
-	struct schedule schedule = open_schedule(nodes, json_new_array());
-	schedule_run(&schedule);
-	second_server_hand_back(&schedule);
-	return EXIT_PASSED;
-}
-
 int
 smoke_level_run(const struct list *named_nodes)
 {
 	const json *registration = step_need(LEVEL_REGISTRATION);
 
 	named = *named_nodes;
-	if (plan()->smoke.second_server_nodes)
-		return run_as_second_server(json_get(registration, "nodes"));
 	struct step *step = step_begin(LEVEL_SMOKE);
 	json *nodes = json_get(registration, "nodes");
 
@@ -236,7 +208,7 @@ smoke_level_run(const struct list *named_nodes)
 	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
 	atexit(clean_up);
 	struct schedule schedule = open_schedule(nodes, step->findings);
-	second_server_share(&schedule);
+	schedule_run(&schedule);
 	clean_up();
 	terminal_clear_progress();
 	smoke_findings_close(step->findings);

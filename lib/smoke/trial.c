@@ -31,15 +31,6 @@
 #define IMPORT_SECONDS 60
 
 static const char *url; /* NULL while there is no guarded server */
-static bool shares_cores;
-
-void
-trial_share_cores(void)
-{
-	shares_cores = true;
-	if (url)
-		http_post(url, "/ct/share", "{}", clock_now() + REQUEST_SECONDS);
-}
 
 const char *
 trial_tree(void)
@@ -91,12 +82,6 @@ trial_server(void)
 	if (!json_flag(http_json(reply), "guarded"))
 		die(EXIT_TOOL, "cannot switch the guard on (%s), so no node was run", http_describe(&reply));
 	url = found;
-	if (shares_cores)
-		trial_share_cores();
-	/* A limit, a crash and the end of the level each cost a boot. A second server has no core to spare.
-	 */
-	if (!plan()->smoke.second_server_nodes)
-		server_ask_keeper("stand by");
 	return url;
 }
 

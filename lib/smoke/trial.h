@@ -16,8 +16,6 @@ struct trial {
 
 /* Have a guarded server that was given no secret, and return its URL; or NULL if none boots. */
 const char *trial_server(void);
-/* Have this server, and later ones, leave half of them to another. */
-void trial_share_cores(void);
 struct trial trial_run(const struct sketch *sketch, double seconds);
 void trial_free(struct trial *trial);
 /* Empty ComfyUI's cache, so that the next trial shares nothing with earlier ones. */

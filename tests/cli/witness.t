@@ -123,39 +123,6 @@ END
 }
 check "a file is parsed once, however many nodes are placed in it" parses_once
 
-# indexed: what a transformers with one model learns of it, and how.
-indexed() {
-	CT_WITNESS_DIR=. CT_TRANSFORMERS_INDEX=$PWD/index PYTHONPATH=$root/lib/share/server:. python3 - <<'END' | xargs
-from ct_witness import transformers_index
-transformers_index.keep()
-import transformers
-END
-}
-
-transformers_index() {
-	mkdir -p transformers/utils transformers/models/clip
-	echo one >transformers/models/clip/modeling.py
-	cat >transformers/utils/import_utils.py <<'END'
-def create_import_structure_from_path(folder):
-    print("read")
-    return {frozenset(): {file.read_text().strip() for file in __import__("pathlib").Path(folder).glob("*/*.py")}}
-END
-	cat >transformers/__init__.py <<'END'
-from .utils.import_utils import create_import_structure_from_path as index
-print(*sorted(index(__file__.replace("__init__.py", "models"))[frozenset()]))
-END
-	equal "$(indexed), $(indexed)" 'read one, one'
-	echo other >transformers/models/clip/modeling.py
-	equal "$(indexed), $(indexed)" 'read other, other'
-	echo added >transformers/models/clip/more.py
-	equal "$(indexed)" 'read added other'
-	echo '# a later release' >>transformers/utils/import_utils.py
-	equal "$(indexed)" 'read added other'
-	echo damaged >index
-	equal "$(indexed), $(indexed)" 'read added other, added other'
-}
-check "transformers' index of its models is kept until one of their files changes" transformers_index
-
 # gpu_says EXPECTED STATEMENTS: on a torch whose CUDA prints what is done to it.
 gpu_says() {
 	PYTHONPATH=$root/lib/share/server CT_WITNESS_DIR=. exits 0 python3 - <<END

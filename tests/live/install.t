@@ -42,26 +42,6 @@ again() {
 }
 check 'the second time it all comes from the cache' again
 
-# The second import has the index from the first one's file.
-transformers_index() {
-	cat >index.py <<'END'
-import os, sys
-from ct_witness import transformers_index
-transformers_index.keep()
-read = []
-sys.addaudithook(lambda event, details: event == "open" and read.append(str(details[0])))
-from transformers.utils import import_utils
-print("read", sum("/transformers/models/" in path for path in read) > 100)
-models, index = os.path.dirname(import_utils.__file__)[: -len("utils")] + "models", import_utils.create_import_structure_from_path
-print("same", index(models) == index.__wrapped__(models))
-END
-	for _ in 1 2; do
-		CT_WITNESS_DIR=. CT_TRANSFORMERS_INDEX=$PWD/index PYTHONPATH=$root/lib/share/server "$(fact python)" -B index.py
-	done >said
-	equal "$(xargs <said)" 'read True same True read False same True'
-}
-check "the index that the witness keeps for transformers is the one that it would make" transformers_index
-
 warm_boot() {
 	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --disable-api-nodes --quick-test-for-ci) 2>boot
 	has boot 'nodes.cpython'

@@ -153,33 +153,4 @@ END
 }
 check "sizes are small, an import is not timed, nothing is compiled, and a prestartup script comes before torch" costly_nodes
 
-two_servers() {
-	lone Invert
-	rm lone/comfy-test.toml
-	cat >>lone/__init__.py <<'END'
-def choose(vae, choice):
-    print("chosen by", os.getpid())
-    return (1 / (int(choice) - 7),)
-# ct expects a case with a model to be slow, so fewer of them make a large pack.
-for name in "ChooseA", "ChooseB":
-    node(name, ("FLOAT",), vae=("VAE",), choice=([str(number) for number in range(60)],))(choose)
-END
-	exits 0 ct-run -d lone-run lone
-	json lone-run/results.json '[.node_results[] | [.ran_in_smoke, .cases_left]] | unique' '[[true,0]]'
-	json lone-run/results.json '[.levels[].findings[].nodes | values | sort]' '[["ChooseA","ChooseB"]]'
-	equal "$(sed -n 's/^chosen by //p' lone-run/server.log | sort -u | grep -c '')" 2
-	sed -n 's/^chosen by //p' lone-run/server.log | sort -u | while read -r pid; do
-		if kill -0 "$pid" 2>/dev/null; then fail "server $pid is still there"; fi
-	done
-
-	printf 'import fcntl\nlock = open("%s/lock", "w")\nfcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)\n' "$PWD" >>lone/__init__.py
-	exits 0 ct-run -d lone-run lone
-	has lone-run/session.log 'the second server could not run'
-	json lone-run/results.json '[.node_results[] | [.ran_in_smoke, .cases_left]] | unique' '[[true,0]]'
-}
-if [ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] && [ $(($(getconf _PHYS_PAGES) * $(getconf PAGESIZE) >> 30)) -ge 12 ]; then
-	check "two servers share a large pack, unless it loads only once" two_servers
-else
-	skip "two servers share a large pack" "it takes 2 cores and 12 GiB"
-fi
 done_testing

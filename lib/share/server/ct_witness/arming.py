@@ -1,19 +1,14 @@
 """Puts the hooks in place, each at the moment when its target exists."""
 
 import functools
-import gc
 import io
 import sys
 from typing import Any
 
-from . import facts, loading, logged, routes, running, stacks, transformers_index
+from . import facts, loading, logged, routes, running, stacks
 from .fitting import Hooks
 from .importing import after_import
 from .stand_ins import hooks
-
-USUAL_THRESHOLDS = gc.get_threshold()
-# A fifth of a boot would go on looking for garbage among the modules that it imports.
-BOOT_THRESHOLD = 5_000_000
 
 
 def third_party_modules() -> list[str]:
@@ -26,7 +21,6 @@ def third_party_modules() -> list[str]:
 
 def hook_nodes(nodes: Any) -> None:
     if not all(hasattr(nodes, name) for name in ("load_custom_node", "init_external_custom_nodes")):
-        gc.set_threshold(*USUAL_THRESHOLDS)
         return
     load_packs = nodes.init_external_custom_nodes
 
@@ -40,9 +34,6 @@ def hook_nodes(nodes: Any) -> None:
         facts.record("libraries", "imported", modules=third_party_modules())
         hooks.install()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
-        # Spares each collection a 0.3 s walk through torch. What packs make is collected as ever.
-        gc.freeze()
-        gc.set_threshold(*USUAL_THRESHOLDS)
         result = await load_packs(*args, **kwargs)
         imports.core = None  # it keeps alive whatever core held
         running.watch(execution, server, nodes, fitting)
@@ -56,8 +47,6 @@ def hook_nodes(nodes: Any) -> None:
 def arm() -> None:
     facts.record("boot", "armed")
     stacks.dump_on_signal()
-    gc.set_threshold(BOOT_THRESHOLD)
-    transformers_index.keep()
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

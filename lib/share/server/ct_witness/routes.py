@@ -8,7 +8,7 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, digests, facts, gpu, guard, running, stacks, thrift
+from . import constructing, digests, facts, gpu, guard, running, stacks
 from .journal import Journal
 
 
@@ -67,16 +67,10 @@ def add(server: Any) -> None:
         return reply(digests.of_nodes(**await request.json()))
 
     async def switch_guard_on(request: Any) -> Any:
-        thrift.skip_printing_tensors()
         guard.switch_on(**await request.json(), port=request.url.port)
         return reply({"guarded": True})
 
-    async def share_cores(request: Any) -> Any:
-        thrift.use_half_of_the_threads()
-        return reply({})
-
     server.routes.post("/ct/release_vram")(release_vram)
-    server.routes.post("/ct/share")(share_cores)
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
