@@ -16,6 +16,7 @@
 #include "server/server.h"
 #include "smoke/files.h"
 #include "smoke/findings.h"
+#include "smoke/schedule.h"
 
 #define SCHEMAS_SECONDS 120
 #define LISTED_NODES 10
