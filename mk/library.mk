@@ -216,6 +216,7 @@ LIBRARY += lib/report/wording.o
 
 LIBRARY += lib/run/assertion.o
 LIBRARY += lib/run/finding.o
+LIBRARY += lib/run/installation.o
 LIBRARY += lib/run/interpreter.o
 LIBRARY += lib/run/job.o
 LIBRARY += lib/run/keeper.o

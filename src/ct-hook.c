@@ -21,13 +21,13 @@
 #define KEPT_OUTPUT MIB
 #define SHOWN_LINES 40
 
-static json *install;
+static const struct installation *install;
 
 /* The installed copy, so that what the hook writes beside itself does not land in the author's folder. */
 static const char *
 pack_folder(void)
 {
-	return json_string_or(install, "pack_dir", plan()->pack.dir);
+	return text_or(install->pack_dir, plan()->pack.dir);
 }
 
 static const char *
@@ -68,11 +68,11 @@ is_python_hook(const char *hook)
 static char *
 describe_run(const char *hook, const char *url)
 {
-	static const char *const places[] = {"comfyui_dir", "python", "custom_nodes_dir"};
 	json *run = json_new_object(), *paths = json_set(run, "paths", json_new_object());
 
-	for (size_t i = 0; i < COUNT(places); i++)
-		json_carry(paths, install, places[i]);
+	json_set_string(paths, "comfyui_dir", install->comfyui_dir);
+	json_set_string(paths, "python", install->python);
+	json_set_string(paths, "custom_nodes_dir", install->custom_nodes_dir);
 	json_set_string(run, "hook", hook);
 	json_set_string(run, "url", url);
 	json_set_string(run, "node_dir", pack_folder());
@@ -113,7 +113,7 @@ run_in_pack(const struct list *argv, const struct list *env, struct capture *cap
 static int
 run_hook(const char *hook, const char *url, struct capture *capture)
 {
-	const char *python = json_string(install, "python");
+	const char *python = install->python;
 	struct list env = environment_for(url), argv = {0};
 
 	if (is_python_hook(hook)) {
@@ -211,7 +211,7 @@ main(int argc, char **argv)
 	                        options},
 	          argc, argv);
 	step_need(LEVEL_REGISTRATION);
-	install = step_need(LEVEL_INSTALL);
+	install = installation_need();
 	struct step *step = step_begin(LEVEL_CUSTOM);
 	if (!plan()->custom && !json_count(plan()->pytest))
 		return step_skip("the config names no hook ([test] custom) and no tests ([test] pytest)");

@@ -39,8 +39,8 @@ static const struct cli cli = {
     .options = options,
 };
 
-static void
-attach(struct step *step)
+static struct installation
+attach(void)
 {
 	const char *url = plan()->server_url;
 	struct reply reply = http_get(url, "/system_stats", clock_now() + ATTACH_SECONDS);
@@ -53,8 +53,7 @@ attach(struct step *step)
 	if (!json_is_object(json_get(stats, "system")))
 		die(EXIT_TOOL, "%s/system_stats is not answered as ComfyUI would (%s); mend --server-url",
 		    url, answer);
-	facts_of_attached_server(step->facts, stats);
-	json_set_string(step->facts, "frontend_version", frontend_of_server(json_get(stats, "system")));
+	return facts_of_attached_server(json_get(stats, "system"));
 }
 
 /* The lock is ours until we exit. After that, the record tells whose run directory to ask. */
@@ -79,7 +78,8 @@ admit_what_was_skipped(struct step *step, const struct packs *packs)
 				            path_base(folder), *file);
 }
 
-static void
+/* The facts are saved on the way, for a step that fails. */
+static struct installation
 install(struct step *step)
 {
 	const char *existing = plan()->python_existing;
@@ -92,25 +92,27 @@ install(struct step *step)
 	protection_clear();
 	struct comfyui comfyui = comfyui_lay_out(strf("%s/ComfyUI", rundir_workspace()));
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
-	facts_of_tree(step->facts, &comfyui, &packs);
+	struct installation facts = facts_of_tree(&comfyui, &packs);
+	installation_save(step->facts, &facts);
 	if (existing) {
-		facts_of_existing_python(step->facts, existing, &packs);
+		facts_of_existing_python(&facts, existing, &packs);
 		admit_what_was_skipped(step, &packs);
 	} else {
 		struct runenv env = runenv_prepare(&comfyui, &packs);
-		facts_of_runenv(step->facts, &env, &packs);
+		facts_of_runenv(&facts, &env, &packs);
 		judge_package_changes(env.package_changes, plan()->pack.name, step->findings);
 		hurry = env.reused;
-		json_set_string(step->facts, "node_map",
-		                node_map_install(comfyui.folder, json_string(step->facts, "python")));
+		facts.node_map = node_map_install(comfyui.folder, facts.python);
 	}
-	frontend_install(step->facts);
+	installation_save(step->facts, &facts);
+	frontend_install(&facts);
 	assets_copy_inputs(comfyui.folder);
 	struct protection protection = models_link(comfyui.folder);
 	protection.venv = !existing;
 	protection_save(&protection);
 	cache_tidy(hurry);
 	wake_die_if_stopped();
+	return facts;
 }
 
 static void
@@ -124,12 +126,12 @@ withdraw(enum exit_code code, const char *cause)
 static void
 update_or_withdraw(const struct list *files)
 {
-	const json *facts = step_need(LEVEL_INSTALL);
+	const struct installation *facts = installation_need();
 
 	LIST_EACH (file, *files)
 		if (*file == '/' || path_climbs(file))
 			die(EXIT_USAGE, "%s is not a path within the pack", file);
-	if (!json_string(facts, "pack_dir"))
+	if (!facts->pack_dir)
 		return;
 	msg_on_death(withdraw);
 	const char *obstacle = update_files(facts, files);
@@ -157,10 +159,8 @@ main(int argc, char **argv)
 		return EXIT_PASSED;
 	}
 	struct step *step = step_begin(LEVEL_INSTALL);
-	if (plan_is_attached())
-		attach(step);
-	else
-		install(step);
-	say("%s", facts_summary(step->facts));
+	struct installation facts = plan_is_attached() ? attach() : install(step);
+	installation_save(step->facts, &facts);
+	say("%s", facts_summary(&facts));
 	return step_finish();
 }

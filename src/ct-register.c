@@ -32,7 +32,7 @@ main(int argc, char **argv)
 	cli_parse(&(struct cli){"ct-register", "", "Boot ComfyUI and check that the pack's nodes register.",
 	                        0, 0, options},
 	          argc, argv);
-	const json *install = step_need(LEVEL_INSTALL);
+	const struct installation *install = installation_need();
 	struct step *step = step_begin(LEVEL_REGISTRATION);
 	struct server server = server_try_start();
 	if (server.state != SERVER_READY && !server.ending)

@@ -16,9 +16,8 @@
 #define READ_SECONDS 300
 
 static const json *
-read_references(const json *install)
+read_references(const char *python)
 {
-	const char *python = json_string(install, "python");
 	struct capture said = {0};
 	struct command reader = {
 	    .argv = WORDS(python ? python : need_program("python3"), "-I", "-B",
@@ -67,11 +66,12 @@ main(int argc, char **argv)
 	struct step *step = step_begin(LEVEL_RELEASE);
 	if (plan_is_attached())
 		return step_skip("a server that is not ct's own has the pack as it was installed there");
+	const struct installation *installed = installation_load(install.facts);
 	struct review review = {
 	    .findings = step->findings,
 	    .shipped = shipped,
-	    .install = install.facts,
-	    .references = read_references(install.facts),
+	    .install = installed,
+	    .references = read_references(installed->python),
 	    .modules = json_get(registration.facts, "modules"),
 	    .failures = strf("%s%s", describe_failure(install), describe_failure(registration)),
 	};

@@ -14,6 +14,21 @@ same(const char *a, const char *b)
 	return a && b && strcmp(a, b) == 0;
 }
 
+const char *
+text_or(const char *string, const char *fallback)
+{
+	return string ? string : fallback;
+}
+
+unsigned
+text_index(const char *word, const char *const *words, size_t count)
+{
+	for (unsigned i = 0; i < count; i++)
+		if (same(word, words[i]))
+			return i;
+	return 0;
+}
+
 bool
 starts_with(const char *string, const char *prefix)
 {

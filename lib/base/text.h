@@ -10,6 +10,8 @@ bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool contains(const char *string, const char *part);
 
+/* The string, or the fallback for NULL. */
+const char *text_or(const char *string, const char *fallback);
 /* A copy with ASCII letters in lower case. Takes NULL. */
 char *text_lower(const char *string);
 /* A copy without leading and trailing white space. */
@@ -31,6 +33,9 @@ char *text_without_ci_commands(const char *string);
 char *text_shell_quote(const char *word);
 /* The candidate that word is most likely a misspelling of, or NULL when none is close. */
 const char *text_nearest(const char *word, const struct list *candidates);
+/* The value of an enum that has this name in a table of its names; 0 if none has. */
+#define ENUM_NAMED(names, name) text_index(name, names, COUNT(names))
+unsigned text_index(const char *word, const char *const *words, size_t count);
 /* "" for one, else "s". */
 const char *plural(size_t count);
 /* 16 hex digits that name these bytes. Not proof against an adversary. */

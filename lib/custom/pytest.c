@@ -31,9 +31,9 @@ copy_tests(const char *pack, const struct list *paths)
 }
 
 struct list
-pytest_prepare(const json *install, const char *pack, struct list *env)
+pytest_prepare(const struct installation *install, const char *pack, struct list *env)
 {
-	const char *python = json_string(install, "python");
+	const char *python = install->python;
 	struct list argv = {0}, paths = json_strings(plan()->pytest);
 
 	folder_make(live_path("%s", ""));
@@ -44,7 +44,7 @@ pytest_prepare(const json *install, const char *pack, struct list *env)
 		list_add(env, strf("CT_TEST_PACKAGES=%s",
 		                   test_requirements_install(
 		                       python, plan_tests_release() ? plan()->pack.dir : pack, &paths)));
-	list_add(env, strf("CT_COMFYUI_DIR=%s", json_string_or(install, "comfyui_dir", "")));
+	list_add(env, strf("CT_COMFYUI_DIR=%s", text_or(install->comfyui_dir, "")));
 	list_extend(&argv, WORDS(python ? python : need_program("python3"), home_data("tools/run_pytest.py"),
 	                         live_path(RESULTS), plan()->cuda ? "cuda" : "cpu"));
 	list_extend(&argv, paths.items);

@@ -18,7 +18,7 @@ stored_run_open(const char *folder)
 	struct step_result registration = step_load_from(folder, LEVEL_REGISTRATION);
 	const json *object_info = json_load(strf("%s/object_info.json", folder));
 
-	run.install = step_load_from(folder, LEVEL_INSTALL).facts;
+	run.install = installation_of(folder);
 	if (registration.status == STATUS_PASS && json_is_object(object_info))
 		run.interface = (struct interface){json_get(registration.facts, "nodes"), object_info,
 		                                   json_get(registration.facts, "replaced_types")};
@@ -99,15 +99,19 @@ compare_version(const char *kind, const char *name, const char *old, const char 
 }
 
 static void
-compare_installs(const json *old, const json *new, json *changes)
+compare_installs(const struct installation *old, const struct installation *new, json *changes)
 {
-	const json *before = json_get(old, "packages"), *after = json_get(new, "packages");
+	const json *before = old->packages, *after = new->packages;
 
-	for (const char *const *fact = WORDS("comfyui_version", "comfyui_commit", "python_version"); *fact;
-	     fact++)
-		if (json_string(old, *fact) && json_string(new, *fact))
-			compare_version("version", *fact, json_string(old, *fact), json_string(new, *fact),
-			                changes);
+	if (old->comfyui_version && new->comfyui_version)
+		compare_version("version", "comfyui_version", old->comfyui_version, new->comfyui_version,
+		                changes);
+	if (old->comfyui_commit && new->comfyui_commit)
+		compare_version("version", "comfyui_commit", old->comfyui_commit, new->comfyui_commit,
+		                changes);
+	if (old->python_version && new->python_version)
+		compare_version("version", "python_version", old->python_version, new->python_version,
+		                changes);
 	if (!before || !after)
 		return;
 	JSON_EACH_KEY (name, version, before)

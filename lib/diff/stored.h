@@ -3,12 +3,13 @@
 #define CT_DIFF_STORED_H
 
 #include "diff/interface.h"
+#include "run/installation.h"
 #include "run/plan_record.h"
 
 struct stored_run {
 	const char *folder;
 	const struct plan *plan;
-	json *install;              /* the install step's facts */
+	const struct installation *install;
 	struct interface interface; /* all NULL unless registration passed */
 };
 

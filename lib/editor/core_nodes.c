@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "editor/visit.h"
+#include "run/installation.h"
 #include "run/plan.h"
 #include "run/remembered.h"
-#include "run/step.h"
 #include "server/http.h"
 
 #define ANSWER_SECONDS 120
@@ -23,18 +23,18 @@ ask(const char *server, const char *route)
 static const char *
 question(const char *server, const struct served *served)
 {
-	const json *install = step_need(LEVEL_INSTALL);
-	const char *frontend = json_string(install, "frontend_version");
+	const struct installation *install = installation_need();
+	const char *frontend = install->frontend_version;
 	struct buf text = {0};
 
-	if (!frontend || json_count(json_get(install, "dependencies")))
+	if (!frontend || install->dependencies.count)
 		return NULL;
 	buf_printf(&text, "core nodes %s %s\n", frontend,
 	           tree_digest((struct tree){.root = home_data("editor")}));
 	JSON_EACH_KEY (route, folder, served->folders) {
 		if (!json_as_string(folder))
 			return NULL;
-		const char *root = strf("%s/%s", json_string(install, "pack_dir"), json_as_string(folder));
+		const char *root = strf("%s/%s", install->pack_dir, json_as_string(folder));
 		buf_printf(&text, "%s\n", tree_digest((struct tree){.root = root}));
 	}
 	json *schemas = ask(server, "/object_info");

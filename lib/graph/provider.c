@@ -8,8 +8,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/registered.h"
+#include "run/installation.h"
 #include "run/plan.h"
-#include "run/step.h"
+#include "run/rundir.h"
 
 #define CORE_ID "comfy-core"
 #define MAX_SOURCE_DEPTH 4
@@ -17,14 +18,12 @@
 #define MARKED_NODES 3
 #define SHORTEST_WORD 2
 
-static const char *
-installed(const char *fact)
+static const struct installation *
+installed(void)
 {
-	static const json *facts;
+	static const struct installation *install;
 
-	if (!facts)
-		facts = step_load(LEVEL_INSTALL).facts;
-	return json_string(facts, fact);
+	return install ? install : (install = installation_of(rundir()));
 }
 
 /* A registry id, "owner/repository", or a repository's URL. */
@@ -101,8 +100,8 @@ repository_of(const char *type)
 	const char *best = NULL;
 	int best_claim = 0;
 
-	if (!map && installed("node_map"))
-		map = json_load(installed("node_map"));
+	if (!map && installed()->node_map)
+		map = json_load(installed()->node_map);
 	JSON_EACH_KEY (url, entry, map) {
 		const json *listed = json_at(entry, 0), *details = json_at(entry, 1);
 		int claim = json_includes(json_get(details, "preemptions"), type)     ? 3
@@ -168,7 +167,7 @@ seems_ours(const char *type)
 	JSON_EACH_KEY (name, schema, registered_schemas())
 		list_add(is_pack_node(name) ? &own : &others, name);
 	return name_resembles(type, &own, &others) ||
-	       source_declares(installed("pack_dir"), type, MAX_SOURCE_DEPTH);
+	       source_declares(installed()->pack_dir, type, MAX_SOURCE_DEPTH);
 }
 
 json *
@@ -177,7 +176,7 @@ provider_of(const char *type, const json *saved)
 	const json *properties = json_get(saved, "properties");
 	const char *registry_id = json_string(properties, "cnr_id"),
 	           *github = json_string(properties, "aux_id");
-	const char *comfyui = installed("comfyui_dir");
+	const char *comfyui = installed()->comfyui_dir;
 
 	if ((registry_id && names_this_pack(registry_id)) || (github && names_this_pack(github)))
 		return NULL;

@@ -12,7 +12,6 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
-#define PACKAGE "comfyui-frontend-package"
 #define METADATA_PREFIX "comfyui_frontend_package-"
 #define METADATA_SUFFIX ".dist-info"
 #define PAGES "comfyui_frontend_package/static"
@@ -51,16 +50,16 @@ fetch(struct cache_entry *entry, const char *requirement, const char *python)
 }
 
 void
-frontend_install(json *facts)
+frontend_install(struct installation *install)
 {
 	const char *wish = plan()->frontend_version;
-	const char *python = json_string(facts, "python"), *copy = strf("%s/frontend", rundir_workspace());
+	const char *python = install->python, *copy = strf("%s/frontend", rundir_workspace());
 
-	json_set_string(facts, "frontend_version", json_string(json_get(facts, "packages"), PACKAGE));
 	if (!wish)
 		return;
 	const char *requirement =
-	    strf(PACKAGE "==%s", same(wish, "latest") ? uv_newest(WORDS(PACKAGE), python, REMEDY) : wish);
+	    strf(FRONTEND_PACKAGE "==%s",
+	         same(wish, "latest") ? uv_newest(WORDS(FRONTEND_PACKAGE), python, REMEDY) : wish);
 	struct cache_entry entry =
 	    cache_open(cache_folder(CACHE_SOURCES, strf("%s\n%s", requirement, uv_circumstances())));
 	if (!entry.record || plan()->fresh)
@@ -71,9 +70,8 @@ frontend_install(json *facts)
 		tree_copy((struct tree){.root = strf("%s/package/" PAGES, entry.folder)}, copy, SHARE_NONE);
 	}
 	cache_close(&entry);
-	json_set_string(facts, "frontend_version", json_string(entry.record, "version"));
-	json_add_string(json_get(facts, "server_args"), "--front-end-root");
-	json_add_string(json_get(facts, "server_args"), copy);
+	install->frontend_version = json_string(entry.record, "version");
+	list_extend(&install->server_args, WORDS("--front-end-root", copy));
 }
 
 /* Its value is OWNER/REPOSITORY@VERSION, and the version may be a word such as latest. */
@@ -97,7 +95,7 @@ frontend_of_server(const json *system)
 		if (starts_with(argv.items[i], "--front-end-version"))
 			return version_in_option(argv.items[i + !strchr(argv.items[i], '=')]);
 	JSON_EACH (package, json_get(system, "comfy_package_versions"))
-		if (same(json_string(package, "name"), PACKAGE))
+		if (same(json_string(package, "name"), FRONTEND_PACKAGE))
 			return json_string(package, "installed");
 	return NULL;
 }

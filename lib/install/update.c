@@ -52,9 +52,9 @@ remove_installed(const char *path)
 }
 
 const char *
-update_files(const json *facts, const struct list *files)
+update_files(const struct installation *facts, const struct list *files)
 {
-	const char *copy = path_absolute(json_string(facts, "pack_dir")), *input = assets_lost_input();
+	const char *copy = path_absolute(facts->pack_dir), *input = assets_lost_input();
 	struct list members = pack_files(plan()->pack.dir), present = {0};
 
 	if (plan_tests_release())
@@ -73,6 +73,6 @@ update_files(const json *facts, const struct list *files)
 		list_add(&present, file);
 	}
 	pack_copy(plan()->pack.dir, &present, copy);
-	assets_copy_inputs(json_string(facts, "comfyui_dir"));
+	assets_copy_inputs(facts->comfyui_dir);
 	return NULL;
 }

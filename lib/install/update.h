@@ -2,12 +2,12 @@
 #ifndef CT_INSTALL_UPDATE_H
 #define CT_INSTALL_UPDATE_H
 
-#include "base/json.h"
+#include "run/installation.h"
 
 /*
  * Make these files of the pack, and the inputs, what an install would make them, in the tree that
  * these facts describe. Returns NULL, or why only an install can.
  */
-const char *update_files(const json *facts, const struct list *files);
+const char *update_files(const struct installation *facts, const struct list *files);
 
 #endif

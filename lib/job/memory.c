@@ -6,7 +6,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "job/vram.h"
-#include "run/step.h"
+#include "run/installation.h"
+#include "run/rundir.h"
 
 #define GIB (1024.0 * MIB)
 /* Listing processes costs far more than measuring them. */
@@ -53,7 +54,7 @@ sample(struct memory_use *memory)
 static const char *
 visible_devices(void)
 {
-	return json_string_or(json_get(step_load(LEVEL_INSTALL).facts, "server_env"), "CUDA_VISIBLE_DEVICES",
+	return json_string_or(installation_of(rundir())->server_env, "CUDA_VISIBLE_DEVICES",
 	                      getenv("CUDA_VISIBLE_DEVICES"));
 }
 

@@ -31,12 +31,10 @@ asked_for(const json *plan)
 static const char *
 installed(const struct shard_run *run)
 {
-	const json *facts = json_get(shard_load(run, "steps/install.json"), "facts");
-	const char *versions[COUNT(parts)];
+	const struct installation *install = run->install;
 
-	for (size_t i = 0; i < COUNT(parts); i++)
-		versions[i] = json_string(facts, strf("%s_version", parts[i]));
-	return describe(json_string(run->plan, "lane"), versions);
+	return describe(json_string(run->plan, "lane"),
+	                WORDS(install->comfyui_version, install->frontend_version, install->python_version));
 }
 
 static bool

@@ -26,14 +26,6 @@ static const struct field planned_fields[] = {
     {"novram", "--novram"},
 };
 
-/* "latest" may move between two shards. A shard that failed to install has seen none of these. */
-static const struct field installed_fields[] = {
-    {"facts.comfyui_commit", "ComfyUI's commit"},
-    {"facts.comfyui_version", "ComfyUI's version"},
-    {"facts.frontend_version", "the frontend's version"},
-    {"facts.torch_triple.torch", "the version of torch"},
-};
-
 static json *
 value_at(json *document, const char *path)
 {
@@ -151,21 +143,22 @@ planned_difference(const struct shard_run *a, const struct shard_run *b)
 	return NULL;
 }
 
+/* "latest" may move between two shards. A shard that failed to install has seen none of these. */
 static const char *
-installed_difference(struct shard_runs shards, const struct field *field)
+installed_difference(const struct shard_run *a, const struct shard_run *b)
 {
-	const struct shard_run *first = NULL;
-	json *known = NULL;
+	const struct installation *ours = a->install, *theirs = b->install;
+	const char *const versions[][3] = {
+	    {"ComfyUI's commit", ours->comfyui_commit, theirs->comfyui_commit},
+	    {"ComfyUI's version", ours->comfyui_version, theirs->comfyui_version},
+	    {"the frontend's version", ours->frontend_version, theirs->frontend_version},
+	    {"the version of torch", ours->torch_triple.torch, theirs->torch_triple.torch},
+	};
 
-	SHARD_EACH (shard, shards) {
-		json *seen = value_at(shard_load(shard, "steps/install.json"), field->path);
-		if (seen && !first) {
-			first = shard;
-			known = seen;
-		} else if (seen && !json_object_equal(known, seen)) {
-			return compare(first, shard, field->what, known, seen);
-		}
-	}
+	for (size_t i = 0; i < COUNT(versions); i++)
+		if (versions[i][1] && versions[i][2] && !same(versions[i][1], versions[i][2]))
+			return compare(a, b, versions[i][0], json_new_string(versions[i][1]),
+			               json_new_string(versions[i][2]));
 	return NULL;
 }
 
@@ -196,8 +189,9 @@ mismatch(struct shard_runs shards)
 			                             : "whole runs of this branch and lane");
 		found = planned_difference(first, shard);
 	}
-	for (size_t i = 0; i < COUNT(installed_fields) && !found; i++)
-		found = installed_difference(shards, &installed_fields[i]);
+	SHARD_EACH (a, shards)
+		SHARD_EACH (b, shards)
+			found = found ? found : installed_difference(a, b);
 	return found;
 }
 

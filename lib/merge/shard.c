@@ -92,6 +92,7 @@ shard_open(const char *name)
 		if (rundir_records(entry) || same(entry, "results.json"))
 			list_files(&shard, entry);
 	shard.plan = shard_load(&shard, "plan.json");
+	shard.install = installation_load(json_get(shard_load(&shard, "steps/install.json"), "facts"));
 	if (!json_has(shard.plan, "ct_version")) {
 		if (!shard.problem)
 			shard.problem = strf("%s is not a run directory with a plan.json; see why its run "

@@ -2,7 +2,7 @@
 #ifndef CT_MERGE_SHARD_H
 #define CT_MERGE_SHARD_H
 
-#include "base/json.h"
+#include "run/installation.h"
 
 struct shard_run {
 	const char *name;          /* its folder, as the user wrote it */
@@ -10,6 +10,7 @@ struct shard_run {
 	const char *problem;       /* why it cannot be merged, or NULL */
 	long index, count;         /* 1 of 1 for a run without --shard */
 	json *plan;
+	const struct installation *install;
 	struct list files; /* what its programs recorded, relative to the folder */
 };
 

@@ -59,10 +59,8 @@ check_metadata(const struct review *review, const json *project, const json *com
 }
 
 static void
-check_constraint(const struct review *review, const char *key, const char *constraint, const char *fact)
+check_constraint(const struct review *review, const char *key, const char *constraint, const char *tested)
 {
-	const char *tested = json_string(review->install, fact);
-
 	if (!constraint || !*constraint)
 		return;
 	if (!constraint_is_valid(constraint))
@@ -99,7 +97,7 @@ check_lines(const struct review *review, const struct manager_line *lines)
 static void
 check_dependencies(const struct review *review, const json *project)
 {
-	const json *present = json_get(review->install, "packages_before");
+	const json *present = review->install->packages_before;
 	struct list required = {0}, lacking = {0};
 
 	for (const struct requirement *requirement = requirements_read(); requirement->name; requirement++)
@@ -109,7 +107,7 @@ check_dependencies(const struct review *review, const json *project)
 		           *name = dependency ? requirement_name(dependency) : "";
 		if (starts_with(dependency, FRONTEND))
 			check_constraint(review, FRONTEND, text_trim(dependency + strlen(FRONTEND)),
-			                 "frontend_version");
+			                 review->install->frontend_version);
 		else if (*name && !list_has(&required, name) && !json_has(present, name))
 			list_add(&lacking, name);
 	}
@@ -126,9 +124,9 @@ manifest_check(const struct review *review)
 	const json *project = json_get(archive_manifest(), "project"),
 	           *comfy = json_get(json_get(archive_manifest(), "tool"), "comfy");
 
-	check_lines(review, manager_read(plan()->pack.dir, json_get(review->install, "packages_before")));
+	check_lines(review, manager_read(plan()->pack.dir, review->install->packages_before));
 	check_dependencies(review, project);
 	check_metadata(review, project, comfy);
 	check_constraint(review, "requires-comfyui", json_string(comfy, "requires-comfyui"),
-	                 "comfyui_version");
+	                 review->install->comfyui_version);
 }

@@ -3,11 +3,12 @@
 #define CT_RELEASE_REVIEW_H
 
 #include "base/json.h"
+#include "run/installation.h"
 
 struct review {
 	json *findings;
 	struct list shipped;
-	const json *install;    /* its facts, or NULL */
+	const struct installation *install;
 	const json *references; /* from tools/read_references.py */
 	const json *modules;    /* {name: file} of the pack's that the server imported, or NULL */
 	const char *failures;   /* what the install and the boot said, if they failed; else "" */

@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "run/installation.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
-#include "run/step.h"
 
 /* ComfyUI comes with these. */
 static bool
@@ -30,7 +30,7 @@ list_model(const struct tree_entry *entry, void *files)
 void
 models_record(void)
 {
-	const char *tree = json_string(step_load(LEVEL_INSTALL).facts, "comfyui_dir");
+	const char *tree = installation_of(rundir())->comfyui_dir;
 
 	/* The tree that a moved run names may by now be that of a later run. */
 	if (!tree || !is_folder(tree) || !path_within(path_absolute(tree), path_absolute(rundir_workspace())))

@@ -55,19 +55,19 @@ free_port(int wanted)
 }
 
 static char *
-entry_script(const json *install)
+entry_script(const struct installation *install)
 {
-	return strf("%s/main.py", json_string(install, "comfyui_dir"));
+	return strf("%s/main.py", install->comfyui_dir);
 }
 
 static struct list
-server_arguments(const json *install)
+server_arguments(const struct installation *install)
 {
-	struct list argv = {0}, extra = json_strings(json_get(install, "server_args"));
+	struct list argv = {0}, extra = install->server_args;
 
-	list_extend(&argv, WORDS(json_string(install, "python"), entry_script(install), "--listen",
-	                         "127.0.0.1", "--port", strf("%d", port)));
-	list_extend(&argv, server_flags(json_string(install, "comfyui_dir")).items);
+	list_extend(&argv, WORDS(install->python, entry_script(install), "--listen", "127.0.0.1", "--port",
+	                         strf("%d", port)));
+	list_extend(&argv, server_flags(install->comfyui_dir).items);
 	list_extend(&argv, extra.items);
 	return argv;
 }
@@ -114,7 +114,7 @@ unset_secrets(struct list *env)
 }
 
 static void
-spawn(const json *install)
+spawn(const struct installation *install)
 {
 	static int boots, masks;
 	int log = serverlog_open();
@@ -126,7 +126,7 @@ spawn(const json *install)
 		unset_secrets(&env);
 	else if (masks)
 		list_add(&env, "CT_WITNESS_MASKS=3");
-	list_add(&env, witness_install(json_string(install, "custom_nodes_dir")));
+	list_add(&env, witness_install(install->custom_nodes_dir));
 	protection_enter(&env);
 	server = (struct server){
 	    .state = SERVER_BOOTING,
@@ -138,7 +138,7 @@ spawn(const json *install)
 	};
 	trace("starting %s", list_join(&argv, " "));
 	command = (struct command){.argv = argv.items,
-	                           .folder = json_string(install, "comfyui_dir"),
+	                           .folder = install->comfyui_dir,
 	                           .env = env.items,
 	                           .fds = {0, log, log, without_secrets ? 0 : masks}};
 	if (without_secrets || !standby_take_over(&command, &process))
@@ -188,7 +188,7 @@ has_our_witness(double deadline)
 
 /* Until ComfyUI binds the port, anyone may take it. Our main.py lies in a tree of this run alone. */
 static bool
-answers_as_ours(const json *install, double deadline)
+answers_as_ours(const struct installation *install, double deadline)
 {
 	json *stats = http_json(http_get(server.url, "/system_stats", deadline));
 	json *argv = json_get(json_get(stats, "system"), "argv");
@@ -200,7 +200,7 @@ answers_as_ours(const json *install, double deadline)
 }
 
 static void
-await_listening(const json *install)
+await_listening(const struct installation *install)
 {
 	double timeout = plan()->boot_timeout, deadline = clock_now() + timeout;
 
@@ -224,7 +224,7 @@ await_listening(const json *install)
 static void
 boot(void)
 {
-	const json *install = step_need(LEVEL_INSTALL);
+	const struct installation *install = installation_need();
 
 	for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
 		port = free_port(port);

@@ -113,7 +113,7 @@ question_server(const char *url, struct registration *evidence)
 }
 
 struct registration
-registered_nodes_fetch(const struct server *server, const json *install)
+registered_nodes_fetch(const struct server *server, const struct installation *install)
 {
 	struct registration evidence = {
 	    .pack = plan()->pack.name,
@@ -121,8 +121,7 @@ registered_nodes_fetch(const struct server *server, const json *install)
 	    .witness = plan_is_attached() ? NULL : json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)),
 	    .stacks = server->ending ? stacks_dumped() : NULL,
 	    .expected_nodes = plan()->expected_nodes,
-	    .may_break_boot = json_flag(install, "pack_changed_environment") ||
-	                      json_count(json_get(install, "dependencies")) ||
+	    .may_break_boot = install->pack_changed_environment || install->dependencies.count ||
 	                      file_exists(strf("%s/prestartup_script.py", plan()->pack.dir)) ||
 	                      file_exists(strf("%s/install.py", plan()->pack.dir)),
 	};

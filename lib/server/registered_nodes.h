@@ -3,10 +3,11 @@
 #define CT_SERVER_REGISTERED_NODES_H
 
 #include "judge/registration.h"
+#include "run/installation.h"
 #include "server/server.h"
 
 /* The server may have failed to boot. Saves object_info.json where there is one. */
-struct registration registered_nodes_fetch(const struct server *server, const json *install);
+struct registration registered_nodes_fetch(const struct server *server, const struct installation *install);
 /* Whether the server may know the pack by this name. */
 bool server_names_pack(const char *folder);
 

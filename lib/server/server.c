@@ -156,21 +156,21 @@ server_halt(void)
 }
 
 struct list
-server_environment(const json *install)
+server_environment(const struct installation *install)
 {
 	struct list env = {0};
 
 	list_extend(&env, WORDS("PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1",
 	                        "PYTHONIOENCODING=utf-8:backslashreplace"));
-	JSON_EACH_KEY (name, value, json_get(install, "server_env"))
+	JSON_EACH_KEY (name, value, install->server_env)
 		list_add(&env, strf("%s=%s", name, json_object_get_string(value)));
 	const json *values = private_load(PRIVATE_ENV_VARS);
-	JSON_EACH (name, json_get(install, "env_vars")) {
-		const char *value = json_string(values, json_as_string(name));
+	LIST_EACH (name, install->env_vars) {
+		const char *value = json_string(values, name);
 		if (!value)
 			die(EXIT_USAGE,
 			    "the cache no longer has the pack's [env_vars]; run ct-install again");
-		list_add(&env, strf("%s=%s", json_as_string(name), value));
+		list_add(&env, strf("%s=%s", name, value));
 	}
 	/* --cpu binds only ComfyUI. Packs that parse this as a number would fail on an empty value. */
 	if (!plan()->cuda)

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/json.h"
+#include "run/installation.h"
 
 enum server_state {
 	SERVER_ABSENT,  /* no keeper */
@@ -48,7 +49,7 @@ void server_ask_keeper(const char *command);
 void server_halt(void);
 
 /* The NAME=value settings for Python that runs in the pack's environment, from the install step's facts. */
-struct list server_environment(const json *install);
+struct list server_environment(const struct installation *install);
 /* Wait until server.log has all that the server wrote. The keeper may have to mask it first. */
 void server_sync_log(void);
 /* The last lines that the server logged from an offset on, made printable. */

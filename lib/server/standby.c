@@ -27,7 +27,7 @@ has_prestartup_script(const char *packs)
 }
 
 pid_t
-standby_prepare(const struct command *server, const json *install)
+standby_prepare(const struct command *server, const struct installation *install)
 {
 	const char *libraries = witness_journal(WITNESS_LIBRARIES_JOURNAL);
 	struct command command = *server;
@@ -36,7 +36,7 @@ standby_prepare(const struct command *server, const json *install)
 	/* A prestartup script, and ComfyUI's set-up of CUDA's allocator, must come before torch is imported.
 	 */
 	if (standby.group || !file_exists(libraries) || plan()->cuda ||
-	    has_prestartup_script(json_string(install, "custom_nodes_dir")))
+	    has_prestartup_script(install->custom_nodes_dir))
 		return standby.pid;
 	make_pipe(ends);
 	command.argv = WORDS(server->argv[0], home_data("server/standby.py"), libraries);

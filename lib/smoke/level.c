@@ -8,6 +8,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "run/installation.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -206,7 +207,7 @@ smoke_level_run(const struct list *named_nodes)
 		return step_skip(reason_to_skip(registration));
 	check_config(nodes);
 	wake_on_stop_signals();
-	smoke_files_place(json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
+	smoke_files_place(installation_need()->comfyui_dir);
 	atexit(clean_up);
 	struct schedule schedule = open_schedule(nodes, step->findings);
 	schedule_run(&schedule);

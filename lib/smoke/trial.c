@@ -10,9 +10,9 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "judge/traceback.h"
+#include "run/installation.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "run/step.h"
 #include "run/witness.h"
 #include "server/log_excerpt.h"
 #include "server/prompt.h"
@@ -37,7 +37,7 @@ trial_tree(void)
 {
 	static const char *tree;
 
-	return tree ? tree : (tree = json_string(step_need(LEVEL_INSTALL), "comfyui_dir"));
+	return tree ? tree : (tree = installation_need()->comfyui_dir);
 }
 
 static bool

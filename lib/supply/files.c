@@ -10,11 +10,11 @@
 #include "graph/links.h"
 #include "graph/loaders.h"
 #include "graph/schema.h"
+#include "run/installation.h"
 #include "run/need.h"
 #include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
-#include "run/step.h"
 #include "supply/media.h"
 #include "supply/stub.h"
 
@@ -38,7 +38,7 @@ comfyui_path(const char *relative)
 	static const char *tree;
 
 	if (!tree)
-		tree = json_string(step_need(LEVEL_INSTALL), "comfyui_dir");
+		tree = installation_need()->comfyui_dir;
 	return strf("%s/%s", tree, relative);
 }
 

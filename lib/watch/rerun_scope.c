@@ -5,9 +5,10 @@
 #include "graph/workflow_file.h"
 #include "plan/catalog.h"
 #include "plan/planner.h"
+#include "run/installation.h"
 #include "run/job.h"
 #include "run/plan.h"
-#include "run/step.h"
+#include "run/rundir.h"
 #include "watch/ignored.h"
 
 /* Past this, naming the files is no quicker than copying the pack. */
@@ -46,7 +47,7 @@ is_workflow(const char *file, const struct list *discovered)
 }
 
 static enum rerun_scope
-reach_of_file(const char *file, const struct list *discovered, const json *installed)
+reach_of_file(const char *file, const struct list *discovered, const struct installation *installed)
 {
 	if (always_installs(file))
 		return RERUN_INSTALLATION;
@@ -54,12 +55,12 @@ reach_of_file(const char *file, const struct list *discovered, const json *insta
 		return RERUN_REFERENCES;
 	if (is_workflow(file, discovered))
 		return RERUN_WORKFLOWS;
-	JSON_EACH (folder, json_get(installed, "built_folders"))
-		if (starts_with(file, json_as_string(folder)))
+	LIST_EACH (folder, installed->built_folders)
+		if (starts_with(file, folder))
 			return RERUN_INSTALLATION;
 	if (ends_with(file, ".py"))
 		return RERUN_PYTHON;
-	return json_flag(installed, "reads_pack_files") ? RERUN_INSTALLATION : RERUN_FILES;
+	return installed->reads_pack_files ? RERUN_INSTALLATION : RERUN_FILES;
 }
 
 enum rerun_scope
@@ -68,7 +69,7 @@ rerun_scope_of(const struct list *files)
 	if (files->count > MOST_FILES)
 		return RERUN_INSTALLATION;
 	struct list discovered = catalog_discover(plan()->pack.dir).files;
-	const json *install = step_load(LEVEL_INSTALL).facts;
+	const struct installation *install = installation_of(rundir());
 	enum rerun_scope furthest = RERUN_WORKFLOWS;
 
 	LIST_EACH (file, *files) {

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/workflow_file.h"
+#include "run/installation.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -20,7 +21,7 @@ touched_digests(void)
 
 	if (server.state != SERVER_READY)
 		return NULL;
-	json_set_string(question, "pack", json_string(step_load(LEVEL_INSTALL).facts, "pack_dir"));
+	json_set_string(question, "pack", installation_of(rundir())->pack_dir);
 	json_set(question, "names", json_share(json_get(step_load(LEVEL_REGISTRATION).facts, "nodes")));
 	return http_json(
 	    http_post(server.url, "/ct/digests", json_text(question), clock_now() + ANSWER_SECONDS));
