@@ -66,7 +66,6 @@ LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
 LIBRARY += lib/editor/beside.o
-LIBRARY += lib/editor/core_nodes.o
 LIBRARY += lib/editor/fault.o
 LIBRARY += lib/editor/level.o
 LIBRARY += lib/editor/pictures.o

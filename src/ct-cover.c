@@ -1,6 +1,4 @@
 /* ct-cover: check that the pack's workflows use all of its nodes. */
-#include <stdio.h>
-
 #include "base/text.h"
 #include "cover/coverage.h"
 #include "cover/uses.h"
@@ -59,21 +57,14 @@ apply_threshold(const struct step *step, size_t count, size_t unused)
 int
 main(int argc, char **argv)
 {
-	bool held = false;
-	const struct cli_option options[] = {
-	    RUNDIR_OPTION,
-	    {0, "held", NULL, "read the nodes now, and go on when stdin ends", .flag = &held},
-	    {0}};
+	const struct cli_option options[] = {RUNDIR_OPTION, {0}};
 
 	cli_parse(&(struct cli){"ct-cover", "", "Check that the pack's workflows use all of its nodes.", 0, 0,
 	                        options},
 	          argc, argv);
-	struct pack_nodes read_ahead = held ? pack_nodes_read() : (struct pack_nodes){0};
-	while (held && getchar() != EOF)
-		continue;
 	struct step *step = step_begin(LEVEL_COVERAGE);
-	struct coverage coverage = {held ? read_ahead : pack_nodes_read(), read_workflows(step->findings),
-	                            step->findings, json_set(step->facts, "unchecked", json_new_array())};
+	struct coverage coverage = {pack_nodes_read(), read_workflows(step->findings), step->findings,
+	                            json_set(step->facts, "unchecked", json_new_array())};
 	size_t count = json_count(coverage.pack_nodes.nodes);
 	struct list unused = coverage_of_nodes(&coverage);
 

@@ -41,8 +41,8 @@ children_must_stop(void)
 	return abandoned || wake_stop_signal();
 }
 
-static struct child
-start(const char *const *words, enum children_output output, int input)
+struct child
+child_start(const char *const *words, enum children_output output)
 {
 	struct child child = {.program = words[0], .log_offset = file_size(run_path("session.log"))};
 	struct list argv = {0};
@@ -57,46 +57,15 @@ start(const char *const *words, enum children_output output, int input)
 	child.proc = proc_start(&(struct command){
 	    .argv = argv.items,
 	    .env = WORDS(strf("CT_DIR=%s", rundir_name)),
-	    .fds = {input, speaks ? STDOUT_FILENO : 0, STDERR_FILENO},
+	    .fds = {0, speaks ? STDOUT_FILENO : 0, STDERR_FILENO},
 	    .keep_tokens = same(child.program, "ct-init") || same(child.program, "ct-install"),
 	});
 	return child;
 }
 
-struct child
-child_start(const char *const *words, enum children_output output)
-{
-	return start(words, output, 0);
-}
-
-struct child
-child_start_held(const char *const *words)
-{
-	int ends[2];
-
-	make_pipe(ends);
-	struct child child = start(words, CHILD_SPEAKS, ends[0]);
-	close(ends[0]);
-	child.hold = ends[1];
-	return child;
-}
-
-void
-child_dismiss(struct child *child)
-{
-	if (!child->hold)
-		return;
-	proc_stop(&child->proc, 0);
-	close(child->hold);
-	child->hold = 0;
-}
-
 int
 child_wait(struct child *child)
 {
-	if (child->hold)
-		close(child->hold);
-	child->hold = 0;
 	/* Each program keeps the deadlines of its own work. */
 	while (!proc_wait(&child->proc, clock_now() + (may_abandon ? STALE_LOOK_SECONDS : 3600)) &&
 	       !children_must_stop())

@@ -15,15 +15,10 @@ struct child {
 	const char *program;
 	struct proc proc;
 	off_t log_offset;
-	int hold; /* the other end of a held child's stdin */
 };
 
 /* words[0] names one of our programs. */
 struct child child_start(const char *const *words, enum children_output output);
-/* The same for one that speaks, and does not get far before its stdin ends, as child_wait makes it. */
-struct child child_start_held(const char *const *words);
-/* End a child that is still held. */
-void child_dismiss(struct child *child);
 /* Its exit code; EXIT_TOOL if it was killed, or if we were told to stop and so ended it. */
 int child_wait(struct child *child);
 int child_run(const char *const *words, enum children_output output);

@@ -71,33 +71,19 @@ register_beside_browser(void)
 	return step;
 }
 
-/* Lets the next level, if it is to run, prepare itself meanwhile. */
-static void
-hold_next(enum level level, struct child *held)
-{
-	enum level next = level + 1;
-
-	if (next < LEVEL_COUNT && levels[next].held[0] && (plan()->levels & LEVEL_BIT(next)) &&
-	    step_load(next).status == STATUS_BLOCKED)
-		*held = child_start_held(levels[next].held);
-}
-
 /* The level's step, which is blocked when we failed to get one. */
 static struct step_result
-run_level(enum level level, struct child *held)
+run_level(enum level level)
 {
 	const struct level_info *info = &levels[level];
 	struct list done = {0};
 
-	if (held->hold)
-		return await_step(level, held);
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
 		return register_beside_browser();
 	if (!commands_run(level, info->before, &done) ||
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};
 	struct child child = child_start(info->command, CHILD_SPEAKS);
-	hold_next(level, held);
 	struct step_result step = await_step(level, &child);
 	if (step.status != STATUS_BLOCKED && done.count && !children_must_stop())
 		commands_run(level, info->after, &done);
@@ -165,7 +151,7 @@ has_failure_to_explain(enum level level)
 }
 
 static void
-run_in_order(struct child *held)
+run_in_order(void)
 {
 	level_set passed = 0;
 
@@ -184,7 +170,7 @@ run_in_order(struct child *held)
 		struct step_result step = step_load(level);
 		bool kept = step.status != STATUS_BLOCKED;
 		if (!kept)
-			step = run_level(level, held);
+			step = run_level(level);
 		if (children_must_stop())
 			return;
 		if (!kept)
@@ -205,9 +191,6 @@ run_in_order(struct child *held)
 void
 levels_run(void)
 {
-	struct child held = {0};
-
 	if (has_browser() && has_encoder())
-		run_in_order(&held);
-	child_dismiss(&held);
+		run_in_order();
 }

@@ -5,7 +5,6 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "editor/beside.h"
-#include "editor/core_nodes.h"
 #include "editor/fault.h"
 #include "editor/scenes.h"
 #include "editor/trials.h"
@@ -151,15 +150,16 @@ editor_level_run(void)
 		return step_skip(skip ? skip : NO_SCRIPTS);
 	}
 	struct lint lint = lint_begin(LEVEL_EDITOR);
-	const char *server = server_revive();
-	struct served served = served_scripts(server, &lint.files);
+	struct served served = served_scripts(server_revive(), &lint.files);
 	if (!json_count(served.scripts))
 		return step_skip(NO_SCRIPTS);
+	struct visit without_pack = {&served, .without_pack = true};
 	struct level_run run = {
 	    .trials = {.visit = {.served = &served}, .faults = json_new_array()},
 	    .facts = lint.step->facts,
 	    .nodes = json_get(registration, "nodes"),
-	    .core_nodes = core_nodes_without_pack(server, &served),
+	    .core_nodes =
+	        json_get(visit_ask(&without_pack, "saveCoreNodes", json_new_object()), "core_nodes"),
 	};
 	run.trials.pictures = json_set(run.facts, "pictures", json_new_object());
 	json_set(run.facts, "unchecked", json_new_array());

@@ -37,7 +37,7 @@ const struct level_info levels[LEVEL_COUNT] = {
 	[LEVEL_SYNTAX] = {"syntax", "every file compiles and is portable",
 		.by_default = true, .command = {"ct-lint", "syntax"}},
 	[LEVEL_COVERAGE] = {"coverage", "every node is in a workflow",
-		.reads_workflows = true, .held = {"ct-cover", "--held"}, .command = {"ct-cover"}},
+		.reads_workflows = true, .command = {"ct-cover"}},
 	[LEVEL_WARNINGS] = {"warnings", "untidy layout and paths",
 		.command = {"ct-lint", "warnings"}},
 	[LEVEL_HAZARDS] = {"hazards", "code that is likely to hurt users",

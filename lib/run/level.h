@@ -64,9 +64,8 @@ struct level_info {
 	const char *check[3];                      /* before any level: is the program that it needs there? */
 	const struct level_command *before;        /* with no operand */
 	const struct level_command *each_workflow; /* with the name of one */
-	const char *held[3];               /* may replace command, and start during the level before */
-	const char *command[3];            /* writes the level's step */
-	const struct level_command *after; /* with the names of those that have just run */
+	const char *command[3];                    /* writes the level's step */
+	const struct level_command *after;         /* with the names of those that have just run */
 };
 
 extern const struct level_info levels[LEVEL_COUNT];

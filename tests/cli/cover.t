@@ -178,37 +178,11 @@ check 'a list that does not fit is not guessed at' value skipped 'mode = ["a"]' 
 check 'but cannot hold what it lacks' value fail 'mode = ["b"]' '[1, "a"]'
 check 'a misspelt input' value fail 'mdoe = ["api"]' '[]' 'did you mean mode?'
 
-defers_bracket() {
-	PYTHONPATH=$root/lib/share/tools exits 0 python3 - "$1" <<'END'
-import sys
-from ct_reader.outline import outline
-opening, closing = sys.argv[1]
-print(type(outline(f"def f():\n    return {opening}\n{closing}\n".encode()).body[0]).__name__)
-END
-	has out UnparsedFunction
-}
-for pair in '()' '[]' '{}'; do
-	check "a function is not parsed for closing $pair as far left as its def" defers_bracket "$pair"
-done
-
 demo_is_covered() {
 	exits 0 ct-init -d demo-run "$root/tests/demo"
 	exits 0 ct-cover -d demo-run
 	json demo-run/steps/coverage.json .status pass
 }
 check 'the demo pack passes' demo_is_covered
-
-in_its_turn() {
-	source_is 'NODE_CLASS_MAPPINGS = {"Unused": object}'
-	configure '[test]' 'levels = ["syntax", "coverage"]'
-	echo 'return 1' >pack/broken.py
-	exits 1 ct-run pack
-	has run/session.log '+ ct-cover --held'
-	equal "$(grep -oE '^FAIL [a-z]+ \(|unused-node' out | head -n 3 | tr -d '(' | xargs)" 'FAIL syntax unused-node FAIL coverage'
-	exits 1 ct-run --fail-fast pack
-	no_file $step
-	lacks out unused-node
-}
-check "a pack that is read during syntax is judged after it, and not at all if the run stops there" in_its_turn
 
 done_testing

@@ -60,18 +60,9 @@ healthy() {
 	small
 	exits 0 ct-run -d small-run small
 	json small-run/results.json '[.levels[] | .findings + .unchecked | .[]] + [.levels[-1] | .name, .status]' '["editor","pass"]'
-}
-check "with no config, a healthy pack passes without a word" healthy
-
-remembered() {
-	sed 's/^NODE_CLASS_MAPPINGS = {name: .*/& # edited/' small/__init__.py >edited.py
-	mv edited.py small/__init__.py
-	printf '[test]\nlevels = ["editor"]\n' >small/comfy-test.toml
-	exits 0 ct-run -d small-run small
-	has small-run/session.log 'known from an earlier run'
 	json small-run/steps/editor.json '.facts.core_nodes > 20' true
 }
-check "ComfyUI's own nodes are compared with those of an earlier run, while no script changes" remembered
+check "with no config, a healthy pack passes without a word" healthy
 
 once() {
 	small

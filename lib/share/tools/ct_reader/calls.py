@@ -6,7 +6,6 @@ from typing import Any
 
 from .expressions import MAX_TEXT, PLAIN, Expressions
 from .harmless import only_reads
-from .outline import parses
 from .values import FIELDS, Foreign, Function, Method, Object, Scope, Table, Unknown, exactly
 
 MAX_DEPTH = 12
@@ -133,9 +132,6 @@ class Calls(Expressions):
     def follow(self, function: Function, values: list[Any], named: Table) -> Any:
         tree, before = function.tree, (self.doubts, self.file, self.line)
         if tree in self.active or len(self.active) > MAX_DEPTH:
-            return self.lose_sight([*values, *named.values.values()])
-        if not parses(tree):
-            self.unseen = self.unseen or Unknown(function.scope.file, tree.lineno)
             return self.lose_sight([*values, *named.values.values()])
         scope = Scope(self.parameters(function, values, named), function.scope.file, function.scope)
         self.active.append(tree)

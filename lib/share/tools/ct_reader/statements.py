@@ -7,7 +7,6 @@ from typing import Any
 
 from .calls import Calls, Jump
 from .expressions import truth
-from .outline import outline
 from .values import Foreign, Function, Object, Scope, Table, Unknown, exactly
 
 # The pack's name as a module.
@@ -35,7 +34,7 @@ class Reader(Calls):
         scope.names.put("__package__", ".".join((PACK, *relative.parts[:-1])), self.doubts)
         before = self.doubts, self.file, self.line
         try:
-            self.block(outline(file.read_bytes()).body if file else [], scope)
+            self.block(ast.parse(file.read_bytes()).body if file else [], scope)
         except (SyntaxError, ValueError, OSError, Jump) as error:
             scope.names.gap = Unknown(scope.file, getattr(error, "lineno", None) or 0)
             self.unseen = self.unseen or scope.names.gap
