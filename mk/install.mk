@@ -9,7 +9,7 @@ uninstall:
 	sh mk/install.sh uninstall '$(DESTINATION)' $(PROGRAMS)
 
 dist:
-	name=ct-`sed -n 's/^.define CT_VERSION "\(.*\)"/\1/p' lib/base/msg.h` && \
+	name=ct-`sed -n 's/^.define CT_VERSION "\(.*\)"/\1/p' lib/base/program.h` && \
 	    git archive --prefix=$$name/ -o $$name.tar.gz HEAD && echo $$name.tar.gz
 
 .PHONY: install uninstall dist

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fails when a folder of lib includes one that is not on an earlier line of mk/layers.txt.
+# Fails when a folder of lib includes one that is not on an earlier line of mk/layers.txt,
+# or when modules include each other in a cycle. A module is a .c file with its .h.
 # usage: sh mk/layers.sh [LIB]
 set -u
 layers=$(cd "$(dirname "$0")" && pwd)/layers.txt
@@ -20,4 +21,11 @@ FNR == 1 {
 }
 function refuse(why) { print "lib/" FILENAME ":" FNR ": " why; failed = 1 }
 END { exit failed }
-' "$layers" [a-z]*/*.[ch]
+' "$layers" [a-z]*/*.[ch] || exit
+
+# tsort names the members of a cycle on stderr, and not every tsort then fails.
+cycles=$(grep '^#[[:space:]]*include[[:space:]]*"' /dev/null [a-z]*/*.[ch] |
+	sed 's/\.[ch]:[^"]*"/ /; s/\.h".*//' | tsort 2>&1 >/dev/null)
+[ -n "$cycles" ] || exit 0
+printf 'lib: these modules include each other in a cycle\n%s\n' "$cycles"
+exit 1

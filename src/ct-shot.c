@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/proc.h"
+#include "base/wake.h"
 #include "browser/browser.h"
 #include "browser/shot.h"
 #include "browser/static_capture.h"

@@ -2,7 +2,7 @@
 #ifndef CT_BASE_CLI_H
 #define CT_BASE_CLI_H
 
-#include "base/mem.h"
+#include "base/msg.h"
 
 /* Set one of flag, value and values. A table ends with {0}. */
 struct cli_option {

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/scrub.h"
 #include "base/text.h"
 
 static const char *scrubbed_folder;
+static bool (*scrub)(const char *path, bool is_output);
 
 bool
 file_exists(const char *path)
@@ -116,16 +116,17 @@ draft_open(const char *path)
 }
 
 void
-draft_scrub_within(const char *folder)
+draft_scrub_within(const char *folder, bool (*scrubber)(const char *, bool))
 {
 	scrubbed_folder = folder;
+	scrub = scrubber;
 }
 
 static bool
 scrub_draft(const struct draft *draft)
 {
 	return !scrubbed_folder || !path_within(draft->path, scrubbed_folder) ||
-	       scrub_file(draft->temporary, draft->is_output);
+	       scrub(draft->temporary, draft->is_output);
 }
 
 void

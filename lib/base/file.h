@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "base/mem.h"
+#include "base/msg.h"
 
 bool file_exists(const char *path);
 bool is_folder(const char *path);
@@ -24,8 +24,9 @@ struct draft {
 	bool is_output; /* of a node, which may have put anything into it */
 };
 
-/* From now on, take the secrets out of every draft that is published in this folder. */
-void draft_scrub_within(const char *folder);
+/* From now on, every draft for this folder goes through scrubber first, and is not published if that fails.
+ */
+void draft_scrub_within(const char *folder, bool (*scrubber)(const char *path, bool is_output));
 struct draft draft_open(const char *path);
 void draft_publish(struct draft *draft);
 void draft_discard(struct draft *draft);

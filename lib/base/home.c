@@ -122,3 +122,9 @@ home_cache(const char *name)
 	}
 	die(EXIT_TOOL, "HOME is not set; name a cache folder in CT_CACHE");
 }
+
+char *
+home_workspace(const char *run)
+{
+	return home_cache(strf("runs/%s", text_digest(run, strlen(run))));
+}

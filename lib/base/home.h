@@ -23,5 +23,7 @@ char *find_program(const char *name);
 char *find_fetched_program(const char *name);
 /* As find_program, but its absence ends the program with a remedy. */
 char *need_program(const char *name);
+/* The place in the cache for the run directory at this absolute path. */
+char *home_workspace(const char *run);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <json-c/json.h>
 
-#include "base/mem.h"
+#include "base/msg.h"
 
 typedef struct json_object json;
 

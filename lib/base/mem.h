@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/msg.h"
+#include "base/program.h"
 
+#define PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)

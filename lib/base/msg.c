@@ -12,7 +12,6 @@
 #include "base/mem.h"
 #include "base/text.h"
 
-const char *program_name = "ct";
 static int log_fd = -1;
 static void (*death_handler)(enum exit_code, const char *);
 /* A forked child must not clear away what its parent still uses. */

@@ -2,19 +2,8 @@
 #ifndef CT_BASE_MSG_H
 #define CT_BASE_MSG_H
 
+#include "base/printable.h"
 #include "base/terminal.h"
-
-#define CT_VERSION "0.1.0"
-#define PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
-
-enum exit_code {
-	EXIT_PASSED = 0,
-	EXIT_PACK = 1,  /* the pack failed */
-	EXIT_USAGE = 2, /* usage or configuration */
-	EXIT_TOOL = 3,  /* we, or our environment, failed */
-};
-
-extern const char *program_name;
 
 /* ct-run hands -q and -v to its programs in this variable, as "quiet" or "verbose". */
 #define VERBOSITY_VARIABLE "CT_VERBOSITY"

@@ -3,6 +3,7 @@
 #include <png.h>
 #include <string.h>
 
+#include "base/msg.h"
 #include "base/text.h"
 
 #define SIGNATURE_BYTES 8

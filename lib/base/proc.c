@@ -172,21 +172,6 @@ proc_exit_code(const struct proc *proc)
 	return proc->ended && WIFEXITED(proc->status) ? WEXITSTATUS(proc->status) : -1;
 }
 
-const char *
-signal_name(int signal_number)
-{
-	static const char *const names[] = {
-	    [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
-	    [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
-	    [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGALRM] = "SIGALRM",
-	    [SIGTERM] = "SIGTERM", [SIGXCPU] = "SIGXCPU", [SIGXFSZ] = "SIGXFSZ",
-	};
-
-	if (signal_number > 0 && (size_t)signal_number < COUNT(names) && names[signal_number])
-		return names[signal_number];
-	return strf("signal %d", signal_number);
-}
-
 char *
 proc_describe_end(const struct proc *proc)
 {

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "base/mem.h"
+#include "base/msg.h"
 
 #define PROC_MAX_FDS 5
 
@@ -39,7 +39,6 @@ void proc_stop(struct proc *proc, double grace_seconds);
 int proc_exit_code(const struct proc *proc);
 /* "exited with status 1", "was killed by SIGSEGV". */
 char *proc_describe_end(const struct proc *proc);
-const char *signal_name(int signal_number);
 
 /* A command run to its end, with pipes on its three streams. */
 struct capture {

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "base/file.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -94,7 +94,7 @@ is_path(const char *value)
 	if (*value != '/')
 		return starts_with(value, "~/") || starts_with(value, "./");
 	char *top = copy_bytes(value, 1 + strcspn(value + 1, "/"));
-	bool exists = file_exists(top);
+	bool exists = access(top, F_OK) == 0;
 	free(top);
 	return exists;
 }

@@ -4,6 +4,8 @@
 
 #include "base/mem.h"
 
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
 /* These take NULL, which matches nothing. */
 bool same(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
@@ -21,14 +23,9 @@ struct list text_split(const char *string, const char *separators);
 size_t text_line_count(const char *string);
 /* The end of a string: its last few lines, without the final newline. */
 char *text_last_lines(const char *string, int count);
-/* At most about limit bytes, cut between characters and marked where cut. */
-char *text_shorten(const char *string, size_t limit);
+bool is_utf8_continuation(char byte);
 /* A copy in which whatever is not UTF-8 has become U+FFFD. */
 char *text_valid_utf8(const char *bytes, size_t length);
-/* Valid UTF-8 without colour sequences or secrets, and with no control character but newline and tab. */
-char *text_printable(const char *bytes, size_t length);
-/* With a space put into whatever a CI runner would obey: "::" at the start of a line, "##[" and "##vso[". */
-char *text_without_ci_commands(const char *string);
 /* Quoted for sh, where it needs to be. */
 char *text_shell_quote(const char *word);
 /* The candidate that word is most likely a misspelling of, or NULL when none is close. */

@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/msg.h"
-#include "base/proc.h"
 
 static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t stop_signal;
@@ -83,6 +82,21 @@ int
 wake_stop_signal(void)
 {
 	return stop_signal;
+}
+
+const char *
+signal_name(int signal_number)
+{
+	static const char *const names[] = {
+	    [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
+	    [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
+	    [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGALRM] = "SIGALRM",
+	    [SIGTERM] = "SIGTERM", [SIGXCPU] = "SIGXCPU", [SIGXFSZ] = "SIGXFSZ",
+	};
+
+	if (signal_number > 0 && (size_t)signal_number < COUNT(names) && names[signal_number])
+		return names[signal_number];
+	return strf("signal %d", signal_number);
 }
 
 void

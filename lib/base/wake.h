@@ -9,6 +9,9 @@
 void make_pipe(int ends[2]);
 void set_nonblocking(int fd);
 
+/* Such as "SIGKILL". */
+const char *signal_name(int signal_number);
+
 /* Have the end of a child cut wake_poll short. Starting a process does this. */
 void wake_on_children(void);
 /* Survive SIGINT, SIGTERM and SIGHUP: they cut wake_poll short and are noted. */

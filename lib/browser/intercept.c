@@ -8,7 +8,6 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "browser/devtools.h"
-#include "browser/page.h"
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/rundir.h"
@@ -111,7 +110,7 @@ fulfil(const char *session, json *params, const char *content_type, const struct
 }
 
 void
-intercept_answer(const char *session, const json *paused)
+intercept_answer(const char *session, const char *page_url, const json *paused)
 {
 	const json *request = json_get(paused, "request");
 	const char *url = json_string_or(request, "url", ""), *method = json_string(request, "method");
@@ -128,7 +127,7 @@ intercept_answer(const char *session, const json *paused)
 	           !(contains(url, "/settings") || contains(url, "/userdata")) || contains(url, "/view?")) {
 		/* The page knows a file with a secret in its name only by the mask. */
 		char *revealed = private_reveal(url, spelling_url, plan_is_attached());
-		if (!same(revealed, url) && page_url() && starts_with(url, strf("%s/", page_url())))
+		if (!same(revealed, url) && page_url && starts_with(url, strf("%s/", page_url)))
 			json_set_string(params, "url", revealed);
 		free(revealed);
 		devtools_send(session, "Fetch.continueRequest", params);

@@ -11,7 +11,7 @@ void intercept_serve(const json *outputs);
 /* The saved copy that a URL asks for, relative to the run directory; else NULL. */
 const char *intercept_saved_path(const char *url);
 /* Answer a Fetch.requestPaused event. */
-void intercept_answer(const char *session, const json *paused);
+void intercept_answer(const char *session, const char *page_url, const json *paused);
 /* Answer Fetch.authRequired, with the password in the URL of the proxy. */
 void intercept_authenticate(const char *session, const json *challenge);
 

@@ -52,7 +52,7 @@ hear(const char *session, const char *method, json *params)
 	if (overhearer)
 		overhearer(method, params);
 	if (same(method, "Fetch.requestPaused")) {
-		intercept_answer(session, params);
+		intercept_answer(session, page_url(), params);
 	} else if (same(method, "Fetch.authRequired")) {
 		intercept_authenticate(session, params);
 	} else if (same(method, "Page.javascriptDialogOpening")) {

@@ -12,14 +12,7 @@
 #include "expect/webp.h"
 #include "graph/filename.h"
 
-#define DECODE_SECONDS 600
-#define SMALLEST_CELL 4
-#define MOST_CELLS_ALONG 96
-/* Of the cells, and of the samples: 20 minutes of stereo, or 10,000 frames. */
-#define MOST_BYTES (448 * MIB)
 #define SILENCE_DB (-120)
-/* A file is not to name others, as a playlist would. */
-#define ONLY_THIS_FILE "-protocol_whitelist", "file,pipe"
 
 bool
 media_is_named(const char *filename)
@@ -33,90 +26,6 @@ media_is_named(const char *filename)
 		is_media &= !ends_with(lower, *ending);
 	free(lower);
 	return is_media;
-}
-
-void
-frames_begin(struct frames *frames, unsigned width, unsigned height)
-{
-	unsigned side = ((width > height ? width : height) + MOST_CELLS_ALONG - 1) / MOST_CELLS_ALONG;
-
-	frames->width = width;
-	frames->height = height;
-	frames->side = side > SMALLEST_CELL ? side : SMALLEST_CELL;
-	frames->across = (width + frames->side - 1) / frames->side;
-	frames->down = (height + frames->side - 1) / frames->side;
-}
-
-static void
-add_cell(struct frames *frames, const uint8_t *pixels, size_t left, size_t top)
-{
-	size_t sums[4] = {0}, count = 0;
-	uint8_t mean[4];
-
-	for (size_t y = top; y < top + frames->side && y < frames->height; y++) {
-		for (size_t x = left; x < left + frames->side && x < frames->width; x++, count++) {
-			const uint8_t *pixel = pixels + 4 * (y * frames->width + x);
-			for (size_t channel = 0; channel < COUNT(sums); channel++)
-				sums[channel] += (size_t)(channel < 3 ? pixel[channel] : 255) * pixel[3];
-		}
-	}
-	for (size_t channel = 0; channel < COUNT(sums); channel++)
-		mean[channel] = (uint8_t)(count ? sums[channel] / (255 * count) : 0);
-	buf_add(&frames->cells, mean, sizeof(mean));
-}
-
-void
-frames_add(struct frames *frames, const uint8_t *pixels)
-{
-	frames->count++;
-	for (size_t top = 0; top < frames->height && frames->cells.length < MOST_BYTES; top += frames->side)
-		for (size_t left = 0; left < frames->width; left += frames->side)
-			add_cell(frames, pixels, left, top);
-}
-
-struct taker {
-	void (*take)(struct buf *, void *);
-	void *context;
-};
-
-static void
-pass_on(struct capture *capture)
-{
-	const struct taker *taker = capture->context;
-
-	taker->take(&capture->out, taker->context);
-}
-
-/* Its last line, without the file's path and the decoder's address. */
-static const char *
-complaint(const struct capture *capture)
-{
-	const char *line = text_last_lines(buf_text(&capture->err), 1), *cause = strrchr(line, ':');
-
-	if (*line == '[' && strchr(line, ']'))
-		cause = strchr(line, ']');
-	return strf("ffmpeg cannot read it (%s)",
-	            *line ? text_shorten(text_trim(cause ? cause + 1 : line), 200) : capture->ending);
-}
-
-const char *
-media_decode(const char *const *arguments, const struct buf *input, void (*take)(struct buf *, void *),
-             void *context)
-{
-	struct taker taker = {take, context};
-	struct capture capture = {.progress = pass_on, .context = &taker};
-	struct list argv = {0};
-
-	if (input) {
-		capture.input = input->data;
-		capture.input_length = input->length;
-	}
-	list_extend(&argv, WORDS(need_program("ffmpeg"), "-nostdin", "-v", "error", ONLY_THIS_FILE));
-	list_extend(&argv, arguments);
-	int code = proc_run(&(struct command){.argv = argv.items}, DECODE_SECONDS, &capture);
-	pass_on(&capture);
-	buf_free(&capture.out);
-	return code == 0 ? NULL : complaint(&capture);
 }
 
 static void
@@ -162,7 +71,7 @@ load_frames(const char *input, const json *stream, struct media *media)
 	media->pixel_format = json_string(stream, "pix_fmt");
 	frames_begin(&media->frames, (unsigned)width, (unsigned)height);
 	/* With one frame for each second, no ffmpeg repeats or drops any. */
-	const char *error = media_decode(
+	const char *error = decoder_run(
 	    WORDS("-noautorotate", "-i", input, "-map", strf("0:%.0f", json_number(stream, "index")), "-vf",
 	          "settb=1,setpts=N", "-r", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
 	    NULL, take_frames, &media->frames);
@@ -184,7 +93,7 @@ load_sound(const char *input, const json *stream, struct sound *sound)
 	if (!sound->rate || !sound->channels)
 		return "ffmpeg cannot read it (its sound has no rate or no channel)";
 	const char *error =
-	    media_decode(WORDS("-i", input, "-map", "0:a:0", "-f", "f32le", "-"), NULL, take_samples, sound);
+	    decoder_run(WORDS("-i", input, "-map", "0:a:0", "-f", "f32le", "-"), NULL, take_samples, sound);
 	sound->length = sound->samples.length / sizeof(float) / sound->channels;
 	return error;
 }
@@ -198,7 +107,7 @@ load_streams(const char *path, struct media *media)
 	if (proc_run(&(struct command){.argv = WORDS(need_program("ffprobe"), "-v", "error", ONLY_THIS_FILE,
 	                                             "-show_streams", "-of", "json", input)},
 	             DECODE_SECONDS, &probe) != 0)
-		return complaint(&probe);
+		return decoder_complaint(&probe);
 	JSON_EACH (stream, json_get(json_parse(probe.out.data, probe.out.length, NULL), "streams")) {
 		const char *type = error ? NULL : json_string(stream, "codec_type");
 		bool is_cover = json_number(json_get(stream, "disposition"), "attached_pic") != 0;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/picture.h"
 
 /* The layout is that of RFC 9649. */
@@ -156,9 +157,9 @@ webp_load_animation(const char *path, struct media *media)
 	    width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ? -1 : split(&file, &animation, &stills);
 	if (seconds >= 0 && stills.length) {
 		animation.canvas = allocate(4 * width * height);
-		const char *failure = media_decode(WORDS("-f", "webp_pipe", "-i", "-", "-autoscale", "0",
-		                                         "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
-		                                   &stills, take_patches, &animation);
+		const char *failure = decoder_run(WORDS("-f", "webp_pipe", "-i", "-", "-autoscale", "0",
+		                                        "-pix_fmt", "rgba", "-f", "rawvideo", "-"),
+		                                  &stills, take_patches, &animation);
 		if (failure || media->frames.count == animation.patches.length / sizeof(struct patch))
 			error = failure;
 	}

@@ -2,7 +2,7 @@
 #ifndef CT_EXPECT_WEBP_H
 #define CT_EXPECT_WEBP_H
 
-#include "expect/media.h"
+#include "expect/decoder.h"
 
 bool webp_is_animated(const char *path);
 /* NULL, or why it cannot be read. */

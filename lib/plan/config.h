@@ -1,4 +1,4 @@
-/* comfy-test.toml, in every dialect. A key is a field here and a line of the table in config.c. */
+/* What comfy-test.toml says. A key is a field here and a line of the table in config_reader.c. */
 #ifndef CT_PLAN_CONFIG_H
 #define CT_PLAN_CONFIG_H
 
@@ -53,8 +53,6 @@ struct config {
 	const char *error; /* the first mistake, with its remedy; NULL when the rest can be used */
 };
 
-/* A TOML document, as JSON. NULL gives the defaults. Touches no file, and borrows from the document. */
-struct config config_read(json *document);
 /* The levels that are asked for on a lane, without their prerequisites. */
 level_set config_levels(const struct config *config, enum lane lane);
 bool config_lists_levels(const struct config *config, enum lane lane);

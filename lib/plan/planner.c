@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "base/toml.h"
 #include "plan/config_name.h"
+#include "plan/config_reader.h"
 #include "plan/contents.h"
 #include "plan/expectation.h"
 #include "plan/waivers.h"

@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/mask.h"
+#include "base/scrub.h"
 #include "base/text.h"
-#include "run/rundir.h"
 
 static const char *const record_names[] = {
     [PRIVATE_INDICES] = "indices.json",
@@ -17,6 +17,8 @@ static const char *const record_names[] = {
     [PRIVATE_SERVER] = "server.json",
 };
 
+static const char *run_folder;
+
 /* NULL on a machine with no cache, where a run can still be read. */
 static const char *
 folder(void)
@@ -24,14 +26,14 @@ folder(void)
 	static const char *path;
 
 	if (!path && home_has_cache())
-		path = strf("%s/private", rundir_workspace());
+		path = strf("%s/private", home_workspace(run_folder));
 	return path;
 }
 
 static void
 make_folder(void)
 {
-	folder_make(rundir_workspace());
+	folder_make(home_workspace(run_folder));
 	mkdir(folder(), S_IRWXU);
 }
 
@@ -99,9 +101,10 @@ private_learn_variables(const json *variables)
 }
 
 void
-private_protect_run(void)
+private_protect_run(const char *run)
 {
-	secret_exempt(rundir());
+	run_folder = run;
+	secret_exempt(run);
 	secret_exempt(folder());
 	JSON_EACH (index, private_load(PRIVATE_INDICES))
 		secret_add_urls(PRIVATE_INDICES_NAME, json_object_get_string(index));
@@ -109,7 +112,7 @@ private_protect_run(void)
 	private_learn_variables(private_load(PRIVATE_ENV_VARS));
 	JSON_EACH (secret, private_load(PRIVATE_SERVER))
 		secret_add(json_string_or(secret, "name", ""), json_string_or(secret, "value", ""));
-	draft_scrub_within(rundir());
+	draft_scrub_within(run, scrub_file);
 }
 
 static char *

@@ -21,8 +21,8 @@ json *private_load(enum private_record record);
 
 /* Add the secrets among an object's members. */
 void private_learn_variables(const json *variables);
-/* Learn the run's secrets, and keep them out of the run directory. rundir does this. */
-void private_protect_run(void);
+/* Learn the run's secrets, and keep them out of the run directory. rundir does this, before all else here. */
+void private_protect_run(const char *run);
 /* Forget what an earlier run in this directory left. */
 void private_clear(void);
 

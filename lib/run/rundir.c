@@ -32,7 +32,7 @@ rundir(void)
 
 	if (!absolute) {
 		absolute = path_absolute(rundir_name);
-		private_protect_run();
+		private_protect_run(absolute);
 	}
 	return absolute;
 }
@@ -78,7 +78,7 @@ job_path(const char *workflow, const char *file)
 char *
 rundir_workspace(void)
 {
-	return home_cache(strf("runs/%s", text_digest(rundir(), strlen(rundir()))));
+	return home_workspace(rundir());
 }
 
 bool

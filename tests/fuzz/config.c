@@ -1,6 +1,6 @@
 /* comfy-test.toml, once it is JSON. */
-#include "plan/config.h"
 #include "fuzz.h"
+#include "plan/config_reader.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

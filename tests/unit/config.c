@@ -1,6 +1,6 @@
 /* The config's reader, on documents given as JSON. */
-#include "plan/config.h"
 #include "base/text.h"
+#include "plan/config_reader.h"
 #include "tap.h"
 
 static struct config
