@@ -1,5 +1,6 @@
 # The objects of libct.a. Each has a header of the same name.
 
+LIBRARY += lib/base/answer_cache.o
 LIBRARY += lib/base/cli.o
 LIBRARY += lib/base/clock.o
 LIBRARY += lib/base/disk.o
@@ -11,10 +12,6 @@ LIBRARY += lib/base/lock.o
 LIBRARY += lib/base/mask.o
 LIBRARY += lib/base/mem.o
 LIBRARY += lib/base/msg.o
-LIBRARY += lib/base/picture.o
-LIBRARY += lib/base/picture_flaw.o
-LIBRARY += lib/base/pixels.o
-LIBRARY += lib/base/png_text.o
 LIBRARY += lib/base/printable.o
 LIBRARY += lib/base/proc.o
 LIBRARY += lib/base/program.o
@@ -105,6 +102,7 @@ LIBRARY += lib/install/cache.o
 LIBRARY += lib/install/comfyui.o
 LIBRARY += lib/install/facts.o
 LIBRARY += lib/install/frontend.o
+LIBRARY += lib/install/interpreter.o
 LIBRARY += lib/install/manager.o
 LIBRARY += lib/install/models.o
 LIBRARY += lib/install/node_map.o
@@ -217,10 +215,8 @@ LIBRARY += lib/report/terminal.o
 LIBRARY += lib/report/timeline.o
 LIBRARY += lib/report/wording.o
 
-LIBRARY += lib/run/assertion.o
 LIBRARY += lib/run/finding.o
 LIBRARY += lib/run/installation.o
-LIBRARY += lib/run/interpreter.o
 LIBRARY += lib/run/job.o
 LIBRARY += lib/run/keeper.o
 LIBRARY += lib/run/level.o
@@ -233,17 +229,23 @@ LIBRARY += lib/run/plan.o
 LIBRARY += lib/run/plan_record.o
 LIBRARY += lib/run/private.o
 LIBRARY += lib/run/protection.o
-LIBRARY += lib/run/remembered.o
 LIBRARY += lib/run/rule.o
 LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/server_flags.o
 LIBRARY += lib/run/status.o
 LIBRARY += lib/run/step.o
-LIBRARY += lib/run/strict_filter.o
-LIBRARY += lib/run/thumbnail.o
 LIBRARY += lib/run/verdict.o
 LIBRARY += lib/run/waiver.o
 LIBRARY += lib/run/witness.o
+
+LIBRARY += lib/jq/assertion.o
+LIBRARY += lib/jq/strict_filter.o
+
+LIBRARY += lib/picture/flaw.o
+LIBRARY += lib/picture/picture.o
+LIBRARY += lib/picture/pixels.o
+LIBRARY += lib/picture/png_text.o
+LIBRARY += lib/picture/thumbnail.o
 
 LIBRARY += lib/server/http.o
 LIBRARY += lib/server/keeper.o

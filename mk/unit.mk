@@ -1,5 +1,6 @@
 # Each is built from the C file of its name.
 
+UNIT_TESTS += tests/unit/answer_cache.test
 UNIT_TESTS += tests/unit/base.test
 UNIT_TESTS += tests/unit/browser.test
 UNIT_TESTS += tests/unit/config.test
@@ -11,7 +12,6 @@ UNIT_TESTS += tests/unit/keeper.test
 UNIT_TESTS += tests/unit/picture.test
 UNIT_TESTS += tests/unit/records.test
 UNIT_TESTS += tests/unit/registration.test
-UNIT_TESTS += tests/unit/remembered.test
 UNIT_TESTS += tests/unit/secret.test
 UNIT_TESTS += tests/unit/smoke.test
 UNIT_TESTS += tests/unit/supply.test

@@ -7,11 +7,11 @@
 #include "base/text.h"
 #include "browser/browser.h"
 #include "browser/scene.h"
+#include "picture/thumbnail.h"
 #include "run/finding.h"
 #include "run/mailbox.h"
 #include "run/rundir.h"
 #include "run/status.h"
-#include "run/thumbnail.h"
 
 static char *
 screenshot_name(const char *name, bool executed)

@@ -4,7 +4,7 @@
 #include "base/home.h"
 #include "base/script.h"
 #include "base/text.h"
-#include "run/interpreter.h"
+#include "install/interpreter.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/pixels.h"
 #include "base/text.h"
+#include "picture/pixels.h"
 #include "run/rundir.h"
 
 /* Sockets stand out from a node's edge. */

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/pixels.h"
 #include "base/text.h"
 #include "expect/comparison.h"
 #include "expect/output.h"
 #include "expect/reference.h"
+#include "jq/assertion.h"
 #include "judge/refusal.h"
-#include "run/assertion.h"
+#include "picture/pixels.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/pixels.h"
 #include "base/text.h"
 #include "expect/media_difference.h"
 #include "expect/output.h"
 #include "expect/stable.h"
+#include "picture/pixels.h"
 #include "run/rundir.h"
 
 /* Rounding differs this much between processors and releases of torch. */

@@ -6,11 +6,11 @@
 
 #include "base/file.h"
 #include "base/home.h"
-#include "base/picture.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "expect/webp.h"
 #include "graph/filename.h"
+#include "picture/picture.h"
 
 #define SILENCE_DB (-120)
 

@@ -2,8 +2,8 @@
 #ifndef CT_EXPECT_MEDIA_DIFFERENCE_H
 #define CT_EXPECT_MEDIA_DIFFERENCE_H
 
-#include "base/picture.h"
 #include "expect/media.h"
+#include "picture/picture.h"
 
 struct media_difference {
 	const char *mismatch;   /* as in "has 7 frames, not 8"; NULL if they match */

@@ -6,9 +6,9 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "base/pixels.h"
 #include "base/text.h"
 #include "expect/media.h"
+#include "picture/pixels.h"
 #include "run/job.h"
 #include "run/rundir.h"
 

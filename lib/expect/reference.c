@@ -7,11 +7,11 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/pixels.h"
 #include "base/text.h"
 #include "expect/media.h"
 #include "expect/output.h"
 #include "expect/stable.h"
+#include "picture/pixels.h"
 #include "plan/expectation.h"
 #include "run/job.h"
 #include "run/plan.h"

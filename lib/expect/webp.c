@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "base/picture.h"
+#include "picture/picture.h"
 
 /* The layout is that of RFC 9649. */
 #define RIFF_HEADER 12

@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "base/png_text.h"
 #include "base/text.h"
+#include "picture/png_text.h"
 
 #define BOM "\xEF\xBB\xBF"
 #define BLANKS " \t\r\n"

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/answer_cache.h"
 #include "base/cli.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -16,7 +17,6 @@
 #include "base/tree.h"
 #include "base/wake.h"
 #include "install/task.h"
-#include "run/remembered.h"
 #include "run/rundir.h"
 
 #define RECORD "entry.json"
@@ -329,6 +329,6 @@ cache_clear(void)
 
 	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
-	remembered_clear();
+	answer_cache_clear();
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

@@ -2,12 +2,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/picture_flaw.h"
 #include "base/text.h"
 #include "graph/filename.h"
 #include "job/results.h"
 #include "judge/parts.h"
 #include "judge/workflow.h"
+#include "picture/flaw.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"

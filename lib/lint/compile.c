@@ -8,8 +8,8 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "install/interpreter.h"
 #include "lint/scan.h"
-#include "run/interpreter.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 

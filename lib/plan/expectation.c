@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "jq/assertion.h"
 #include "plan/pattern.h"
-#include "run/assertion.h"
 #include "run/job.h"
 
 static const struct key {

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
+#include "picture/thumbnail.h"
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/timeline.h"
@@ -13,7 +14,6 @@
 #include "run/level.h"
 #include "run/rundir.h"
 #include "run/status.h"
-#include "run/thumbnail.h"
 
 /* A page on file:// cannot read other files, so it carries this much of the end of each log. */
 #define FAILED_LOG_BYTES (32 * KIB)

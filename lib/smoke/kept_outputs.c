@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "job/outputs.h"
+#include "picture/thumbnail.h"
 #include "run/rundir.h"
 #include "run/step.h"
-#include "run/thumbnail.h"
 
 static const char *
 keep_thumbnail(const json *outputs, const char *stem)

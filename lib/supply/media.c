@@ -6,9 +6,9 @@
 
 #include "base/file.h"
 #include "base/home.h"
-#include "base/pixels.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "picture/pixels.h"
 
 #define SAMPLE_RATE 44100
 #define SOUND_SECONDS 5

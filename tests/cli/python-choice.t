@@ -43,7 +43,7 @@ anew() {
 }
 
 uninstalled() {
-	for answer in cache/remembered/*.json; do echo '{"python": "/nowhere/python"}' >"$answer"; done
+	for answer in cache/answers/*.json; do echo '{"python": "/nowhere/python"}' >"$answer"; done
 	ln -sf /nowhere/python cache/python
 	static_run
 	has uv.starts 'python find'
@@ -51,7 +51,7 @@ uninstalled() {
 }
 
 upgraded() {
-	for answer in cache/remembered/*.json; do
+	for answer in cache/answers/*.json; do
 		jq '.python = "/bin/sh"' "$answer" >edited && mv edited "$answer"
 	done
 	static_run

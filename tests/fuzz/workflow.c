@@ -1,8 +1,8 @@
 /* A pack's workflow files, and pictures from the browser. */
 #include "base/json.h"
-#include "base/picture.h"
 #include "fuzz.h"
 #include "graph/workflow_file.h"
+#include "picture/picture.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

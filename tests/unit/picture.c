@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/picture.h"
 #include "base/text.h"
+#include "picture/picture.h"
 #include "tap.h"
 
 /* A grey picture whose first pixels are white. */

@@ -1,6 +1,6 @@
 /* Whether a saved file is what its name says. */
-#ifndef CT_BASE_PICTURE_FLAW_H
-#define CT_BASE_PICTURE_FLAW_H
+#ifndef CT_PICTURE_FLAW_H
+#define CT_PICTURE_FLAW_H
 
 #include "base/mem.h"
 

@@ -1,6 +1,6 @@
 /* A jq filter that raises where it reads something that is not there, so that it cannot hold of nothing. */
-#ifndef CT_RUN_STRICT_FILTER_H
-#define CT_RUN_STRICT_FILTER_H
+#ifndef CT_JQ_STRICT_FILTER_H
+#define CT_JQ_STRICT_FILTER_H
 
 #include "base/mem.h"
 

@@ -1,4 +1,4 @@
-#include "run/strict_filter.h"
+#include "jq/strict_filter.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The Python that the pack is tested with, before there is an environment. */
-#ifndef CT_RUN_INTERPRETER_H
-#define CT_RUN_INTERPRETER_H
+#ifndef CT_INSTALL_INTERPRETER_H
+#define CT_INSTALL_INTERPRETER_H
 
 /*
  * An installed Python that meets a request in uv's terms, or NULL. uv's choice is kept until --fresh, as

@@ -1,13 +1,13 @@
-#include "run/interpreter.h"
+#include "install/interpreter.h"
 
 #include <sys/stat.h>
 
+#include "base/answer_cache.h"
 #include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "run/plan.h"
-#include "run/remembered.h"
 
 #define TIMEOUT_SECONDS 300
 
@@ -40,7 +40,7 @@ identity(const char *python)
 const char *
 interpreter_find(const char *request)
 {
-	const json *known = plan()->fresh ? NULL : remembered_load(question(request));
+	const json *known = plan()->fresh ? NULL : answer_cache_load(question(request));
 	const char *python = json_string(known, "python");
 	struct capture said = {0};
 
@@ -55,7 +55,7 @@ interpreter_find(const char *request)
 	json *answer = json_new_object();
 	json_set_string(answer, "python", python);
 	json_set_string(answer, "identity", identity(python));
-	remembered_save(question(request), answer);
+	answer_cache_save(question(request), answer);
 	return python;
 }
 

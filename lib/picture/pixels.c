@@ -1,4 +1,4 @@
-#include "base/pixels.h"
+#include "picture/pixels.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "base/png_text.h"
+#include "picture/png_text.h"
 
 #include <png.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "run/assertion.h"
+#include "jq/assertion.h"
 
 #include <string.h>
 
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "run/strict_filter.h"
+#include "jq/strict_filter.h"
 
 #define JQ_SECONDS 10
 #define JQ_COMPILE_ERROR 3

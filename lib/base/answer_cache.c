@@ -1,4 +1,4 @@
-#include "run/remembered.h"
+#include "base/answer_cache.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -7,7 +7,7 @@
 #include "base/home.h"
 #include "base/text.h"
 
-#define FOLDER "remembered"
+#define FOLDER "answers"
 #define MOST_ANSWERS 100
 
 static char *
@@ -17,7 +17,7 @@ path_of(const char *question)
 }
 
 json *
-remembered_load(const char *question)
+answer_cache_load(const char *question)
 {
 	return json_load(path_of(question));
 }
@@ -44,25 +44,14 @@ make_room(void)
 }
 
 void
-remembered_save(const char *question, json *answer)
+answer_cache_save(const char *question, json *answer)
 {
 	make_room();
 	json_save(path_of(question), answer);
 }
 
-char *
-remembered_place(const char *question)
-{
-	char *path = home_cache(strf(FOLDER "/%s", text_digest(question, strlen(question))));
-
-	if (!file_exists(path))
-		make_room();
-	folder_make(home_cache(FOLDER));
-	return path;
-}
-
 void
-remembered_clear(void)
+answer_cache_clear(void)
 {
 	file_remove(home_cache(FOLDER));
 }

@@ -1,4 +1,4 @@
-#include "run/thumbnail.h"
+#include "picture/thumbnail.h"
 
 #include <png.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Small copies of the run's pictures, for the report's cards. Paths are relative to the run directory. */
-#ifndef CT_RUN_THUMBNAIL_H
-#define CT_RUN_THUMBNAIL_H
+#ifndef CT_PICTURE_THUMBNAIL_H
+#define CT_PICTURE_THUMBNAIL_H
 
-#include "base/picture.h"
+#include "picture/picture.h"
 
 /* Write the thumbnail of the file at path, whose pixels the caller already has. */
 void thumbnail_save(const char *path, const struct picture *picture);

@@ -1,4 +1,4 @@
-#include "base/picture.h"
+#include "picture/picture.h"
 
 #include <png.h>
 #include <stdlib.h>

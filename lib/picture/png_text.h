@@ -1,6 +1,6 @@
 /* The workflow that ComfyUI embeds in the pictures that it saves. */
-#ifndef CT_BASE_PNG_TEXT_H
-#define CT_BASE_PNG_TEXT_H
+#ifndef CT_PICTURE_PNG_TEXT_H
+#define CT_PICTURE_PNG_TEXT_H
 
 #include "base/mem.h"
 

@@ -1,6 +1,6 @@
 /* A user's jq assertion. The same text is compiled by ct-init and run on a workflow's outputs. */
-#ifndef CT_RUN_ASSERTION_H
-#define CT_RUN_ASSERTION_H
+#ifndef CT_JQ_ASSERTION_H
+#define CT_JQ_ASSERTION_H
 
 #include "base/json.h"
 

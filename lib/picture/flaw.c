@@ -1,4 +1,4 @@
-#include "base/picture_flaw.h"
+#include "picture/flaw.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "base/picture.h"
 #include "base/text.h"
+#include "picture/picture.h"
 
 #define CUT_OFF "it is cut off"
 

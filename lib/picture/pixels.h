@@ -1,8 +1,8 @@
 /* Pictures as pixels alone, whatever else their PNG files say. */
-#ifndef CT_BASE_PIXELS_H
-#define CT_BASE_PIXELS_H
+#ifndef CT_PICTURE_PIXELS_H
+#define CT_PICTURE_PIXELS_H
 
-#include "base/picture.h"
+#include "picture/picture.h"
 
 struct pixel_difference {
 	size_t count;     /* of the pixels that are further apart than the tolerance */

@@ -1,6 +1,6 @@
 /* PNG pictures, through libpng. */
-#ifndef CT_BASE_PICTURE_H
-#define CT_BASE_PICTURE_H
+#ifndef CT_PICTURE_PICTURE_H
+#define CT_PICTURE_PICTURE_H
 
 #include <stdint.h>
 
