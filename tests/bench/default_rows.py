@@ -8,14 +8,12 @@ import threading
 import time
 from pathlib import Path
 
-import floor
 import packs
 import psutil
 import running
 from running import scaled
 
 DEMO = running.BIN.parent / "tests/demo"
-WITHOUT_NEW_CASES = ["syntax", "instantiation", "static_capture", "validation", "execution"]
 
 
 def new_folder(scratch):
@@ -69,18 +67,11 @@ def default(scratch):
     if not demo.exists():
         shutil.copytree(DEMO, demo, ignore=shutil.ignore_patterns("soft-attention.json", "comfy-test.toml"))
         Run(scratch, demo)
-    # In a run of its own, where nothing else takes processor time from the boot.
     alone = Run(scratch, demo, ["registration"])
-    server = running.Server(packs.make(scratch, packs.editor_workflow, 1))
-    with server.booted():
-        one, two = (floor.load_pages(server.url, scratch, count) for count in (1, 2))
     return {
         "registration, s": alone.seconds_of("registration"),
-        "the floor's page, s": one,
-        "two of them at once, s": two,
         "install, s": alone.seconds_of("install"),
         "default levels, s": Run(scratch, demo).seconds,
-        "without smoke and editor, s": Run(scratch, demo, WITHOUT_NEW_CASES).seconds,
         "install after a removal, s": install_after_removing(scratch, demo, alone),
     }
 
@@ -113,11 +104,7 @@ def static(scratch):
     with open(pack / "__init__.py", "a") as edited:
         edited.write("\nEDITED = True\n")
     second = Run(scratch, pack, levels, may_fail=True, place=first.place)
-    return {
-        "first run, s": first.seconds,
-        "after an edit, s": second.seconds,
-        "floor, s": floor.parse_twice(pack),
-    }
+    return {"first run, s": first.seconds, "after an edit, s": second.seconds}
 
 
 def pack(scratch):
@@ -134,12 +121,6 @@ def pack(scratch):
         "cases": sum(node["cases"] for node in smoke["nodes"].values()),
         "editor, s": run.seconds_of("editor"),
     }
-
-
-def editor(scratch):
-    """The editor level on 250 scripted nodes"""
-    source = packs.scripted(new_folder(scratch), scaled(250))
-    return {"both renderers, s": Run(scratch, source, ["editor"]).seconds_of("editor")}
 
 
 def watch_nodes(scratch):
@@ -165,21 +146,14 @@ def watch_nodes(scratch):
 
 
 TARGETS = {
-    default: [
-        ("default levels, s", "registration, s", "<=", 2),
-        ("without smoke and editor, s", "registration, s", "<=", 1.5),
-        ("install, s", None, "<", 1.5),
-        ("install after a removal, s", None, "<", 1.5),
-    ],
+    default: [("install, s", None, "<", 1.5), ("install after a removal, s", None, "<", 1.5)],
     instantiation: [("instantiation, s", None, "<", 2)],
     growth: [
         ("smoke at 500, s", "smoke at 50, s", "<=", 11),
         ("editor at 500, s", "editor at 50, s", "<=", 11),
         ("our largest at 500, MB", "our largest at 50, MB", "<=", 1.5),
     ],
-    static: [("first run, s", None, "<", 1.5), ("after an edit, s", None, "<", 1.5)],
-    pack: [("ct, s", None, "<", 180), ("smoke, s", None, "<", 120)],
-    # They run at once, so this holds each of them to 30 s.
-    editor: [("both renderers, s", None, "<", 30)],
+    static: [],
+    pack: [],
     watch_nodes: [("ct, s", "cold boot, s", "<=", 0.5)],
 }

@@ -3,15 +3,11 @@
 import base64
 import contextlib
 import json
-import shutil
 import subprocess
-import sys
 import tempfile
-import threading
 import time
 import urllib.request
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import packs
@@ -81,7 +77,7 @@ class Page:
 
 
 @contextlib.contextmanager
-def editor(url, folder, before_loading=lambda: None):
+def editor(url, folder):
     profile = Path(tempfile.mkdtemp(dir=folder))
     argv = [chromium(), *FLAGS, *LOOPBACK_ONLY, f"--user-data-dir={profile}", "about:blank"]
     with running.started(argv, folder / "chromium.log") as browser:
@@ -96,7 +92,6 @@ def editor(url, folder, before_loading=lambda: None):
             page.call("Emulation.setDeviceMetricsOverride", **screen)
             page.call("Page.enable")
             page.call("Page.addScriptToEvaluateOnNewDocument", source=AWAIT_EDITOR)
-            before_loading()
             page.call("Page.navigate", url=url)
             page.evaluate("editorReady")
             yield page
@@ -120,19 +115,6 @@ def executor(url):
         yield execute
 
 
-def load_pages(url, folder, count):
-    """The seconds that this many pages take to load at once, in browsers that have already started."""
-    fetch(f"{url}/settings", {"Comfy.TutorialCompleted": True})
-    all_started = threading.Barrier(count)
-
-    def load(_):
-        with editor(url, folder, lambda: all_started.wait(PATIENCE_SECONDS)) as page:
-            return page.evaluate("performance.now()") / 1000
-
-    with ThreadPoolExecutor(count) as pool:
-        return max(pool.map(load, range(count)))
-
-
 def run_api(pack, url):
     start = time.monotonic()
     with executor(url) as execute:
@@ -152,21 +134,3 @@ def run_editor(pack, url):
             picture = page.call("Page.captureScreenshot", optimizeForSpeed=True)["data"]
             (pack.parent / f"floor-{file.stem}.png").write_bytes(base64.b64decode(picture))
         return time.monotonic() - start
-
-
-COMPILE_ALL = """import gc, pathlib
-gc.disable()
-for file in pathlib.Path().rglob("*.py"):
-    compile(file.read_bytes(), file, "exec")"""
-RARE_RULE = "{id: rare, language: python, rule: {kind: exec_statement}}"
-
-
-def parse_twice(pack):
-    """Seconds for Python to compile the files while ast-grep parses them. Neither looks for anything."""
-    scanner = shutil.which("ast-grep") or running.BIN.parent / ".tools/bin/ast-grep"
-    commands = [[sys.executable, "-ISB", "-c", COMPILE_ALL], [scanner, "scan", "--inline-rules", RARE_RULE]]
-    start = time.monotonic()
-    processes = [subprocess.Popen(command, cwd=pack, stdout=subprocess.DEVNULL) for command in commands]
-    if {process.wait() for process in processes} != {0}:
-        raise running.NoFigure(f"Python or ast-grep cannot parse {pack}")
-    return time.monotonic() - start
