@@ -4,7 +4,10 @@
 
 #include "base/json.h"
 
-/* A digest for each file and folder at the top of a pack. ct-results(5) says what counts. */
+/*
+ * A digest for each file and folder at the top of a pack. What may differ between honest shards is left out:
+ * what git ignores, hidden files, logs, runs, sites, and notes and archives at the top.
+ */
 json *contents_digest(const char *folder);
 
 #endif

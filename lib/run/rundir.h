@@ -1,4 +1,4 @@
-/* The run directory, through which the programs talk. ct-results(5) describes its files. */
+/* The run directory, through which the programs talk. ct-results(5) has the files for users. */
 #ifndef CT_RUN_RUNDIR_H
 #define CT_RUN_RUNDIR_H
 
