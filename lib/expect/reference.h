@@ -1,4 +1,9 @@
-/* The outputs that an author accepted, as they lie in the pack. ct-expect(1) has the layout. */
+/*
+ * The outputs that an author accepted, in comfy-test-references/WORKFLOW, or WORKFLOW/LANE for one lane.
+ * Packs commit these, so the format must stay readable. references.json is {format: 1, outputs}. Each output
+ * has a node, key, index and kind; a text has values, an image the path of a PNG without metadata, and any
+ * other file or an animated image has content. Files are named node-ID-KEY-INDEX.DIGEST.ENDING.
+ */
 #ifndef CT_EXPECT_REFERENCE_H
 #define CT_EXPECT_REFERENCE_H
 
