@@ -160,7 +160,10 @@ waits_for_server(void)
 	return waits;
 }
 
-/* The failure to report for work that had no answer, or NULL when it deserves a try on a new page. */
+/*
+ * The failure to report for work that had no answer, or NULL when it deserves a try on a new page. The pack
+ * is blamed for hanging a new page or crashing two, and never for a dead browser or a silent server.
+ */
 static json *
 judge(enum devtools_outcome outcome, bool retried)
 {

@@ -1,4 +1,4 @@
-/* The verdict on one workflow: a pure function of the recorded evidence. ct-history(1) has the rules. */
+/* The verdict on one workflow: a pure function of the recorded evidence. ct-findings(7) has the rules. */
 #ifndef CT_JUDGE_WORKFLOW_H
 #define CT_JUDGE_WORKFLOW_H
 
