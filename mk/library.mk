@@ -218,6 +218,7 @@ LIBRARY += lib/report/wording.o
 LIBRARY += lib/run/finding.o
 LIBRARY += lib/run/installation.o
 LIBRARY += lib/run/job.o
+LIBRARY += lib/run/journal.o
 LIBRARY += lib/run/keeper.o
 LIBRARY += lib/run/level.o
 LIBRARY += lib/run/logged.o

@@ -326,6 +326,14 @@ json_add_string(json *array, const char *string)
 	json_add(array, json_new_string(string));
 }
 
+json *
+json_extend(json *array, const json *items)
+{
+	JSON_EACH (item, items)
+		json_add(array, json_share(item));
+	return array;
+}
+
 void
 json_carry(json *to, const json *from, const char *key)
 {

@@ -57,6 +57,8 @@ void json_set_string(json *object, const char *key, const char *string);
 void json_set_number(json *object, const char *key, double number);
 void json_set_flag(json *object, const char *key, bool flag);
 void json_add_string(json *array, const char *string);
+/* Share each item of another array. Returns the first. */
+json *json_extend(json *array, const json *items);
 /* Share from[key] as to[key]. */
 void json_carry(json *to, const json *from, const char *key);
 

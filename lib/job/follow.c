@@ -12,6 +12,7 @@
 #include "job/memory.h"
 #include "job/progress.h"
 #include "run/job.h"
+#include "run/journal.h"
 #include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -176,18 +177,18 @@ read_journal(void)
 
 	file_read_from(job.journal, job.journal_read, JSON_MAX_BYTES, &news);
 	const char *last_newline = strrchr(news.data, '\n');
-	json *facts = json_parse_lines(news.data, news.length);
+	struct journal facts = journal_load(json_parse_lines(news.data, news.length));
 	job.journal_read += last_newline ? last_newline + 1 - news.data : 0;
-	JSON_EACH (fact, facts) {
-		job.witnessed_end |= same(json_string(fact, "fact"), "end");
-		memory_note_vram_peak(&job.memory, json_number(fact, "vram_peak_bytes"));
-		job.witnessed_death |= same(json_string(fact, "fact"), "worker_dead");
-		if (same(json_string(fact, "fact"), "queued"))
-			note_successor(json_string(fact, "prompt_id"));
-		if (same(json_string(fact, "fact"), "large_result"))
-			job.result_bytes += json_number(fact, "bytes");
+	JOURNAL_EACH (fact, facts) {
+		job.witnessed_end |= fact->kind == FACT_END;
+		memory_note_vram_peak(&job.memory, fact->vram_peak_bytes);
+		job.witnessed_death |= fact->kind == FACT_WORKER_DEAD;
+		if (fact->kind == FACT_QUEUED)
+			note_successor(fact->prompt_id);
+		if (fact->kind == FACT_LARGE_RESULT)
+			job.result_bytes += fact->bytes;
 	}
-	json_free(facts);
+	journal_free(&facts);
 	buf_free(&news);
 }
 

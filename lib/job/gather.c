@@ -77,7 +77,7 @@ load_evidence(const char *workflow, json *registration)
 	    .queued = json_load(job_path(workflow, "queued.json")),
 	    .watched = json_load(job_path(workflow, "watched.json")),
 	    .events = json_load_lines(job_path(workflow, "events.ndjson")),
-	    .witness = json_load_lines(job_path(workflow, "witness.ndjson")),
+	    .witness = journal_load(json_load_lines(job_path(workflow, "witness.ndjson"))),
 	    .output_classes = json_get(registration, "output_classes"),
 	    .pack_nodes = json_get(registration, "nodes"),
 	    .reported = step_load(LEVEL_SMOKE).findings,

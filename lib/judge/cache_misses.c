@@ -7,14 +7,13 @@ static struct list
 ran_again(const struct evidence *again)
 {
 	const json *cached = json_get(json_at(evidence_events(again, "execution_cached"), 0), "nodes");
+	struct node_states states = node_states_final(again);
 	struct list owners = {0};
 
-	JSON_EACH_KEY (id, node, node_states_final(again)) {
-		const char *owner = json_string(node, "owner");
-		if (same(json_string(node, "state"), "ran") && !json_includes(cached, owner) &&
-		    !list_has(&owners, owner))
-			list_add(&owners, owner);
-	}
+	STATE_EACH (node, states)
+		if (node->phase == NODE_RAN && !json_includes(cached, node->owner) &&
+		    !list_has(&owners, node->owner))
+			list_add(&owners, node->owner);
 	return owners;
 }
 

@@ -6,19 +6,12 @@
 
 #define MOST_CHANNELS 4
 
-static bool
-is_about(const json *fact, const char *kind, const char *id)
-{
-	return same(json_string(fact, "fact"), kind) && same(json_string(fact, "node"), id);
-}
-
 struct place
 place_of_call(const struct evidence *evidence, const char *id)
 {
-	JSON_EACH (fact, evidence->witness)
-		if (is_about(fact, "call", id) && json_string(fact, "file"))
-			return (struct place){copy_string(json_string(fact, "file")),
-			                      (long)json_number(fact, "line")};
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_CALL && same(fact->node, id) && fact->file)
+			return (struct place){copy_string(fact->file), fact->line};
 	return (struct place){0};
 }
 
@@ -47,18 +40,17 @@ extent(const json *shape, size_t axis)
 
 /* What a result should have been; NULL when it is that. */
 static const char *
-expected_of(const json *result)
+expected_of(struct node_result result)
 {
-	const char *type = json_string(result, "declared");
-	const json *shape = json_get(result, "shape"), *keys = json_get(result, "keys");
+	const char *type = result.declared;
+	const json *shape = result.shape, *keys = result.keys;
 	size_t axes = json_count(shape);
 
 	/* A pack's scripts may change the output's type to this when a VAE is connected. */
 	if (same(type, "IMAGE") && json_includes(keys, "samples"))
 		return NULL;
 	if (same(type, "IMAGE") && shape &&
-	    (axes != 4 || extent(shape, 3) < 3 || extent(shape, 3) > MOST_CHANNELS ||
-	     json_flag(result, "whole_numbers")))
+	    (axes != 4 || extent(shape, 3) < 3 || extent(shape, 3) > MOST_CHANNELS || result.whole_numbers))
 		return "floats in [batch, height, width, 3 or 4]";
 	/* ComfyUI's own nodes also take [height, width] and [batch, 1, height, width]. */
 	if (same(type, "MASK") && shape && (axes < 2 || axes > 4 || (axes == 4 && extent(shape, 1) != 1)))
@@ -67,33 +59,30 @@ expected_of(const json *result)
 		return "a dict with \"samples\"";
 	if (same(type, "AUDIO") && keys && (!json_includes(keys, "sample_rate") || (shape && axes != 3)))
 		return "a dict with \"sample_rate\" and a \"waveform\" of [batch, channels, samples]";
-	return result_is_of_kind(type, json_string(result, "kind")) ? NULL : "what ComfyUI's own nodes give";
+	return result_is_of_kind(type, result.kind) ? NULL : "what ComfyUI's own nodes give";
 }
 
 static const char *
-describe(const json *result)
+describe(struct node_result result)
 {
-	const char *kind = json_string(result, "kind");
-
-	if (!json_get(result, "shape"))
-		return strf("a value of type %s", kind);
-	return strf("%s of %s%s", starts_with(kind, "Tensor") ? "a tensor" : "a dict with a tensor",
-	            json_flag(result, "whole_numbers") ? "whole numbers in " : "",
-	            json_text(json_get(result, "shape")));
+	if (!result.shape)
+		return strf("a value of type %s", result.kind);
+	return strf("%s of %s%s", starts_with(result.kind, "Tensor") ? "a tensor" : "a dict with a tensor",
+	            result.whole_numbers ? "whole numbers in " : "", json_text(result.shape));
 }
 
 static void
 judge_results(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
 {
-	const json *node = json_get(draft->states, id);
+	const struct node_state *node = node_state_of(draft->states, id);
 
-	JSON_EACH (result, json_string(node, "container") ? NULL : json_get(node, "results")) {
+	JSON_EACH (each, node->counts.container ? NULL : node->counts.results) {
+		struct node_result result = node_result_load(each);
 		if (!expected_of(result))
 			continue;
-		json *finding =
-		    finding_add(findings, SEVERITY_WARNING, "malformed-output",
-		                "%s returned %s as its %s, where other nodes expect %s", label,
-		                describe(result), json_string(result, "declared"), expected_of(result));
+		json *finding = finding_add(findings, SEVERITY_WARNING, "malformed-output",
+		                            "%s returned %s as its %s, where other nodes expect %s", label,
+		                            describe(result), result.declared, expected_of(result));
 		struct place place = place_of_call(draft->evidence, id);
 		finding_locate(finding, place.file, place.line);
 		return;
@@ -101,10 +90,10 @@ judge_results(const struct verdict_draft *draft, const char *id, const char *lab
 }
 
 static void
-judge_fact(const struct verdict_draft *draft, const json *fact, const char *label, json *findings)
+judge_fact(const struct verdict_draft *draft, const struct fact *fact, const char *label, json *findings)
 {
-	struct list changed = json_strings(json_get(fact, "changed"));
-	struct place place = traceback_blame(json_string(fact, "traceback"), draft->evidence->pack);
+	struct list changed = json_strings(fact->changed);
+	struct place place = traceback_blame(fact->traceback, draft->evidence->pack);
 	json *finding;
 
 	if (changed.count)
@@ -113,22 +102,22 @@ judge_fact(const struct verdict_draft *draft, const json *fact, const char *labe
 		                "%s changed its input %s in place, which other nodes and later runs then "
 		                "get; work on a copy",
 		                label, list_join(&changed, " and "));
-	else if (json_has(fact, "exception_type"))
+	else if (fact->exception_type)
 		finding = finding_add(
 		    findings, SEVERITY_WARNING, "is-changed-raises",
 		    "the %s of %s raised %s; so ComfyUI runs the node, and all after it, every time",
-		    json_string(fact, "function"), label, traceback_headline(fact));
+		    fact->function, label, traceback_headline(fact->document));
 	else
 		return;
-	finding_locate(finding, place.file ? place.file : json_string(fact, "file"),
-	               place.file ? place.line : (long)json_number(fact, "line"));
+	finding_locate(finding, place.file ? place.file : fact->file, place.file ? place.line : fact->line);
 }
 
 void
 judge_call(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
 {
 	judge_results(draft, id, label, findings);
-	JSON_EACH (fact, draft->evidence->witness)
-		if (is_about(fact, "inputs_changed", id) || is_about(fact, "change_check_raised", id))
+	JOURNAL_EACH (fact, draft->evidence->witness)
+		if ((fact->kind == FACT_INPUTS_CHANGED || fact->kind == FACT_CHANGE_CHECK_RAISED) &&
+		    same(fact->node, id))
 			judge_fact(draft, fact, label, findings);
 }

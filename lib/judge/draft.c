@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "graph/node_id.h"
-#include "judge/node_states.h"
 
 json *
 verdict_draft_outputs(const struct verdict_draft *draft)
@@ -15,14 +14,7 @@ verdict_draft_type(const struct verdict_draft *draft, const char *id)
 {
 	const char *type = evidence_node_type(draft->evidence, id);
 
-	return type ? type : json_string(json_get(draft->states, node_id_short(id)), "type");
-}
-
-static bool
-is_made_output(const struct verdict_draft *draft, const json *node)
-{
-	return json_string(node, "parent") &&
-	       json_includes(draft->evidence->output_classes, json_string(node, "type"));
+	return type ? type : node_state_of(draft->states, node_id_short(id))->type;
 }
 
 struct list
@@ -31,11 +23,11 @@ verdict_draft_final_outputs(const struct verdict_draft *draft)
 	struct list all = json_strings(verdict_draft_outputs(draft)), makers = {0}, final = {0};
 	struct list with_results = {0};
 
-	JSON_EACH_KEY (id, node, draft->states) {
-		if (!is_made_output(draft, node))
+	STATE_EACH (node, draft->states) {
+		if (!node->parent || !json_includes(draft->evidence->output_classes, node->type))
 			continue;
-		list_add(&all, id);
-		list_add(&makers, json_string(node, "parent"));
+		list_add(&all, node->id);
+		list_add(&makers, node->parent);
 	}
 	JSON_EACH_KEY (id, result, json_get(draft->evidence->history, "outputs"))
 		list_add(&with_results, node_id_short(id));
@@ -51,7 +43,7 @@ verdict_draft_blocked_outputs(const struct verdict_draft *draft)
 	struct list outputs = verdict_draft_final_outputs(draft), found = {0};
 
 	LIST_EACH (id, outputs)
-		if (node_was_blocked(json_get(draft->states, id)))
+		if (node_was_blocked(node_state_of(draft->states, id)))
 			list_add(&found, id);
 	return found;
 }

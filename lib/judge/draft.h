@@ -2,11 +2,13 @@
 #ifndef CT_JUDGE_DRAFT_H
 #define CT_JUDGE_DRAFT_H
 
-#include "judge/evidence.h"
+#include "judge/node_states.h"
+#include "run/verdict.h"
 
 struct verdict_draft {
 	const struct evidence *evidence;
-	json *states, *verdict, *findings;
+	struct node_states states;
+	struct verdict verdict;
 };
 
 /* The ids of the output nodes that ComfyUI chose to run. */

@@ -16,33 +16,23 @@ evidence_events(const struct evidence *evidence, const char *type)
 	JSON_EACH (event, evidence->events)
 		if (same(json_string(event, "type"), type))
 			json_add(found, json_share(json_get(event, "data")));
-	JSON_EACH (fact, evidence->witness)
-		if (same(json_string(fact, "fact"), "event") && same(json_string(fact, "type"), type))
-			json_add(found, json_share(json_get(fact, "data")));
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_EVENT && same(fact->type, type))
+			json_add(found, json_share(fact->data));
 	JSON_EACH (message, history_messages(evidence))
 		if (same(json_as_string(json_at(message, 0)), type))
 			json_add(found, json_share(json_at(message, 1)));
 	return found;
 }
 
-json *
-evidence_fact(const struct evidence *evidence, const char *kind)
-{
-	JSON_EACH (fact, evidence->witness)
-		if (same(json_string(fact, "fact"), kind))
-			return fact;
-	return NULL;
-}
-
 bool
 evidence_is_witnessed(const struct evidence *evidence)
 {
-	json *end = evidence_fact(evidence, "end");
-	size_t before_end = 0;
-
-	while (end && json_at(evidence->witness, before_end) != end)
-		before_end++;
-	return end && json_number(end, "facts") == (double)before_end + 1 && evidence_fact(evidence, "enter");
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_END)
+			return fact->facts == (double)(fact - evidence->witness.facts + 1) &&
+			       journal_has(evidence->witness, FACT_ENTER);
+	return false;
 }
 
 double

@@ -2,30 +2,28 @@
 #ifndef CT_JUDGE_EVIDENCE_H
 #define CT_JUDGE_EVIDENCE_H
 
-#include "base/json.h"
+#include "run/journal.h"
 
 struct evidence {
-	json *graph;          /* the prompt that was sent */
-	json *supply;         /* supply.json */
-	json *queued;         /* queued.json */
-	json *watched;        /* watched.json */
-	json *events;         /* the lines of events.ndjson */
-	json *witness;        /* the lines of witness.ndjson */
-	json *history;        /* this prompt's entry in history.json */
-	json *outputs;        /* those in outputs.json */
-	json *output_classes; /* the node types that /object_info calls outputs */
-	json *pack_nodes;     /* the node types that the pack registered */
-	json *reported;       /* the findings of the smoke level, which a workflow does not repeat */
-	const char *log;      /* the workflow's part of the server's log */
-	const char *pack;     /* the pack's folder name */
+	json *graph;            /* the prompt that was sent */
+	json *supply;           /* supply.json */
+	json *queued;           /* queued.json */
+	json *watched;          /* watched.json */
+	json *events;           /* the lines of events.ndjson */
+	struct journal witness; /* witness.ndjson */
+	json *history;          /* this prompt's entry in history.json */
+	json *outputs;          /* those in outputs.json */
+	json *output_classes;   /* the node types that /object_info calls outputs */
+	json *pack_nodes;       /* the node types that the pack registered */
+	json *reported;         /* the findings of the smoke level, which a workflow does not repeat */
+	const char *log;        /* the workflow's part of the server's log */
+	const char *pack;       /* the pack's folder name */
 	double timeout;
 	bool attached;
 };
 
 /* The data of every event of a type, from the socket, the witness and history, in that order. */
 json *evidence_events(const struct evidence *evidence, const char *type);
-/* The witness's first fact of a kind, or NULL. */
-json *evidence_fact(const struct evidence *evidence, const char *kind);
 /* Whether the witness saw the nodes run, and no line of its account is missing. */
 bool evidence_is_witnessed(const struct evidence *evidence);
 /* From the start to the terminal event by history's timestamps, or a negative number. */

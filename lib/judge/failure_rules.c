@@ -2,12 +2,10 @@
 
 #include "base/disk.h"
 #include "base/text.h"
-#include "judge/node_states.h"
 #include "judge/refusal.h"
 #include "judge/traceback.h"
 #include "run/job.h"
 #include "run/need.h"
-#include "run/verdict.h"
 
 static const char *
 outcome(const struct verdict_draft *draft)
@@ -30,16 +28,16 @@ blame(struct verdict_draft *draft, const char *id)
 {
 	if (!id)
 		return "a node";
-	json_set_string(draft->verdict, "node_id", id);
-	json_set_string(draft->verdict, "node_type", verdict_draft_type(draft, id));
+	draft->verdict.ending.node_id = id;
+	draft->verdict.ending.node_type = verdict_draft_type(draft, id);
 	return verdict_draft_label(draft, id);
 }
 
 /* " in Type (node N)", or nothing when no node was seen at work. */
 static const char *
-blame_running(struct verdict_draft *draft, const json *states)
+blame_running(struct verdict_draft *draft, struct node_states states)
 {
-	const char *owner = json_string(node_states_running(states), "owner");
+	const char *owner = node_states_running(states);
 
 	return owner ? strf(" in %s", blame(draft, owner)) : "";
 }
@@ -49,19 +47,17 @@ attach_traceback(struct verdict_draft *draft, const char *traceback)
 {
 	struct place place = traceback_blame(traceback, draft->evidence->pack);
 
-	json_set_string(draft->verdict, "traceback", traceback && *traceback ? traceback : NULL);
-	json_set_string(draft->verdict, "file", place.file);
-	if (place.file)
-		json_set_number(draft->verdict, "line", (double)place.line);
+	draft->verdict.ending.traceback = traceback && *traceback ? traceback : NULL;
+	draft->verdict.ending.file = place.file;
+	draft->verdict.ending.line = (int)place.line;
 }
 
 static const char *
 causes_of(const struct evidence *evidence, const json *failure)
 {
-	JSON_EACH (fact, evidence->witness)
-		if (same(json_string(fact, "fact"), "causes") &&
-		    same(json_string(fact, "owner"), json_string(failure, "node_id")))
-			return traceback_causes(json_get(fact, "causes"));
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_CAUSES && same(fact->owner, json_string(failure, "node_id")))
+			return traceback_causes(fact->causes);
 	return traceback_logged_causes(evidence->log, failure);
 }
 
@@ -71,7 +67,7 @@ attach_exception(struct verdict_draft *draft, const json *failure)
 {
 	const char *last = traceback_text(failure);
 
-	json_set_string(draft->verdict, "exception_type", json_string(failure, "exception_type"));
+	draft->verdict.ending.exception_type = json_string(failure, "exception_type");
 	attach_traceback(draft, last ? strf("%s%s", causes_of(draft->evidence, failure), last) : NULL);
 	return traceback_headline(failure);
 }
@@ -79,7 +75,7 @@ attach_exception(struct verdict_draft *draft, const json *failure)
 static const char *
 our_fault(struct verdict_draft *draft, const char *error)
 {
-	fault_set(draft->verdict, EXIT_TOOL);
+	draft->verdict.ending.fault = EXIT_TOOL;
 	return error;
 }
 
@@ -87,7 +83,7 @@ our_fault(struct verdict_draft *draft, const char *error)
 static const char *
 explain_refusal(const struct verdict_draft *draft, const json *reply, const char *heading)
 {
-	const json *needs = json_get(draft->verdict, "needs");
+	const json *needs = draft->verdict.needs;
 	const char *lacking = needs_sum_up(needs),
 	           *strict = json_string(draft->evidence->supply, "strict_because");
 	struct list rest = refusal_lines(reply, draft->evidence->graph, needs);
@@ -108,8 +104,8 @@ rejected(struct verdict_draft *draft)
 
 	if (unsent) {
 		const char *error = json_string_or(unsent, "error", "the workflow could not be converted");
-		json_set(draft->verdict, "node_type",
-		         json_share(json_at(json_get(unsent, "missing_types"), 0)));
+		draft->verdict.ending.node_type =
+		    json_as_string(json_at(json_get(unsent, "missing_types"), 0));
 		return fault_of(unsent) == EXIT_TOOL ? our_fault(draft, error) : error;
 	}
 	if (!queued || queued_was_accepted(queued) || queued_was_unanswered(queued))
@@ -135,30 +131,29 @@ invalid(struct verdict_draft *draft)
 
 /* The first of a node's links to an output that its source did not return. */
 static json *
-link_to_missing_output(const struct verdict_draft *draft, const json *consumer)
+link_to_missing_output(const struct verdict_draft *draft, const struct node_state *consumer)
 {
-	JSON_EACH (link, json_get(consumer, "links")) {
-		const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
-		const char *state = json_string(source, "state");
-		if ((same(state, "ran") || same(state, "reused")) && json_get(source, "returned") &&
-		    json_object_get_double(json_at(link, 1)) >= json_number(source, "returned"))
+	JSON_EACH (link, consumer->links) {
+		const struct node_state *source =
+		    node_state_of(draft->states, json_as_string(json_at(link, 0)));
+		if (node_has_result(source) && source->counts.returned != NOT_COUNTED &&
+		    json_object_get_double(json_at(link, 1)) >= (double)source->counts.returned)
 			return link;
 	}
 	return NULL;
 }
 
 static const char *
-blame_short_return(struct verdict_draft *draft, const json *consumer)
+blame_short_return(struct verdict_draft *draft, const struct node_state *consumer)
 {
 	const json *link = link_to_missing_output(draft, consumer);
-	const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
+	const struct node_state *source = node_state_of(draft->states, json_as_string(json_at(link, 0)));
 
 	if (!link)
 		return NULL;
-	return strf("%s returned %.0f of its %.0f outputs, but %s is linked to output %.0f",
-	            blame(draft, json_string(source, "owner")), json_number(source, "returned"),
-	            json_number(source, "declared"), verdict_draft_label(draft, json_string(consumer, "id")),
-	            json_object_get_double(json_at(link, 1)) + 1);
+	return strf("%s returned %ld of its %ld outputs, but %s is linked to output %.0f",
+	            blame(draft, source->owner), source->counts.returned, source->counts.declared,
+	            verdict_draft_label(draft, consumer->id), json_object_get_double(json_at(link, 1)) + 1);
 }
 
 static const char *
@@ -166,7 +161,7 @@ missing_output(struct verdict_draft *draft)
 {
 	const char *error = NULL;
 
-	JSON_EACH_KEY (id, node, draft->states)
+	STATE_EACH (node, draft->states)
 		if ((error = blame_short_return(draft, node)))
 			break;
 	return error;
@@ -178,14 +173,13 @@ missing_output_that_raised(struct verdict_draft *draft)
 	bool any;
 	const json *failure = first_event(draft, "execution_error", &any);
 
-	JSON_EACH_KEY (id, node, draft->states) {
-		if (!same(json_string(node, "owner"), json_string(failure, "node_id")))
+	STATE_EACH (node, draft->states) {
+		if (!same(node->owner, json_string(failure, "node_id")))
 			continue;
 		/* Since 0.33, ComfyUI looks for the linked outputs as soon as the node has returned. */
 		if (node_returned_short(node) && same(json_string(failure, "exception_type"), "IndexError"))
-			return strf("%s returned %.0f of its %.0f outputs, and a missing one is linked",
-			            blame(draft, json_string(node, "owner")), json_number(node, "returned"),
-			            json_number(node, "declared"));
+			return strf("%s returned %ld of its %ld outputs, and a missing one is linked",
+			            blame(draft, node->owner), node->counts.returned, node->counts.declared);
 		if (!link_to_missing_output(draft, node))
 			continue;
 		const char *error = blame_short_return(draft, node);
@@ -195,16 +189,17 @@ missing_output_that_raised(struct verdict_draft *draft)
 }
 
 static const char *
-blame_bare_result(struct verdict_draft *draft, const json *consumer)
+blame_bare_result(struct verdict_draft *draft, const struct node_state *consumer)
 {
-	JSON_EACH (link, json_get(consumer, "links")) {
-		const json *source = json_get(draft->states, json_as_string(json_at(link, 0)));
+	JSON_EACH (link, consumer->links) {
+		const struct node_state *source =
+		    node_state_of(draft->states, json_as_string(json_at(link, 0)));
 		if (node_returned_bare(source))
 			return strf(
 			    "%s returned a %s and not a tuple, so ComfyUI gave %s only a part of it; write "
 			    "return (value,)",
-			    blame(draft, json_string(source, "owner")), json_string(source, "container"),
-			    verdict_draft_label(draft, json_string(consumer, "id")));
+			    blame(draft, source->owner), source->counts.container,
+			    verdict_draft_label(draft, consumer->id));
 	}
 	return NULL;
 }
@@ -216,8 +211,8 @@ bad_result(struct verdict_draft *draft)
 	bool any;
 	const json *failure = first_event(draft, "execution_error", &any);
 
-	JSON_EACH_KEY (id, node, draft->states) {
-		if (any && !same(json_string(node, "owner"), json_string(failure, "node_id")))
+	STATE_EACH (node, draft->states) {
+		if (any && !same(node->owner, json_string(failure, "node_id")))
 			continue;
 		const char *error = blame_bare_result(draft, node);
 		if (error)
@@ -251,25 +246,15 @@ interrupted(struct verdict_draft *draft)
 	            blame(draft, json_string(event, "node_id")));
 }
 
-/* A result that is not JSON kills the server after its node has finished. */
-static const char *
-last_finished(const struct verdict_draft *draft)
-{
-	const char *last = NULL;
-
-	JSON_EACH_KEY (id, node, draft->states)
-		last = json_string(node, "owner");
-	return last;
-}
-
 static const char *
 crashed(struct verdict_draft *draft)
 {
 	if (!same(outcome(draft), WATCH_CRASHED))
 		return NULL;
 	const char *where = blame_running(draft, draft->states);
-	if (!*where && last_finished(draft))
-		where = strf(" after %s", blame(draft, last_finished(draft)));
+	/* A result that is not JSON kills the server after its node has finished. */
+	if (!*where && draft->states.count)
+		where = strf(" after %s", blame(draft, draft->states.each[draft->states.count - 1].owner));
 	const char *last_message = traceback_of_death(draft->evidence->log);
 	const char *exception = traceback_last_exception(last_message);
 	attach_traceback(draft, last_message);
@@ -281,18 +266,19 @@ crashed(struct verdict_draft *draft)
 static const char *
 worker_dead(struct verdict_draft *draft)
 {
-	const json *escaped = evidence_fact(draft->evidence, "escaped");
+	struct fact escaped = journal_first(draft->evidence->witness, FACT_ESCAPED);
 	const char *where = NULL;
 
-	if (!same(outcome(draft), WATCH_WORKER_DEAD) && !escaped)
+	if (!same(outcome(draft), WATCH_WORKER_DEAD) && !escaped.kind)
 		return NULL;
 	JSON_EACH_KEY (id, node, draft->evidence->graph)
-		if (!where && json_includes(json_get(escaped, "types"), json_string(node, "class_type")))
+		if (!where && json_includes(escaped.types, json_string(node, "class_type")))
 			where = strf(" at %s", blame(draft, id));
 	if (!where)
 		where = blame_running(draft, draft->states);
-	if (escaped)
-		return strf("ComfyUI's worker thread died%s, of %s", where, attach_exception(draft, escaped));
+	if (escaped.kind)
+		return strf("ComfyUI's worker thread died%s, of %s", where,
+		            attach_exception(draft, escaped.document));
 	attach_traceback(draft, traceback_of_death(draft->evidence->log));
 	return strf("ComfyUI's worker thread died%s", where);
 }
@@ -306,7 +292,7 @@ timeout(struct verdict_draft *draft)
 	if (!same(outcome(draft), WATCH_TIMEOUT) && !(evidence->history && taken > evidence->timeout))
 		return NULL;
 	/* ComfyUI blames an interrupt on the next node, so go by who was at work at the deadline. */
-	json *states =
+	struct node_states states =
 	    node_states_until(evidence, json_number(evidence->queued, "posted_at") + evidence->timeout);
 	const char *where =
 	    queued_was_unanswered(evidence->queued) ? " in validation" : blame_running(draft, states);
@@ -414,7 +400,7 @@ static const struct {
 static bool
 met_full_disk(const struct verdict_draft *draft, const char *error)
 {
-	const char *traceback = json_string_or(draft->verdict, "traceback", "");
+	const char *traceback = text_or(draft->verdict.ending.traceback, "");
 
 	return disk_is_blamed(error) && (json_flag(draft->evidence->watched, "disk_full") ||
 	                                 disk_error_is_genuine(strf("%s\n%s", traceback, error)));
@@ -427,10 +413,10 @@ failure_rules_apply(struct verdict_draft *draft)
 		const char *error = rules[i].holds(draft);
 		if (!error)
 			continue;
-		json_set_string(draft->verdict, "reason", reason_name(rules[i].reason));
-		json_set_string(draft->verdict, "error", error);
-		if (!json_get(draft->verdict, "fault"))
-			fault_set(draft->verdict, met_full_disk(draft, error) ? EXIT_TOOL : EXIT_PACK);
+		draft->verdict.ending.reason = rules[i].reason;
+		draft->verdict.ending.error = error;
+		if (draft->verdict.ending.fault == EXIT_PASSED)
+			draft->verdict.ending.fault = met_full_disk(draft, error) ? EXIT_TOOL : EXIT_PACK;
 		return true;
 	}
 	return false;

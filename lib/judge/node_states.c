@@ -1,101 +1,98 @@
 #include "judge/node_states.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 
-static bool
-in_state(const json *node, const char *state)
+static const struct node_state unreached = {.counts = {.calls = NOT_COUNTED, .returned = NOT_COUNTED}};
+
+static struct node_state *
+find(struct node_states states, const char *id)
 {
-	return same(json_string(node, "state"), state);
+	return json_has(states.positions, id) ? &states.each[(size_t)json_number(states.positions, id)]
+	                                      : NULL;
 }
 
-static json *
-enter(json *states, const char *id, const char *owner, const char *type, double moment)
+static struct node_state *
+enter(struct node_states *states, const char *id, const char *owner, const char *type, double moment)
 {
-	json *node = json_get(states, id);
+	struct node_state *node = find(*states, id);
 
 	if (!node) {
-		node = json_set(states, id, json_new_object());
-		json_set_string(node, "id", id);
-		json_set_string(node, "owner", owner ? owner : id);
-		json_set_string(node, "type", type);
+		json_set_number(states->positions, id, (double)states->count);
+		node = &states->each[states->count++];
+		*node = (struct node_state){
+		    .id = id, .type = type, .owner = text_or(owner, id), .counts = unreached.counts};
 	}
-	json_set_string(node, "state", "running");
-	json_set_number(node, "entered", moment);
+	node->phase = NODE_RUNNING;
+	node->entered = moment;
 	return node;
 }
 
 static void
-add_to(json *node, const char *counter, double amount)
+leave(struct node_state *node, enum node_phase phase, double moment)
 {
-	json_set_number(node, counter, json_number(node, counter) + amount);
-}
-
-static void
-leave(json *node, const char *state, double moment)
-{
-	add_to(node, "seconds", moment - json_number(node, "entered"));
-	json_set_string(node, "state", state);
+	node->seconds += moment - node->entered;
+	node->phase = phase;
 }
 
 /* ComfyUI runs identical nodes once. The second left no counts, and takes those of the first. */
-static const char *
-settle(json *node, const json *twin)
+static enum node_phase
+settle(struct node_state *node, const struct node_state *twin)
 {
-	if (json_has(node, "calls"))
-		return node_was_blocked(node) ? "blocked" : "ran";
+	if (node->counts.calls != NOT_COUNTED)
+		return node_was_blocked(node) ? NODE_BLOCKED : NODE_RAN;
 	if (twin) {
-		json_carry(node, twin, "calls");
-		json_carry(node, twin, "blocked");
-		json_carry(node, twin, "returned");
-		json_carry(node, twin, "container");
+		node->counts.calls = twin->counts.calls;
+		node->counts.blocked = twin->counts.blocked;
+		node->counts.returned = twin->counts.returned;
+		node->counts.container = twin->counts.container;
 	}
-	return "reused";
+	return NODE_REUSED;
 }
 
 /* A lazy, async or expanding node is entered several times, and its counts come in parts. */
-static void
-witness_leave(json *node, const json *fact, const json *states)
+static struct node_counts
+add_counts(struct node_counts earlier, struct node_counts later)
 {
-	static const char *const counts[] = {"calls", "returned", "declared", "results", "container"};
-	const char *result = json_string(fact, "result"), *state = "failed";
-
-	for (size_t i = 0; i < COUNT(counts); i++)
-		if (json_has(fact, counts[i]))
-			json_carry(node, fact, counts[i]);
-	add_to(node, "blocked", json_number(fact, "blocked"));
-	if (same(result, "pending"))
-		state = "waiting";
-	else if (same(result, "success"))
-		state = settle(node, json_get(states, json_string(fact, "twin")));
-	leave(node, state, json_number(fact, "t"));
+	return (struct node_counts){
+	    .calls = later.calls == NOT_COUNTED ? earlier.calls : later.calls,
+	    .blocked = earlier.blocked + later.blocked,
+	    .returned = later.returned == NOT_COUNTED ? earlier.returned : later.returned,
+	    .declared = later.declared ? later.declared : earlier.declared,
+	    .container = text_or(later.container, earlier.container),
+	    .results = later.results ? later.results : earlier.results,
+	};
 }
 
 static void
-follow_witness(const struct evidence *evidence, double moment, json *states)
+follow_witness(const struct evidence *evidence, double moment, struct node_states *states)
 {
-	JSON_EACH (fact, evidence->witness) {
-		const char *kind = json_string(fact, "fact"), *id = json_string(fact, "node");
-		double when = json_number(fact, "t");
-		if (!id || when > moment)
+	JOURNAL_EACH (fact, evidence->witness) {
+		struct node_state *node = find(*states, fact->node);
+		if (!fact->node || fact->t > moment)
 			continue;
-		if (same(kind, "enter")) {
-			json *node =
-			    enter(states, id, json_string(fact, "owner"), json_string(fact, "type"), when);
-			json_carry(node, fact, "links");
-			json_carry(node, fact, "parent");
-		} else if (same(kind, "leave") && json_has(states, id)) {
-			witness_leave(json_get(states, id), fact, states);
+		if (fact->kind == FACT_ENTER) {
+			node = enter(states, fact->node, fact->owner, fact->type, fact->t);
+			node->links = fact->links;
+			node->parent = fact->parent;
+		} else if (fact->kind == FACT_LEAVE && node) {
+			node->counts = add_counts(node->counts, fact->counts);
+			if (same(fact->result, "success"))
+				leave(node, settle(node, find(*states, fact->twin)), fact->t);
+			else
+				leave(node, same(fact->result, "pending") ? NODE_WAITING : NODE_FAILED,
+				      fact->t);
 		}
 	}
 }
 
 /* The socket only tells when a node starts, so each is taken to end at the next one's start. */
 static void
-follow_socket(const struct evidence *evidence, double moment, json *states)
+follow_socket(const struct evidence *evidence, double moment, struct node_states *states)
 {
-	json *current = NULL;
+	struct node_state *current = NULL;
 
 	JSON_EACH (event, evidence->events) {
 		const char *type = json_string(event, "type");
@@ -106,62 +103,82 @@ follow_socket(const struct evidence *evidence, double moment, json *states)
 		if (when > moment || !(failure || same(type, "executing") || same(type, "execution_success")))
 			continue;
 		if (current)
-			leave(current, failure ? "failed" : "ran", when);
+			leave(current, failure ? NODE_FAILED : NODE_RAN, when);
 		current = id ? enter(states, id, owner, evidence_node_type(evidence, id), when) : NULL;
 	}
 }
 
-json *
+struct node_states
 node_states_until(const struct evidence *evidence, double moment)
 {
-	json *states = json_new_object();
+	size_t most = evidence->witness.count + json_count(evidence->events);
+	struct node_states states = {allocate((most + 1) * sizeof(*states.each)), 0, json_new_object()};
 
-	if (evidence_fact(evidence, "enter"))
-		follow_witness(evidence, moment, states);
+	if (journal_has(evidence->witness, FACT_ENTER))
+		follow_witness(evidence, moment, &states);
 	else
-		follow_socket(evidence, moment, states);
+		follow_socket(evidence, moment, &states);
 	return states;
 }
 
-json *
+struct node_states
 node_states_final(const struct evidence *evidence)
 {
 	return node_states_until(evidence, INFINITY);
 }
 
-json *
-node_states_running(const json *states)
+void
+node_states_free(struct node_states *states)
 {
-	json *waiting = NULL;
+	free(states->each);
+	json_free(states->positions);
+}
 
-	JSON_EACH_KEY (id, node, states) {
-		if (in_state(node, "running"))
-			return node;
+const struct node_state *
+node_state_of(struct node_states states, const char *id)
+{
+	return find(states, id) ? find(states, id) : &unreached;
+}
+
+const char *
+node_states_running(struct node_states states)
+{
+	const char *waiting = NULL;
+
+	STATE_EACH (node, states) {
+		if (node->phase == NODE_RUNNING)
+			return node->owner;
 		/* An async node waits for its own work. Whoever waits for that node started earlier. */
-		if (in_state(node, "waiting"))
-			waiting = node;
+		if (node->phase == NODE_WAITING)
+			waiting = node->owner;
 	}
 	return waiting;
 }
 
 bool
-node_was_blocked(const json *node)
+node_has_result(const struct node_state *node)
 {
-	return json_number(node, "blocked") > 0 && json_number(node, "blocked") >= json_number(node, "calls");
+	return node->phase == NODE_RAN || node->phase == NODE_REUSED;
 }
 
 bool
-node_returned_short(const json *node)
+node_was_blocked(const struct node_state *node)
 {
-	return json_has(node, "returned") && json_number(node, "returned") < json_number(node, "declared");
+	return node->counts.blocked > 0 && node->counts.blocked >= node->counts.calls;
+}
+
+bool
+node_returned_short(const struct node_state *node)
+{
+	return node->counts.returned != NOT_COUNTED && node->counts.returned < node->counts.declared;
 }
 
 /* An array with a member for each of several outputs does what a tuple would. */
 bool
-node_returned_bare(const json *node)
+node_returned_bare(const struct node_state *node)
 {
-	double declared = json_number(node, "declared");
+	struct node_counts counts = node->counts;
 
-	return json_string(node, "container") && declared > 0 &&
-	       (declared == 1 || json_number(node, "returned") != declared);
+	return counts.container && counts.declared > 0 &&
+	       (counts.declared == 1 || counts.returned != counts.declared);
 }

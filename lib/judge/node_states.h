@@ -4,19 +4,49 @@
 
 #include "judge/evidence.h"
 
-/*
- * The nodes that had been reached by a wall-clock time, keyed by id, in the order of their start:
- * {id, owner, type, state, seconds, returned?, declared?, links?}. owner is the node of the prompt
- * that an expansion's node belongs to. state is running, waiting, ran, blocked, reused or failed.
- */
-json *node_states_until(const struct evidence *evidence, double moment);
-json *node_states_final(const struct evidence *evidence);
-/* The node that was at work in the end, or NULL. */
-json *node_states_running(const json *states);
+enum node_phase {
+	NODE_UNREACHED,
+	NODE_RUNNING,
+	NODE_WAITING,
+	NODE_RAN,
+	NODE_BLOCKED,
+	NODE_REUSED,
+	NODE_FAILED,
+};
+
+struct node_state {
+	enum node_phase phase;
+	const char *id, *type;
+	const char *owner, *parent; /* of an expansion's node: the prompt's node above it, and its maker */
+	double entered, seconds;
+	json *links;
+	struct node_counts counts;
+};
+
+/* In the order of their start. They point into the evidence. */
+struct node_states {
+	struct node_state *each;
+	size_t count;
+	json *positions; /* by id, since a loop may expand into thousands */
+};
+
+#define STATE_EACH(node, states)                                                                             \
+	for (const struct node_state *node = (states).each; node < (states).each + (states).count; node++)
+
+/* The nodes that had been reached by a wall-clock time. */
+struct node_states node_states_until(const struct evidence *evidence, double moment);
+struct node_states node_states_final(const struct evidence *evidence);
+void node_states_free(struct node_states *states);
+/* Never NULL: a node that was not reached has NODE_UNREACHED, and empty fields. */
+const struct node_state *node_state_of(struct node_states states, const char *id);
+/* The owner of the node that was at work in the end, or NULL. */
+const char *node_states_running(struct node_states states);
+/* Whether it ran, or reused the result of a twin. */
+bool node_has_result(const struct node_state *node);
 /* Whether a node was blocked, or reused the result of a twin that was. */
-bool node_was_blocked(const json *node);
-bool node_returned_short(const json *node);
-/* Whether it returned a bare value in place of a tuple. "container" then has that value's type. */
-bool node_returned_bare(const json *node);
+bool node_was_blocked(const struct node_state *node);
+bool node_returned_short(const struct node_state *node);
+/* Whether it returned a bare value in place of a tuple. counts.container then has that value's type. */
+bool node_returned_bare(const struct node_state *node);
 
 #endif

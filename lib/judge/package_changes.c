@@ -101,29 +101,28 @@ judge_package_changes(const json *account, const char *pack, json *findings)
 }
 
 static const char *
-occasion(const json *fact)
+occasion(const struct fact *fact)
 {
-	const char *during = json_string(fact, "during");
-
-	if (same(during, "import"))
-		return strf("while %s was imported", json_string_or(fact, "pack", "a pack"));
-	if (same(during, "prestartup"))
+	if (same(fact->during, "import"))
+		return strf("while %s was imported", text_or(fact->pack, "a pack"));
+	if (same(fact->during, "prestartup"))
 		return "while prestartup scripts ran";
-	return same(during, "idle") ? "on the server before this workflow began" : "while this workflow ran";
+	return same(fact->during, "idle") ? "on the server before this workflow began"
+	                                  : "while this workflow ran";
 }
 
 void
-judge_late_installs(const json *journal, json *findings)
+judge_late_installs(struct journal journal, json *findings)
 {
-	JSON_EACH (fact, journal) {
-		struct list deeds = {0};
-		if (!same(json_string(fact, "fact"), "packages"))
+	JOURNAL_EACH (fact, journal) {
+		struct list deeds = {0}, installed = json_strings(fact->installed),
+		            removed = json_strings(fact->removed);
+		if (fact->kind != FACT_PACKAGES)
 			continue;
-		for (const char *const *verb = WORDS("installed", "removed"); *verb; verb++) {
-			struct list packages = json_strings(json_get(fact, *verb));
-			if (packages.count)
-				list_add(&deeds, strf("%s %s", *verb, list_join(&packages, ", ")));
-		}
+		if (installed.count)
+			list_add(&deeds, strf("installed %s", list_join(&installed, ", ")));
+		if (removed.count)
+			list_add(&deeds, strf("removed %s", list_join(&removed, ", ")));
 		finding_add(findings, SEVERITY_WARNING, "late-install",
 		            "packages changed %s: %s; list what the pack needs in requirements.txt",
 		            occasion(fact), list_join(&deeds, "; "));

@@ -14,29 +14,29 @@
 struct judging {
 	const struct registration *evidence;
 	json *findings, *facts;
-	const json *import; /* the witness's account of importing the pack */
-	const json *loaded; /* and of the state once every pack was in */
+	struct fact import; /* the witness's account of importing the pack */
+	struct fact loaded; /* and of the state once every pack was in */
 	struct list nodes;
 };
 
-static json *
-boot_fact(const struct registration *evidence, const char *kind, const char *pack)
+static struct fact
+import_of(const struct registration *evidence, const char *pack)
 {
-	JSON_EACH (fact, evidence->witness)
-		if (same(json_string(fact, "fact"), kind) && (!pack || same(json_string(fact, "pack"), pack)))
-			return fact;
-	return NULL;
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_IMPORTED && same(fact->pack, pack))
+			return *fact;
+	return (struct fact){0};
 }
 
 struct list
 registration_claims(const struct registration *evidence)
 {
-	const json *import = boot_fact(evidence, "imported", evidence->pack);
-	struct list names = json_strings(json_get(import, "declared"));
+	struct fact import = import_of(evidence, evidence->pack);
+	struct list names = json_strings(import.declared);
 	char *module = strf("custom_nodes.%s", evidence->pack);
 
-	list_extend(&names, json_strings(json_get(import, "injected")).items);
-	if (import)
+	list_extend(&names, json_strings(import.injected).items);
+	if (import.kind)
 		return names;
 	JSON_EACH_KEY (name, node, evidence->object_info)
 		if (same(json_string(node, "python_module"), module))
@@ -98,8 +98,8 @@ check_import(struct judging *judging)
 	const struct registration *evidence = judging->evidence;
 	const char *cause = NULL;
 
-	if (judging->import && !json_flag(judging->import, "ok"))
-		cause = traceback_headline(judging->import);
+	if (judging->import.kind && !judging->import.ok)
+		cause = traceback_headline(judging->import.document);
 	else if (!logged_about_pack(evidence, "(IMPORT FAILED)", "\n"))
 		return;
 	if (!cause || !*cause)
@@ -109,7 +109,7 @@ check_import(struct judging *judging)
 	support(judging,
 	        finding_add(judging->findings, SEVERITY_ERROR, "import-failed", "IMPORT FAILED: %s",
 	                    cause ? cause : "see the server's log"),
-	        traceback_text(judging->import));
+	        traceback_text(judging->import.document));
 }
 
 static const char *
@@ -119,26 +119,26 @@ judge_failed_boot(struct judging *judging)
 	const char *last_message = traceback_of_death(evidence->log), *during = "";
 	bool pack_code_ran = evidence->may_break_boot;
 
-	JSON_EACH (fact, evidence->witness) {
-		const char *pack = json_string(fact, "pack");
-		if (!same(json_string(fact, "fact"), "importing") || same(pack, WITNESS_PACK) ||
+	JOURNAL_EACH (fact, evidence->witness) {
+		const char *pack = fact->pack;
+		if (fact->kind != FACT_IMPORTING || same(pack, WITNESS_PACK) ||
 		    same(pack, "websocket_image_save.py"))
 			continue;
 		pack_code_ran = true;
-		if (!json_flag(boot_fact(evidence, "imported", pack), "ok") && !judging->loaded)
+		if (!import_of(evidence, pack).ok && !judging->loaded.kind)
 			during = strf(" while it imported %s", pack);
 	}
 	if (!pack_code_ran)
 		return strf("ComfyUI %s before it came to the pack. Its log ends:\n%s", evidence->ending,
 		            last_message);
-	const char *traceback = traceback_text(judging->import);
+	const char *traceback = traceback_text(judging->import.document);
 	const char *stack = traceback_of_hang(evidence->stacks, evidence->pack);
 	if (stack)
 		last_message = stack;
 	support(judging,
 	        finding_add(judging->findings, SEVERITY_ERROR, "no-server",
 	                    "the server never listened: it %s%s%s", evidence->ending, during,
-	                    traceback ? strf(" (%s)", traceback_headline(judging->import)) : ""),
+	                    traceback ? strf(" (%s)", traceback_headline(judging->import.document)) : ""),
 	        traceback ? traceback : last_message);
 	check_prestartup(judging);
 	return NULL;
@@ -148,7 +148,7 @@ static void
 check_claim(struct judging *judging, const char *name)
 {
 	const struct registration *evidence = judging->evidence;
-	const json *replaced = json_get(json_get(judging->loaded, "replaced"), evidence->pack);
+	const json *replaced = json_get(judging->loaded.replaced, evidence->pack);
 	const json *explanation = json_get(evidence->explanations, name);
 
 	if (json_has(replaced, name))
@@ -165,7 +165,7 @@ check_claim(struct judging *judging, const char *name)
 		    traceback_text(explanation));
 	else if (json_has(evidence->object_info, name))
 		list_add(&judging->nodes, name);
-	else if (evidence->object_info && json_flag(judging->import, "ok"))
+	else if (evidence->object_info && judging->import.ok)
 		finding_add(judging->findings, SEVERITY_ERROR, "node-missing",
 		            "%s is declared, but /object_info does not list it", name);
 }
@@ -174,9 +174,9 @@ static void
 check_names(struct judging *judging)
 {
 	struct list claims = registration_claims(judging->evidence);
-	struct list core = json_strings(json_get(judging->import, "core_names"));
-	struct list hidden = json_strings(json_get(judging->import, "hidden"));
-	struct list injected = json_strings(json_get(judging->import, "injected"));
+	struct list core = json_strings(judging->import.core_names);
+	struct list hidden = json_strings(judging->import.hidden);
+	struct list injected = json_strings(judging->import.injected);
 
 	LIST_EACH (name, claims)
 		check_claim(judging, name);
@@ -200,35 +200,32 @@ check_neighbours(struct judging *judging)
 {
 	const char *pack = judging->evidence->pack;
 
-	JSON_EACH_KEY (loser, names, json_get(judging->loaded, "replaced"))
+	JSON_EACH_KEY (loser, names, judging->loaded.replaced)
 		JSON_EACH_KEY (name, winner, names)
 			if (same(json_as_string(winner), pack) && !same(loser, pack))
 				finding_add(judging->findings, SEVERITY_WARNING, "name-shared",
 				            "%s is also a node of %s; which one users get depends on their "
 				            "file system",
 				            name, loser);
-	JSON_EACH (fact, judging->evidence->witness)
-		if (same(json_string(fact, "fact"), "imported") && !json_flag(fact, "ok") &&
-		    fact != judging->import)
+	JOURNAL_EACH (fact, judging->evidence->witness)
+		if (fact->kind == FACT_IMPORTED && !fact->ok && fact->document != judging->import.document)
 			finding_add(judging->findings, SEVERITY_WARNING, "dependency-failed",
-			            "%s did not import: %s", json_string_or(fact, "pack", "another pack"),
-			            traceback_headline(fact));
+			            "%s did not import: %s", text_or(fact->pack, "another pack"),
+			            traceback_headline(fact->document));
 }
 
 static void
 check_patches(struct judging *judging)
 {
-	JSON_EACH (fact, judging->evidence->witness) {
-		if (!same(json_string(fact, "fact"), "patched") ||
-		    !same(json_string(fact, "pack"), judging->evidence->pack))
+	JOURNAL_EACH (fact, judging->evidence->witness) {
+		if (fact->kind != FACT_PATCHED || !same(fact->pack, judging->evidence->pack))
 			continue;
-		bool early = same(json_string(fact, "during"), "prestartup");
-		json *finding =
-		    finding_add(judging->findings, SEVERITY_WARNING, "core-patched",
-		                "%s replaces ComfyUI's %s, for every workflow and every other pack",
-		                early ? "the prestartup script" : "importing the pack",
-		                json_string_or(fact, "target", "code"));
-		finding_locate(finding, json_string(fact, "file"), (long)json_number(fact, "line"));
+		bool early = same(fact->during, "prestartup");
+		json *finding = finding_add(
+		    judging->findings, SEVERITY_WARNING, "core-patched",
+		    "%s replaces ComfyUI's %s, for every workflow and every other pack",
+		    early ? "the prestartup script" : "importing the pack", text_or(fact->target, "code"));
+		finding_locate(finding, fact->file, fact->line);
 	}
 }
 
@@ -253,8 +250,8 @@ check_presence(struct judging *judging)
 	else if (!judging->nodes.count)
 		finding_add(judging->findings, SEVERITY_ERROR, "no-nodes",
 		            "%s registered no nodes and serves no scripts; %s", evidence->pack,
-		            evidence->witness ? "an except around its imports may hide the cause"
-		                              : "is it installed on that server, under that name?");
+		            evidence->witness.lines ? "an except around its imports may hide the cause"
+		                                    : "is it installed on that server, under that name?");
 	struct list expected = json_strings(evidence->expected_nodes);
 	LIST_EACH (name, expected)
 		if (!list_has(&judging->nodes, name))
@@ -267,7 +264,7 @@ state_facts(struct judging *judging)
 {
 	json *outputs = json_set(judging->facts, "output_classes", json_new_array());
 	json *unchecked = json_set(judging->facts, "unchecked", json_new_array());
-	struct list unfit = json_strings(json_get(judging->loaded, "unfit"));
+	struct list unfit = json_strings(judging->loaded.unfit);
 
 	list_sort(&judging->nodes);
 	json_set(judging->facts, "nodes", json_new_strings(&judging->nodes));
@@ -278,17 +275,17 @@ state_facts(struct judging *judging)
 	JSON_EACH_KEY (type, successors, judging->evidence->replacements)
 		json_add_string(replaced, type);
 	json_set(judging->facts, "script_folders", json_new_strings(&judging->evidence->script_folders));
-	json_carry(judging->facts, judging->import, "modules");
-	json_set_flag(judging->facts, "witness", judging->loaded != NULL);
+	json_set(judging->facts, "modules", json_share(judging->import.modules));
+	json_set_flag(judging->facts, "witness", judging->loaded.kind != FACT_NONE);
 	json_set_flag(judging->facts, "sees_calls",
-	              judging->loaded && !hooks_miss_blocks(json_get(judging->loaded, "unfit")));
-	if (!judging->loaded && !judging->evidence->ending)
+	              judging->loaded.kind && !hooks_miss_blocks(judging->loaded.unfit));
+	if (!judging->loaded.kind && !judging->evidence->ending)
 		json_add_string(unchecked, "nodes that were declared but lost, patches to ComfyUI and "
 		                           "packages installed late, which only the witness can see");
-	const json *unseen = boot_fact(judging->evidence, "patches_unseen", NULL);
-	if (unseen)
+	struct fact unseen = journal_first(judging->evidence->witness, FACT_PATCHES_UNSEEN);
+	if (unseen.kind)
 		json_add_string(unchecked, strf("patches to ComfyUI: looking for them raised %s",
-		                                traceback_headline(unseen)));
+		                                traceback_headline(unseen.document)));
 	LIST_EACH (hook, unfit)
 		json_add_string(unchecked, hook_describe_loss(hook));
 }
@@ -300,8 +297,8 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 	    .evidence = evidence,
 	    .findings = findings,
 	    .facts = facts,
-	    .import = boot_fact(evidence, "imported", evidence->pack),
-	    .loaded = boot_fact(evidence, "loaded", NULL),
+	    .import = import_of(evidence, evidence->pack),
+	    .loaded = journal_first(evidence->witness, FACT_LOADED),
 	};
 	const char *our_failure = NULL;
 

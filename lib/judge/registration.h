@@ -2,13 +2,13 @@
 #ifndef CT_JUDGE_REGISTRATION_H
 #define CT_JUDGE_REGISTRATION_H
 
-#include "base/json.h"
+#include "run/journal.h"
 
 struct registration {
 	const char *pack;           /* its folder name on the server */
 	const char *ending;         /* how the server ended, if it never listened */
 	const char *log;            /* of this boot */
-	json *witness;              /* the lines of the boot journal; NULL when attached */
+	struct journal witness;     /* of the boot; without lines when attached */
 	json *stacks;               /* of a server that ran past boot_timeout */
 	json *object_info;          /* NULL when the server could not give it */
 	const char *refusal;        /* then: what it answered */

@@ -8,7 +8,6 @@
 #include "judge/unavoidable.h"
 #include "run/job.h"
 #include "run/need.h"
-#include "run/verdict.h"
 
 #define MESSAGE_BYTES 160
 
@@ -42,18 +41,6 @@ mentions(const char *text, const char *const *words, size_t count)
 
 #define MENTIONS(text, words) mentions(text, words, COUNT(words))
 
-static void
-skip(struct verdict_draft *draft, enum reason reason, const char *error)
-{
-	struct ending ending = ending_load(draft->verdict);
-
-	ending.status = STATUS_SKIPPED;
-	ending.fault = EXIT_PASSED;
-	ending.reason = reason;
-	ending.error = error;
-	ending_save(draft->verdict, ending);
-}
-
 static const char *
 model_file_in(const char *message)
 {
@@ -86,9 +73,9 @@ note_late_need(struct verdict_draft *draft, const json *failure)
 	const char *said = text_shorten(copy_bytes(message, strcspn(message, "\n")), MESSAGE_BYTES);
 	const char *model = model_file_in(message);
 	const char *file = named_file_in(message, prompt_inputs(draft->evidence->graph, id));
-	json *needs = json_get(draft->verdict, "needs"), *need = NULL;
+	json *needs = draft->verdict.needs, *need = NULL;
 
-	if (MENTIONS(json_string(draft->verdict, "traceback"), outages))
+	if (MENTIONS(draft->verdict.ending.traceback, outages))
 		need = need_add(needs, NEED_NETWORK, type, "network, for");
 	else if (!MENTIONS(message, absences))
 		return NULL;
@@ -108,7 +95,7 @@ static bool
 saw_made_up_data(const struct verdict_draft *draft)
 {
 	const json *affected = json_get(draft->evidence->supply, "affected");
-	const char *id = json_string(draft->verdict, "node_id");
+	const char *id = draft->verdict.ending.node_id;
 
 	return id ? json_includes(affected, id) : json_count(affected) > 0;
 }
@@ -117,8 +104,8 @@ static void
 call_inconclusive(struct verdict_draft *draft)
 {
 	if (saw_made_up_data(draft))
-		skip(draft, REASON_INCONCLUSIVE,
-		     strf("on stand-ins, %s", json_string_or(draft->verdict, "error", "")));
+		ending_skip(&draft->verdict.ending, REASON_INCONCLUSIVE,
+		            strf("on stand-ins, %s", text_or(draft->verdict.ending.error, "")));
 }
 
 static void
@@ -130,10 +117,9 @@ weigh_exception(struct verdict_draft *draft)
 	if (exception_is_unavoidable(draft, failure))
 		return;
 	if (malformed)
-		json_set_string(draft->verdict, "error",
-		                strf("%s\n%s", json_string(draft->verdict, "error"), malformed));
+		draft->verdict.ending.error = strf("%s\n%s", draft->verdict.ending.error, malformed);
 	else if (note_late_need(draft, failure))
-		skip(draft, REASON_NEEDS, needs_sum_up(json_get(draft->verdict, "needs")));
+		ending_skip(&draft->verdict.ending, REASON_NEEDS, needs_sum_up(draft->verdict.needs));
 	else
 		call_inconclusive(draft);
 }
@@ -141,17 +127,16 @@ weigh_exception(struct verdict_draft *draft)
 static void
 weigh_failure(struct verdict_draft *draft)
 {
-	enum reason reason = reason_of(draft->verdict);
+	enum reason reason = draft->verdict.ending.reason;
 
-	if (fault_of(draft->verdict) != EXIT_PACK)
+	if (draft->verdict.ending.fault != EXIT_PACK)
 		return;
 	if (reason == REASON_NODE_ERROR)
 		weigh_exception(draft);
 	/* A ui result that is no JSON ends the server whatever the data. */
-	else if (reason == REASON_CRASHED
-	             ? !contains(json_string(draft->verdict, "error"), "not JSON serializable")
-	             : reason == REASON_TIMEOUT || reason == REASON_BROKEN_OUTPUT ||
-	                   reason == REASON_BLOCKED || reason == REASON_INTERRUPTED)
+	else if (reason == REASON_CRASHED ? !contains(draft->verdict.ending.error, "not JSON serializable")
+	                                  : reason == REASON_TIMEOUT || reason == REASON_BROKEN_OUTPUT ||
+	                                        reason == REASON_BLOCKED || reason == REASON_INTERRUPTED)
 		call_inconclusive(draft);
 }
 
@@ -163,30 +148,28 @@ nodes_that_did_not_run(const struct verdict_draft *draft)
 	/* A later part finds most of its nodes in the cache. */
 	if (json_flag(draft->evidence->queued, "cache_kept"))
 		return idle;
-	JSON_EACH (id, json_get(draft->evidence->supply, "pack_nodes")) {
-		const char *state = json_string(json_get(draft->states, json_as_string(id)), "state");
-		if (!same(state, "ran") && !same(state, "reused"))
+	JSON_EACH (id, json_get(draft->evidence->supply, "pack_nodes"))
+		if (!node_has_result(node_state_of(draft->states, json_as_string(id))))
 			list_add(&idle, verdict_draft_label(draft, json_as_string(id)));
-	}
 	return idle;
 }
 
 static void
 weigh_success(struct verdict_draft *draft)
 {
-	const char *lacking = needs_sum_up(json_get(draft->verdict, "needs"));
+	const char *lacking = needs_sum_up(draft->verdict.needs);
 	const char *unposted = json_string(draft->evidence->supply, "skip");
 	struct list idle = nodes_that_did_not_run(draft);
 
 	if (lacking || unposted)
-		skip(draft, REASON_NEEDS, lacking ? lacking : unposted);
-	else if (!json_count(json_get(draft->verdict, "stand_ins")))
+		ending_skip(&draft->verdict.ending, REASON_NEEDS, lacking ? lacking : unposted);
+	else if (!json_count(draft->verdict.stand_ins))
 		return;
 	else if (idle.count)
-		skip(draft, REASON_INCONCLUSIVE,
-		     strf("on stand-ins, %s did not run", list_join(&idle, ", ")));
+		ending_skip(&draft->verdict.ending, REASON_INCONCLUSIVE,
+		            strf("on stand-ins, %s did not run", list_join(&idle, ", ")));
 	else
-		json_add_string(json_get(draft->verdict, "unchecked"), STAND_INS_LEAVE_OPEN);
+		json_add_string(draft->verdict.unchecked, STAND_INS_LEAVE_OPEN);
 }
 
 void
@@ -194,7 +177,7 @@ weigh_stand_ins(struct verdict_draft *draft)
 {
 	if (!json_flag(draft->evidence->supply, "allowed"))
 		return;
-	if (verdict_has_passed(draft->verdict))
+	if (draft->verdict.ending.status == STATUS_PASS)
 		weigh_success(draft);
 	else
 		weigh_failure(draft);

@@ -96,7 +96,7 @@ has_any(const char *message, const char *const *words, size_t count, bool (*has)
 static const char *
 callee_files(const struct verdict_draft *draft)
 {
-	struct list files = json_strings(json_get(evidence_fact(draft->evidence, "callee"), "files"));
+	struct list files = json_strings(journal_first(draft->evidence->witness, FACT_CALLEE).files);
 
 	return list_join(&files, "\n");
 }
@@ -155,14 +155,14 @@ result_is_of_kind(const char *type, const char *kind)
 const char *
 malformed_input_of(const struct verdict_draft *draft, const char *id)
 {
-	JSON_EACH (link, json_get(json_get(draft->states, id), "links")) {
-		const json *source = json_get(draft->states, link_source(link));
-		const json *result = json_at(json_get(source, "results"), link_slot(link));
-		const char *type = json_string(result, "declared"), *kind = json_string(result, "kind");
-		if (json_includes(draft->evidence->pack_nodes, json_string(source, "type")) &&
-		    !result_is_of_kind(type, kind))
+	JSON_EACH (link, node_state_of(draft->states, id)->links) {
+		const struct node_state *source = node_state_of(draft->states, link_source(link));
+		struct node_result result =
+		    node_result_load(json_at(source->counts.results, link_slot(link)));
+		if (json_includes(draft->evidence->pack_nodes, source->type) &&
+		    !result_is_of_kind(result.declared, result.kind))
 			return strf("%s gave it %s as its %s", verdict_draft_label(draft, link_source(link)),
-			            kind, type);
+			            result.kind, result.declared);
 	}
 	return NULL;
 }

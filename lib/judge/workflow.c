@@ -5,12 +5,10 @@
 #include "judge/failure_rules.h"
 #include "judge/hooks.h"
 #include "judge/missing_files.h"
-#include "judge/node_states.h"
 #include "judge/package_changes.h"
 #include "judge/stand_ins.h"
 #include "run/finding.h"
 #include "run/job.h"
-#include "run/verdict.h"
 
 static void
 warn_about_pass(struct verdict_draft *draft)
@@ -19,33 +17,33 @@ warn_about_pass(struct verdict_draft *draft)
 	            stopped = verdict_draft_blocked_outputs(draft);
 
 	LIST_EACH (id, stopped)
-		finding_add(draft->findings, SEVERITY_WARNING, "blocked-output",
+		finding_add(draft->verdict.findings, SEVERITY_WARNING, "blocked-output",
 		            "the output %s did not run: an ExecutionBlocker stopped it",
 		            verdict_draft_label(draft, id));
-	JSON_EACH_KEY (id, node, draft->states)
+	STATE_EACH (node, draft->states)
 		if (node_returned_bare(node))
 			finding_add(
-			    draft->findings, SEVERITY_WARNING, "bare-result",
+			    draft->verdict.findings, SEVERITY_WARNING, "bare-result",
 			    "%s returned a %s and not a tuple, so a node that is linked to it would get "
 			    "only a part; write return (value,)",
-			    verdict_draft_label(draft, id), json_string(node, "container"));
-		else if (same(json_string(node, "state"), "ran") && node_returned_short(node))
-			finding_add(draft->findings, SEVERITY_WARNING, "short-return",
-			            "%s returned %.0f of its %.0f outputs", verdict_draft_label(draft, id),
-			            json_number(node, "returned"), json_number(node, "declared"));
-	const json *unfit = json_get(evidence_fact(draft->evidence, "begin"), "unfit");
+			    verdict_draft_label(draft, node->id), node->counts.container);
+		else if (node->phase == NODE_RAN && node_returned_short(node))
+			finding_add(draft->verdict.findings, SEVERITY_WARNING, "short-return",
+			            "%s returned %ld of its %ld outputs",
+			            verdict_draft_label(draft, node->id), node->counts.returned,
+			            node->counts.declared);
+	const json *unfit = journal_first(draft->evidence->witness, FACT_BEGIN).unfit;
 	if (evidence_is_witnessed(draft->evidence) && !hooks_miss_blocks(unfit))
 		return;
 	JSON_EACH (hook, unfit)
-		json_add_string(json_get(draft->verdict, "unchecked"),
-		                hook_describe_loss(json_as_string(hook)));
+		json_add_string(draft->verdict.unchecked, hook_describe_loss(json_as_string(hook)));
 	if (!hooks_miss_blocks(unfit))
 		json_add_string(
-		    json_get(draft->verdict, "unchecked"),
+		    draft->verdict.unchecked,
 		    "blocked outputs, short returns and a dead worker, which only the witness can see");
 	LIST_EACH (id, outputs)
 		if (!json_has(json_get(draft->evidence->history, "outputs"), id))
-			finding_add(draft->findings, SEVERITY_WARNING, "unwitnessed-output",
+			finding_add(draft->verdict.findings, SEVERITY_WARNING, "unwitnessed-output",
 			            "the output %s left no result; without the witness, ct cannot tell "
 			            "whether it was blocked",
 			            verdict_draft_label(draft, id));
@@ -56,13 +54,13 @@ warn_about_calls(struct verdict_draft *draft)
 {
 	json *found = json_new_array();
 
-	JSON_EACH_KEY (id, node, draft->states)
-		if (json_includes(draft->evidence->pack_nodes, json_string(node, "type")))
-			judge_call(draft, id, verdict_draft_label(draft, id), found);
+	STATE_EACH (node, draft->states)
+		if (json_includes(draft->evidence->pack_nodes, node->type))
+			judge_call(draft, node->id, verdict_draft_label(draft, node->id), found);
 	JSON_EACH (finding, found)
-		if (!finding_of_same_cause(draft->findings, finding) &&
+		if (!finding_of_same_cause(draft->verdict.findings, finding) &&
 		    !finding_of_same_cause(draft->evidence->reported, finding))
-			json_add(draft->findings, json_share(finding));
+			json_add(draft->verdict.findings, json_share(finding));
 }
 
 static json *
@@ -76,7 +74,7 @@ list_sources(const struct evidence *evidence)
 		json_add_string(sources, "socket");
 	if (evidence->history)
 		json_add_string(sources, "history");
-	if (json_count(evidence->witness))
+	if (evidence->witness.count)
 		json_add_string(sources, "witness");
 	return sources;
 }
@@ -84,20 +82,21 @@ list_sources(const struct evidence *evidence)
 static json *
 list_nodes(const struct verdict_draft *draft)
 {
+	static const char *const names[] = {
+	    [NODE_RUNNING] = "failed",  [NODE_WAITING] = "failed", [NODE_RAN] = "ran",
+	    [NODE_BLOCKED] = "blocked", [NODE_REUSED] = "reused",  [NODE_FAILED] = "failed",
+	};
 	json *nodes = json_new_array();
 
-	JSON_EACH_KEY (id, node, draft->states) {
+	STATE_EACH (node, draft->states) {
 		json *entry = json_add(nodes, json_new_object());
-		const char *state = json_string(node, "state");
-		double seconds = json_number(node, "seconds");
-		if (same(state, "running"))
-			seconds +=
-			    json_number(draft->evidence->watched, "ended_at") - json_number(node, "entered");
-		json_carry(entry, node, "id");
-		json_carry(entry, node, "type");
+		double seconds = node->seconds;
+		if (node->phase == NODE_RUNNING)
+			seconds += json_number(draft->evidence->watched, "ended_at") - node->entered;
+		json_set_string(entry, "id", node->id);
+		json_set_string(entry, "type", node->type);
 		json_set_number(entry, "seconds", seconds > 0 ? seconds : 0);
-		json_set_string(entry, "state",
-		                same(state, "running") || same(state, "waiting") ? "failed" : state);
+		json_set_string(entry, "state", names[node->phase]);
 	}
 	return nodes;
 }
@@ -116,56 +115,47 @@ duration(const struct evidence *evidence)
 }
 
 static json *
-copy_of(const json *array)
+list_needs(const struct evidence *evidence)
 {
-	json *copy = json_new_array();
+	const json *needs = json_get(evidence->supply, "needs");
 
-	JSON_EACH (item, array)
-		json_add(copy, json_share(item));
-	return copy;
+	/* ct-supply could not ask a server that has no witness. */
+	return json_count(needs) ? json_extend(json_new_array(), needs)
+	                         : missing_files(json_get(evidence->queued, "reply"), evidence->graph, NULL);
 }
 
-static void
-note_supply(struct verdict_draft *draft)
+static json *
+list_cuts(const struct evidence *evidence)
 {
-	const struct evidence *evidence = draft->evidence;
-	json *needs = json_set(draft->verdict, "needs", copy_of(json_get(evidence->supply, "needs")));
-	json *cuts = json_set(draft->verdict, "cuts", json_new_array());
+	json *cuts = json_new_array();
 
-	json_set(draft->verdict, "stand_ins", copy_of(json_get(evidence->supply, "stand_ins")));
-	/* ct-supply could not ask a server that has no witness. */
-	if (!json_count(needs))
-		json_set(draft->verdict, "needs",
-		         missing_files(json_get(evidence->queued, "reply"), evidence->graph, NULL));
-	JSON_EACH (fact, evidence->witness)
-		if (same(json_string(fact, "fact"), "cut") && json_string(fact, "what") &&
-		    !json_includes(cuts, json_string(fact, "what")))
-			json_add_string(cuts, json_string(fact, "what"));
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_CUT && fact->what && !json_includes(cuts, fact->what))
+			json_add_string(cuts, fact->what);
+	return cuts;
 }
 
 static struct verdict_draft
 open_draft(const struct evidence *evidence)
 {
-	struct verdict_draft draft = {evidence, node_states_final(evidence), json_new_object(),
-	                              json_new_array()};
+	struct verdict_draft draft = {.evidence = evidence, .states = node_states_final(evidence)};
 
-	json_set(draft.verdict, "name", NULL);
-	ending_save(draft.verdict, (struct ending){0});
-	json_set(draft.verdict, "evidence", list_sources(evidence));
-	json_set(draft.verdict, "findings", draft.findings);
-	json_set(draft.verdict, "unchecked", json_new_array());
-	json_set_number(draft.verdict, "duration_seconds", duration(evidence));
-	json_carry(draft.verdict, evidence->queued, "prompt_id");
-	json_set(draft.verdict, "nodes", list_nodes(&draft));
-	json_carry(draft.verdict, evidence->watched, "resources");
-	JSON_EACH (finding, json_get(evidence->queued, "findings"))
-		json_add(draft.findings, json_share(finding));
-	JSON_EACH (finding, json_get(evidence->watched, "findings"))
-		json_add(draft.findings, json_share(finding));
-	note_supply(&draft);
-	judge_late_installs(evidence->witness, draft.findings);
+	draft.verdict = (struct verdict){
+	    .evidence = list_sources(evidence),
+	    .findings = json_extend(json_new_array(), json_get(evidence->queued, "findings")),
+	    .unchecked = json_new_array(),
+	    .duration_seconds = duration(evidence),
+	    .prompt_id = json_string(evidence->queued, "prompt_id"),
+	    .nodes = list_nodes(&draft),
+	    .resources = json_get(evidence->watched, "resources"),
+	    .needs = list_needs(evidence),
+	    .cuts = list_cuts(evidence),
+	    .stand_ins = json_extend(json_new_array(), json_get(evidence->supply, "stand_ins")),
+	};
+	json_extend(draft.verdict.findings, json_get(evidence->watched, "findings"));
+	judge_late_installs(evidence->witness, draft.verdict.findings);
 	if (json_string(evidence->queued, "revived"))
-		finding_add(draft.findings, SEVERITY_WARNING, "server-revived",
+		finding_add(draft.verdict.findings, SEVERITY_WARNING, "server-revived",
 		            "the server had to be restarted before this workflow (%s); an earlier one may be "
 		            "the cause",
 		            json_string(evidence->queued, "revived"));
@@ -179,11 +169,11 @@ judge_workflow(const struct evidence *evidence)
 	bool is_posted = !queued_was_skipped(evidence->queued);
 	bool failed = is_posted && failure_rules_apply(&draft);
 
-	json_set_string(draft.verdict, "status", status_name(failed ? STATUS_FAIL : STATUS_PASS));
+	draft.verdict.ending.status = failed ? STATUS_FAIL : STATUS_PASS;
 	if (is_posted && !failed) {
 		warn_about_pass(&draft);
 		warn_about_calls(&draft);
 	}
 	weigh_stand_ins(&draft);
-	return draft.verdict;
+	return verdict_save(&draft.verdict);
 }

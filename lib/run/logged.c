@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/finding.h"
+#include "run/journal.h"
 #include "run/plan.h"
 #include "run/witness.h"
 
@@ -18,18 +19,18 @@ logged_exceptions_take(json *findings)
 	/* The witness opens it anew for each line. */
 	if (rename(journal, taken) < 0)
 		return;
-	JSON_EACH (fact, json_load_lines(taken)) {
-		if (!same(json_string(fact, "pack"), plan()->pack.name))
+	struct journal logged = journal_load(json_load_lines(taken));
+	JOURNAL_EACH (fact, logged) {
+		if (!same(fact->pack, plan()->pack.name))
 			continue;
-		json *finding = finding_add(
-		    findings, SEVERITY_WARNING, "logged-exception",
-		    "%s of the pack raised %s: %s; ComfyUI only logged it",
-		    json_string_or(fact, "where", "code"),
-		    json_string_or(fact, "exception_type", "an exception"),
-		    text_trim(text_shorten(json_string_or(fact, "exception_message", ""), MESSAGE_BYTES)));
-		finding_locate(finding, json_string(fact, "file"), (long)json_number(fact, "line"));
+		json *finding =
+		    finding_add(findings, SEVERITY_WARNING, "logged-exception",
+		                "%s of the pack raised %s: %s; ComfyUI only logged it",
+		                text_or(fact->where, "code"), text_or(fact->exception_type, "an exception"),
+		                text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
+		finding_locate(finding, fact->file, fact->line);
 		json_set_string(finding, "traceback",
-		                text_shorten(json_string_or(fact, "traceback", ""), TRACEBACK_BYTES));
+		                text_shorten(text_or(fact->traceback, ""), TRACEBACK_BYTES));
 	}
 	file_remove(taken);
 }

@@ -77,6 +77,35 @@ ending_save(json *verdict, struct ending ending)
 	json_set(verdict, "line", ending.line ? json_object_new_int(ending.line) : NULL);
 }
 
+void
+ending_skip(struct ending *ending, enum reason reason, const char *error)
+{
+	ending->status = STATUS_SKIPPED;
+	ending->fault = EXIT_PASSED;
+	ending->reason = reason;
+	ending->error = error;
+}
+
+json *
+verdict_save(const struct verdict *verdict)
+{
+	json *saved = json_new_object();
+
+	json_set_string(saved, "name", verdict->name);
+	ending_save(saved, verdict->ending);
+	json_set(saved, "evidence", json_share(verdict->evidence));
+	json_set(saved, "findings", json_share(verdict->findings));
+	json_set(saved, "unchecked", json_share(verdict->unchecked));
+	json_set_number(saved, "duration_seconds", verdict->duration_seconds);
+	json_set_string(saved, "prompt_id", verdict->prompt_id);
+	json_set(saved, "nodes", json_share(verdict->nodes));
+	json_set(saved, "resources", json_share(verdict->resources));
+	json_set(saved, "needs", json_share(verdict->needs));
+	json_set(saved, "cuts", json_share(verdict->cuts));
+	json_set(saved, "stand_ins", json_share(verdict->stand_ins));
+	return saved;
+}
+
 int
 verdict_exit_code(const json *verdict)
 {

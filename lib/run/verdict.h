@@ -39,8 +39,22 @@ struct ending {
 	int line;
 };
 
+/* The fields have the names of the file's keys. */
+struct verdict {
+	const char *name;
+	struct ending ending;
+	json *evidence; /* the names of its sources */
+	json *findings, *unchecked;
+	double duration_seconds;
+	const char *prompt_id;
+	json *nodes, *resources, *needs, *cuts, *stand_ins;
+};
+
+json *verdict_save(const struct verdict *verdict);
 struct ending ending_load(const json *verdict);
 void ending_save(json *verdict, struct ending ending);
+/* Where it ended stays. */
+void ending_skip(struct ending *ending, enum reason reason, const char *error);
 
 /* NULL for REASON_NONE. */
 const char *reason_name(enum reason reason);

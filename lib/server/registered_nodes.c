@@ -118,7 +118,8 @@ registered_nodes_fetch(const struct server *server, const struct installation *i
 	struct registration evidence = {
 	    .pack = plan()->pack.name,
 	    .ending = server->ending,
-	    .witness = plan_is_attached() ? NULL : json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)),
+	    .witness = journal_load(
+	        plan_is_attached() ? NULL : json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL))),
 	    .stacks = server->ending ? stacks_dumped() : NULL,
 	    .expected_nodes = plan()->expected_nodes,
 	    .may_break_boot = install->pack_changed_environment || install->dependencies.count ||

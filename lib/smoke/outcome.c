@@ -7,7 +7,6 @@
 #include "graph/schema.h"
 #include "judge/calls.h"
 #include "judge/missing_pack.h"
-#include "judge/node_states.h"
 #include "judge/refusal.h"
 #include "judge/stand_ins.h"
 #include "judge/unavoidable.h"
@@ -105,8 +104,8 @@ find_need(struct judging *judging, const json *failure)
 	const char *message = json_string_or(failure, "exception_message", ""), *said = first_line(message);
 	const char *package = missing_package(judging->outcome.traceback);
 
-	json_set_string(judging->draft.verdict, "traceback", judging->outcome.traceback);
-	json_set(judging->draft.verdict, "needs", json_new_array());
+	judging->draft.verdict.ending.traceback = judging->outcome.traceback;
+	judging->draft.verdict.needs = json_new_array();
 	const json *need = note_late_need(&judging->draft, failure);
 	if (blames_missing_pack(message, judging->pack.name, judging->sketch->object_info))
 		conclude(judging, TRIAL_NEEDS, strf("needs another pack (\"%s\")", said));
@@ -131,8 +130,8 @@ find_need(struct judging *judging, const json *failure)
 static bool
 is_placeholder(const struct judging *judging)
 {
-	JSON_EACH (fact, judging->draft.evidence->witness)
-		if (same(json_string(fact, "node"), judging->sketch->id) && json_flag(fact, "only_raises"))
+	JOURNAL_EACH (fact, judging->draft.evidence->witness)
+		if (same(fact->node, judging->sketch->id) && fact->only_raises)
 			return true;
 	return false;
 }
@@ -159,7 +158,7 @@ static void
 judge_exception(struct judging *judging, const json *failure)
 {
 	const char *id = json_string(failure, "node_id"), *tested = judging->sketch->id;
-	const json *causes = json_get(evidence_fact(judging->draft.evidence, "causes"), "causes");
+	const json *causes = journal_first(judging->draft.evidence->witness, FACT_CAUSES).causes;
 	const char *text = traceback_text(failure), *malformed = malformed_input_of(&judging->draft, id);
 	bool is_later = !same(id, tested) && !is_feeder(judging->sketch, id);
 	const char *raised = strf("raised %s", first_line(traceback_headline(failure)));
@@ -197,18 +196,18 @@ static void
 judge_return(struct judging *judging)
 {
 	const char *id = judging->sketch->id, *type = prompt_type(judging->sketch->prompt, id);
-	const json *node = json_get(judging->draft.states, id);
+	const struct node_state *node = node_state_of(judging->draft.states, id);
 	json *findings = judging->outcome.findings, *finding = NULL;
 
 	if (node_returned_bare(node))
 		finding =
 		    finding_add(findings, judging->sketch->recipe.words ? SEVERITY_WARNING : SEVERITY_ERROR,
 		                "bare-result", "%s returned a %s and not a tuple; write return (value,)",
-		                type, json_string(node, "container"));
+		                type, node->counts.container);
 	else if (node_returned_short(node))
 		finding = finding_add(findings, SEVERITY_WARNING, "short-return",
-		                      "%s returned %.0f of its %.0f outputs", type,
-		                      json_number(node, "returned"), json_number(node, "declared"));
+		                      "%s returned %ld of its %ld outputs", type, node->counts.returned,
+		                      node->counts.declared);
 	if (finding) {
 		struct place place = place_of_call(judging->draft.evidence, id);
 		finding_locate(finding, place.file, place.line);
@@ -222,15 +221,13 @@ judge_return(struct judging *judging)
 static void
 judge_stop(struct judging *judging, const struct trial *trial)
 {
-	const json *tried = evidence_fact(judging->draft.evidence, "tried");
-	const char *id = json_string(node_states_running(judging->draft.states), "owner");
+	struct fact tried = journal_first(judging->draft.evidence->witness, FACT_TRIED);
+	const char *id = node_states_running(judging->draft.states);
 
 	attach(judging, trial->stack);
-	if (tried) {
-		id = json_string(
-		    node_states_running(node_states_until(judging->draft.evidence, json_number(tried, "t"))),
-		    "owner");
-		conclude(judging, TRIAL_GUARDED, strf("tried to %s", json_string(tried, "what")));
+	if (tried.kind) {
+		id = node_states_running(node_states_until(judging->draft.evidence, tried.t));
+		conclude(judging, TRIAL_GUARDED, strf("tried to %s", tried.what));
 	} else if (trial->limit) {
 		conclude(judging, TRIAL_OVER_LIMIT, trial->limit);
 	} else if (judging->sketch->has_models && contains(trial->crash, "SIG")) {
@@ -261,27 +258,28 @@ trial_judge(const struct trial *trial, const struct sketch *sketch, struct smoke
 	    .graph = sketch->prompt, .witness = trial->facts, .pack_nodes = pack.nodes, .pack = pack.name};
 	struct judging judging = {sketch,
 	                          pack,
-	                          {&evidence, node_states_final(&evidence), json_new_object(), NULL},
+	                          {.evidence = &evidence, .states = node_states_final(&evidence)},
 	                          {.findings = json_new_array()}};
 	json *errors = evidence_events(&evidence, "execution_error");
-	const json *node = json_get(judging.draft.states, sketch->id);
+	const struct node_state *node = node_state_of(judging.draft.states, sketch->id);
 
-	if (trial->crash || trial->limit || evidence_fact(&evidence, "tried")) {
+	if (trial->crash || trial->limit || journal_has(trial->facts, FACT_TRIED)) {
 		judge_stop(&judging, trial);
 	} else {
 		if (json_count(errors))
 			judge_exception(&judging, json_at(errors, 0));
-		else if (!node && (!trial->facts || json_count(json_get(trial->reply, "node_errors"))))
+		else if (node->phase == NODE_UNREACHED &&
+		         (!trial->facts.lines || json_count(json_get(trial->reply, "node_errors"))))
 			judge_refusal(&judging, trial->reply);
-		else if (!same(json_string(node, "state"), "ran"))
+		else if (node->phase != NODE_RAN)
 			conclude(&judging, TRIAL_CACHED, "was not called by ComfyUI");
-		if (json_has(node, "returned") || same(json_string(node, "state"), "ran"))
+		if (node->counts.returned != NOT_COUNTED || node->phase == NODE_RAN)
 			judge_return(&judging);
 	}
 	if (!judging.outcome.place.file && judging.outcome.end != TRIAL_RAN)
 		judging.outcome.place = place_of_call(&evidence, sketch->id);
 	json_free(errors);
-	json_free(judging.draft.states);
-	json_free(judging.draft.verdict);
+	node_states_free(&judging.draft.states);
+	json_free(judging.draft.verdict.needs);
 	return judging.outcome;
 }

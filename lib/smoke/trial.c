@@ -109,15 +109,6 @@ memory_limit(void)
 	return half < MOST_GROWTH ? half : MOST_GROWTH;
 }
 
-static const json *
-fact_of(const struct trial *trial, const char *kind)
-{
-	JSON_EACH (fact, trial->facts)
-		if (same(json_string(fact, "fact"), kind))
-			return fact;
-	return NULL;
-}
-
 /* Whether the prompt came to its end. The time is counted from the last import. */
 static bool
 await_end(struct trial *trial, const char *journal, double seconds, double *until)
@@ -128,14 +119,14 @@ await_end(struct trial *trial, const char *journal, double seconds, double *unti
 	while (clock_now() < *until && !wake_stop_signal()) {
 		if (file_size(journal) != size) {
 			size = file_size(journal);
-			json_free(trial->facts);
-			trial->facts = json_load_lines(journal);
-			if (fact_of(trial, "end") || fact_of(trial, "escaped"))
-				return fact_of(trial, "end");
-			const json *last = json_at(trial->facts, json_count(trial->facts) - 1);
-			if (fact_of(trial, "tried"))
+			journal_free(&trial->facts);
+			trial->facts = journal_load(json_load_lines(journal));
+			if (journal_has(trial->facts, FACT_END) || journal_has(trial->facts, FACT_ESCAPED))
+				return journal_has(trial->facts, FACT_END);
+			if (journal_has(trial->facts, FACT_TRIED))
 				*until = fmin(*until, clock_now() + AFTER_GUARD_SECONDS);
-			else if (same(json_string(last, "fact"), "importing"))
+			else if (trial->facts.count &&
+			         trial->facts.facts[trial->facts.count - 1].kind == FACT_IMPORTING)
 				*until = fmin(clock_now(), started + IMPORT_SECONDS) + seconds;
 		}
 		if (clock_now() > next_look) {
@@ -151,15 +142,15 @@ await_end(struct trial *trial, const char *journal, double seconds, double *unti
 		}
 		clock_pause(clock_now() - started < LOOK_SECONDS ? 0.002 : 0.01);
 	}
-	json_free(trial->facts);
-	trial->facts = json_load_lines(journal);
+	journal_free(&trial->facts);
+	trial->facts = journal_load(json_load_lines(journal));
 	return false;
 }
 
 static void
 explain_no_end(struct trial *trial, bool is_overdue, json *log_mark, double seconds)
 {
-	const json *escaped = fact_of(trial, "escaped");
+	const json *escaped = journal_first(trial->facts, FACT_ESCAPED).document;
 
 	wake_die_if_stopped();
 	struct server server = is_overdue || escaped || trial->limit ? server_look() : server_await_exit();
@@ -171,7 +162,7 @@ explain_no_end(struct trial *trial, bool is_overdue, json *log_mark, double seco
 	} else if (server.state == SERVER_EXITED) {
 		trial->crash = strf("crashed the server: it %s", server.ending);
 		trial->stack = traceback_of_death(log_excerpt_since(url, log_mark));
-	} else if (json_has(trial->reply, "prompt_id") && !fact_of(trial, "begin")) {
+	} else if (json_has(trial->reply, "prompt_id") && !journal_has(trial->facts, FACT_BEGIN)) {
 		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",
 		    seconds, rundir_name);
 	} else if (!trial->limit) {
@@ -211,11 +202,11 @@ trial_run(const struct sketch *sketch, double seconds)
 	trial.reply = json_parse(reply.body.data, reply.body.length, NULL);
 	if (reply.outcome != HTTP_ANSWERED ||
 	    (reply.status == 200 && !await_end(&trial, journal, seconds, &deadline)))
-		explain_no_end(&trial, clock_now() >= deadline || fact_of(&trial, "tried"), log_mark,
-		               seconds);
-	else if (json_flag(fact_of(&trial, "end"), "gpu_failed"))
+		explain_no_end(&trial, clock_now() >= deadline || journal_has(trial.facts, FACT_TRIED),
+		               log_mark, seconds);
+	else if (journal_first(trial.facts, FACT_END).gpu_failed)
 		halt();
-	else if (fact_of(&trial, "queued"))
+	else if (journal_has(trial.facts, FACT_QUEUED))
 		await_followers();
 	smoke_files_repair();
 	file_remove(journal);
@@ -232,7 +223,7 @@ void
 trial_free(struct trial *trial)
 {
 	json_free(trial->reply);
-	json_free(trial->facts);
+	journal_free(&trial->facts);
 }
 
 void

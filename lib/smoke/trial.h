@@ -2,16 +2,17 @@
 #ifndef CT_SMOKE_TRIAL_H
 #define CT_SMOKE_TRIAL_H
 
+#include "run/journal.h"
 #include "smoke/sketch.h"
 
 /* What was seen. After a crash or a limit, the next trial boots a new server. */
 struct trial {
 	const char *prompt_id;
-	json *reply;       /* to POST /prompt */
-	json *facts;       /* the witness's */
-	const char *crash; /* "crashed the server: it ..." */
-	const char *limit; /* "did not return within ..." */
-	const char *stack; /* where it was at either */
+	json *reply;          /* to POST /prompt */
+	struct journal facts; /* the witness's */
+	const char *crash;    /* "crashed the server: it ..." */
+	const char *limit;    /* "did not return within ..." */
+	const char *stack;    /* where it was at either */
 };
 
 /* Have a guarded server that was given no secret, and return its URL; or NULL if none boots. */

@@ -68,7 +68,7 @@ test_damage(const char *name, const struct evidence *whole)
 		struct evidence evidence = *whole;
 		evidence.events = damaged(whole->events, true);
 		changed_by_socket += !same(reason(&evidence), truth);
-		evidence.witness = damaged(whole->witness, false);
+		evidence.witness = journal_load(damaged(whole->witness.lines, false));
 		false_alarms += same(truth, "pass") && !same(reason(&evidence), "pass");
 		evidence.history = below(4) ? whole->history : NULL;
 		evidence.watched = below(8) ? whole->watched : NULL;
@@ -119,12 +119,12 @@ static void
 test_unfit_hook(void)
 {
 	struct evidence evidence = load("too_few_outputs_used");
-	json *unfit = json_set(evidence_fact(&evidence, "begin"), "unfit", json_new_array());
+	json *unfit = evidence.witness.facts[0].unfit = json_new_array();
 
 	json_add_string(unfit, "execution.get_output_data");
 	is(reason(&evidence), "missing_output", "a hook that does not fit leaves the other checks");
 	evidence = load("success_no_ui");
-	json_set(evidence_fact(&evidence, "begin"), "unfit", unfit);
+	evidence.witness.facts[0].unfit = unfit;
 	is(json_as_string(json_at(json_get(judge_workflow(&evidence), "unchecked"), 0)),
 	   "blocked outputs: the witness does not fit this ComfyUI's execution.get_output_data",
 	   "and its own is named as lost");
@@ -180,11 +180,12 @@ test_causes(void)
 	evidence.log = strf("!!! Exception during processing !!! x\n[ERROR] %s", whole);
 	is(json_string(judge_workflow(&evidence), "traceback"), whole, "an exception's cause is in the log");
 	evidence.log = "";
-	json *fact = json_add(evidence.witness, json_new_object());
+	json *fact = json_add(evidence.witness.lines, json_new_object());
 	json *cause = json_add(json_set(fact, "causes", json_new_array()), json_new_object());
 	json_set_string(fact, "fact", "causes");
 	json_set_string(fact, "owner", json_string(failure, "node_id"));
 	json_set_string(cause, "traceback", CAUSE);
+	evidence.witness = journal_load(evidence.witness.lines);
 	const json *verdict = judge_workflow(&evidence);
 	is(json_string(verdict, "traceback"), whole, "and in the witness's account");
 	ok(json_number(verdict, "line") == json_number(alone, "line"), "the line is the last exception's");

@@ -16,7 +16,7 @@ recorded_evidence(const json *recording)
 	    .queued = json_get(recording, "queued"),
 	    .watched = json_get(recording, "watched"),
 	    .events = json_get(recording, "events"),
-	    .witness = json_get(recording, "witness"),
+	    .witness = journal_load(json_get(recording, "witness")),
 	    .history = json_get(recording, "history"),
 	    .output_classes = json_new_strings(&outputs),
 	    .log = json_string_or(recording, "log", ""),

@@ -1,6 +1,8 @@
 /* The records that several files read: what is loaded and saved again is what was stored. */
+#include "base/text.h"
 #include "literals.h"
 #include "run/installation.h"
+#include "run/journal.h"
 #include "tap.h"
 
 #define TREE                                                                                                 \
@@ -40,9 +42,27 @@ test_installation(void)
 	   "no facts give empty fields");
 }
 
+static void
+test_journal(void)
+{
+	struct journal journal = journal_load(parse("[{'fact':'armed'},7,{'fact':'leave','node':'1','t':2.5,'"
+	                                            "returned':0,'declared':2},{'fact':'leave'}]"));
+	struct fact leave = journal_first(journal, FACT_LEAVE);
+
+	ok(journal.count == 4 && !journal.facts[0].kind && !journal.facts[1].kind,
+	   "a line that no program reads keeps its place in a journal");
+	ok(same(leave.node, "1") && leave.t == 2.5 && leave.counts.declared == 2, "the first fact of a kind");
+	ok(leave.counts.returned == 0 && leave.counts.calls == NOT_COUNTED, "a count of 0 differs from none");
+	ok(!journal_has(journal, FACT_END) && !journal_first(journal, FACT_END).document,
+	   "a missing fact is empty");
+	journal_free(&journal);
+	ok(!journal_has(journal, FACT_LEAVE), "and so is a journal that was freed");
+}
+
 int
 main(void)
 {
 	test_installation();
+	test_journal();
 	return tap_done();
 }

@@ -10,8 +10,10 @@
 static struct registration
 healthy(const char *witness)
 {
-	return (struct registration){
-	    .pack = "p", .log = "", .witness = witness ? parse(witness) : NULL, .object_info = parse(LISTED)};
+	return (struct registration){.pack = "p",
+	                             .log = "",
+	                             .witness = journal_load(witness ? parse(witness) : NULL),
+	                             .object_info = parse(LISTED)};
 }
 
 /* "NODES | severity:rule ...", or "ours". */
@@ -91,7 +93,7 @@ test_failed_boot(void)
 	evidence.may_break_boot = true;
 	expect(evidence, "| error:no-server", "unless the pack changed the environment");
 	evidence.may_break_boot = false;
-	evidence.witness = parse("[{'fact':'importing','pack':'p'}]");
+	evidence.witness = journal_load(parse("[{'fact':'importing','pack':'p'}]"));
 	expect(evidence, "| error:no-server", "or was being imported");
 }
 

@@ -1,0 +1,107 @@
+/* A journal of the witness: its facts about the boot, about one prompt, or about what was only logged. */
+#ifndef CT_RUN_JOURNAL_H
+#define CT_RUN_JOURNAL_H
+
+#include "base/json.h"
+
+#define NOT_COUNTED (-1)
+
+enum fact_kind {
+	FACT_NONE, /* or one that no program reads */
+	/* The boot. */
+	FACT_IMPORTING, /* also a node's late import, under the guard */
+	FACT_IMPORTED,
+	FACT_PATCHED,
+	FACT_PATCHES_UNSEEN,
+	FACT_PACKAGES, /* also around a prompt */
+	FACT_LOADED,
+	/* A prompt. */
+	FACT_BEGIN,
+	FACT_ENTER,
+	FACT_CALL,
+	FACT_INPUTS_CHANGED,
+	FACT_CHANGE_CHECK_RAISED,
+	FACT_LEAVE,
+	FACT_CAUSES,
+	FACT_CALLEE,
+	FACT_EVENT,
+	FACT_LARGE_RESULT,
+	FACT_CUT,
+	FACT_TRIED,
+	FACT_QUEUED,
+	FACT_ESCAPED,
+	FACT_END,
+	FACT_WORKER_DEAD,
+	/* What ComfyUI only logged. */
+	FACT_EXCEPTION,
+};
+
+/* What ComfyUI made of a node's calls. Without a fitting hook, calls and returned are NOT_COUNTED. */
+struct node_counts {
+	long calls, blocked, returned, declared;
+	const char *container; /* the type of what it returned in place of a tuple */
+	json *results;         /* a node_result for each output */
+};
+
+/* The fields have the names of the witness's keys. Each kind has those that name it; the others are empty. */
+struct fact {
+	enum fact_kind kind;
+	double t;
+	const char *node, *pack, *file; /* what it is about */
+	long line;
+	const char *exception_type, *exception_message, *traceback; /* if something was raised */
+	const char *during;                                         /* PATCHED, PACKAGES */
+	const char *target;                                         /* PATCHED */
+	json *installed, *removed;                                  /* PACKAGES */
+	bool ok;                                                    /* IMPORTED */
+	json *declared, *injected, *hidden, *core_names, *modules;  /* IMPORTED */
+	json *replaced;                                             /* LOADED */
+	json *unfit;                                                /* LOADED, BEGIN */
+	const char *owner;                                          /* ENTER, CAUSES */
+	const char *type;                                           /* ENTER, EVENT */
+	const char *parent;                                         /* ENTER */
+	json *links;                                                /* ENTER */
+	bool only_raises;                                           /* CALL */
+	json *changed;                                              /* INPUTS_CHANGED */
+	const char *function;                                       /* CHANGE_CHECK_RAISED */
+	const char *result, *twin;                                  /* LEAVE */
+	struct node_counts counts;                                  /* LEAVE */
+	json *causes;                                               /* CAUSES */
+	json *files;                                                /* CALLEE */
+	json *data;                                                 /* EVENT */
+	double bytes;                                               /* LARGE_RESULT */
+	const char *what;                                           /* CUT, TRIED */
+	const char *prompt_id;                                      /* QUEUED */
+	json *types;                                                /* ESCAPED */
+	double facts, vram_peak_bytes;                              /* END */
+	bool gpu_failed;                                            /* END */
+	const char *where;                                          /* EXCEPTION */
+	json *document;                                             /* its line, for judge/traceback.h */
+};
+
+struct node_result {
+	const char *declared, *kind; /* such as "IMAGE" and "Tensor[n,n,n,n]" */
+	json *shape, *keys;
+	bool whole_numbers;
+};
+
+/* {0} is the journal of a server without the witness. */
+struct journal {
+	struct fact *facts;
+	size_t count;
+	json *lines;
+};
+
+#define JOURNAL_EACH(each, journal)                                                                          \
+	for (const struct fact *each = (journal).facts; each && each < (journal).facts + (journal).count;    \
+	     each++)
+
+/* It takes over the array, which may be NULL, and points into it. */
+struct journal journal_load(json *lines);
+void journal_free(struct journal *journal);
+bool journal_has(struct journal journal, enum fact_kind kind);
+/* Without one, a fact of FACT_NONE whose fields are empty. */
+struct fact journal_first(struct journal journal, enum fact_kind kind);
+struct node_result node_result_load(const json *result);
+
+#endif
