@@ -14,7 +14,7 @@
 
 #define STOP_GRACE_SECONDS 0.4
 #define STALE_LOOK_SECONDS 0.1
-/* The installation is used again, so smoke must put its files back, perhaps after waiting for a boot. */
+/* The installation is used again, so a level must put its files back, perhaps after waiting for a boot. */
 #define ABANDON_GRACE_SECONDS 600
 
 static json *troubles;
@@ -63,6 +63,16 @@ child_start(const char *const *words, enum children_output output)
 	return child;
 }
 
+/* Such a child, once abandoned, may have left the page in the middle of its work. */
+static bool
+may_use_page(const struct child *child)
+{
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if (levels[level].runs_nodes && same(levels[level].command[0], child->program))
+			return false;
+	return true;
+}
+
 int
 child_wait(struct child *child)
 {
@@ -73,8 +83,7 @@ child_wait(struct child *child)
 			say("\nan edit has made this round stale, so it ends here");
 	proc_stop(&child->proc, abandoned ? ABANDON_GRACE_SECONDS : STOP_GRACE_SECONDS);
 	if (abandoned) {
-		/* Any other may have left the page in the middle of its work. */
-		if (!same(child->program, "ct-smoke"))
+		if (may_use_page(child))
 			keeper_stop(KEEPER_BROWSER);
 		return EXIT_TOOL;
 	}

@@ -24,24 +24,26 @@ try_workflows(const struct list *workflows)
 }
 
 static void
-try_nodes(const struct list *nodes)
+try_nodes(enum level level, const struct list *nodes)
 {
 	struct list words = {0};
 
-	list_extend(&words, WORDS("ct-smoke", "--run", "--"));
+	list_extend(&words, levels[level].command);
+	list_add(&words, "--");
 	list_extend(&words, nodes->items);
 	child_run(words.items, CHILD_SPEAKS);
-	step_retract(LEVEL_SMOKE);
+	step_retract(level);
 }
 
 void
 first_look(void)
 {
 	static json *last_digests;
+	enum level level = level_first(plan()->levels & LEVELS_WITH(runs_nodes));
 	double started = clock_now();
 
-	/* Without smoke, the workflows are not kept waiting. */
-	if (!plan()->watch || !(plan()->levels & LEVEL_BIT(LEVEL_SMOKE)) || plan_skips_made_up_cases())
+	/* Without such a level, the workflows are not kept waiting. */
+	if (!plan()->watch || level == LEVEL_NONE || plan_skips_made_up_cases())
 		return;
 	json *digests = touched_digests();
 	struct list nodes = touched_nodes(last_digests, digests), workflows = {0};
@@ -51,7 +53,7 @@ first_look(void)
 		say("first, what the edit touches: %s", list_abridge(&nodes));
 		try_workflows(&workflows);
 		if (!children_must_stop())
-			try_nodes(&nodes);
+			try_nodes(level, &nodes);
 		LIST_EACH (workflow, workflows)
 			job_withdraw(workflow, STAGE_CONVERTED);
 		children_forget_notes();

@@ -171,12 +171,12 @@ run_levels_until_edit(void)
 	return !is_stale;
 }
 
-/* The editor level leaves a page of its own, so the usual one loads while the author types. */
+/* A level that runs scripts leaves a page of its own, so the usual one loads while the author types. */
 static void
 prepare_page(void)
 {
-	if (plan_needs_browser() && step_load(LEVEL_EDITOR).status != STATUS_SKIPPED &&
-	    (plan()->levels & LEVEL_BIT(LEVEL_EDITOR)) && mailbox_owner(KEEPER_BROWSER))
+	if (plan_needs_browser() && (plan()->levels & LEVELS_WITH(runs_scripts)) &&
+	    mailbox_owner(KEEPER_BROWSER))
 		child_run(WORDS("ct-browser", "start"), CHILD_QUIET);
 }
 

@@ -67,6 +67,17 @@ fetch_history(const char *workflow, struct evidence *evidence)
 		account_for_silence(evidence, reply.error);
 }
 
+static json *
+findings_of_nodes(void)
+{
+	json *findings = json_new_array();
+
+	for (enum level level = 0; level < plan_execution_level(); level++)
+		JSON_EACH (finding, levels[level].runs_nodes ? step_load(level).findings : NULL)
+			json_add(findings, json_share(finding));
+	return findings;
+}
+
 static struct evidence
 load_evidence(const char *workflow, json *registration)
 {
@@ -80,7 +91,7 @@ load_evidence(const char *workflow, json *registration)
 	    .witness = journal_load(json_load_lines(job_path(workflow, "witness.ndjson"))),
 	    .output_classes = json_get(registration, "output_classes"),
 	    .pack_nodes = json_get(registration, "nodes"),
-	    .reported = step_load(LEVEL_SMOKE).findings,
+	    .reported = findings_of_nodes(),
 	    .pack = plan()->pack.name,
 	    .timeout = plan()->timeout,
 	    .attached = plan_is_attached(),

@@ -120,7 +120,7 @@ joint_findings(const json *steps)
 	return without_repeated_causes(ordered);
 }
 
-/* The shards divide the work of smoke, editor and an execution level, and repeat most of any other. */
+/* The shards divide workflows and made-up cases, and repeat most other work. */
 static double
 joint_seconds(const json *steps, enum level level)
 {
@@ -131,7 +131,7 @@ joint_seconds(const json *steps, enum level level)
 		sum += seconds;
 		longest = seconds > longest ? seconds : longest;
 	}
-	return levels[level].each_workflow || level == LEVEL_SMOKE || level == LEVEL_EDITOR ? sum : longest;
+	return levels[level].each_workflow || levels[level].makes_up_cases ? sum : longest;
 }
 
 json *

@@ -6,7 +6,7 @@ config_levels(const struct config *config, enum lane lane)
 	level_set asked = config->lanes[lane].levels ? config->lanes[lane].levels : config->levels;
 
 	if (!asked)
-		asked = level_defaults();
+		asked = LEVELS_WITH(by_default);
 	return config->custom || config->pytest.count ? asked | LEVEL_BIT(LEVEL_CUSTOM) : asked;
 }
 

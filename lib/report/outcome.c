@@ -206,14 +206,18 @@ static bool
 ran_nothing(const struct run_outcome *run)
 {
 	const struct outcome *execution = find_level(run, plan_execution_level());
-	const struct outcome *smoke = find_level(run, LEVEL_SMOKE);
-	bool was_due = json_count(fact_of(smoke, "nodes")) ||
-	               (plan()->default_levels && execution && execution->status == STATUS_SKIPPED);
+	bool was_due = plan()->default_levels && execution && execution->status == STATUS_SKIPPED;
 
-	if (plan()->is_shard || plan()->execution_skip || (smoke && smoke->status == STATUS_BLOCKED) ||
-	    (execution && execution->status == STATUS_BLOCKED))
+	if (plan()->is_shard || plan()->execution_skip || (execution && execution->status == STATUS_BLOCKED))
 		return false;
-	return was_due && !has_run_any(run) && !json_count(fact_of(smoke, "executed_nodes")) &&
+	for (enum level level = 0; level < LEVEL_COUNT; level++) {
+		const struct outcome *outcome = levels[level].runs_nodes ? find_level(run, level) : NULL;
+		if ((outcome && outcome->status == STATUS_BLOCKED) ||
+		    json_count(fact_of(outcome, "executed_nodes")))
+			return false;
+		was_due |= json_count(fact_of(outcome, "nodes")) > 0;
+	}
+	return was_due && !has_run_any(run) &&
 	       json_count(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes"));
 }
 

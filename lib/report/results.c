@@ -26,6 +26,17 @@ describe(const struct outcome *outcome)
 	return entry;
 }
 
+static json *
+describe_level(const struct outcome *outcome)
+{
+	json *entry = describe(outcome);
+
+	json_set_flag(entry, "runs_nodes",
+	              LEVELS_WITH(runs_nodes) &
+	                  LEVEL_BIT(level_named(json_string(outcome->planned, "name"))));
+	return entry;
+}
+
 static const char *
 rerun_command(const char *file)
 {
@@ -117,7 +128,7 @@ describe_run(const struct run_outcome *run)
 	gather_waived(run->levels, run->level_count, waived, met);
 	gather_waived(run->workflows, run->workflow_count, waived, met);
 	for (size_t i = 0; i < run->level_count; i++)
-		json_add(level_entries, describe(&run->levels[i]));
+		json_add(level_entries, describe_level(&run->levels[i]));
 	for (size_t i = 0; i < run->workflow_count; i++)
 		json_add(workflow_entries, describe_workflow(&run->workflows[i], waived));
 	json_set(input, "plan", json_share(plan()->document));

@@ -7,6 +7,7 @@
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/plan.h"
 #include "run/rundir.h"
 
 static void
@@ -53,8 +54,9 @@ print_idle_nodes(const json *results)
 			list_add(&causes, one_line(strf("%s %s", json_string(node, "name"),
 			                                json_string(node, "why"))));
 	struct list lines = first_lines(list_join(&causes, "\n"));
-	if (lines.count)
-		say_as(TONE_DOUBTFUL, "SKIP", "smoke");
+	enum level level = level_first(plan()->levels & LEVELS_WITH(runs_nodes));
+	if (lines.count && level != LEVEL_NONE)
+		say_as(TONE_DOUBTFUL, "SKIP", "%s", levels[level].name);
 	LIST_EACH (line, lines)
 		say("  | %s", line);
 }

@@ -88,14 +88,15 @@ describe_nodes(const json *results)
 	bool were_due = false;
 
 	JSON_EACH (level, json_get(results, "levels"))
-		were_due |= runs_workflows(level) || level_named(json_string(level, "name")) == LEVEL_SMOKE;
+		were_due |= runs_workflows(level) ||
+		            (LEVELS_WITH(runs_nodes) & LEVEL_BIT(level_named(json_string(level, "name"))));
 	return count && were_due ? strf("%zu of %zu node%s ran",
 	                                json_count(json_get(results, "executed_nodes")), count, plural(count))
 	                         : NULL;
 }
 
 static bool
-smoke_was_tried(const json *results)
+any_node_was_tried(const json *results)
 {
 	JSON_EACH (node, json_get(results, "node_results"))
 		if (json_flag(node, "ran_in_smoke") || json_string(node, "reason"))
@@ -110,7 +111,7 @@ result_of(const json *results)
 	const char *passes = describe_passes(json_get(results, "workflows"), "workflow");
 	bool is_usage = fault_of(results) == EXIT_USAGE;
 
-	if (!passes && smoke_was_tried(results) && json_count(json_get(results, "executed_nodes")))
+	if (!passes && any_node_was_tried(results) && json_count(json_get(results, "executed_nodes")))
 		passes = describe_nodes(results);
 	if (!passes)
 		passes = describe_passes(json_get(results, "levels"), "level");
@@ -128,7 +129,7 @@ result_of(const json *results)
 		    .cause = cause};
 	if (json_flag(results, "unfinished"))
 		return (struct result){STATE_ERROR, "unfinished", .cause = cause};
-	if (json_flag(results, "nothing_ran") && smoke_was_tried(results) &&
+	if (json_flag(results, "nothing_ran") && any_node_was_tried(results) &&
 	    !json_count(json_get(results, "executed_nodes")))
 		return (struct result){STATE_ERROR, "nothing ran",
 		                       .cause = "no workflow and no node could run on this machine"};

@@ -49,7 +49,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 	[LEVEL_RELEASE] = {"release", "the pack works as the registry would ship it",
 		.needs = RESOURCE_SERVER, .explains_failures = true, .command = {"ct-release"}},
 	[LEVEL_JAVASCRIPT] = {"javascript", "the pack's scripts load and keep to themselves",
-		.needs = RESOURCE_SERVER, .browser = BROWSER_ALWAYS, .command = {"ct-lint", "javascript"}},
+		.needs = RESOURCE_SERVER, .browser = BROWSER_ALWAYS, .runs_scripts = true,
+		.command = {"ct-lint", "javascript"}},
 	[LEVEL_INSTANTIATION] = {"instantiation", "every node can be constructed",
 		.needs = RESOURCE_SERVER, .by_default = true, .command = {"ct-construct"}},
 	[LEVEL_STATIC_CAPTURE] = {"static_capture", "a picture of each workflow before it runs",
@@ -59,7 +60,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.needs = RESOURCE_SERVER, .by_default = true, .browser = BROWSER_TO_CONVERT,
 		.reads_workflows = true, .before = prepare, .command = {"ct-validate"}},
 	[LEVEL_SMOKE] = {"smoke", "every node runs, on made-up inputs",
-		.needs = RESOURCE_SERVER, .by_default = true, .command = {"ct-smoke", "--run"}},
+		.needs = RESOURCE_SERVER, .by_default = true, .makes_up_cases = true, .runs_nodes = true,
+		.command = {"ct-smoke", "--run"}},
 	[LEVEL_EXECUTION_LIGHT] = {"execution_light", "the workflows run, with a screenshot each",
 		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .reads_workflows = true,
 		.before = prepare, .each_workflow = queue, .command = {"ct-history"}, .after = photograph},
@@ -68,7 +70,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.check = {"ct-record", "--check"},
 		.before = prepare, .each_workflow = record, .command = {"ct-history"}, .after = photograph},
 	[LEVEL_EDITOR] = {"editor", "the pack's nodes work in the page, in both renderers",
-		.needs = RESOURCE_SERVER, .by_default = true, .reads_workflows = true, .command = {"ct-editor"}},
+		.needs = RESOURCE_SERVER, .by_default = true, .reads_workflows = true, .makes_up_cases = true,
+		.runs_scripts = true, .command = {"ct-editor"}},
 	[LEVEL_CUSTOM] = {"custom", "the pack's own hook and tests",
 		.needs = RESOURCE_SERVER, .reads_workflows = true, .command = {"ct-hook"}},
 };
@@ -99,14 +102,24 @@ level_names(void)
 }
 
 level_set
-level_defaults(void)
+levels_with(size_t offset_of_flag)
 {
 	level_set set = 0;
 
 	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		if (levels[level].by_default)
+		if (*(const bool *)((const char *)&levels[level] + offset_of_flag))
 			set |= LEVEL_BIT(level);
 	return set;
+}
+
+enum level
+level_first(level_set set)
+{
+	enum level level = 0;
+
+	while (level < LEVEL_COUNT && !(set & LEVEL_BIT(level)))
+		level++;
+	return level;
 }
 
 level_set

@@ -60,6 +60,9 @@ struct level_info {
 	bool by_default;
 	bool reads_workflows;
 	bool explains_failures; /* it runs even if a level that it needs has failed */
+	bool makes_up_cases;    /* for the nodes, which shards divide; it may fill a folder of its name */
+	bool runs_nodes; /* those that its operands name, or all; its facts have a record of each in nodes */
+	bool runs_scripts; /* in pages of its own, and reports what they throw */
 	/* In the order in which they run. Only command is never NULL. */
 	const char *check[3];                      /* before any level: is the program that it needs there? */
 	const struct level_command *before;        /* with no operand */
@@ -70,10 +73,15 @@ struct level_info {
 
 extern const struct level_info levels[LEVEL_COUNT];
 
+/* The set of the levels that have this column. */
+#define LEVELS_WITH(column) levels_with(offsetof(struct level_info, column))
+level_set levels_with(size_t offset_of_flag);
+/* LEVEL_NONE for an empty set. */
+enum level level_first(level_set set);
+
 /* '-' equals '_'. LEVEL_NONE for an unknown name. */
 enum level level_named(const char *name);
 struct list level_names(void);
-level_set level_defaults(void);
 /* What "all" means: every level but execution_light, and release, which changes what the others test. */
 level_set level_all(void);
 /* The level that provides what this one needs, or LEVEL_NONE. */

@@ -20,7 +20,7 @@ enum level plan_execution_level(void);
 bool plan_is_attached(void);
 /* Whether the pack is installed as the registry would ship it. */
 bool plan_tests_release(void);
-/* Why smoke and editor, which make up cases of their own, do not run; else NULL. */
+/* Why the levels that make up cases do not run; else NULL. */
 const char *plan_skips_made_up_cases(void);
 /* Whether the node at this place in a list is this run's to try. */
 bool plan_shard_has(size_t position);

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/lock.h"
 #include "base/text.h"
+#include "run/level.h"
 #include "run/private.h"
 
 /* Marks a run directory that has no plan yet, and carries the claim. */
@@ -19,11 +20,23 @@ const char *rundir_name = rundir_default;
 
 static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
 static const char *const other_contents[] = {
-    "steps",      "jobs",       "logs",        "screenshots", "videos",
-    "thumbnails", ".live",      "hook.log",    "pytest.log",  "diff.json",
-    "smoke",      "server.log", "session.log", "models.json", "object_info.json",
-    "run.json",   "plan.json",  "nodes",       "editor",      NODE_OUTPUTS,
+    "steps",    "jobs",       "logs",      "screenshots", "videos",      "thumbnails",  ".live",
+    "hook.log", "pytest.log", "diff.json", "server.log",  "session.log", "models.json", "object_info.json",
+    "run.json", "plan.json",  "nodes",     NODE_OUTPUTS,  NULL,
 };
+
+/* All but the reports. */
+static struct list
+contents(void)
+{
+	struct list names = {0};
+
+	list_extend(&names, other_contents);
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		if (levels[level].makes_up_cases)
+			list_add(&names, levels[level].name);
+	return names;
+}
 
 const char *
 rundir(void)
@@ -129,10 +142,9 @@ rundir_is_busy(const char *path)
 bool
 rundir_records(const char *name)
 {
-	for (size_t i = 0; i < COUNT(other_contents); i++)
-		if (same(name, other_contents[i]))
-			return *name != '.';
-	return false;
+	struct list names = contents();
+
+	return *name != '.' && list_has(&names, name);
 }
 
 void
@@ -149,8 +161,8 @@ rundir_clear(void)
 
 	rundir_retract_reports();
 	private_clear();
-	for (size_t i = 0; i < COUNT(other_contents); i++)
-		file_remove(run_path("%s", other_contents[i]));
+	LIST_EACH (name, contents())
+		file_remove(run_path("%s", name));
 	LIST_EACH (name, names)
 		if (starts_with(name, ".draft-"))
 			file_remove(run_path("%s", name));

@@ -109,7 +109,7 @@ static bool
 could_have_met(const json *waiver)
 {
 	const struct rule *rule = rule_named(json_string(waiver, "rule"));
-	level_set of_scripts = LEVEL_BIT(LEVEL_JAVASCRIPT) | LEVEL_BIT(LEVEL_EDITOR);
+	level_set of_scripts = LEVELS_WITH(runs_scripts);
 
 	return !rule ||
 	       (plan()->levels & (starts_with(rule->id, "script-") ? of_scripts : LEVEL_BIT(rule->level)));

@@ -1,7 +1,7 @@
 # The shape of results.json. Every status, fault and error was decided in lib/report/outcome.c,
 # and lib/report/wording.c adds the words afterwards.
 # A level or workflow arrives as {status, fault, error, planned, record}: its entry in the plan,
-# and its step or verdict, or null.
+# and its step or verdict, or null. A level also has runs_nodes, from the table of levels.
 
 def object: objects // {};
 def texts: [arrays[] | strings];
@@ -59,11 +59,12 @@ def workflow($machine; $stills): . as $outcome | {
   static_screenshot: ($stills[$outcome.planned.name] | strings // null)
 });
 
-# Where each of the pack's nodes ran, or why it did not.
-def node_results: facts_of("smoke") as $smoke | (facts_of("editor").pictures | object) as $pictures
-  | ([.levels[] | select(.planned.name != "smoke") | facts.executed_nodes | texts[] | {(.): true}] | add) as $in_examples
-  | ([$smoke.executed_nodes | texts[] | {(.): true}] | add) as $in_smoke
-  | facts_of("registration").nodes | texts | map(. as $name | $smoke.nodes | object | .[$name] | object | {
+def executed(condition): [.levels[] | select(condition) | facts.executed_nodes | texts[] | {(.): true}] | add;
+# Where each of the pack's nodes ran, or why it did not. The first level to have a record of it gives that.
+def node_results: executed(.runs_nodes | not) as $in_examples | executed(.runs_nodes) as $in_smoke
+  | ([.levels[] | select(.runs_nodes) | facts.nodes | object] | reverse | add) as $records
+  | ([.levels[] | facts.pictures | object] | add) as $pictures
+  | facts_of("registration").nodes | texts | map(. as $name | $records[$name] | object | {
       name: $name,
       ran_in_example: ($in_examples[$name] == true),
       ran_in_smoke: ($in_smoke[$name] == true),
@@ -93,9 +94,9 @@ facts_of("install") as $install
 | {
   format: .plan.format,
   success: (.fault == null),
-  on_stand_ins: (.fault == null and any($levels[], $workflows[];
-    # Smoke always uses them, and must not take from a workflow's pass on real models.
-    .on_stand_ins and (has("source") or .name != "smoke" or all($workflows[]; .status != "pass")))),
+  # Made-up cases always use them, and must not take from a workflow's pass on real models.
+  on_stand_ins: (.fault == null and (all($workflows[]; .status != "pass") as $none_passed
+    | any((.levels[] | select($none_passed or (.runs_nodes | not)) | level), $workflows[]; .on_stand_ins))),
   nothing_ran,
   fault,
   failed_level: (first($levels[] | select(.status == "fail") | .name) // null),
