@@ -18,9 +18,10 @@ judge(struct step *step, const char *node, const json *account, const json *obje
 
 	judge_construction(node, account, object_info, plan()->pack.name, step->findings);
 	for (size_t i = first; i < json_count(step->findings); i++)
-		if (finding_is_error(json_at(step->findings, i)) && !json_includes(broken, node))
+		if (finding_load(json_at(step->findings, i)).severity == SEVERITY_ERROR &&
+		    !json_includes(broken, node))
 			json_add_string(broken, node);
-	if (json_has(json_at(step->findings, first), "traceback"))
+	if (finding_load(json_at(step->findings, first)).traceback)
 		say("%s", text_trim(json_string(account, "traceback")));
 }
 

@@ -32,7 +32,7 @@ is_selected(const char *name)
 static enum exit_code
 announce(const json *conversion, const char *name)
 {
-	JSON_EACH (finding, json_get(conversion, "findings"))
+	FINDING_EACH (finding, json_get(conversion, "findings"))
 		say("%s", finding_describe(finding));
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;

@@ -29,8 +29,8 @@ read_workflows(json *findings)
 static bool
 has_errors(const json *findings)
 {
-	JSON_EACH (finding, findings)
-		if (finding_is_error(finding))
+	FINDING_EACH (finding, findings)
+		if (finding.severity == SEVERITY_ERROR)
 			return true;
 	return false;
 }
@@ -41,17 +41,19 @@ apply_threshold(const struct step *step, size_t count, size_t unused)
 {
 	size_t due = 0;
 
-	JSON_EACH (finding, step->findings)
-		due += same(json_string(finding, "rule"), "unused-node");
+	FINDING_EACH (finding, step->findings)
+		due += same(finding.rule, "unused-node");
 	if (!due || !json_has(plan()->document, "coverage_threshold"))
 		return;
 	double percent = 100.0 * (double)(count - unused) / (double)(count - unused + due);
 	double threshold = json_number(plan()->document, "coverage_threshold");
 	if (threshold < 100)
 		say("%.3g%% of the nodes are used, and [test.coverage] threshold is %g", percent, threshold);
-	JSON_EACH (finding, percent >= threshold ? step->findings : NULL)
-		if (same(json_string(finding, "rule"), "unused-node"))
-			json_set_string(finding, "severity", "warning");
+	FINDING_EACH (finding, percent >= threshold ? step->findings : NULL) {
+		if (same(finding.rule, "unused-node"))
+			finding.severity = SEVERITY_WARNING;
+		finding_save(&finding);
+	}
 }
 
 int

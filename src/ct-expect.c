@@ -97,9 +97,9 @@ recheck(const char *workflow)
 	JSON_EACH (entry, expectations)
 		if (json_flag(entry, "met"))
 			say("    ok: %s", json_string(entry, "message"));
-	JSON_EACH (finding, json_get(verdict, "findings"))
+	FINDING_EACH (finding, json_get(verdict, "findings"))
 		say("    %s", finding_describe(finding));
-	JSON_EACH (finding, json_get(verdict, "waived"))
+	FINDING_EACH (finding, json_get(verdict, "waived"))
 		say("    waived: %s", finding_describe(finding));
 	JSON_EACH (check, json_get(verdict, "unchecked"))
 		say("    not checked: %s", json_as_string(check));

@@ -53,8 +53,8 @@ print_verdict(const json *verdict)
 		say_as(TONE_BAD, "  FAIL", "%s [%s]%s", name, json_string(verdict, "reason"), cause);
 	if (!passed && is_verbose() && json_string(verdict, "traceback"))
 		say("%s", text_trim(json_string(verdict, "traceback")));
-	JSON_EACH (finding, json_get(verdict, "findings"))
-		if (!same(json_string(finding, "message"), error))
+	FINDING_EACH (finding, json_get(verdict, "findings"))
+		if (!same(finding.message, error))
 			say("    %s", finding_describe(finding));
 	return verdict_exit_code(verdict);
 }

@@ -160,12 +160,13 @@ note_failure(json *findings, const struct capture *capture, const char *output)
 {
 	const char *last_line = text_shorten(text_last_lines(output, 1), KIB);
 	struct place place = traceback_blame(output, plan()->pack.name);
-	json *finding =
-	    finding_add(findings, SEVERITY_ERROR, "hook-failed", "the hook %s %s%s%s",
-	                path_base(plan()->custom), capture->ending, *last_line ? ": " : "", last_line);
+	const char *message = strf("the hook %s %s%s%s", path_base(plan()->custom), capture->ending,
+	                           *last_line ? ": " : "", last_line);
 
-	finding_locate(finding, place.file, place.line);
-	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
+	finding_append(
+	    findings,
+	    (struct finding){"hook-failed", SEVERITY_ERROR, message, place.file, place.line,
+	                     .traceback = text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB)});
 }
 
 static const char *

@@ -18,16 +18,12 @@ static const char *config_name, *config_path;
 static void
 tell_github(enum exit_code code, const char *cause)
 {
-	json *place = json_new_object();
+	bool is_in_config = config_name && starts_with(cause, strf("%s: ", config_name));
+	const char *rest = is_in_config ? cause + strlen(config_name) + strlen(": ") : "";
 
 	(void)code;
-	if (config_name && starts_with(cause, strf("%s: ", config_name))) {
-		const char *rest = cause + strlen(config_name) + strlen(": ");
-		json_set_string(place, "file", config_path);
-		if (starts_with(rest, "line "))
-			json_set_number(place, "line", (double)strtol(rest + strlen("line "), NULL, 10));
-	}
-	github_tell_error("ct-init: nothing was tested", cause, place);
+	github_tell_error("ct-init: nothing was tested", cause, is_in_config ? config_path : NULL,
+	                  starts_with(rest, "line ") ? strtol(rest + strlen("line "), NULL, 10) : 0);
 }
 
 static struct planned

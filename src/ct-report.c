@@ -18,7 +18,7 @@ static void
 tell_github(enum exit_code code, const char *cause)
 {
 	(void)code;
-	github_tell_error("ct-report: no report was made", cause, NULL);
+	github_tell_error("ct-report: no report was made", cause, NULL, 0);
 }
 
 static void

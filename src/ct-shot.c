@@ -78,7 +78,7 @@ start_publisher(const struct shot *shot)
 		return;
 	json *record = shot_publish(shot);
 	json_save(job_path(shot->workflow->name, "shot.json"), record);
-	JSON_EACH (finding, json_get(record, "findings"))
+	FINDING_EACH (finding, json_get(record, "findings"))
 		warn("%s", finding_describe(finding));
 	exit(EXIT_PASSED);
 }

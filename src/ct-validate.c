@@ -82,13 +82,15 @@ validate(const struct planned_workflow *workflow, struct step *step)
 
 /* A conversion's error begins with the file, which a finding names by itself. */
 static void
-place_in_file(json *finding, const char *file)
+place_in_file(json *document, const char *file)
 {
-	const char *message = json_string(finding, "message"), *prefix = strf("%s: ", file);
+	struct finding finding = finding_load(document);
 
-	if (starts_with(message, prefix))
-		json_set_string(finding, "message", message + strlen(prefix));
-	finding_locate(finding, file, 0);
+	if (starts_with(finding.message, strf("%s: ", file)))
+		finding.message += strlen(file) + strlen(": ");
+	finding.file = file;
+	finding.line = 0;
+	finding_save(&finding);
 }
 
 int

@@ -33,8 +33,8 @@ capture(struct step *step, const struct planned_workflow *workflow)
 	} else {
 		json_set_string(json_get(step->facts, "screenshots"), workflow->name,
 		                json_string(shot, "screenshot"));
-		JSON_EACH (finding, json_get(shot, "findings"))
-			json_add(step->findings, json_share(finding));
+		FINDING_EACH (finding, json_get(shot, "findings"))
+			json_add(step->findings, json_share(finding.document));
 	}
 	json_free(shot);
 	return NULL;
@@ -43,8 +43,8 @@ capture(struct step *step, const struct planned_workflow *workflow)
 static bool
 has_error(const json *findings)
 {
-	JSON_EACH (finding, findings)
-		if (finding_is_error(finding))
+	FINDING_EACH (finding, findings)
+		if (finding.severity == SEVERITY_ERROR)
 			return true;
 	return false;
 }
@@ -74,6 +74,6 @@ static_capture_run(void)
 		die(EXIT_TOOL, "%s", first_failure);
 	if (!json_count(taken) && !has_error(step->findings))
 		return step_skip(strf("the page could show no workflow: %s",
-		                      finding_describe(json_at(step->findings, 0))));
+		                      finding_describe(finding_load(json_at(step->findings, 0)))));
 	return step_finish();
 }

@@ -59,12 +59,12 @@ note_failure(json *findings, const json *test)
 	    module ? strf("needs the module %s; name its package in requirements-test.txt", module)
 	           : strf("fails: %s", text_shorten(json_string_or(test, "error", ""), 400));
 
-	JSON_EACH (earlier, module ? findings : NULL)
-		if (ends_with(json_string(earlier, "message"), cause))
+	FINDING_EACH (earlier, module ? findings : NULL)
+		if (ends_with(earlier.message, cause))
 			return;
-	json *finding = finding_add(findings, SEVERITY_ERROR, "test-failed", "%s %s", name, cause);
-	finding_locate(finding, json_string(test, "file"), (long)json_number(test, "line"));
-	json_carry(finding, test, "traceback");
+	finding_append(findings, (struct finding){"test-failed", SEVERITY_ERROR, strf("%s %s", name, cause),
+	                                          json_string(test, "file"), (long)json_number(test, "line"),
+	                                          .traceback = json_string(test, "traceback")});
 }
 
 void
@@ -97,7 +97,9 @@ pytest_judge(struct step *step, int code, const struct capture *capture)
 	                    : code == 0        ? "skipped every test, so nothing was checked"
 	                                       : strf("%s: %s", capture->ending,
 	                                              text_shorten(text_last_lines(text_trim(output), 1), KIB));
-	json *finding = finding_add(step->findings, code == 0 ? SEVERITY_WARNING : SEVERITY_ERROR,
-	                            "pytest-failed", "pytest %s", cause);
-	json_set_string(finding, "traceback", text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB));
+	finding_append(
+	    step->findings,
+	    (struct finding){"pytest-failed", code == 0 ? SEVERITY_WARNING : SEVERITY_ERROR,
+	                     strf("pytest %s", cause),
+	                     .traceback = text_shorten(text_last_lines(output, SHOWN_LINES), 16 * KIB)});
 }

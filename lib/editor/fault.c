@@ -186,18 +186,18 @@ as_finding(const struct lint *lint, const struct served *served, const json *fau
 {
 	const char *path = json_string(fault, "path"), *file = served_file(served, path);
 	bool is_known = file && list_has(&lint->files, file);
-	json *finding = finding_add(json_new_array(), severity_of(fault), rule_of(fault), "%s%s",
-	                            path && !is_known ? strf("%s: ", path) : "", full_message(fault));
+	struct finding finding = {
+	    .rule = rule_of(fault),
+	    .severity = severity_of(fault),
+	    .message = strf("%s%s", path && !is_known ? strf("%s: ", path) : "", full_message(fault)),
+	    .file = is_known ? file : NULL,
+	    .line = is_known ? (long)json_number(fault, "line") : 0,
+	    .nodes = json_count(json_get(fault, "nodes")) ? json_get(fault, "nodes") : NULL,
+	    .source = json_string(fault, "origin"),
+	    .picture = json_string(fault, "picture"),
+	};
 
-	if (is_known)
-		finding_locate(finding, file, (long)json_number(fault, "line"));
-	if (json_count(json_get(fault, "nodes")))
-		json_carry(finding, fault, "nodes");
-	if (json_string(fault, "origin"))
-		json_set_string(finding, "source", json_string(fault, "origin"));
-	if (json_string(fault, "picture"))
-		json_carry(finding, fault, "picture");
-	return finding;
+	return finding_append(json_new_array(), finding);
 }
 
 size_t
@@ -208,12 +208,12 @@ faults_report(struct lint *lint, const struct served *served, const json *faults
 
 	JSON_EACH (fault, faults) {
 		json *finding = as_finding(lint, served, fault);
-		const json *reported = finding_of_same_cause(earlier, finding);
+		json *reported = finding_of_same_cause(earlier, finding);
 		if (excuse(fault))
 			json_add_string(json_get(lint->step->facts, "unchecked"), excuse(fault));
 		else if (reported || finding_of_same_cause(
 		                         json_get(step_load(LEVEL_JAVASCRIPT).facts, "waived"), finding))
-			repeats += finding_is_error(reported);
+			repeats += finding_load(reported).severity == SEVERITY_ERROR;
 		else
 			lint_add(lint, finding);
 	}

@@ -250,9 +250,11 @@ check_conclude(json *verdict)
 		ending.fault = EXIT_PASSED;
 		ending.reason = REASON_KNOWN_BROKEN;
 		ending_save(verdict, ending);
-		JSON_EACH (finding, json_get(verdict, "findings"))
-			if (finding_is_error(finding))
-				json_set_string(finding, "waiver", strf("the mark broken: %s", broken));
+		FINDING_EACH (finding, json_get(verdict, "findings")) {
+			if (finding.severity == SEVERITY_ERROR)
+				finding.waiver = strf("the mark broken: %s", broken);
+			finding_save(&finding);
+		}
 		fail_for_findings(verdict, EXIT_PACK);
 	}
 }

@@ -281,6 +281,6 @@ recording_finish(json *verdict, json *history_entry)
 	if (failure)
 		abandon(failure);
 	publish(recording.workflow, name, recording.findings);
-	JSON_EACH (finding, recording.findings)
+	FINDING_EACH (finding, recording.findings)
 		warn("%s", finding_describe(finding));
 }

@@ -16,15 +16,15 @@ place_of_call(const struct evidence *evidence, const char *id)
 }
 
 bool
-findings_share_cause(const json *a, const json *b)
+findings_share_cause(json *a, json *b)
 {
-	return same(json_string(a, "rule"), json_string(b, "rule")) &&
-	       same(json_string(a, "file"), json_string(b, "file")) &&
-	       json_number(a, "line") == json_number(b, "line");
+	struct finding one = finding_load(a), other = finding_load(b);
+
+	return same(one.rule, other.rule) && same(one.file, other.file) && one.line == other.line;
 }
 
 json *
-finding_of_same_cause(const json *findings, const json *finding)
+finding_of_same_cause(const json *findings, json *finding)
 {
 	JSON_EACH (other, findings)
 		if (findings_share_cause(other, finding))

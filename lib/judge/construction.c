@@ -137,8 +137,10 @@ judge_construction(const char *node, const json *account, const json *object_inf
 	if (!place.file)
 		place = traceback_blame(json_string(account, "place"), pack);
 	for (size_t i = first; i < json_count(findings); i++) {
-		finding_locate(json_at(findings, i), place.file, place.line);
-		if (traceback && *traceback)
-			json_set_string(json_at(findings, i), "traceback", traceback);
+		struct finding finding = finding_load(json_at(findings, i));
+		finding.file = place.file;
+		finding.line = place.line;
+		finding.traceback = traceback && *traceback ? traceback : NULL;
+		finding_save(&finding);
 	}
 }

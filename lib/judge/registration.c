@@ -55,15 +55,6 @@ support(struct judging *judging, json *finding, const char *traceback)
 		json_set_string(judging->facts, "traceback", traceback);
 }
 
-static bool
-has_errors(const struct judging *judging)
-{
-	JSON_EACH (finding, judging->findings)
-		if (finding_is_error(finding))
-			return true;
-	return false;
-}
-
 /* What follows the pack's own path on the first log line that has the marker before it, or NULL. */
 static const char *
 logged_about_pack(const struct registration *evidence, const char *marker, const char *after)
@@ -234,7 +225,7 @@ check_presence(struct judging *judging)
 {
 	const struct registration *evidence = judging->evidence;
 
-	if (has_errors(judging))
+	if (findings_sum_up(judging->findings))
 		return;
 	if (!evidence->object_info) {
 		support(judging,
@@ -315,8 +306,8 @@ judge_registration(const struct registration *evidence, json *findings, json *fa
 	check_patches(&judging);
 	judge_late_installs(evidence->witness, findings);
 	state_facts(&judging);
-	JSON_EACH (finding, findings)
-		if (finding_is_error(finding) && disk_error_is_genuine(json_string(finding, "message")))
-			our_failure = strf("the disk is full: %s", json_string(finding, "message"));
+	FINDING_EACH (finding, findings)
+		if (finding.severity == SEVERITY_ERROR && disk_error_is_genuine(finding.message))
+			our_failure = strf("the disk is full: %s", finding.message);
 	return our_failure;
 }

@@ -37,8 +37,8 @@ add_finding(json *findings, const char *rule, const char *message, const char *w
 {
 	const char *whole = why_not ? strf("%s (%s)", message, why_not) : message;
 
-	JSON_EACH (earlier, findings)
-		if (!json_get(earlier, "file") && same(json_string(earlier, "message"), whole))
+	FINDING_EACH (earlier, findings)
+		if (!earlier.file && same(earlier.message, whole))
 			return;
 	finding_add(findings, why_not ? SEVERITY_WARNING : SEVERITY_ERROR, rule, "%s", whole);
 }

@@ -91,11 +91,14 @@ suppressions(const char *file)
 	return suppressed;
 }
 
-static bool
-is_suppressed(const char *id, struct place place)
+static const char *
+waiver_by_comment(const char *id, struct place place)
 {
-	return place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
-	                      json_has(suppressions(place.file), strf("%ld %s", place.end_line, id)));
+	bool is_suppressed =
+	    place.line && (json_has(suppressions(place.file), strf("%ld %s", place.line, id)) ||
+	                   json_has(suppressions(place.file), strf("%ld %s", place.end_line, id)));
+
+	return is_suppressed ? "a comment on its line" : NULL;
 }
 
 static bool
@@ -112,20 +115,14 @@ is_repeat(const char *id, enum severity severity, struct place place, const char
 	return repeat;
 }
 
-static void
-heed_comment(json *finding, struct place place)
-{
-	if (is_suppressed(json_string(finding, "rule"), place))
-		json_set_string(finding, "waiver", "a comment on its line");
-}
-
 void
-lint_add(struct lint *lint, json *finding)
+lint_add(struct lint *lint, json *document)
 {
-	long line = (long)json_number(finding, "line");
+	struct finding finding = finding_load(document);
 
-	heed_comment(finding, (struct place){json_string(finding, "file"), line, line});
-	json_add(lint->step->findings, json_share(finding));
+	finding.waiver =
+	    waiver_by_comment(finding.rule, (struct place){finding.file, finding.line, finding.line});
+	finding_append(lint->step->findings, finding);
 }
 
 static void
@@ -138,9 +135,8 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");
 	const char *line = text_shorten(list_join(&words, " "), MAX_MESSAGE_BYTES);
-	json *finding = finding_add(lint->step->findings, severity, id, "%s", line);
-	finding_locate(finding, place.file, place.line);
-	heed_comment(finding, place);
+	finding_append(lint->step->findings, (struct finding){id, severity, line, place.file, place.line,
+	                                                      .waiver = waiver_by_comment(id, place)});
 }
 
 static enum severity

@@ -22,7 +22,7 @@ char *lint_path(const char *file);
  */
 void lint_report(struct lint *lint, const char *rule, const char *file, long line, const char *message);
 /* The same for a finding that is ready, of any level's rule. */
-void lint_add(struct lint *lint, json *finding);
+void lint_add(struct lint *lint, json *document);
 /* The same for a match of scan_run, with its message. */
 void lint_report_match(struct lint *lint, const json *match);
 /* With a severity that depends on the circumstances. [test.lint] still wins. */

@@ -211,7 +211,7 @@ static void
 report_problem(const char *subject, const char *state, const char *cause)
 {
 	warn("%s: %s: %s", subject, state, cause);
-	github_tell_error(strf("%s: %s", subject, state), cause, NULL);
+	github_tell_error(strf("%s: %s", subject, state), cause, NULL, 0);
 }
 
 static struct shard_runs

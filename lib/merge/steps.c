@@ -43,10 +43,9 @@ load_step(const struct shard_run *shard, enum level level)
 	if (!list_has(&shard->files, file))
 		return NULL;
 	json *step = shard_load(shard, file);
-	bool clean = !json_get(step, "fault") && !findings_sum_up(json_get(step, "findings"));
 	if (same(json_string(step, "name"), levels[level].name) &&
 	    (has_status(step, STATUS_FAIL) ||
-	     (clean && (has_status(step, STATUS_PASS) || has_status(step, STATUS_SKIPPED)))))
+	     (is_faultless(step) && (has_status(step, STATUS_PASS) || has_status(step, STATUS_SKIPPED)))))
 		return step;
 	step = json_new_object();
 	json_set_string(step, "name", levels[level].name);
@@ -88,12 +87,12 @@ without_repeated_causes(const json *findings)
 {
 	json *kept = json_new_array();
 
-	JSON_EACH (finding, findings) {
-		json *first = json_has(finding, "nodes") ? finding_of_same_cause(kept, finding) : NULL;
+	FINDING_EACH (finding, findings) {
+		json *first = finding.nodes ? finding_of_same_cause(kept, finding.document) : NULL;
 		if (first)
-			json_unite(json_get(first, "nodes"), json_get(finding, "nodes"));
+			json_unite(finding_load(first).nodes, finding.nodes);
 		else
-			json_add(kept, json_share(finding));
+			json_add(kept, json_share(finding.document));
 	}
 	return kept;
 }
@@ -109,14 +108,14 @@ joint_findings(const json *steps)
 		json_unite(united, json_get(step, "findings"));
 	if (json_object_equal(united, json_get(json_at(steps, 0), "findings")))
 		return united;
-	JSON_EACH (finding, united)
-		if (!list_has(&files, json_string_or(finding, "file", "")))
-			list_add(&files, json_string_or(finding, "file", ""));
+	FINDING_EACH (finding, united)
+		if (!list_has(&files, text_or(finding.file, "")))
+			list_add(&files, text_or(finding.file, ""));
 	list_sort(&files);
 	LIST_EACH (file, files)
-		JSON_EACH (finding, united)
-			if (same(json_string_or(finding, "file", ""), file))
-				json_add(ordered, json_share(finding));
+		FINDING_EACH (finding, united)
+			if (same(text_or(finding.file, ""), file))
+				json_add(ordered, json_share(finding.document));
 	return without_repeated_causes(ordered);
 }
 

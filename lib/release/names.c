@@ -92,17 +92,16 @@ imported_as(const struct review *review, const char *top)
 }
 
 static void
-report_common(const struct review *review, const char *name, const json *place)
+report_common(const struct review *review, const char *name, const char *file, long line)
 {
-	JSON_EACH (earlier, review->findings)
-		if (same(json_string(earlier, "module"), name))
+	FINDING_EACH (earlier, review->findings)
+		if (same(earlier.module, name))
 			return;
-	json *finding = finding_add(review->findings, SEVERITY_ERROR, "common-module-name",
-	                            "the pack imports its own code as the top-level %s, which ComfyUI or an "
-	                            "earlier pack may have taken; import it relatively",
-	                            name);
-	finding_locate(finding, json_string(place, "file"), (long)json_number(place, "line"));
-	json_set_string(finding, "module", name);
+	const char *message = strf("the pack imports its own code as the top-level %s, which ComfyUI or an "
+	                           "earlier pack may have taken; import it relatively",
+	                           name);
+	finding_append(review->findings, (struct finding){"common-module-name", SEVERITY_ERROR, message, file,
+	                                                  line, .module = name});
 }
 
 static void
@@ -113,7 +112,8 @@ check_import(const struct review *review, json *reference, const struct list *co
 
 	if (list_has(common, top) && (imported_as(review, top) || (json_flag(reference, "is_own") &&
 	                                                           !json_flag(reference, "is_guarded"))))
-		report_common(review, top, reference);
+		report_common(review, top, json_string(reference, "file"),
+		              (long)json_number(reference, "line"));
 	else if (same(top, "custom_nodes") && parts.count > 1)
 		check_folder_after(review, "custom_nodes.", strf("custom_nodes.%s", parts.items[1]),
 		                   reference);
@@ -137,11 +137,8 @@ names_check(const struct review *review)
 		else if (same(kind, "text") && !strchr(target, ' '))
 			check_text(review, target, reference);
 	}
-	LIST_EACH (name, common) {
-		json *place = json_new_object();
-		json_set_string(place, "file", imported_as(review, name));
+	LIST_EACH (name, common)
 		if (imported_as(review, name))
-			report_common(review, name, place);
-	}
+			report_common(review, name, imported_as(review, name), 0);
 	review_scripts(review, check_script_line);
 }

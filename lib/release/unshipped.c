@@ -35,17 +35,17 @@ static void
 report(const struct review *review, enum severity severity, const char *path, const char *use,
        const char *file, long line)
 {
-	JSON_EACH (earlier, review->findings)
-		if (same(json_string(earlier, "path"), path) &&
-		    (finding_is_error(earlier) || severity == SEVERITY_WARNING))
+	FINDING_EACH (earlier, review->findings)
+		if (same(earlier.path, path) &&
+		    (earlier.severity == SEVERITY_ERROR || severity == SEVERITY_WARNING))
 			return;
 	const char *cause = archive_why_absent(path);
 	/* Code that does without an ignored file most likely makes it itself. */
 	if (severity == SEVERITY_WARNING && starts_with(cause, "is ignored"))
 		return;
-	json *finding = finding_add(review->findings, severity, RULE, "%s is %s, but %s", path, use, cause);
-	finding_locate(finding, file, line);
-	json_set_string(finding, "path", path);
+	finding_append(review->findings,
+	               (struct finding){RULE, severity, strf("%s is %s, but %s", path, use, cause), file,
+	                                line, .path = path});
 }
 
 static bool
@@ -136,8 +136,8 @@ check_submodules(const struct review *review)
 
 	LIST_EACH (submodule, submodules) {
 		bool is_told = ships(review, submodule);
-		JSON_EACH (finding, review->findings)
-			is_told |= path_within(json_string_or(finding, "path", ""), submodule) != NULL;
+		FINDING_EACH (finding, review->findings)
+			is_told |= path_within(text_or(finding.path, ""), submodule) != NULL;
 		if (!is_told)
 			finding_locate(finding_add(review->findings, SEVERITY_WARNING, RULE,
 			                           "the submodule %s arrives empty; if users need it, name "

@@ -52,9 +52,9 @@ causes(const json *entry, const char *error)
 	struct list findings = {0};
 	bool replaced = false;
 
-	JSON_EACH (finding, json_get(entry, "findings")) {
-		bool repeated = starts_with(error, json_string_or(finding, "message", ""));
-		if (!finding_is_error(finding) || (repeated && !json_get(finding, "file")))
+	FINDING_EACH (finding, json_get(entry, "findings")) {
+		bool repeated = starts_with(error, finding.message);
+		if (finding.severity != SEVERITY_ERROR || (repeated && !finding.file))
 			continue;
 		replaced |= repeated;
 		list_add(&findings, one_line(finding_describe(finding)));
@@ -157,9 +157,9 @@ without_workflow_errors(const json *results, json *level)
 	JSON_EACH_KEY (key, value, level)
 		json_set(rest, key, json_share(value));
 	json *findings = json_set(rest, "findings", json_new_array());
-	JSON_EACH (finding, json_get(level, "findings"))
-		if (!was_refused(results, json_string(finding, "file")))
-			json_add(findings, json_share(finding));
+	FINDING_EACH (finding, json_get(level, "findings"))
+		if (!was_refused(results, finding.file))
+			json_add(findings, json_share(finding.document));
 	if (json_count(findings) == json_count(json_get(level, "findings")))
 		return level;
 	json_set_string(rest, "error", findings_sum_up(findings));

@@ -11,12 +11,14 @@
 #include "report/summary.h"
 #include "report/wording.h"
 #include "run/finding.h"
+#include "run/verdict.h"
 
 /* Of each severity: GitHub shows no more for one step. */
 #define MAX_ANNOTATIONS 10
 
 struct annotator {
-	const char *severity, *pack_folder;
+	enum severity severity;
+	const char *pack_folder;
 	struct list printed;
 };
 
@@ -45,22 +47,20 @@ in_workspace(const char *pack_folder, const char *file)
 	                   path_absolute(workspace));
 }
 
-/* The place is a finding or a workflow. One that names no file of code may name a workflow's. */
 static void
-annotate(struct annotator *annotator, const json *place, const char *title, const char *message)
+annotate(struct annotator *annotator, const char *path, long line, const char *title, const char *message)
 {
 	if (annotator->printed.count == MAX_ANNOTATIONS)
 		return;
-	const char *file =
-	    in_workspace(annotator->pack_folder, json_string_or(place, "file", json_string(place, "source")));
+	const char *file = in_workspace(annotator->pack_folder, path);
 	struct list lines = first_lines(message);
 	struct buf command = {0};
 
-	buf_printf(&command, "::%s ", annotator->severity);
+	buf_printf(&command, "::%s ", severity_name(annotator->severity));
 	if (file)
 		buf_printf(&command, "file=%s,", PROPERTY(file));
-	if (file && json_string(place, "file") && json_number(place, "line") >= 1)
-		buf_printf(&command, "line=%.0f,", json_number(place, "line"));
+	if (file && line >= 1)
+		buf_printf(&command, "line=%ld,", line);
 	buf_printf(&command, "title=%s::%s", PROPERTY(one_line(title)), MESSAGE(list_join(&lines, "\n")));
 	if (list_has(&annotator->printed, command.data))
 		return;
@@ -74,15 +74,12 @@ annotate_findings(struct annotator *annotator, const json *entry)
 {
 	bool found = false;
 
-	JSON_EACH (finding, json_get(entry, "findings")) {
-		if (!same(json_string(finding, "severity"), annotator->severity) ||
-		    !json_string(finding, "file"))
+	FINDING_EACH (finding, json_get(entry, "findings")) {
+		if (finding.severity != annotator->severity || !finding.file)
 			continue;
 		found = true;
-		annotate(
-		    annotator, finding,
-		    strf("%s [%s]", json_string_or(entry, "name", ""), json_string_or(finding, "rule", "")),
-		    json_string_or(finding, "message", ""));
+		annotate(annotator, finding.file, finding.line,
+		         strf("%s [%s]", json_string_or(entry, "name", ""), finding.rule), finding.message);
 	}
 	return found;
 }
@@ -90,25 +87,29 @@ annotate_findings(struct annotator *annotator, const json *entry)
 static void
 annotate_errors(const json *results, const char *pack_folder)
 {
-	struct annotator errors = {.severity = "error", .pack_folder = pack_folder};
+	struct annotator errors = {.severity = SEVERITY_ERROR, .pack_folder = pack_folder};
 	struct failures failures = failures_of_run(results);
 
 	if (json_flag(results, "unfinished"))
-		annotate(&errors, NULL, "ct", wording_line(results));
+		annotate(&errors, NULL, 0, "ct", wording_line(results));
 	for (size_t i = 0; i < failures.count; i++) {
 		const struct failure *failure = &failures.items[i];
+		struct ending at = ending_load(failure->entry);
+		/* A workflow that names no file of code is annotated in its own. */
+		const char *source = json_string(failure->entry, "source");
 		if (!failure->is_packs)
-			annotate(&errors, NULL, strf("%s (not the pack's fault)", failure->title),
+			annotate(&errors, NULL, 0, strf("%s (not the pack's fault)", failure->title),
 			         failure->causes);
 		else if (json_has(failure->entry, "source") || !annotate_findings(&errors, failure->entry))
-			annotate(&errors, failure->entry, failure->title, failure->causes);
+			annotate(&errors, text_or(at.file, source), at.file ? at.line : 0, failure->title,
+			         failure->causes);
 	}
 }
 
 static void
 annotate_warnings(const json *results, const char *pack_folder)
 {
-	struct annotator warnings = {.severity = "warning", .pack_folder = pack_folder};
+	struct annotator warnings = {.severity = SEVERITY_WARNING, .pack_folder = pack_folder};
 
 	JSON_EACH (level, json_get(results, "levels"))
 		annotate_findings(&warnings, level);
@@ -139,14 +140,14 @@ is_on_github(void)
 }
 
 void
-github_tell_error(const char *title, const char *message, const json *place)
+github_tell_error(const char *title, const char *message, const char *file, long line)
 {
-	static struct annotator errors = {.severity = "error"};
+	static struct annotator errors = {.severity = SEVERITY_ERROR};
 
 	if (!is_on_github())
 		return;
 	append_summary(strf("\n%s", summary_of_error(title, message)));
-	annotate(&errors, place, title, message);
+	annotate(&errors, file, line, title, message);
 	fflush(stdout);
 }
 

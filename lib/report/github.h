@@ -7,8 +7,7 @@
 /* Does nothing elsewhere. Annotations name files when the folder of the pack, if given, is in the workspace.
  */
 void github_tell(const json *results, const char *pack_folder);
-/* The same for an error that no results tell of. The place is {file, line}, with an absolute file; or NULL.
- */
-void github_tell_error(const char *title, const char *message, const json *place);
+/* The same for an error that no results tell of. The file is absolute, or NULL; the line may be 0. */
+void github_tell_error(const char *title, const char *message, const char *file, long line);
 
 #endif

@@ -100,8 +100,8 @@ add_system_out(struct buf *xml, const json *entry)
 		                      json_string_or(stand_in, "how", "")));
 	if (has_status(entry, STATUS_SKIPPED) && json_string(entry, "traceback"))
 		list_add(&lines, json_string(entry, "traceback"));
-	JSON_EACH (finding, json_get(entry, "findings"))
-		if (!finding_is_error(finding))
+	FINDING_EACH (finding, json_get(entry, "findings"))
+		if (finding.severity != SEVERITY_ERROR)
 			list_add(&lines, finding_describe(finding));
 	if (!lines.count)
 		return;
@@ -143,9 +143,9 @@ add_node_case(struct suite *suite, const json *results, const json *node)
 	if (!ran && !json_string(node, "why"))
 		return;
 	JSON_EACH (level, json_get(results, "levels"))
-		JSON_EACH (finding, json_get(level, "findings"))
-			if (json_includes(json_get(finding, "nodes"), name))
-				json_add(findings, json_share(finding));
+		FINDING_EACH (finding, json_get(level, "findings"))
+			if (json_includes(finding.nodes, name))
+				json_add(findings, json_share(finding.document));
 	if ((error = findings_sum_up(findings)))
 		fault_set(entry, EXIT_PACK);
 	json_set_string(entry, "name", name);

@@ -29,13 +29,10 @@ name_of(const struct outcome *outcome)
 	return json_string(outcome->planned, "name");
 }
 
-static bool
-has_fault_or_error(const json *record)
+bool
+is_faultless(const json *record)
 {
-	JSON_EACH (finding, json_get(record, "findings"))
-		if (finding_is_error(finding))
-			return true;
-	return json_get(record, "fault") != NULL;
+	return fault_of(record) == EXIT_PASSED && !findings_sum_up(json_get(record, "findings"));
 }
 
 /* Take a step or a verdict at its word, if it is whole, is about this subject and agrees with itself. */
@@ -48,7 +45,7 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	enum status status =
 	    same(json_string(record, "name"), name_of(outcome)) ? status_of(record) : STATUS_BLOCKED;
 	const char *error = json_string(record, "error");
-	bool clean = !has_fault_or_error(record);
+	bool clean = is_faultless(record);
 
 	outcome->record = record;
 	if (status == STATUS_FAIL) {

@@ -23,5 +23,7 @@ struct run_outcome {
 };
 
 struct run_outcome outcome_of_run(void);
+/* Whether a step or a verdict blames nobody, and has no error among its findings. */
+bool is_faultless(const json *record);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "report/wording.h"
+#include "run/finding.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/waiver.h"
@@ -55,8 +56,10 @@ static json *
 late_findings(json *findings, json *waived, const char *workflow)
 {
 	waivers_apply(findings, waived, workflow ? plan_workflow(workflow) : NULL);
-	JSON_EACH (finding, findings)
-		json_set_string(finding, "severity", "warning");
+	FINDING_EACH (finding, findings) {
+		finding.severity = SEVERITY_WARNING;
+		finding_save(&finding);
+	}
 	return json_share(findings);
 }
 
@@ -88,14 +91,15 @@ gather_waived(const struct outcome *outcomes, size_t count, json *waived, json *
 {
 	for (const struct outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
 		const json *record = outcome->record;
-		JSON_EACH (finding, json_get(json_has(record, "facts") ? json_get(record, "facts") : record,
-		                             "waived")) {
-			json_set_string(finding, "of", json_string(outcome->planned, "name"));
-			json_add(waived, json_share(finding));
+		FINDING_EACH (
+		    finding,
+		    json_get(json_has(record, "facts") ? json_get(record, "facts") : record, "waived")) {
+			finding.of = json_string(outcome->planned, "name");
+			finding_save(&finding);
+			json_add(waived, json_share(finding.document));
 		}
 		/* A finding of several nodes stays until each has a waiver. */
-		JSON_EACH (finding, json_get(record, "findings"))
-			json_add(met, json_share(finding));
+		json_extend(met, json_get(record, "findings"));
 	}
 }
 
@@ -108,10 +112,8 @@ unused_waivers(const struct run_outcome *run, const json *waived, json *met)
 
 	for (size_t i = 0; i < run->level_count; i++)
 		is_whole &= run->levels[i].status != STATUS_BLOCKED;
-	JSON_EACH (finding, waived)
-		json_add(met, json_share(finding));
 	if (is_whole)
-		waivers_find_unused(met, warnings);
+		waivers_find_unused(json_extend(met, waived), warnings);
 	JSON_EACH (warning, warnings)
 		warn("warning: %s", json_as_string(warning));
 	return warnings;

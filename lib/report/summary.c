@@ -133,8 +133,8 @@ add_list(struct buf *out, const char *title, const struct list *items)
 static void
 note_warnings(struct list *warnings, const json *entry)
 {
-	JSON_EACH (finding, json_get(entry, "findings"))
-		if (!finding_is_error(finding))
+	FINDING_EACH (finding, json_get(entry, "findings"))
+		if (finding.severity != SEVERITY_ERROR)
 			list_add(warnings, code(strf("%s: %s", json_string_or(entry, "name", ""),
 			                             finding_describe(finding))));
 }

@@ -67,8 +67,8 @@ count_warnings(const json *entries)
 	size_t count = 0;
 
 	JSON_EACH (entry, entries)
-		JSON_EACH (finding, json_get(entry, "findings"))
-			count += !finding_is_error(finding);
+		FINDING_EACH (finding, json_get(entry, "findings"))
+			count += finding.severity != SEVERITY_ERROR;
 	return count;
 }
 

@@ -1,36 +1,81 @@
 #include "run/finding.h"
 
+#include "base/record.h"
 #include "base/text.h"
+
+static const char *const severity_names[] = {[SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
+
+/* clang-format off */
+static const struct record_key keys[] = {
+	KEY(finding, rule), ENUM_KEY(finding, severity, severity_names), KEY(finding, message),
+	KEY(finding, file), KEY(finding, line), OPTIONAL_KEY(finding, traceback),
+	OPTIONAL_KEY(finding, nodes), OPTIONAL_KEY(finding, source), OPTIONAL_KEY(finding, picture),
+	OPTIONAL_KEY(finding, path), OPTIONAL_KEY(finding, module),
+	OPTIONAL_KEY(finding, waivers_met), OPTIONAL_KEY(finding, waiver), OPTIONAL_KEY(finding, of), {0},
+};
+/* clang-format on */
+
+struct finding
+finding_load(json *document)
+{
+	struct finding finding = {.rule = "", .message = "", .document = document};
+
+	record_load(document, keys, &finding);
+	return finding;
+}
+
+void
+finding_save(struct finding *finding)
+{
+	record_save(finding->document, keys, finding);
+}
+
+bool
+finding_next(struct json_cursor *cursor, struct finding *finding)
+{
+	json *document = NULL;
+	bool is_found = json_next_item(cursor, &document);
+
+	*finding = finding_load(document);
+	return is_found;
+}
+
+json *
+finding_append(json *findings, struct finding finding)
+{
+	finding.document = json_add(findings, json_new_object());
+	finding_save(&finding);
+	return finding.document;
+}
 
 json *
 finding_add(json *findings, enum severity severity, const char *rule, const char *format, ...)
 {
-	json *finding = json_add(findings, json_new_object());
 	struct buf message = {0};
 	va_list args;
 
 	va_start(args, format);
 	buf_vprintf(&message, format, args);
 	va_end(args);
-	json_set_string(finding, "rule", rule);
-	json_set_string(finding, "severity", severity == SEVERITY_ERROR ? "error" : "warning");
-	json_set_string(finding, "message", message.data);
-	finding_locate(finding, NULL, 0);
+	json *document = finding_append(findings, (struct finding){rule, severity, .message = message.data});
 	buf_free(&message);
-	return finding;
+	return document;
 }
 
 void
-finding_locate(json *finding, const char *file, long line)
+finding_locate(json *document, const char *file, long line)
 {
-	json_set_string(finding, "file", file);
-	json_set(finding, "line", line > 0 ? json_object_new_int64(line) : NULL);
+	struct finding finding = finding_load(document);
+
+	finding.file = file;
+	finding.line = line;
+	finding_save(&finding);
 }
 
-bool
-finding_is_error(const json *finding)
+const char *
+severity_name(enum severity severity)
 {
-	return same(json_string(finding, "severity"), "error");
+	return severity_names[severity];
 }
 
 const char *
@@ -39,24 +84,18 @@ findings_sum_up(const json *findings)
 	const char *first = NULL;
 	size_t errors = 0;
 
-	JSON_EACH (finding, findings)
-		if (finding_is_error(finding) && errors++ == 0)
-			first = json_string_or(finding, "message", "");
+	FINDING_EACH (finding, findings)
+		if (finding.severity == SEVERITY_ERROR && errors++ == 0)
+			first = finding.message;
 	return errors > 1 ? strf("%s (and %zu more error%s)", first, errors - 1, plural(errors - 1)) : first;
 }
 
 char *
-finding_describe(const json *finding)
+finding_describe(struct finding finding)
 {
-	struct buf line = {0};
+	const char *place = !finding.file  ? ""
+	                    : finding.line ? strf("%s:%ld: ", finding.file, finding.line)
+	                                   : strf("%s: ", finding.file);
 
-	if (json_string(finding, "file")) {
-		buf_printf(&line, "%s:", json_string(finding, "file"));
-		if (json_get(finding, "line"))
-			buf_printf(&line, "%.0f:", json_number(finding, "line"));
-		buf_printf(&line, " ");
-	}
-	buf_printf(&line, "%s: %s [%s]", json_string_or(finding, "severity", "warning"),
-	           json_string_or(finding, "message", ""), json_string_or(finding, "rule", ""));
-	return line.data;
+	return strf("%s%s: %s [%s]", place, severity_names[finding.severity], finding.message, finding.rule);
 }

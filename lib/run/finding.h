@@ -1,4 +1,4 @@
-/* Findings: the errors and warnings of a level or a workflow. */
+/* Findings: the errors and warnings of a level or a workflow. They are kept in arrays of JSON. */
 #ifndef CT_RUN_FINDING_H
 #define CT_RUN_FINDING_H
 
@@ -9,15 +9,41 @@ enum severity {
 	SEVERITY_ERROR,
 };
 
-/* Append {rule, severity, message, file: null, line: null} to an array, and return it. */
+/* The fields have the names of the keys. Those after line are stored only where they are set. */
+struct finding {
+	const char *rule;
+	enum severity severity;
+	const char *message;
+	const char *file; /* relative to the pack */
+	long line;        /* 0 is the file as a whole */
+	const char *traceback;
+	json *nodes;                  /* the types that smoke or the editor met it in */
+	const char *source, *picture; /* the editor's: the workflow that showed it, and what was seen */
+	const char *path, *module;    /* the release's: what does not ship, or has a common name */
+	json *waivers_met;            /* their names */
+	const char *waiver, *of;      /* why it was set aside, and from which level or workflow */
+	json *document;
+};
+
+#define FINDING_EACH(each, findings)                                                                         \
+	for (struct json_cursor each##_at = {.container = (findings)}; each##_at.container;                  \
+	     each##_at.container = NULL)                                                                     \
+		for (struct finding each; finding_next(&each##_at, &each);)
+
+/* It points into the document. The rule and the message are never NULL. */
+struct finding finding_load(json *document);
+/* Store what was changed in its document. */
+void finding_save(struct finding *finding);
+bool finding_next(struct json_cursor *cursor, struct finding *finding);
+/* Both add one to an array, and return its document. */
+json *finding_append(json *findings, struct finding finding);
 json *finding_add(json *findings, enum severity severity, const char *rule, const char *format, ...)
     PRINTF(4, 5);
-/* The file is relative to the pack. Line 0 is the file as a whole. */
-void finding_locate(json *finding, const char *file, long line);
-bool finding_is_error(const json *finding);
+void finding_locate(json *document, const char *file, long line);
+const char *severity_name(enum severity severity);
 /* The first error's message, and how many more there are; NULL without an error. */
 const char *findings_sum_up(const json *findings);
 /* "file:line: severity: message [rule]" */
-char *finding_describe(const json *finding);
+char *finding_describe(struct finding finding);
 
 #endif

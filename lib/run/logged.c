@@ -23,14 +23,13 @@ logged_exceptions_take(json *findings)
 	JOURNAL_EACH (fact, logged) {
 		if (!same(fact->pack, plan()->pack.name))
 			continue;
-		json *finding =
-		    finding_add(findings, SEVERITY_WARNING, "logged-exception",
-		                "%s of the pack raised %s: %s; ComfyUI only logged it",
-		                text_or(fact->where, "code"), text_or(fact->exception_type, "an exception"),
-		                text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
-		finding_locate(finding, fact->file, fact->line);
-		json_set_string(finding, "traceback",
-		                text_shorten(text_or(fact->traceback, ""), TRACEBACK_BYTES));
+		const char *message =
+		    strf("%s of the pack raised %s: %s; ComfyUI only logged it", text_or(fact->where, "code"),
+		         text_or(fact->exception_type, "an exception"),
+		         text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
+		const char *traceback = text_shorten(text_or(fact->traceback, ""), TRACEBACK_BYTES);
+		finding_append(findings, (struct finding){"logged-exception", SEVERITY_WARNING, message,
+		                                          fact->file, fact->line, .traceback = traceback});
 	}
 	file_remove(taken);
 }

@@ -112,11 +112,11 @@ print_findings(void)
 {
 	json *counts = json_new_object();
 
-	JSON_EACH (finding, current.findings) {
-		if (current.leaves_errors_to_summary && summary_follows() && finding_is_error(finding))
+	FINDING_EACH (finding, current.findings) {
+		if (current.leaves_errors_to_summary && summary_follows() &&
+		    finding.severity == SEVERITY_ERROR)
 			continue;
-		const char *kind =
-		    strf("%ss [%s]", json_string(finding, "severity"), json_string(finding, "rule"));
+		const char *kind = strf("%ss [%s]", severity_name(finding.severity), finding.rule);
 		json_set_number(counts, kind, json_number(counts, kind) + 1);
 		if (json_number(counts, kind) <= MAX_PRINTED_PER_RULE)
 			say("%s", finding_describe(finding));

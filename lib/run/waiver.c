@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "run/finding.h"
 #include "run/plan.h"
 #include "run/rule.h"
 
@@ -15,22 +16,20 @@ is_in_name(char character)
 
 /* Smoke and editor list a finding's nodes. Other levels name the node in the message. */
 static bool
-concerns_node(const json *finding, const char *node)
+concerns_node(struct finding finding, const char *node)
 {
-	const char *message = json_string_or(finding, "message", "");
-
-	if (json_has(finding, "nodes"))
-		return json_includes(json_get(finding, "nodes"), node);
-	for (const char *at = message; (at = strstr(at, node)); at++)
-		if ((at == message || !is_in_name(at[-1])) && !is_in_name(at[strlen(node)]))
+	if (finding.nodes)
+		return json_includes(finding.nodes, node);
+	for (const char *at = finding.message; (at = strstr(at, node)); at++)
+		if ((at == finding.message || !is_in_name(at[-1])) && !is_in_name(at[strlen(node)]))
 			return true;
 	return false;
 }
 
 static const struct planned_workflow *
-workflow_of(const json *finding)
+workflow_of(struct finding finding)
 {
-	const char *file = json_string_or(finding, "source", json_string(finding, "file"));
+	const char *file = text_or(finding.source, finding.file);
 
 	WORKFLOW_EACH (workflow, plan())
 		if (same(workflow->file, file))
@@ -39,9 +38,9 @@ workflow_of(const json *finding)
 }
 
 static bool
-applies(const json *waiver, const json *finding, const struct planned_workflow *workflow)
+applies(const json *waiver, struct finding finding, const struct planned_workflow *workflow)
 {
-	if (!same(json_string(waiver, "rule"), json_string(finding, "rule")))
+	if (!same(json_string(waiver, "rule"), finding.rule))
 		return false;
 	if (json_has(waiver, "workflows"))
 		return workflow && json_includes(json_get(waiver, "workflows"), workflow->name);
@@ -50,7 +49,7 @@ applies(const json *waiver, const json *finding, const struct planned_workflow *
 
 /* The waivers that apply are added to names. A finding of several nodes needs one for each. */
 static bool
-is_waived(const json *finding, const struct planned_workflow *workflow, json *names)
+is_waived(struct finding finding, const struct planned_workflow *workflow, json *names)
 {
 	size_t nodes = 0;
 	bool is_covered = false;
@@ -60,18 +59,18 @@ is_waived(const json *finding, const struct planned_workflow *workflow, json *na
 			continue;
 		json_add_string(names, json_string(waiver, "name"));
 		nodes += json_has(waiver, "node");
-		is_covered |= !json_has(waiver, "node") || nodes >= json_count(json_get(finding, "nodes"));
+		is_covered |= !json_has(waiver, "node") || nodes >= json_count(finding.nodes);
 	}
 	return is_covered;
 }
 
 /* Of a level's finding about a workflow, whose own verdict has the last word. */
 static const char *
-excuse_of(const json *finding, const struct planned_workflow *workflow)
+excuse_of(struct finding finding, const struct planned_workflow *workflow)
 {
 	const char *broken = workflow ? json_string(workflow->expect, "broken") : NULL;
 
-	if (!workflow || !finding_is_error(finding))
+	if (!workflow || finding.severity != SEVERITY_ERROR)
 		return NULL;
 	if (json_flag(workflow->document, "excluded"))
 		return strf("the config leaves %s out", workflow->name);
@@ -82,21 +81,22 @@ void
 waivers_apply(json *findings, json *waived, const struct planned_workflow *workflow)
 {
 	for (size_t i = 0; i < json_count(findings);) {
-		json *finding = json_at(findings, i), *names = json_new_array();
+		struct finding finding = finding_load(json_at(findings, i));
 		const struct planned_workflow *subject = workflow ? workflow : workflow_of(finding);
-		const char *rule = json_string(finding, "rule"), *waiver = json_string(finding, "waiver");
-		if (json_includes(plan()->lint_error, rule) || json_includes(plan()->lint_warning, rule))
-			json_set_string(finding, "severity",
-			                json_includes(plan()->lint_error, rule) ? "error" : "warning");
-		if (is_waived(finding, subject, names) && !waiver)
-			waiver = json_as_string(json_at(names, 0));
-		if (!waiver && !workflow)
-			waiver = excuse_of(finding, subject);
+		json *names = json_new_array();
+		if (json_includes(plan()->lint_error, finding.rule))
+			finding.severity = SEVERITY_ERROR;
+		else if (json_includes(plan()->lint_warning, finding.rule))
+			finding.severity = SEVERITY_WARNING;
+		if (is_waived(finding, subject, names) && !finding.waiver)
+			finding.waiver = json_as_string(json_at(names, 0));
+		if (!finding.waiver && !workflow)
+			finding.waiver = excuse_of(finding, subject);
 		if (json_count(names))
-			json_set(finding, "waivers_met", json_share(names));
-		if (waiver) {
-			json_set_string(finding, "waiver", copy_string(waiver));
-			json_add(waived, json_share(finding));
+			finding.waivers_met = names;
+		finding_save(&finding);
+		if (finding.waiver) {
+			json_add(waived, json_share(finding.document));
 			json_object_array_del_idx(findings, i, 1);
 		} else {
 			i++;
@@ -120,9 +120,8 @@ waivers_find_unused(const json *waived, json *warnings)
 {
 	JSON_EACH (waiver, json_get(plan()->document, "waivers")) {
 		bool was_met = false;
-		JSON_EACH (finding, waived)
-			was_met |=
-			    json_includes(json_get(finding, "waivers_met"), json_string(waiver, "name"));
+		FINDING_EACH (finding, waived)
+			was_met |= json_includes(finding.waivers_met, json_string(waiver, "name"));
 		if (!was_met && could_have_met(waiver))
 			json_add_string(warnings,
 			                strf("%s matches no finding of this run; correct or remove it",

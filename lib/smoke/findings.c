@@ -36,7 +36,7 @@ smoke_finding_of(const struct trial_outcome *outcome, const char *node, bool is_
 }
 
 json *
-smoke_finding_like(const json *findings, const json *finding)
+smoke_finding_like(const json *findings, json *finding)
 {
 	JSON_EACH (earlier, findings)
 		if (findings_share_cause(earlier, finding) ||

@@ -1,6 +1,7 @@
 /* The records that several files read: what is loaded and saved again is what was stored. */
 #include "base/text.h"
 #include "literals.h"
+#include "run/finding.h"
 #include "run/installation.h"
 #include "run/journal.h"
 #include "tap.h"
@@ -59,10 +60,39 @@ test_journal(void)
 	ok(!journal_has(journal, FACT_LEAVE), "and so is a journal that was freed");
 }
 
+static void
+test_finding(void)
+{
+	const char *stored =
+	    "{'rule':'r','severity':'error','message':'m','file':'a.py','line':3,'traceback':'t',"
+	    "'nodes':['A'],'source':'w.json','picture':'p.png','path':'x','module':'utils',"
+	    "'waivers_met':['one'],'waiver':'one','of':'smoke'}";
+	json *findings = json_new_array();
+
+	is(json_text(finding_append(findings, finding_load(parse(stored)))), json_text(parse(stored)),
+	   "a finding with every field");
+	is(json_text(finding_add(findings, SEVERITY_WARNING, "r", "m")),
+	   json_text(parse("{'rule':'r','severity':'warning','message':'m','file':null,'line':null}")),
+	   "a finding with none but the first");
+	struct finding finding =
+	    finding_load(parse("{'other':1,'rule':'r','severity':'error','message':'m'}"));
+	const char *borrowed = finding.message;
+	finding.severity = SEVERITY_WARNING;
+	finding_save(&finding);
+	is(json_text(finding.document),
+	   json_text(
+	       parse("{'other':1,'rule':'r','severity':'warning','message':'m','file':null,'line':null}")),
+	   "a change keeps the keys that the struct lacks");
+	ok(borrowed == finding_load(finding.document).message, "and the strings that were borrowed");
+	is(finding_describe(finding_load(parse("{'rule':7,'line':'x'}"))), "warning:  []",
+	   "a damaged finding has empty fields");
+}
+
 int
 main(void)
 {
 	test_installation();
 	test_journal();
+	test_finding();
 	return tap_done();
 }
