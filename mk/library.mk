@@ -61,17 +61,17 @@ LIBRARY += lib/diff/stored.o
 
 LIBRARY += lib/drive/children.o
 LIBRARY += lib/drive/commands.o
-LIBRARY += lib/drive/first_look.o
+LIBRARY += lib/drive/edited_first.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
-LIBRARY += lib/editor/beside.o
+LIBRARY += lib/editor/worker.o
 LIBRARY += lib/editor/fault.o
 LIBRARY += lib/editor/level.o
 LIBRARY += lib/editor/pictures.o
 LIBRARY += lib/editor/scenes.o
-LIBRARY += lib/editor/trials.o
-LIBRARY += lib/editor/visit.o
+LIBRARY += lib/editor/checks.o
+LIBRARY += lib/editor/tab.o
 
 LIBRARY += lib/expect/check.o
 LIBRARY += lib/expect/comparison.o

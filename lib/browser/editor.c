@@ -56,7 +56,7 @@ editor_lost_browser(void)
 json *
 editor_launch(void)
 {
-	/* One that was lost while idle has cost no workflow anything. */
+	/* A browser that died while idle harmed no workflow, so it is replaced in silence. */
 	if (!browser_responds()) {
 		chromium_stop();
 		page_close();

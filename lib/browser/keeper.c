@@ -71,16 +71,16 @@ shoot(const json *request, double deadline)
 	return answer;
 }
 
-/* One of editor/exercise.js, which may pause for a picture. */
+/* One of editor/checks.js, which may pause for a picture. */
 static struct page_answer
-trial(const json *request, double deadline)
+check(const json *request, double deadline)
 {
 	intercept_serve(json_get(request, "outputs"));
-	struct page_answer answer = page_run("startTrial", json_get(request, "input"), deadline);
+	struct page_answer answer = page_run("startCheck", json_get(request, "input"), deadline);
 	if (json_flag(answer.value, "paused") &&
 	    (answer.outcome = capture(request, deadline)) == DEVTOOLS_ANSWERED) {
 		json_free(answer.value);
-		answer = page_run("resumeTrial", NULL, deadline);
+		answer = page_run("resumeCheck", NULL, deadline);
 	}
 	intercept_serve(NULL);
 	return answer;
@@ -99,10 +99,10 @@ static const struct {
     {"queue", .handle = screencast_queue},
     {"wrap", .handle = screencast_wrap},
     {"audit", .work = run_task},
-    {"survey", .work = run_task},
+    {"inspectPage", .work = run_task},
     {"saveCoreNodes", .work = run_task},
     {"missingFiles", .work = run_task},
-    {"trial", .work = trial},
+    {"check", .work = check},
     {"add", .work = add},
     {"discard", .handle = screencast_discard},
 };

@@ -15,12 +15,12 @@
 
 /* They share one scope, in this order. */
 static const char *const scripts[] = {
-    "editor/masks.js",      "editor/console.js",  "editor/requests.js",  "editor/ready.js",
-    "editor/media.js",      "editor/graph.js",    "editor/layout.js",    "editor/convert.js",
-    "editor/show.js",       "editor/flaws.js",    "editor/record.js",    "editor/remote.js",
-    "editor/audit.js",      "editor/adding.js",   "editor/watching.js",  "editor/values.js",
-    "editor/drawing.js",    "editor/exercise.js", "editor/own_nodes.js", "editor/examples.js",
-    "editor/core_nodes.js", "editor/painted.js",  "editor/missing.js",   "editor/tasks.js"};
+    "editor/masks.js",      "editor/console.js", "editor/requests.js",  "editor/ready.js",
+    "editor/media.js",      "editor/graph.js",   "editor/layout.js",    "editor/convert.js",
+    "editor/show.js",       "editor/flaws.js",   "editor/record.js",    "editor/remote.js",
+    "editor/audit.js",      "editor/adding.js",  "editor/watching.js",  "editor/values.js",
+    "editor/drawing.js",    "editor/checks.js",  "editor/own_nodes.js", "editor/examples.js",
+    "editor/core_nodes.js", "editor/painted.js", "editor/missing.js",   "editor/tasks.js"};
 
 static struct {
 	char *context, *session, *url;

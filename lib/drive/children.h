@@ -23,13 +23,13 @@ struct child child_start(const char *const *words, enum children_output output);
 int child_wait(struct child *child);
 int child_run(const char *const *words, enum children_output output);
 
-/* While it is allowed, child_wait asks this, and gives up on a yes. NULL ends that. */
+/* While abandoning is allowed, child_wait stops its child once this returns true. NULL turns that off. */
 void children_abandon_when(bool (*round_is_stale)(void));
 void children_allow_abandoning(bool allowed);
 /* After a stop signal, or once the round is abandoned. */
 bool children_must_stop(void);
 
-/* Note that a program left a level without a result, in its own last words where it had any. */
+/* Note that a program left a level without a result, with its last message if it had one. */
 void children_note_trouble(enum level level, const struct child *child);
 /* Note why the run ends early. */
 void children_note_stop(const char *reason);

@@ -38,14 +38,14 @@ commands_run(enum level level, const struct level_command *command, const struct
 	for (; command && command->words[0]; command++) {
 		if (command->only_with && !json_flag(plan()->document, command->only_with))
 			continue;
-		const struct level_command *beside = command->beside_next ? command++ : NULL;
-		struct child companion = beside ? start(beside, workflows) : (struct child){0};
+		const struct level_command *background = command->runs_with_next ? command++ : NULL;
+		struct child background_child = background ? start(background, workflows) : (struct child){0};
 		struct child child = start(command, workflows);
 		if (!did_its_work(level, command, &child, workflows)) {
-			proc_stop(&companion.proc, 0);
+			proc_stop(&background_child.proc, 0);
 			return false;
 		}
-		if (beside && !did_its_work(level, beside, &companion, workflows))
+		if (background && !did_its_work(level, background, &background_child, workflows))
 			return false;
 	}
 	return true;

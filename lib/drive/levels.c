@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "drive/children.h"
 #include "drive/commands.h"
-#include "drive/first_look.h"
+#include "drive/edited_first.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -42,7 +42,7 @@ run_workflows(enum level level, struct list *done)
 		if (file_exists(job_path(workflow, "verdict.json")))
 			continue;
 		list_add(done, workflow);
-		plan_lend_excerpt(workflow);
+		plan_publish_excerpt(workflow);
 		json *verdict = attempt(level, workflow);
 		if (reason_of(verdict) == REASON_CACHED) {
 			warn("trying %s once more", workflow);
@@ -61,7 +61,7 @@ run_workflows(enum level level, struct list *done)
 
 /* Chromium starts while the server boots. If it cannot, the first program that needs it says so. */
 static struct step_result
-register_beside_browser(void)
+register_and_start_browser(void)
 {
 	struct child browser = child_start(WORDS("ct-browser", "--no-page", "start"), CHILD_QUIET);
 	struct child child = child_start(levels[LEVEL_REGISTRATION].command, CHILD_SPEAKS);
@@ -79,7 +79,7 @@ run_level(enum level level)
 	struct list done = {0};
 
 	if (level == LEVEL_REGISTRATION && plan_needs_browser())
-		return register_beside_browser();
+		return register_and_start_browser();
 	if (!commands_run(level, info->before, &done) ||
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};
@@ -179,7 +179,7 @@ run_in_order(void)
 			passed |= LEVEL_BIT(level);
 			if (level == LEVEL_REGISTRATION && !kept) {
 				children_allow_abandoning(true);
-				first_look();
+				run_edited_first();
 			}
 		} else if (step.status != STATUS_SKIPPED && plan()->fail_fast) {
 			children_note_stop(STOPPED_BY_FAIL_FAST);

@@ -1,6 +1,6 @@
 /*
  * What went wrong in the page, as lib/share/editor reports it: {kind, action, node, path, line, ...}.
- * trials.c adds uses_vue, nodes, picture, the scene's origin, and is_unrepeated.
+ * checks.c adds uses_vue, nodes, picture, the scene's origin, and is_unrepeated.
  */
 #ifndef CT_EDITOR_FAULT_H
 #define CT_EDITOR_FAULT_H

@@ -4,10 +4,10 @@
 #include "base/file.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "editor/beside.h"
+#include "editor/checks.h"
 #include "editor/fault.h"
 #include "editor/scenes.h"
-#include "editor/trials.h"
+#include "editor/worker.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "server/server.h"
@@ -23,7 +23,7 @@ enum part {
 };
 
 struct level_run {
-	struct trials trials;
+	struct checks checks;
 	json *facts;
 	json *nodes;      /* that the server has of the pack */
 	json *core_nodes; /* as a page without the pack saves them */
@@ -37,11 +37,11 @@ note_unchecked(const struct level_run *run, const char *what)
 }
 
 static void
-try_scene(json *scene, void *context)
+check_scene(json *scene, void *context)
 {
 	struct level_run *run = context;
 
-	trials_of_scene(&run->trials, scene, run->nodes);
+	checks_of_scene(&run->checks, scene, run->nodes);
 }
 
 static struct list
@@ -56,38 +56,38 @@ in_this_shard(const json *types)
 }
 
 static void
-try_renderer(struct level_run *run, bool uses_vue, enum part parts)
+check_renderer(struct level_run *run, bool uses_vue, enum part parts)
 {
-	struct trials *trials = &run->trials;
+	struct checks *checks = &run->checks;
 	json *request = json_new_object();
 	double started = clock_now();
 
-	trials->visit.uses_vue = uses_vue;
+	checks->tab.uses_vue = uses_vue;
 	json_set(json_set(request, "input", json_new_object()), "nodes", json_share(run->nodes));
-	json *survey = visit_ask(&trials->visit, "survey", request);
-	if (!trials_take(trials, survey))
+	json *page = tab_ask(&checks->tab, "inspectPage", request);
+	if (!checks_take(checks, page))
 		return;
-	if (uses_vue != json_flag(survey, "is_vue")) {
+	if (uses_vue != json_flag(page, "is_vue")) {
 		note_unchecked(run, uses_vue ? "Nodes 2.0, which this frontend lacks or the pack turns off"
 		                             : "the canvas renderer, which the pack turns off");
 		return;
 	}
-	trials->visit.with_empty_list = json_get(survey, "with_empty_list");
-	struct list types = in_this_shard(json_get(survey, "types")),
-	            unknown = json_strings(json_get(survey, "unknown"));
+	checks->tab.with_empty_list = json_get(page, "with_empty_list");
+	struct list types = in_this_shard(json_get(page, "types")),
+	            unknown = json_strings(json_get(page, "unknown"));
 	if (unknown.count && !uses_vue)
 		note_unchecked(run,
 		               strf("%s in the editor, which does not list them", list_abridge(&unknown)));
 	if (parts & PART_NODES) {
-		trials_of_nodes(trials, &types);
-		trace("%s: %zu nodes after %.1f s", visit_renderer(&trials->visit), types.count,
+		checks_of_nodes(checks, &types);
+		trace("%s: %zu nodes after %.1f s", tab_renderer(&checks->tab), types.count,
 		      clock_now() - started);
 	}
 	if (parts & PART_WORKFLOWS_AND_CORE) {
-		scenes_each(try_scene, run);
-		trials_of_core_nodes(trials, run->core_nodes);
+		scenes_each(check_scene, run);
+		checks_of_core_nodes(checks, run->core_nodes);
 	}
-	trials_take(trials, visit_ask(&trials->visit, "missingFiles", json_new_object()));
+	checks_take(checks, tab_ask(&checks->tab, "missingFiles", json_new_object()));
 }
 
 static bool
@@ -97,27 +97,27 @@ has_many_nodes(const struct level_run *run)
 }
 
 static json *
-try_vue(void *context)
+check_vue(void *context)
 {
 	struct level_run *run = context;
 	json *result = json_new_object();
 
-	try_renderer(run, true, has_many_nodes(run) ? PART_NODES : PART_ALL);
-	json_set(result, "trials", trials_export(&run->trials));
+	check_renderer(run, true, has_many_nodes(run) ? PART_NODES : PART_ALL);
+	json_set(result, "checks", checks_export(&run->checks));
 	json_set(result, "facts", run->facts);
 	return result;
 }
 
 static void
-try_both_renderers(struct level_run *run)
+check_both_renderers(struct level_run *run)
 {
-	beside_start(try_vue, run);
-	try_renderer(run, false, PART_ALL);
+	worker_start(check_vue, run);
+	check_renderer(run, false, PART_ALL);
 	if (has_many_nodes(run))
-		try_renderer(run, true, PART_WORKFLOWS_AND_CORE);
+		check_renderer(run, true, PART_WORKFLOWS_AND_CORE);
 	show_progress("editor: waiting for Nodes 2.0");
-	const json *vue = beside_finish(), *facts = json_get(vue, "facts");
-	trials_merge(&run->trials, json_get(vue, "trials"));
+	const json *vue = worker_finish(), *facts = json_get(vue, "facts");
+	checks_merge(&run->checks, json_get(vue, "checks"));
 	JSON_EACH (what, json_get(facts, "unchecked"))
 		note_unchecked(run, json_as_string(what));
 }
@@ -125,11 +125,11 @@ try_both_renderers(struct level_run *run)
 static int
 finish(struct lint *lint, const struct level_run *run)
 {
-	size_t repeats = faults_report(lint, run->trials.visit.served, run->trials.faults);
+	size_t repeats = faults_report(lint, run->checks.tab.served, run->checks.faults);
 
-	if (run->trials.untried.count)
+	if (run->checks.unchecked.count)
 		note_unchecked(
-		    run, strf("%s in the editor: the page was lost", list_abridge(&run->trials.untried)));
+		    run, strf("%s in the editor: the page was lost", list_abridge(&run->checks.unchecked)));
 	step_apply_waivers();
 	lint->step->leaves_errors_to_summary = true;
 	if (repeats && !findings_sum_up(lint->step->findings))
@@ -153,19 +153,18 @@ editor_level_run(void)
 	struct served served = served_scripts(server_revive(), &lint.files);
 	if (!json_count(served.scripts))
 		return step_skip(NO_SCRIPTS);
-	struct visit without_pack = {&served, .without_pack = true};
+	struct tab without_pack = {&served, .without_pack = true};
 	struct level_run run = {
-	    .trials = {.visit = {.served = &served}, .faults = json_new_array()},
+	    .checks = {.tab = {.served = &served}, .faults = json_new_array()},
 	    .facts = lint.step->facts,
 	    .nodes = json_get(registration, "nodes"),
-	    .core_nodes =
-	        json_get(visit_ask(&without_pack, "saveCoreNodes", json_new_object()), "core_nodes"),
+	    .core_nodes = json_get(tab_ask(&without_pack, "saveCoreNodes", json_new_object()), "core_nodes"),
 	};
-	run.trials.pictures = json_set(run.facts, "pictures", json_new_object());
+	run.checks.pictures = json_set(run.facts, "pictures", json_new_object());
 	json_set(run.facts, "unchecked", json_new_array());
 	json_set_number(run.facts, "core_nodes", (double)json_count(run.core_nodes));
-	try_both_renderers(&run);
-	trials_without_pack(&run.trials);
+	check_both_renderers(&run);
+	checks_without_pack(&run.checks);
 	terminal_clear_progress();
 	return finish(&lint, &run);
 }

@@ -23,9 +23,9 @@
 #define SNAPSHOT "installed"
 #define RECORD "installed.json"
 /* Raise it when the same requirements come to install something else. */
-#define RECIPE_VERSION "3"
+#define KEY_VERSION "3"
 
-struct recipe {
+struct setup {
 	const char *key;
 	bool runs_pack_code;  /* which may read any file of the packs, and write anywhere in the tree */
 	bool reads_our_files; /* of the last pack; what is only downloaded does not */
@@ -63,13 +63,13 @@ may_name_own_files(const struct buf *requirements, bool downloads_count)
 	return strlen(buf_text(requirements)) != requirements->length;
 }
 
-static struct recipe
-read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
+static struct setup
+describe_setup(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
 {
-	struct recipe recipe = {0};
+	struct setup setup = {0};
 	struct buf key = {0};
 
-	buf_printf(&key, RECIPE_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint, plan()->cuda,
+	buf_printf(&key, KEY_VERSION " %s %s %d %s\n", base->entry.folder, base->fingerprint, plan()->cuda,
 	           list_join(&packs->cuda_packages, " "));
 	if (plan_tests_release())
 		buf_printf(&key, "as Manager\n");
@@ -79,20 +79,20 @@ read_recipe(const struct baseenv *base, const struct comfyui *comfyui, const str
 		buf_printf(&key, "%s %s\n", folder,
 		           text_digest(buf_text(&requirements), requirements.length));
 		bool has_script = file_exists(strf("%s/" SCRIPT, folder));
-		recipe.runs_pack_code |= has_script || may_name_own_files(&requirements, true);
-		recipe.reads_our_files = has_script || may_name_own_files(&requirements, false);
+		setup.runs_pack_code |= has_script || may_name_own_files(&requirements, true);
+		setup.reads_our_files = has_script || may_name_own_files(&requirements, false);
 	}
-	if (recipe.runs_pack_code)
+	if (setup.runs_pack_code)
 		buf_printf(&key, "%s %s\n", comfyui->original,
 		           tree_digest((struct tree){.root = strf("%s/custom_nodes", comfyui->folder)}));
-	recipe.key = text_digest(key.data, key.length);
-	return recipe;
+	setup.key = text_digest(key.data, key.length);
+	return setup;
 }
 
 static bool
-still_holds(const json *record, struct recipe recipe)
+still_holds(const json *record, struct setup setup)
 {
-	if (!same(json_string(record, "key"), recipe.key) || !json_has(record, "damage"))
+	if (!same(json_string(record, "key"), setup.key) || !json_has(record, "damage"))
 		return false;
 	if (same(json_string(record, VENV), fingerprint(VENV)) &&
 	    same(json_string(record, SNAPSHOT), fingerprint(SNAPSHOT)))
@@ -189,11 +189,11 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 }
 
 static void
-start_over(const struct baseenv *base, struct recipe recipe)
+start_over(const struct baseenv *base, struct setup setup)
 {
 	file_remove(in_workspace(RECORD));
 	file_remove(in_workspace(SNAPSHOT));
-	if (recipe.runs_pack_code && !protection_can_mount()) {
+	if (setup.runs_pack_code && !protection_can_mount()) {
 		file_remove(in_workspace(VENV));
 		tree_copy((struct tree){.root = base->venv}, in_workspace(VENV), SHARE_NONE);
 	} else {
@@ -204,14 +204,14 @@ start_over(const struct baseenv *base, struct recipe recipe)
 }
 
 static json *
-remember(const struct baseenv *base, const struct comfyui *comfyui, struct recipe recipe,
-         json *package_changes)
+save_record(const struct baseenv *base, const struct comfyui *comfyui, struct setup setup,
+            json *package_changes)
 {
 	json *record = json_new_object();
 
-	if (recipe.runs_pack_code)
+	if (setup.runs_pack_code)
 		tree_copy((struct tree){.root = comfyui->folder}, in_workspace(SNAPSHOT), SHARE_ALL);
-	json_set_string(record, "key", recipe.key);
+	json_set_string(record, "key", setup.key);
 	/* With no account, nothing has run since the base was copied. */
 	json_set_string(record, VENV, package_changes ? fingerprint(VENV) : base->fingerprint);
 	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
@@ -224,26 +224,26 @@ struct runenv
 runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 {
 	struct baseenv base = baseenv_open(comfyui);
-	struct recipe recipe = read_recipe(&base, comfyui, packs);
+	struct setup setup = describe_setup(&base, comfyui, packs);
 	const json *record = json_load(in_workspace(RECORD));
-	bool reused = !base.built_now && still_holds(record, recipe);
+	bool reused = !base.built_now && still_holds(record, setup);
 
 	if (!reused) {
 		baseenv_mend(&base, comfyui);
 		/* The key names the base, which may be a new one now. */
-		recipe = read_recipe(&base, comfyui, packs);
-		start_over(&base, recipe);
+		setup = describe_setup(&base, comfyui, packs);
+		start_over(&base, setup);
 	}
 	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now, .reused = reused};
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!env.reused) {
-		record = remember(&base, comfyui, recipe, install_packs(&base, comfyui, packs));
-	} else if (recipe.runs_pack_code) {
+		record = save_record(&base, comfyui, setup, install_packs(&base, comfyui, packs));
+	} else if (setup.runs_pack_code) {
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
-	env.reads_pack_files = recipe.reads_our_files;
+	env.reads_pack_files = setup.reads_our_files;
 	env.package_changes = json_get(record, "damage");
 	env.changed = !same(json_string(record, VENV), base.fingerprint);
 	return env;

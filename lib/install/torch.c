@@ -19,7 +19,7 @@ is_before(const char *version, long major, long minor)
 
 /* From 2.11 on torchaudio names no torch, so a resolver offers it to older ones, where it does not import. */
 static const char *
-fitting_torchaudio(const char *torch)
+torchaudio_for(const char *torch)
 {
 	torch = copy_bytes(torch, strcspn(torch, "+"));
 	if (!is_before(torch, 2, 11))
@@ -57,7 +57,7 @@ torch_choose(const char *comfyui_requirements)
 		    "torch_version is \"%s\"; write X.Y.Z, latest, or torch/torchvision/torchaudio", wish);
 	const char *version = given.items[0];
 	struct torch torch = {
-	    .audio = given.count == 3 ? strf("torchaudio==%s", given.items[2]) : fitting_torchaudio(version),
+	    .audio = given.count == 3 ? strf("torchaudio==%s", given.items[2]) : torchaudio_for(version),
 	    .has_audio = requires_torchaudio(comfyui_requirements),
 	};
 	list_add(&torch.requirements, strf("torch==%s", version));

@@ -26,22 +26,22 @@ ask_page(const char *command, const struct served *served, json *input)
 }
 
 static const char *
-occasion(const json *mishap)
+occasion(const json *fault)
 {
-	const char *node = json_string(mishap, "node");
-	int others = (int)json_number(mishap, "others");
+	const char *node = json_string(fault, "node");
+	int others = (int)json_number(fault, "others");
 
 	if (!node)
-		return json_flag(mishap, "on_adding") ? "after the pack's nodes are added, " : "";
+		return json_flag(fault, "on_adding") ? "after the pack's nodes are added, " : "";
 	return strf("when the node %s%s is added, ", node,
 	            others ? strf(" (or one of %d more)", others) : "");
 }
 
 static void
-report_mishap(struct lint *lint, const struct served *served, const json *mishap)
+report_fault(struct lint *lint, const struct served *served, const json *fault)
 {
-	const char *path = json_string(mishap, "path"), *file = served_file(served, path);
-	const char *error = json_string(mishap, "error"), *remote = json_string(mishap, "remote");
+	const char *path = json_string(fault, "path"), *file = served_file(served, path);
+	const char *error = json_string(fault, "error"), *remote = json_string(fault, "remote");
 	const char *rule = "script-throws", *message = strf("the script throws %s", error);
 
 	if (remote) {
@@ -49,17 +49,17 @@ report_mishap(struct lint *lint, const struct served *served, const json *mishap
 		message = strf("the script needs %s, which ct's browser blocks, so it was not seen to work; "
 		               "ship a copy, for users who are offline",
 		               remote);
-	} else if (json_flag(mishap, "at_import")) {
+	} else if (json_flag(fault, "at_import")) {
 		rule = "script-import";
 		message = strf("the script does not import: %s", error);
-	} else if (json_flag(mishap, "empty_list")) {
+	} else if (json_flag(fault, "empty_list")) {
 		rule = "empty-list-throws";
 		message = strf("%s; perhaps only because a list of choices, such as models, is empty here",
 		               message);
 	}
-	message = strf("%s%s", occasion(mishap), message);
+	message = strf("%s%s", occasion(fault), message);
 	if (list_has(&lint->files, file ? file : ""))
-		lint_report(lint, rule, file, (long)json_number(mishap, "line"), message);
+		lint_report(lint, rule, file, (long)json_number(fault, "line"), message);
 	else
 		lint_report(lint, rule, NULL, 0, strf("%s: %s", path, message));
 }
@@ -72,8 +72,8 @@ audit_page(struct lint *lint, const struct served *served)
 
 	if (json_has(reply, "error"))
 		lint_report(lint, "script-import", NULL, 0, json_string(reply, "error"));
-	JSON_EACH (mishap, json_get(reply, "mishaps"))
-		report_mishap(lint, served, mishap);
+	JSON_EACH (fault, json_get(reply, "faults"))
+		report_fault(lint, served, fault);
 	return reply;
 }
 
@@ -98,11 +98,11 @@ report_lost_page(struct lint *lint, const json *reply)
 
 /* A timer that throws again and again was reported when the page loaded. */
 static bool
-was_seen(const json *mishap, const json *audit)
+was_seen(const json *fault, const json *audit)
 {
-	JSON_EACH (seen, json_string(mishap, "node") ? NULL : json_get(audit, "mishaps"))
-		if (same(json_string(seen, "path"), json_string(mishap, "path")) &&
-		    json_number(seen, "line") == json_number(mishap, "line"))
+	JSON_EACH (seen, json_string(fault, "node") ? NULL : json_get(audit, "faults"))
+		if (same(json_string(seen, "path"), json_string(fault, "path")) &&
+		    json_number(seen, "line") == json_number(fault, "line"))
 			return true;
 	return false;
 }
@@ -120,9 +120,9 @@ add_nodes(struct lint *lint, const struct served *served, const json *registrati
 
 	if (json_has(reply, "error"))
 		report_lost_page(lint, reply);
-	JSON_EACH (mishap, json_get(reply, "mishaps"))
-		if (!was_seen(mishap, audit))
-			report_mishap(lint, served, mishap);
+	JSON_EACH (fault, json_get(reply, "faults"))
+		if (!was_seen(fault, audit))
+			report_fault(lint, served, fault);
 	json_carry(lint->step->facts, reply, "added");
 	if (left.count)
 		json_add_string(

@@ -134,12 +134,12 @@ names_in(const char *table)
 static bool
 would_take(const struct key *key, json *value)
 {
-	struct config trial = config_read(NULL);
-	char *fields = same(key->table, ANY_LANE) ? (char *)trial.lanes : (char *)&trial;
+	struct config scratch = config_read(NULL);
+	char *fields = same(key->table, ANY_LANE) ? (char *)scratch.lanes : (char *)&scratch;
 
 	if (key->read)
-		key->read(&(struct setting){&trial, key->name, value, fields + key->field});
-	return !trial.error;
+		key->read(&(struct setting){&scratch, key->name, value, fields + key->field});
+	return !scratch.error;
 }
 
 /* Only those where the value would be valid. */

@@ -73,10 +73,10 @@ read_key(const struct setting *setting, const char *name)
 bool
 expectations_take(const char *name, json *value)
 {
-	struct config trial = {0};
+	struct config scratch = {0};
 
-	read_key(&(struct setting){&trial, name, value, NULL}, name);
-	return !trial.error;
+	read_key(&(struct setting){&scratch, name, value, NULL}, name);
+	return !scratch.error;
 }
 
 void

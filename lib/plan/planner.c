@@ -487,13 +487,13 @@ planner_publish(const struct planned *planned)
 {
 	private_save(PRIVATE_INDICES, planned->private_indices);
 	private_save(PRIVATE_PACK_VARS, planned->pack_vars);
-	private_note_sightings(true);
+	private_note_masked(true);
 	for (size_t i = 0; i < planned->choice.count; i++) {
 		const struct workflow *workflow = &planned->choice.workflows[i];
 		if (workflow->file.text.length)
 			file_write(job_path(workflow->name, "workflow.json"), workflow->file.text.data,
 			           workflow->file.text.length);
 	}
-	private_note_sightings(false);
+	private_note_masked(false);
 	json_save(run_path("plan.json"), planned->plan);
 }

@@ -14,7 +14,7 @@ static const struct level_command prepare[] = {
 
 /* Loading their libraries is most of what the first two cost, so they start together. */
 static const struct level_command queue[] = {
-	{.words = {"ct-watch", "--next"}, .leaves = "watched.json", .beside_next = true},
+	{.words = {"ct-watch", "--next"}, .leaves = "watched.json", .runs_with_next = true},
 	{.words = {"ct-queue", "--watched"}},
 	{.words = {"ct-repeat"}, .only_with = "repeat", .leaves = "repeated.json"},
 	{.words = {"ct-history", "--defer"}, .leaves = "verdict.json", .speaks = true},

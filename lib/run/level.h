@@ -49,7 +49,7 @@ struct level_command {
 	const char *words[4];
 	const char *only_with; /* a flag of the plan */
 	const char *leaves;    /* a file in the job's folder, without which it has not done its work */
-	bool beside_next;      /* it runs until the next command has ended */
+	bool runs_with_next;   /* it runs until the next command has ended */
 	bool speaks;           /* its output is news for a person, and not data */
 };
 

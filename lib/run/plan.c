@@ -105,7 +105,7 @@ plan_workflow(const char *name)
 }
 
 void
-plan_lend_excerpt(const char *workflow)
+plan_publish_excerpt(const char *workflow)
 {
 	json *excerpt = json_new_object();
 

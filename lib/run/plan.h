@@ -30,7 +30,7 @@ bool plan_shard_has(size_t position);
 const struct planned_workflow *plan_workflow(const char *name);
 /* Until it is withdrawn, the programs that we start see a plan of this one workflow, which is quick to read.
  */
-void plan_lend_excerpt(const char *workflow);
+void plan_publish_excerpt(const char *workflow);
 void plan_withdraw_excerpt(void);
 /* The names of the workflows that this run executes. */
 struct list plan_selected(void);

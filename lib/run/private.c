@@ -69,13 +69,13 @@ private_clear(void)
 
 /* An empty file, named by the mask. */
 static char *
-sighting_path(const struct secret *secret)
+masked_marker_path(const struct secret *secret)
 {
 	return strf("%s/%s", folder(), secret->mask);
 }
 
 static void
-note_sighting(const struct secret *secret)
+note_masked(const struct secret *secret)
 {
 	static struct list noted;
 
@@ -83,13 +83,13 @@ note_sighting(const struct secret *secret)
 		return;
 	list_add(&noted, secret->mask);
 	make_folder();
-	file_write(sighting_path(secret), "", 0);
+	file_write(masked_marker_path(secret), "", 0);
 }
 
 void
-private_note_sightings(bool noting)
+private_note_masked(bool noting)
 {
-	mask_observe(noting && folder() ? note_sighting : NULL);
+	mask_observe(noting && folder() ? note_masked : NULL);
 }
 
 void
@@ -134,7 +134,7 @@ replaced(char *text, const char *old, const char *new)
 static bool
 may_reveal(const struct secret *secret, bool attached)
 {
-	return (!attached && !secret->withheld) || (folder() && file_exists(sighting_path(secret)));
+	return (!attached && !secret->withheld) || (folder() && file_exists(masked_marker_path(secret)));
 }
 
 char *

@@ -27,7 +27,7 @@ void private_protect_run(const char *run);
 void private_clear(void);
 
 /* While this is on, the secrets that get masked are noted as seen. */
-void private_note_sightings(bool noting);
+void private_note_masked(bool noting);
 /*
  * A copy of a request for the server, in which masks are values again. spell is spelling_json or
  * spelling_url. An attached server gets only those that were seen, in its replies or in a workflow.

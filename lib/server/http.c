@@ -103,9 +103,9 @@ perform(CURL *request, FILE *stream, double deadline)
 		reply.outcome = HTTP_REFUSED;
 	else
 		reply.outcome = result == CURLE_OPERATION_TIMEDOUT ? HTTP_TIMED_OUT : HTTP_BROKEN;
-	private_note_sightings(true);
+	private_note_masked(true);
 	mask_document(&reply.body);
-	private_note_sightings(false);
+	private_note_masked(false);
 	reply.too_large = result == CURLE_WRITE_ERROR && !stream;
 	reply.error = reply.too_large ? "the reply is larger than 256 MiB" : curl_easy_strerror(result);
 	curl_easy_cleanup(request);

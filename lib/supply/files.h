@@ -4,8 +4,8 @@
 
 #include "supply/draft.h"
 
-/* Add to the draft's files, and point the input at the result. False, with a fitting remedy, if none can be
- * had. */
+/* Add a file to the draft and point the input at it. If there is none, set the need's remedy and return
+ * false. */
 bool files_meet(struct supply_draft *draft, json *need);
 /* Add the address that the editor saved for a model. */
 void files_note_url(const struct supply_draft *draft, json *need);

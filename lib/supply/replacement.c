@@ -7,21 +7,21 @@
 #include "supply/sockets.h"
 
 #define MAX_DEPTH 64
-#define MAX_RECIPE_INPUTS 6
+#define MAX_SUBSTITUTE_INPUTS 6
 /* Stand for "what the node was given, unchanged", and for the empty latent of the workflow's family. */
 #define PASS_THROUGH "pass-through"
 #define EMPTY_LATENT "empty latent"
 
-/* The first for the type that can be followed is taken. */
-static const struct recipe {
+/* Core nodes that give a type. The first whose sockets can be fed is taken. */
+static const struct substitute {
 	const char *type, *node;
 	size_t slot;
 	/* Its sockets, which get the links of their type that the missing node had. */
-	const char *sockets[MAX_RECIPE_INPUTS + 1];
+	const char *sockets[MAX_SUBSTITUTE_INPUTS + 1];
 	const char *made_socket; /* this one may also get a value from nothing */
 	const char *file_input, *extension;
 	bool samples; /* so that the pack's patches, samplers and conditioning are used */
-} recipes[] = {
+} substitutes[] = {
     {"LATENT", "SamplerCustom",
      .sockets = {"model", "positive", "negative", "sampler", "sigmas", "latent_image"},
      .made_socket = "latent_image", .samples = true},
@@ -57,7 +57,7 @@ struct request {
 	const char *id; /* of the missing node */
 	const char *type, *output_name;
 	enum {
-		BY_ANY_RECIPE,
+		BY_ANY_SUBSTITUTE,
 		BY_SAMPLING,
 		FROM_NOTHING, /* by neither sampling nor passing through */
 	} way;
@@ -92,24 +92,24 @@ given(const struct request *request, const char *type, const char *name)
 	if (!link || !draft_is_foreign(draft, link_source(link)))
 		return json_share(link);
 	return replace((struct request){draft, link_source(link), type, socket_output_name(draft, link),
-	                                BY_ANY_RECIPE, request->depth + 1});
+	                                BY_ANY_SUBSTITUTE, request->depth + 1});
 }
 
 static json *
-follow_recipe(const struct request *request, const struct recipe *recipe, const char *node)
+add_substitute(const struct request *request, const struct substitute *substitute, const char *node)
 {
 	struct supply_draft *draft = request->draft;
 	struct inputs inputs = schema_inputs(registered_schema(node));
 	json *links = json_new_object();
 
-	for (const char *const *socket = recipe->sockets; *socket; socket++) {
+	for (const char *const *socket = substitute->sockets; *socket; socket++) {
 		const struct input *input = schema_find(&inputs, *socket);
 		if (!input)
 			return NULL;
-		json *link = recipe->samples && same(*socket, "samples")
+		json *link = substitute->samples && same(*socket, "samples")
 		                 ? derive(*request, input->type, true)
 		                 : given(request, input->type, *socket);
-		if (!link && same(*socket, recipe->made_socket))
+		if (!link && same(*socket, substitute->made_socket))
 			link = derive(*request, input->type, false);
 		if (!link)
 			return NULL;
@@ -118,19 +118,19 @@ follow_recipe(const struct request *request, const struct recipe *recipe, const 
 	const char *id = draft_add_node(draft, NULL, node, draft_need_of(draft, request->id));
 	JSON_EACH_KEY (socket, link, links)
 		json_set(prompt_inputs(draft->prompt, id), socket, json_share(link));
-	if (recipe->file_input)
-		json_set_string(prompt_inputs(draft->prompt, id), recipe->file_input,
-		                strf("stand-in-%s.%s", id, recipe->extension));
-	return link_new(id, recipe->slot);
+	if (substitute->file_input)
+		json_set_string(prompt_inputs(draft->prompt, id), substitute->file_input,
+		                strf("stand-in-%s.%s", id, substitute->extension));
+	return link_new(id, substitute->slot);
 }
 
 static const char *
-node_of(const struct supply_draft *draft, const struct recipe *recipe)
+node_of(const struct supply_draft *draft, const struct substitute *substitute)
 {
 	const json *signs = json_get(json_get(families(), draft->family.name), "signs");
 
-	return same(recipe->node, EMPTY_LATENT) ? json_as_string(json_at(json_get(signs, "latents"), 0))
-	                                        : recipe->node;
+	return same(substitute->node, EMPTY_LATENT) ? json_as_string(json_at(json_get(signs, "latents"), 0))
+	                                            : substitute->node;
 }
 
 static void
@@ -141,13 +141,13 @@ note(const struct request *request, const char *how)
 }
 
 static bool
-applies(const struct request *request, const struct recipe *recipe, const char *node)
+applies(const struct request *request, const struct substitute *substitute, const char *node)
 {
 	if (same(node, PASS_THROUGH))
-		return request->way == BY_ANY_RECIPE;
-	if (request->way != BY_ANY_RECIPE && recipe->samples != (request->way == BY_SAMPLING))
+		return request->way == BY_ANY_SUBSTITUTE;
+	if (request->way != BY_ANY_SUBSTITUTE && substitute->samples != (request->way == BY_SAMPLING))
 		return false;
-	return same(recipe->type, request->type) && registered_schema(node);
+	return same(substitute->type, request->type) && registered_schema(node);
 }
 
 static json *
@@ -163,13 +163,14 @@ replace(struct request request)
 		return json_share(json_get(draft->replacements, key));
 	/* So that a circle of missing nodes ends here. */
 	json_set(draft->replacements, key, NULL);
-	for (const struct recipe *recipe = recipes; recipe < recipes + COUNT(recipes); recipe++) {
-		const char *node = node_of(draft, recipe);
+	for (const struct substitute *substitute = substitutes; substitute < substitutes + COUNT(substitutes);
+	     substitute++) {
+		const char *node = node_of(draft, substitute);
 		bool passes = same(node, PASS_THROUGH);
-		if (!applies(&request, recipe, node))
+		if (!applies(&request, substitute, node))
 			continue;
 		json *link = passes ? given(&request, request.type, request.output_name)
-		                    : follow_recipe(&request, recipe, node);
+		                    : add_substitute(&request, substitute, node);
 		if (!link)
 			continue;
 		note(&request, passes ? "what it was given" : strf("ComfyUI's %s", node));
@@ -241,7 +242,7 @@ replacement_for(struct supply_draft *draft, json *link, const struct input *inpu
 	                          link_source(link),
 	                          socket_output_type(draft, link),
 	                          socket_output_name(draft, link),
-	                          BY_ANY_RECIPE,
+	                          BY_ANY_SUBSTITUTE,
 	                          0};
 
 	if (input && input->choices && !input_is_dynamic(input))

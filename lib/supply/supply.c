@@ -54,7 +54,7 @@ ask(const struct supply_draft *draft)
 	return validator_ask(draft->name, text_of(draft->prompt));
 }
 
-/* Remove what cannot run, with all that it feeds. A need that holds up no output is none. */
+/* Remove what cannot run, with all that it feeds. Drop each need that no output depends on. */
 static void
 remove_lacking(struct supply_draft *draft)
 {
@@ -142,7 +142,7 @@ supply_files(struct supply_draft *draft)
 	}
 }
 
-/* One whose need turned out to be unmet stands in for nothing. */
+/* A stand-in is not listed if its need turned out to be unmet. */
 static json *
 stand_ins_in_use(const struct supply_draft *draft)
 {

@@ -50,13 +50,13 @@ async function emptyGraph() {
     try {
       rootGraph().remove(node);
     } catch {
-      // Removal is not on trial.
+      // Removal is not being checked.
     }
   }
   await pause(0);
 }
 
-class Trials {
+class Checks {
   added = new Set();
 
   constructor(pack, seconds) {
@@ -78,19 +78,19 @@ class Trials {
     }
     console.info(NO_NODE);
     await pause(AFTERMATH_MS);
-    const mishaps = [];
+    const faults = [];
     for (const entry of [...uncaught]) {
-      const mishap = await this.pack.thrownMishap(entry);
-      if (mishap) mishaps.push({ ...mishap, node: entry.node });
+      const fault = await this.pack.thrownFault(entry);
+      if (fault) faults.push({ ...fault, node: entry.node });
     }
-    return mishaps;
+    return faults;
   }
 
   // A timer or a promise does not say which node started it, so halve the nodes until one is left.
-  async culprit(mishap, types) {
+  async culprit(fault, types) {
     const recurs = async (some) => {
       await emptyGraph();
-      return (await this.run(some)).some((other) => keyOf(other) === keyOf(mishap));
+      return (await this.run(some)).some((other) => keyOf(other) === keyOf(fault));
     };
     while (types.length > 1 && this.hasTime) {
       const half = types.slice(0, types.length / 2);
@@ -113,21 +113,21 @@ function hasEmptyList(type) {
 // This leaves the page unfit for other work.
 async function add({ scripts, nodes, seconds }) {
   const pack = new PackScripts(scripts);
-  const trials = new Trials(pack, seconds);
+  const checks = new Checks(pack, seconds);
   const types = [...nodes, ...(await virtualTypes(pack, nodes))];
   const known = types.filter((type) => type in LiteGraph.registered_node_types);
-  const mishaps = [];
+  const faults = [];
   Error.stackTraceLimit = 50;
   drawByItself(false);
-  const found = await trials.run(known);
+  const found = await checks.run(known);
   for (const key of new Set(found.map(keyOf))) {
-    const same = found.filter((mishap) => keyOf(mishap) === key);
+    const same = found.filter((fault) => keyOf(fault) === key);
     const sure = new Set(same.map(({ node }) => node).filter(Boolean));
     // Nodes with full lists first, since only they show that the script is at fault.
-    const ranked = [...(sure.size ? sure : trials.added)].sort((a, b) => hasEmptyList(a) - hasEmptyList(b));
-    const node = sure.size ? ranked[0] : await trials.culprit(same[0], ranked);
+    const ranked = [...(sure.size ? sure : checks.added)].sort((a, b) => hasEmptyList(a) - hasEmptyList(b));
+    const node = sure.size ? ranked[0] : await checks.culprit(same[0], ranked);
     const empty_list = node ? hasEmptyList(node) : ranked.some(hasEmptyList);
-    mishaps.push({ ...same[0], node, others: Math.max(sure.size - 1, 0), empty_list, on_adding: true });
+    faults.push({ ...same[0], node, others: Math.max(sure.size - 1, 0), empty_list, on_adding: true });
   }
-  return { mishaps, added: [...trials.added], not_added: types.filter((type) => !trials.added.has(type)) };
+  return { faults, added: [...checks.added], not_added: types.filter((type) => !checks.added.has(type)) };
 }

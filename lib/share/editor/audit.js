@@ -92,7 +92,7 @@ class PackScripts {
     return all;
   }
 
-  async mishap(place, error, details) {
+  async fault(place, error, details) {
     const text = error instanceof Error ? String(error) : asText(error, 2);
     const [head, tail] = await this.splitAt(place);
     const before = head.slice(-LEAD_CHARACTERS);
@@ -108,12 +108,12 @@ class PackScripts {
     for (const match of source.matchAll(STATIC_IMPORT)) {
       const target = new URL(match[1], url).href;
       const place = { url, line: lineAt(source, match.index + match[0].length) };
-      if (isRemote(target)) return this.mishap(place, "", { remote: target });
+      if (isRemote(target)) return this.fault(place, "", { remote: target });
       if (seen.has(target) || !routeOf(target)) continue;
       seen.add(target);
       if ((await this.source(target)) === null) {
         unfetchedImports.add(target);
-        return this.mishap(place, `there is no ${match[1]}`);
+        return this.fault(place, `there is no ${match[1]}`);
       }
       const deeper = this.pathOf(target) && (await this.unfetchable(target, seen));
       if (deeper) return deeper;
@@ -129,7 +129,7 @@ class PackScripts {
   }
 
   // Importing again runs nothing, and fails with the same error.
-  async importMishap(url) {
+  async importFault(url) {
     try {
       await import(url);
       return null;
@@ -137,7 +137,7 @@ class PackScripts {
       const places = [...framesOf(error), error instanceof SyntaxError && this.placeOfSyntaxError(error)];
       const place = places.find((candidate) => this.pathOf(candidate?.url));
       const missing = !place && error instanceof TypeError && (await this.unfetchable(url));
-      return { ...(missing || (await this.mishap(place ?? { url }, error))), at_import: true };
+      return { ...(missing || (await this.fault(place ?? { url }, error))), at_import: true };
     }
   }
 
@@ -164,15 +164,15 @@ class PackScripts {
   }
 
   // An error that merely passes through one of the pack's wrappers is not the pack's.
-  async thrownMishap({ error, place, hook, node, action }) {
+  async thrownFault({ error, place, hook, node, action }) {
     const frames = framesOf(error);
     const isOwn = (frame) => this.pathOf(frame?.url);
     const own = frames.find(isOwn);
     // Where we made the call, the outermost frame may be a wrapper too.
     const began = own && (node || action ? !(await this.forwards(own)) : isOwn(frames.at(-1)));
-    if (began || isOwn(frames[0])) return this.mishap(own, error);
+    if (began || isOwn(frames[0])) return this.fault(own, error);
     const origin = hook ? await this.placeOfFunction(hook) : !frames.length && isOwn(place) && place;
-    return origin ? this.mishap(own ?? origin, error) : null;
+    return origin ? this.fault(own ?? origin, error) : null;
   }
 
   // A module that only a frame or a worker uses is not among these, nor is a shadow root's sheet.
@@ -186,9 +186,9 @@ class PackScripts {
 
 async function audit({ scripts }) {
   const pack = new PackScripts(scripts);
-  const mishaps = [];
+  const faults = [];
   await pause(AFTERMATH_MS);
-  for (const url of pack.urls) mishaps.push(await pack.importMishap(url));
-  for (const entry of [...uncaught]) mishaps.push(await pack.thrownMishap(entry));
-  return { mishaps: mishaps.filter(Boolean), loaded: pack.loaded() };
+  for (const url of pack.urls) faults.push(await pack.importFault(url));
+  for (const entry of [...uncaught]) faults.push(await pack.thrownFault(entry));
+  return { faults: faults.filter(Boolean), loaded: pack.loaded() };
 }

@@ -1,4 +1,4 @@
-// The trial of ComfyUI's own nodes: with the pack's scripts, they load and save as they do without them.
+// The check of ComfyUI's own nodes: with the pack's scripts, they load and save as they do without them.
 
 const PLAIN_INPUTS = ["INT", "FLOAT", "STRING", "BOOLEAN", "COMBO"];
 const PART_OF_NAME = /\.(?:includes|startsWith|endsWith)\(\s*["'`]([A-Z]\w{2,})["'`]/g;
@@ -55,13 +55,13 @@ async function coreDifference(node, plain, ours) {
   const name = Object.keys(plain.inputs).find((input) => !isSameValue(plain.inputs[input], ours.inputs[input]));
   const savesAlike = Array.isArray(ours.values) && plain.values.every((value, index) => isSameValue(value, ours.values[index]));
   if (!name && savesAlike) return null;
-  const intruder = node.widgets?.slice(0, plain.values.length).find((widget) => widgetMakers.has(widget));
-  const place = await placeOf(widgetMakers.get(intruder) ?? valueSetters.get(widgetNamed(node, name)), node.type);
+  const inserted = node.widgets?.slice(0, plain.values.length).find((widget) => widgetAdders.has(widget));
+  const place = await placeOf(widgetAdders.get(inserted) ?? valueSetters.get(widgetNamed(node, name)), node.type);
   const [saved, loaded] = name ? [plain.inputs[name], ours.inputs[name]] : [plain.values, ours.values];
   return { kind: "core", action: "load_core", node: node.type, widget: name, ...showChange(saved, loaded), ...place };
 }
 
-async function* tryCoreNodes({ types, core_nodes }, found) {
+async function* checkCoreNodes({ types, core_nodes }, found) {
   let loaded;
   const load = async () => (loaded = await loadCoreNodes(types.map((type) => core_nodes[type].node)));
   if (!(await attempt("load_core", load))) return false;

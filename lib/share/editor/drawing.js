@@ -1,4 +1,4 @@
-// Drawing the nodes of a trial, in either renderer.
+// Drawing the nodes of a check, in either renderer.
 
 const GRID_GAP = 40;
 // The canvas has the pack's name above each node.

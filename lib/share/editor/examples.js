@@ -1,4 +1,4 @@
-// The trial of a workflow: it keeps its saved values on loading, and its nodes show their results.
+// The check of a workflow: it keeps its saved values on loading, and its nodes show their results.
 
 const isSavedWidget = (widget) => widget.serialize !== false;
 
@@ -19,13 +19,13 @@ function pairsOf({ widgets_values: values, widgets_values_named: named }, widget
 // A widget of a script's has taken the place of one that the workflow has a value for.
 function shiftedValue(node, saved) {
   const all = node.widgets.filter(isSavedWidget);
-  const plain = all.filter((widget) => !widgetMakers.has(widget));
+  const plain = all.filter((widget) => !widgetAdders.has(widget));
   const pairs = pairsOf(saved, plain);
-  const intruder = all.slice(0, plain.length).find((widget) => widgetMakers.has(widget));
+  const inserted = all.slice(0, plain.length).find((widget) => widgetAdders.has(widget));
   const wasSavedWithout = saved.widgets_values?.length === plain.length && pairs.every((pair) => fitsWidget(node, ...pair));
-  if (!intruder || !wasSavedWithout || !isSameValue(intruder.value, saved.widgets_values[all.indexOf(intruder)])) return null;
+  if (!inserted || !wasSavedWithout || !isSameValue(inserted.value, saved.widgets_values[all.indexOf(inserted)])) return null;
   const pair = pairs.find(([widget, value]) => widget.name in declaredInputs(node) && !isSameValue(widget.value, value));
-  return pair && { pair, frame: widgetMakers.get(intruder) };
+  return pair && { pair, frame: widgetAdders.get(inserted) };
 }
 
 // Every [saved node, loaded node] of the workflow, in its subgraphs too.
@@ -95,7 +95,7 @@ async function deliverResults(action, { outputs, meta }, editorId) {
   });
 }
 
-async function* tryScene({ scene, own_types }, found) {
+async function* checkScene({ scene, own_types }, found) {
   const isApi = scene.format === "api";
   const place = () => (isApi && arrange(rootGraph().nodes), fit(0));
   let editorId;

@@ -1,4 +1,4 @@
-// The trial of the pack's nodes: each is added, changed, copied, removed, reloaded and put in a subgraph.
+// The check of the pack's nodes: each is added, changed, copied, removed, reloaded and put in a subgraph.
 
 // With no pause between them, after each of which Nodes 2.0 would render all. False if it threw on any.
 async function attemptOnEach(action, nodes, work) {
@@ -20,7 +20,7 @@ const firstWithHooks = new Map();
 // Nodes 2.0 is slow to render a node anew. So it does that for only one of the nodes that scripts treat alike.
 async function likeAnEarlier(nodes) {
   const sources = await watchedPack.allSources();
-  const hasOwnWidget = (node) => node.widgets?.some((widget) => widgetMakers.has(widget) || !PLAIN_WIDGETS.includes(widget.type));
+  const hasOwnWidget = (node) => node.widgets?.some((widget) => widgetAdders.has(widget) || !PLAIN_WIDGETS.includes(widget.type));
   const hooksOf = (object) => Object.values(Object.getOwnPropertyDescriptors(object)).map(({ value }) => value).filter((value) => typeof value === "function");
   return nodes.filter((node) => {
     if (!node.constructor.nodeData || sources.includes(node.type) || hasOwnWidget(node)) return false;
@@ -72,7 +72,7 @@ async function enterSubgraph() {
 }
 
 // Returns whether it came to its end.
-async function* tryNodes({ types, keeps_texts }, found) {
+async function* checkNodes({ types, keeps_texts }, found) {
   const place = () => (spread(rootGraph().nodes), fit(0, 1));
   let nodes = addNodes(types.filter(isKnown));
   if (!nodes.length) return true;

@@ -29,7 +29,7 @@ async function paintedControls(node) {
   const painter = await placeOfHook(node, PAINT_HOOKS);
   if (!painter || !(await placeOfHook(node, MOUSE_HOOKS))) return [];
   const widgets = node.widgets ?? [];
-  if (widgets.some((widget) => !(widget.name in declaredInputs(node)) && (widget.element || widgetMakers.has(widget)) && !isHidden(widget))) return [];
+  if (widgets.some((widget) => !(widget.name in declaredInputs(node)) && (widget.element || widgetAdders.has(widget)) && !isHidden(widget))) return [];
   if (!paintsOnBody(node)) return [];
   const hidden = widgets.find((widget) => widget.name in declaredInputs(node) && isHidden(widget));
   return [{ kind: "painted", action: "draw", node: node.type, widget: hidden?.name, ...(await placeOf(painter)) }];

@@ -2,40 +2,40 @@
 
 const MAX_NOTED = 1000;
 // More than lie between a failed fetch and the last caller that awaits it.
-const WAKE_MICROTASKS = 100;
+const HANDLING_MICROTASKS = 100;
 
 const blockedScripts = [];
-// For each error: the address in whose wake it came, and the scripts that were blocked by then.
+// For each error: the address whose failure was being handled, and the scripts that were blocked by then.
 const circumstances = new Map();
 const blockedFetches = new WeakMap();
 // The address whose failure the page is handling. Rejections are reported later, so they have their own.
-const wake = { running: null, rejecting: null };
+const handled = { running: null, rejecting: null };
 
 const isRemote = (address) =>
   /^https?:/.test(address) && URL.canParse(address) && new URL(address).origin !== location.origin;
 const absolute = (address) =>
   URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : "";
 
-class WakeMark {
+class FailureMark {
   constructor(address) {
     this.address = address;
   }
 }
 
-// Rejections are reported in order, so a mark among them shows where a wake begins or ends.
-function setWake(address) {
-  wake.running = address;
-  Promise.reject(new WakeMark(address));
+// Rejections are reported in order, so a mark among them shows where the handling of a failure begins or ends.
+function setHandledAddress(address) {
+  handled.running = address;
+  Promise.reject(new FailureMark(address));
 }
 
-function noteCircumstances(error, address = wake.running) {
+function noteCircumstances(error, address = handled.running) {
   if ((address || blockedScripts.length) && !circumstances.has(error) && circumstances.size < MAX_NOTED)
     circumstances.set(error, { address, scripts: [...blockedScripts] });
 }
 
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof WakeMark)) return noteCircumstances(event.reason, wake.rejecting);
-  wake.rejecting = event.reason.address;
+  if (!(event.reason instanceof FailureMark)) return noteCircumstances(event.reason, handled.rejecting);
+  handled.rejecting = event.reason.address;
   event.preventDefault();
   event.stopImmediatePropagation();
 });
@@ -45,8 +45,8 @@ function hearFailedElement({ target }) {
   const address = target.src || target.href;
   if (!isRemote(address)) return;
   if (target.tagName === "SCRIPT") blockedScripts.push(address);
-  setWake(address);
-  target.addEventListener("error", () => setWake(null), { once: true });
+  setHandledAddress(address);
+  target.addEventListener("error", () => setHandledAddress(null), { once: true });
 }
 
 addEventListener("error", hearFailedElement, true);
@@ -65,16 +65,16 @@ const unwatchedOpen = XMLHttpRequest.prototype.open;
 XMLHttpRequest.prototype.open = function (...values) {
   const address = absolute(values[1]);
   if (isRemote(address)) {
-    this.addEventListener("readystatechange", () => this.readyState === this.DONE && setWake(address));
-    this.addEventListener("loadend", () => setWake(null));
+    this.addEventListener("readystatechange", () => this.readyState === this.DONE && setHandledAddress(address));
+    this.addEventListener("loadend", () => setHandledAddress(null));
   }
   return unwatchedOpen.apply(this, values);
 };
 
-async function wakeForMicrotasks(address) {
-  setWake(address);
-  for (let turn = 0; turn < WAKE_MICROTASKS; turn++) await null;
-  setWake(null);
+async function handleForMicrotasks(address) {
+  setHandledAddress(address);
+  for (let turn = 0; turn < HANDLING_MICROTASKS; turn++) await null;
+  setHandledAddress(null);
 }
 
 const unwatchedFetch = window.fetch;
@@ -83,7 +83,7 @@ window.fetch = (resource, options) =>
     const address = absolute(resource?.url ?? resource);
     if (error instanceof TypeError && isRemote(address)) {
       blockedFetches.set(error, address);
-      wakeForMicrotasks(address);
+      handleForMicrotasks(address);
     }
     throw error;
   });
@@ -116,6 +116,6 @@ function remoteCause(error, code) {
     return address ?? /\bimport\(\s*["'`](https?:[^"'`]+)[^]*\bcatch\b/.exec(code.before)?.[1];
   const name = missingGlobal(error, code.line);
   const library = name && (scripts.find((script) => isNamedAfter(name, script)) ?? scripts.find(isMentioned));
-  // Once one extension's hook has failed, the frontend goes on to the next hooks in the same wake.
+  // Once one extension's hook has failed, the frontend goes on to the next hooks while it still handles that failure.
   return library ?? (address && isMentioned(address) ? address : undefined);
 }

@@ -4,14 +4,14 @@
 const LONGEST_AWAITED_MS = 1000;
 const TIMER_SLACK_MS = 10;
 const SETTLE_ROUNDS = 2;
-// editor/trials.c looks for this in the console of a page that hung.
+// editor/checks.c looks for this in the console of a page that hung.
 const DOING = "ct does ";
 
 let watchedPack = null;
 // {due, end} for the pack's timer that is due last, until it has run.
 let lastTimer = null;
 // The frame of the pack's that added a widget, and the one that last set its value.
-const widgetMakers = new WeakMap();
+const widgetAdders = new WeakMap();
 const valueSetters = new WeakMap();
 // The type of the node that an error came through, where the frontend works on many at once.
 const nodesOfErrors = new Map();
@@ -80,8 +80,8 @@ function watchNewNodes() {
   LGraphNode.prototype.addCustomWidget = function (...values) {
     const widget = addWidget.apply(this, values);
     const isDeclared = widget?.name in declaredInputs(this);
-    const maker = widget && !isDeclared && callers().find(isPackFrame);
-    if (maker) widgetMakers.set(widget, maker);
+    const adder = widget && !isDeclared && callers().find(isPackFrame);
+    if (adder) widgetAdders.set(widget, adder);
     return widget;
   };
 }
@@ -164,8 +164,8 @@ async function takeThrown() {
   nodesOfErrors.clear();
   for (const entry of uncaught.splice(0).filter(({ error }) => !isBrowserLimit(error))) {
     const { action, node, stops, is_unconnected } = entry;
-    const mishap = (await watchedPack.thrownMishap(entry)) ?? (stops && { error: describeError(entry.error) });
-    if (mishap) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...mishap, action, node, stops, is_unconnected });
+    const fault = (await watchedPack.thrownFault(entry)) ?? (stops && { error: describeError(entry.error) });
+    if (fault) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...fault, action, node, stops, is_unconnected });
   }
   return faults;
 }

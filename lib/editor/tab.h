@@ -1,10 +1,10 @@
-/* One page of the editor level, and the requests to it. */
-#ifndef CT_EDITOR_VISIT_H
-#define CT_EDITOR_VISIT_H
+/* A page that is loaded anew to check the pack's scripts, and the requests to it. */
+#ifndef CT_EDITOR_TAB_H
+#define CT_EDITOR_TAB_H
 
 #include "javascript/served.h"
 
-struct visit {
+struct tab {
 	const struct served *served;
 	bool uses_vue;               /* Nodes 2.0, and not the canvas renderer */
 	bool without_pack;           /* its scripts are left out, for comparison */
@@ -15,8 +15,8 @@ struct visit {
  * Have the page do a command of browser/keeper.c. The request is taken over, and its input gets the scripts.
  * The reply has an error only if that is the pack's.
  */
-json *visit_ask(const struct visit *visit, const char *command, json *request);
+json *tab_ask(const struct tab *tab, const char *command, json *request);
 /* "canvas" or "vue" */
-const char *visit_renderer(const struct visit *visit);
+const char *tab_renderer(const struct tab *tab);
 
 #endif

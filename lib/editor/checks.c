@@ -1,4 +1,4 @@
-#include "editor/trials.h"
+#include "editor/checks.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,20 +12,20 @@
 
 /* As many as can be read on one screen. */
 #define NODES_AT_ONCE 28
-/* Each costs a trial, or a minute. */
+/* Each costs a check, or a minute. */
 #define MOST_PICTURED_FAULTS 30
 #define MOST_LOST_PAGES 2
 /* editor/watching.js logs this. */
 #define DOING "ct does "
 
-/* The subject is {trial, ...}: the input of startTrial in editor/exercise.js, but for the types. */
+/* The subject is {check, ...}: the input of startCheck in editor/checks.js, but for the types. */
 static json *
 request_for(const json *subject, const struct list *types)
 {
 	json *request = json_new_object(), *input = json_set(request, "input", json_new_object());
 	const json *core_nodes = json_get(subject, "core_nodes");
 
-	for (const char *const *key = WORDS("trial", "scene", "own_types"); *key; key++)
+	for (const char *const *key = WORDS("check", "scene", "own_types"); *key; key++)
 		json_carry(input, subject, *key);
 	json_set(input, "types", json_new_strings(types));
 	json *saved = json_set(input, "core_nodes", json_new_object());
@@ -66,9 +66,9 @@ with_cause_of(const json *faults, const json *fault)
 
 /* Whether or not an empty list excused it then. */
 static bool
-was_seen(const struct trials *trials, const json *fault)
+was_seen(const struct checks *checks, const json *fault)
 {
-	JSON_EACH (other, trials->faults)
+	JSON_EACH (other, checks->faults)
 		if (same(fault_cause(other), fault_cause(fault)))
 			return true;
 	return false;
@@ -83,14 +83,14 @@ add_node(json *fault, const char *node)
 
 /* False if its cause is known. */
 static bool
-keep(struct trials *trials, json *fault)
+keep(struct checks *checks, json *fault)
 {
-	json *known = with_cause_of(trials->faults, fault);
+	json *known = with_cause_of(checks->faults, fault);
 
 	if (!known) {
-		json_set_flag(fault, "uses_vue", trials->visit.uses_vue);
+		json_set_flag(fault, "uses_vue", checks->tab.uses_vue);
 		json_set(fault, "nodes", json_new_array());
-		json_add(trials->faults, json_share(fault));
+		json_add(checks->faults, json_share(fault));
 	}
 	add_node(known ? known : fault, json_string(fault, "node"));
 	return !known;
@@ -98,10 +98,10 @@ keep(struct trials *trials, json *fault)
 
 /* Once more by itself, for the picture, and to see that it was not our text or chance. */
 static void
-repeat(const struct trials *trials, json *fault, const json *subject)
+repeat(const struct checks *checks, json *fault, const json *subject)
 {
 	const char *action = json_string(fault, "action"), *node = json_string(fault, "node");
-	const char *picture = strf("editor/%s/fault-%s.png", visit_renderer(&trials->visit),
+	const char *picture = strf("editor/%s/fault-%s.png", tab_renderer(&checks->tab),
 	                           text_digest(fault_cause(fault), strlen(fault_cause(fault))));
 	bool is_throw = same(json_string(fault, "kind"), "throw");
 	struct list types = only(node);
@@ -112,9 +112,9 @@ repeat(const struct trials *trials, json *fault, const json *subject)
 	json_set_string(banner, "text", fault_describe(fault));
 	json_set_flag(input, "keeps_texts", is_throw);
 	ask_for_picture(request, action, run_path("%s", picture));
-	json *reply = visit_ask(&trials->visit, "trial", request);
+	json *reply = tab_ask(&checks->tab, "check", request);
 	bool had_our_values =
-	    same(json_string(subject, "trial"), "nodes") && !same(action, "add") && !same(action, "draw");
+	    same(json_string(subject, "check"), "nodes") && !same(action, "add") && !same(action, "draw");
 	if (!with_cause_of(json_get(reply, "faults"), fault) && (had_our_values || !is_throw))
 		json_set_flag(fault, "is_unrepeated", true);
 	if (file_exists(run_path("%s", picture)))
@@ -123,24 +123,24 @@ repeat(const struct trials *trials, json *fault, const json *subject)
 }
 
 static void
-take_fault(struct trials *trials, json *fault, json *subject)
+take_fault(struct checks *checks, json *fault, json *subject)
 {
 	const char *kind = json_string(fault, "kind");
 	bool has_empty_list =
-	    same(kind, "throw") && json_includes(trials->visit.with_empty_list, json_string(fault, "node"));
+	    same(kind, "throw") && json_includes(checks->tab.with_empty_list, json_string(fault, "node"));
 
 	json_set_flag(fault, "has_empty_list", has_empty_list);
 	json_carry(fault, json_get(subject, "scene"), "origin");
-	if (!keep(trials, fault) || has_empty_list || json_string(fault, "remote") || same(kind, "refusal"))
+	if (!keep(checks, fault) || has_empty_list || json_string(fault, "remote") || same(kind, "refusal"))
 		return;
 	json_set(fault, "subject", json_share(subject));
-	if (json_count(trials->faults) <= MOST_PICTURED_FAULTS)
-		repeat(trials, fault, subject);
+	if (json_count(checks->faults) <= MOST_PICTURED_FAULTS)
+		repeat(checks, fault, subject);
 }
 
 /* What the page was doing when it hung or crashed. */
 static json *
-take_lost_page(struct trials *trials, const json *reply, const json *subject)
+take_lost_page(struct checks *checks, const json *reply, const json *subject)
 {
 	json *fault = json_new_object();
 	const char *error = json_string(reply, "error");
@@ -159,43 +159,43 @@ take_lost_page(struct trials *trials, const json *reply, const json *subject)
 	                                                   "look for an endless loop in the pack's scripts"
 	                                                 : error);
 	json_carry(fault, json_get(subject, "scene"), "origin");
-	keep(trials, fault);
-	trials->lost_pages++;
+	keep(checks, fault);
+	checks->lost_pages++;
 	return fault;
 }
 
 bool
-trials_take(struct trials *trials, json *reply)
+checks_take(struct checks *checks, json *reply)
 {
 	if (json_has(reply, "error"))
-		take_lost_page(trials, reply, NULL);
+		take_lost_page(checks, reply, NULL);
 	JSON_EACH (fault, json_get(reply, "faults"))
-		keep(trials, fault);
+		keep(checks, fault);
 	return !json_has(reply, "error");
 }
 
 static json *
-run(const struct trials *trials, const json *subject, const struct list *types)
+run(const struct checks *checks, const json *subject, const struct list *types)
 {
 	json *request = request_for(subject, types);
-	const char *screen = live_path("%ld.png", (long)getpid()), *renderer = visit_renderer(&trials->visit);
+	const char *screen = live_path("%ld.png", (long)getpid()), *renderer = tab_renderer(&checks->tab);
 
-	if (same(json_string(subject, "trial"), "nodes"))
+	if (same(json_string(subject, "check"), "nodes"))
 		ask_for_picture(request, "draw", screen);
-	json *reply = visit_ask(&trials->visit, "trial", request);
+	json *reply = tab_ask(&checks->tab, "check", request);
 	JSON_EACH (fault, json_get(reply, "faults"))
 		trace("%s, with %s: %s", renderer, list_abridge(types), fault_describe(fault));
-	pictures_cut_out(screen, json_get(reply, "boxes"), renderer, trials->pictures);
+	pictures_cut_out(screen, json_get(reply, "boxes"), renderer, checks->pictures);
 	file_remove(screen);
 	return reply;
 }
 
 static void
-leave_untried(struct trials *trials, const struct list *names)
+leave_unchecked(struct checks *checks, const struct list *names)
 {
 	LIST_EACH (name, *names)
-		if (!list_has(&trials->untried, name))
-			list_add(&trials->untried, name);
+		if (!list_has(&checks->unchecked, name))
+			list_add(&checks->unchecked, name);
 }
 
 static struct list
@@ -220,75 +220,75 @@ without(const struct list *types, const struct list *others)
 }
 
 static void
-examine(struct trials *trials, json *subject, struct list types)
+examine(struct checks *checks, json *subject, struct list types)
 {
 	struct list culprits = {0};
 
-	if (!types.count || trials->lost_pages >= MOST_LOST_PAGES) {
-		leave_untried(trials, &types);
+	if (!types.count || checks->lost_pages >= MOST_LOST_PAGES) {
+		leave_unchecked(checks, &types);
 		return;
 	}
-	json *reply = run(trials, subject, &types), *unplaced = json_new_array();
+	json *reply = run(checks, subject, &types), *unplaced = json_new_array();
 	if (json_has(reply, "error")) {
-		culprits = only(json_string(take_lost_page(trials, reply, subject), "node"));
+		culprits = only(json_string(take_lost_page(checks, reply, subject), "node"));
 		if (culprits.count && list_has(&types, culprits.items[0]))
-			examine(trials, subject, without(&types, &culprits));
+			examine(checks, subject, without(&types, &culprits));
 		else
-			leave_untried(trials, &types);
+			leave_unchecked(checks, &types);
 		return;
 	}
 	JSON_EACH (fault, json_get(reply, "faults")) {
-		if (types.count == 1 && !json_string(fault, "node") && !with_cause_of(trials->faults, fault))
+		if (types.count == 1 && !json_string(fault, "node") && !with_cause_of(checks->faults, fault))
 			json_set_string(fault, "node", types.items[0]);
 		const char *node = json_string(fault, "node");
 		if (node && list_has(&types, node) && json_flag(fault, "stops"))
 			list_add(&culprits, node);
 		if (node)
-			take_fault(trials, fault, subject);
+			take_fault(checks, fault, subject);
 		else
 			json_add(unplaced, json_share(fault));
 	}
 	bool is_unclear = !json_flag(reply, "is_complete") && !culprits.count;
 	JSON_EACH (fault, unplaced)
-		is_unclear |= !with_cause_of(trials->faults, fault);
+		is_unclear |= !with_cause_of(checks->faults, fault);
 	/* A timer or a promise does not say which node started it. */
 	if (is_unclear && types.count > 1) {
-		examine(trials, subject, part_of(&types, 0, types.count / 2));
-		examine(trials, subject, part_of(&types, types.count / 2, types.count));
+		examine(checks, subject, part_of(&types, 0, types.count / 2));
+		examine(checks, subject, part_of(&types, types.count / 2, types.count));
 	} else if (!json_flag(reply, "is_complete") && culprits.count) {
-		examine(trials, subject, without(&types, &culprits));
+		examine(checks, subject, without(&types, &culprits));
 	}
 	JSON_EACH (fault, unplaced) {
 		json_set_flag(fault, "is_unrepeated", true);
-		if (!was_seen(trials, fault))
-			keep(trials, fault);
+		if (!was_seen(checks, fault))
+			keep(checks, fault);
 	}
 	json_free(unplaced);
 	json_free(reply);
 }
 
 static json *
-new_subject(const char *trial)
+new_subject(const char *check)
 {
 	json *subject = json_new_object();
 
-	json_set_string(subject, "trial", trial);
+	json_set_string(subject, "check", check);
 	return subject;
 }
 
 void
-trials_of_nodes(struct trials *trials, const struct list *types)
+checks_of_nodes(struct checks *checks, const struct list *types)
 {
 	json *subject = new_subject("nodes");
 
 	for (size_t first = 0; first < types->count; first += NODES_AT_ONCE) {
 		show_progress("editor: %s", types->items[first]);
-		examine(trials, subject, part_of(types, first, first + NODES_AT_ONCE));
+		examine(checks, subject, part_of(types, first, first + NODES_AT_ONCE));
 	}
 }
 
 void
-trials_of_core_nodes(struct trials *trials, json *saved)
+checks_of_core_nodes(struct checks *checks, json *saved)
 {
 	json *subject = new_subject("core");
 	struct list types = {0};
@@ -297,50 +297,50 @@ trials_of_core_nodes(struct trials *trials, json *saved)
 	JSON_EACH_KEY (type, node, saved)
 		list_add(&types, type);
 	show_progress("editor: ComfyUI's own nodes");
-	examine(trials, subject, types);
+	examine(checks, subject, types);
 }
 
 void
-trials_of_scene(struct trials *trials, json *scene, json *own_types)
+checks_of_scene(struct checks *checks, json *scene, json *own_types)
 {
 	json *subject = new_subject("scene");
 	struct list origin = only(json_string(scene, "origin"));
 
-	if (trials->lost_pages >= MOST_LOST_PAGES) {
-		leave_untried(trials, &origin);
+	if (checks->lost_pages >= MOST_LOST_PAGES) {
+		leave_unchecked(checks, &origin);
 		return;
 	}
 	json_set(subject, "scene", json_share(scene));
 	json_set(subject, "own_types", json_share(own_types));
 	show_progress("editor: %s", json_string(scene, "origin"));
-	json *reply = run(trials, subject, &(struct list){0});
+	json *reply = run(checks, subject, &(struct list){0});
 	if (json_has(reply, "error"))
-		take_lost_page(trials, reply, subject);
+		take_lost_page(checks, reply, subject);
 	JSON_EACH (fault, json_get(reply, "faults"))
-		take_fault(trials, fault, subject);
+		take_fault(checks, fault, subject);
 	json_free(reply);
 }
 
 json *
-trials_export(const struct trials *trials)
+checks_export(const struct checks *checks)
 {
 	json *all = json_new_object();
 
-	json_set(all, "faults", json_share(trials->faults));
-	json_set(all, "pictures", json_share(trials->pictures));
-	json_set(all, "untried", json_new_strings(&trials->untried));
+	json_set(all, "faults", json_share(checks->faults));
+	json_set(all, "pictures", json_share(checks->pictures));
+	json_set(all, "unchecked", json_new_strings(&checks->unchecked));
 	return all;
 }
 
 void
-trials_merge(struct trials *trials, const json *exported)
+checks_merge(struct checks *checks, const json *exported)
 {
-	struct list untried = json_strings(json_get(exported, "untried"));
+	struct list unchecked = json_strings(json_get(exported, "unchecked"));
 
 	JSON_EACH (fault, json_get(exported, "faults")) {
-		json *known = with_cause_of(trials->faults, fault);
-		if (!known && !(json_flag(fault, "is_unrepeated") && was_seen(trials, fault))) {
-			json_add(trials->faults, json_share(fault));
+		json *known = with_cause_of(checks->faults, fault);
+		if (!known && !(json_flag(fault, "is_unrepeated") && was_seen(checks, fault))) {
+			json_add(checks->faults, json_share(fault));
 			continue;
 		}
 		JSON_EACH (node, known ? json_get(fault, "nodes") : NULL)
@@ -349,12 +349,12 @@ trials_merge(struct trials *trials, const json *exported)
 			file_remove(run_path("%s", json_string(fault, "picture")));
 	}
 	JSON_EACH_KEY (node, pictures, json_get(exported, "pictures")) {
-		if (!json_has(trials->pictures, node))
-			json_set(trials->pictures, node, json_new_object());
+		if (!json_has(checks->pictures, node))
+			json_set(checks->pictures, node, json_new_object());
 		JSON_EACH_KEY (renderer, path, pictures)
-			json_set(json_get(trials->pictures, node), renderer, json_share(path));
+			json_set(json_get(checks->pictures, node), renderer, json_share(path));
 	}
-	leave_untried(trials, &untried);
+	leave_unchecked(checks, &unchecked);
 }
 
 static bool
@@ -368,15 +368,14 @@ is_unexplained(const json *fault)
 }
 
 void
-trials_without_pack(struct trials *trials)
+checks_without_pack(struct checks *checks)
 {
-	JSON_EACH (fault, trials->faults) {
-		struct visit plain = {trials->visit.served, json_flag(fault, "uses_vue"),
-		                      .without_pack = true};
+	JSON_EACH (fault, checks->faults) {
+		struct tab plain = {checks->tab.served, json_flag(fault, "uses_vue"), .without_pack = true};
 		struct list types = only(json_string(fault, "node"));
 		if (!is_unexplained(fault))
 			continue;
-		json *reply = visit_ask(&plain, "trial", request_for(json_get(fault, "subject"), &types));
+		json *reply = tab_ask(&plain, "check", request_for(json_get(fault, "subject"), &types));
 		if (with_cause_of(json_get(reply, "faults"), fault)) {
 			json_set_flag(fault, "is_frontends", true);
 			if (json_string(fault, "picture"))

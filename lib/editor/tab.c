@@ -1,4 +1,4 @@
-#include "editor/visit.h"
+#include "editor/tab.h"
 
 #include <unistd.h>
 
@@ -10,38 +10,38 @@
 #define IN_SCRIPT " (at "
 
 static json *
-describe_page(const struct visit *visit)
+describe_page(const struct tab *tab)
 {
 	json *page = json_new_object();
 
 	/* So that the page of an earlier run is never taken for this one. */
 	json_set_number(page, "owner", getpid());
-	json_set_flag(page, "uses_vue", visit->uses_vue);
-	if (visit->without_pack) {
+	json_set_flag(page, "uses_vue", tab->uses_vue);
+	if (tab->without_pack) {
 		json *names = json_set(page, "hidden_routes", json_new_array());
-		JSON_EACH_KEY (route, folder, visit->served->folders)
+		JSON_EACH_KEY (route, folder, tab->served->folders)
 			json_add_string(names, text_split(route, "/").items[1]);
 	}
 	return page;
 }
 
 json *
-visit_ask(const struct visit *visit, const char *command, json *request)
+tab_ask(const struct tab *tab, const char *command, json *request)
 {
 	if (!json_has(request, "input"))
 		json_set(request, "input", json_new_object());
-	json_set(json_get(request, "input"), "scripts", json_share(visit->served->scripts));
+	json_set(json_get(request, "input"), "scripts", json_share(tab->served->scripts));
 	json_set_string(request, "command", command);
-	json_set(request, "page", describe_page(visit));
+	json_set(request, "page", describe_page(tab));
 	json *reply = browser_ask_about_pack(request);
 	const char *error = json_string(reply, "error");
-	if (error && (visit->without_pack || (starts_with(error, TASK_THREW) && !contains(error, IN_SCRIPT))))
+	if (error && (tab->without_pack || (starts_with(error, TASK_THREW) && !contains(error, IN_SCRIPT))))
 		die(EXIT_TOOL, "ct cannot work this frontend: %s", error);
 	return reply;
 }
 
 const char *
-visit_renderer(const struct visit *visit)
+tab_renderer(const struct tab *tab)
 {
-	return visit->uses_vue ? "vue" : "canvas";
+	return tab->uses_vue ? "vue" : "canvas";
 }

@@ -1,4 +1,4 @@
-#include "drive/first_look.h"
+#include "drive/edited_first.h"
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -36,13 +36,13 @@ try_nodes(enum level level, const struct list *nodes)
 }
 
 void
-first_look(void)
+run_edited_first(void)
 {
 	static json *last_digests;
 	enum level level = level_first(plan()->levels & LEVELS_WITH(runs_nodes));
 	double started = clock_now();
 
-	/* Without such a level, the workflows are not kept waiting. */
+	/* Only a level that runs every node delays the workflows enough to make this worthwhile. */
 	if (!plan()->watch || level == LEVEL_NONE || plan_skips_made_up_cases())
 		return;
 	json *digests = touched_digests();

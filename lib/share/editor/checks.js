@@ -1,15 +1,15 @@
-// The editor level's trials. Each is a generator that yields after every action, so that it can pause for a picture.
+// The editor level's checks. Each is a generator that yields after every action, so that it can pause for a picture.
 
 const EMPTY_WORKFLOW = { nodes: [], links: [], groups: [], version: 0.4 };
 
-let trial = null;
+let check = null;
 
 const savedWorkflow = () => JSON.parse(JSON.stringify(rootGraph().serialize()));
 const currentPrompt = async () => JSON.parse(JSON.stringify((await app.graphToPrompt()).output));
 const isKnown = (type) => type in LiteGraph.registered_node_types;
 const nodeWithId = (id) => rootGraph().getNodeById(id);
 
-// What the last trial's nodes throw as they go has been reported, or is not on trial.
+// What the last check's nodes throw as they go has been reported, or does not count.
 async function clearEditor() {
   app.canvas.setGraph?.(rootGraph());
   for (const node of [...rootGraph().nodes]) {
@@ -26,7 +26,7 @@ async function clearEditor() {
 }
 
 // The graph as the fault left it, under a banner.
-async function poseWith({ heading, text }) {
+async function drawWithBanner({ heading, text }) {
   const thrown = uncaught.length;
   const reserved = addBanner("", heading, text);
   if (app.canvas.graph === rootGraph()) await attempt("draw", () => drawGraph(() => fit(reserved)));
@@ -35,46 +35,46 @@ async function poseWith({ heading, text }) {
 
 async function conclude(isComplete) {
   await scriptsAreDone();
-  const { found } = trial;
+  const { found } = check;
   console.info(DOING + "{}");
   return { ...found, faults: [...(await takeThrown()), ...found.faults], is_complete: isComplete };
 }
 
-// The keeper takes its picture when this answers with "paused", and then calls resumeTrial.
-async function startTrial(input) {
+// The keeper takes its picture when this answers with "paused", and then calls resumeCheck.
+async function startCheck(input) {
   watchPack(input.scripts);
   await clearEditor();
   const found = { faults: [] };
-  const steps = { nodes: tryNodes, scene: tryScene, core: tryCoreNodes }[input.trial](input, found);
-  trial = { found, steps, end: null };
+  const steps = { nodes: checkNodes, scene: checkScene, core: checkCoreNodes }[input.check](input, found);
+  check = { found, steps, end: null };
   for (let step = {}; !input.picture_after || step.value !== input.picture_after; ) {
     step = await steps.next();
     if (step.done) {
-      trial.end = step;
+      check.end = step;
       break;
     }
   }
-  if (!input.picture_after) return resumeTrial();
+  if (!input.picture_after) return resumeCheck();
   setVisible(true);
-  if (input.banner) await poseWith(input.banner);
+  if (input.banner) await drawWithBanner(input.banner);
   return { paused: true };
 }
 
-async function resumeTrial() {
-  let step = trial.end;
+async function resumeCheck() {
+  let step = check.end;
   document.getElementById("ct-banner")?.remove();
   setVisible(false);
-  while (!step?.done) step = await trial.steps.next();
+  while (!step?.done) step = await check.steps.next();
   return conclude(step.value);
 }
 
-// What the level needs to know before its trials, and what went wrong as the page loaded.
-async function survey({ scripts, nodes }) {
-  const { mishaps } = await audit({ scripts });
+// What the level needs to know before its checks, and what went wrong as the page loaded.
+async function inspectPage({ scripts, nodes }) {
+  const { faults } = await audit({ scripts });
   watchPack(scripts);
   const types = [...nodes, ...(await virtualTypes(watchedPack, nodes))];
   return {
-    faults: mishaps.map((mishap) => ({ kind: "throw", ...mishap })),
+    faults: faults.map((fault) => ({ kind: "throw", ...fault })),
     types: types.filter(isKnown),
     unknown: types.filter((type) => !isKnown(type)),
     with_empty_list: Object.keys(LiteGraph.registered_node_types).filter(hasEmptyList),

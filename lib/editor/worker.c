@@ -1,4 +1,4 @@
-#include "editor/beside.h"
+#include "editor/worker.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -43,9 +43,9 @@ stop_worker(void)
 }
 
 void
-beside_start(json *(*work)(void *), void *context)
+worker_start(json *(*work)(void *), void *context)
 {
-	answer_file = live_path("beside-%ld.json", (long)getpid());
+	answer_file = live_path("worker-%ld.json", (long)getpid());
 	fflush(NULL);
 	if ((worker = fork()) < 0)
 		die(EXIT_TOOL, "cannot start a process:");
@@ -61,7 +61,7 @@ beside_start(json *(*work)(void *), void *context)
 }
 
 json *
-beside_finish(void)
+worker_finish(void)
 {
 	waitpid(worker, NULL, 0);
 	worker = 0;
