@@ -65,13 +65,14 @@ LIBRARY += lib/drive/edited_first.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
-LIBRARY += lib/editor/worker.o
+LIBRARY += lib/editor/checks.o
 LIBRARY += lib/editor/fault.o
 LIBRARY += lib/editor/level.o
 LIBRARY += lib/editor/pictures.o
 LIBRARY += lib/editor/scenes.o
-LIBRARY += lib/editor/checks.o
+LIBRARY += lib/editor/served.o
 LIBRARY += lib/editor/tab.o
+LIBRARY += lib/editor/worker.o
 
 LIBRARY += lib/expect/check.o
 LIBRARY += lib/expect/comparison.o
@@ -121,7 +122,6 @@ LIBRARY += lib/javascript/isolation.o
 LIBRARY += lib/javascript/level.o
 LIBRARY += lib/javascript/namespace.o
 LIBRARY += lib/javascript/selector.o
-LIBRARY += lib/javascript/served.o
 
 LIBRARY += lib/job/continuation.o
 LIBRARY += lib/job/follow.o

@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "run/status.h"
 
-/* Work in a page of its own always has this long: it is no workflow, and their timeout says nothing of it. */
+/* The editor level's work always has this long, since the timeout of workflows says nothing of it. */
 #define BROWSER_LONGEST_WORK_SECONDS 60.0
 
 /* How long the frontend may take to load, and to do one piece of work. */

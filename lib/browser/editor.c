@@ -198,8 +198,8 @@ attempt(editor_work *work, const json *request, bool retried)
 	json_free(reply);
 	json_free(console_take());
 	uses++;
-	struct page_answer answer = work(
-	    request, clock_now() + (wanted_page ? BROWSER_LONGEST_WORK_SECONDS : browser_work_seconds()));
+	double seconds = wanted_page ? json_number(wanted_page, "seconds") : browser_work_seconds();
+	struct page_answer answer = work(request, clock_now() + seconds);
 	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value)) {
 		if (json_has(answer.value, "error"))
 			fault_set(answer.value, EXIT_PACK);

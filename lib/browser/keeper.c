@@ -37,17 +37,6 @@ run_task(const json *request, double deadline)
 	return page_run(json_string(request, "command"), json_get(request, "input"), deadline);
 }
 
-/* Only a new page is sure to be rid of what the nodes' scripts have left behind. */
-static struct page_answer
-add(const json *request, double deadline)
-{
-	struct page_answer answer = page_run("add", json_get(request, "input"), deadline);
-
-	if (answer.outcome == DEVTOOLS_ANSWERED)
-		page_close();
-	return answer;
-}
-
 static enum devtools_outcome
 capture(const json *request, double deadline)
 {
@@ -98,12 +87,10 @@ static const struct {
     {"stage", .work = screencast_stage},
     {"queue", .handle = screencast_queue},
     {"wrap", .handle = screencast_wrap},
-    {"audit", .work = run_task},
     {"inspectPage", .work = run_task},
     {"saveCoreNodes", .work = run_task},
     {"missingFiles", .work = run_task},
     {"check", .work = check},
-    {"add", .work = add},
     {"discard", .handle = screencast_discard},
 };
 

@@ -25,7 +25,7 @@ request_for(const json *subject, const struct list *types)
 	json *request = json_new_object(), *input = json_set(request, "input", json_new_object());
 	const json *core_nodes = json_get(subject, "core_nodes");
 
-	for (const char *const *key = WORDS("check", "scene", "own_types"); *key; key++)
+	for (const char *const *key = WORDS("check", "scene", "own_types", "seconds"); *key; key++)
 		json_carry(input, subject, *key);
 	json_set(input, "types", json_new_strings(types));
 	json *saved = json_set(input, "core_nodes", json_new_object());
@@ -62,16 +62,6 @@ with_cause_of(const json *faults, const json *fault)
 		    json_flag(other, "has_empty_list") == json_flag(fault, "has_empty_list"))
 			return other;
 	return NULL;
-}
-
-/* Whether or not an empty list excused it then. */
-static bool
-was_seen(const struct checks *checks, const json *fault)
-{
-	JSON_EACH (other, checks->faults)
-		if (same(fault_cause(other), fault_cause(fault)))
-			return true;
-	return false;
 }
 
 static void
@@ -134,7 +124,7 @@ take_fault(struct checks *checks, json *fault, json *subject)
 	if (!keep(checks, fault) || has_empty_list || json_string(fault, "remote") || same(kind, "refusal"))
 		return;
 	json_set(fault, "subject", json_share(subject));
-	if (json_count(checks->faults) <= MOST_PICTURED_FAULTS)
+	if (checks->pictures && json_count(checks->faults) <= MOST_PICTURED_FAULTS)
 		repeat(checks, fault, subject);
 }
 
@@ -237,6 +227,8 @@ examine(struct checks *checks, json *subject, struct list types)
 			leave_unchecked(checks, &types);
 		return;
 	}
+	if (!checks->first_reply)
+		checks->first_reply = json_share(reply);
 	JSON_EACH (fault, json_get(reply, "faults")) {
 		if (types.count == 1 && !json_string(fault, "node") && !with_cause_of(checks->faults, fault))
 			json_set_string(fault, "node", types.items[0]);
@@ -260,7 +252,7 @@ examine(struct checks *checks, json *subject, struct list types)
 	}
 	JSON_EACH (fault, unplaced) {
 		json_set_flag(fault, "is_unrepeated", true);
-		if (!was_seen(checks, fault))
+		if (!faults_have_cause(checks->faults, fault))
 			keep(checks, fault);
 	}
 	json_free(unplaced);
@@ -274,6 +266,16 @@ new_subject(const char *check)
 
 	json_set_string(subject, "check", check);
 	return subject;
+}
+
+void
+checks_of_adding(struct checks *checks, const struct list *types)
+{
+	json *subject = new_subject("adding");
+
+	/* The page stops in good time, so that a large pack or a slow machine is not taken for a hang. */
+	json_set_number(subject, "seconds", checks->tab.seconds / 2);
+	examine(checks, subject, *types);
 }
 
 void
@@ -339,7 +341,8 @@ checks_merge(struct checks *checks, const json *exported)
 
 	JSON_EACH (fault, json_get(exported, "faults")) {
 		json *known = with_cause_of(checks->faults, fault);
-		if (!known && !(json_flag(fault, "is_unrepeated") && was_seen(checks, fault))) {
+		if (!known &&
+		    !(json_flag(fault, "is_unrepeated") && faults_have_cause(checks->faults, fault))) {
 			json_add(checks->faults, json_share(fault));
 			continue;
 		}

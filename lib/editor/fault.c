@@ -42,8 +42,17 @@ fault_cause(const json *fault)
 	return strf("%s %s", kind, json_string_or(fault, "error", ""));
 }
 
-static const char *
-occasion(const json *fault)
+bool
+faults_have_cause(const json *faults, const json *fault)
+{
+	JSON_EACH (other, faults)
+		if (same(fault_cause(other), fault_cause(fault)))
+			return true;
+	return false;
+}
+
+const char *
+fault_occasion(const json *fault)
 {
 	const char *node = json_string(fault, "node"), *origin = json_string(fault, "origin");
 	const char *action = json_string(fault, "action");
@@ -105,8 +114,8 @@ describe_event(const json *fault)
 char *
 fault_describe(const json *fault)
 {
-	return strf("%s%s%s", json_flag(fault, "uses_vue") ? "in Nodes 2.0 only, " : "", occasion(fault),
-	            describe_event(fault));
+	return strf("%s%s%s", json_flag(fault, "uses_vue") ? "in Nodes 2.0 only, " : "",
+	            fault_occasion(fault), describe_event(fault));
 }
 
 /* What could not be checked because of a fault that is not the pack's; else NULL. */
@@ -134,8 +143,8 @@ excuse(const json *fault)
 	return NULL;
 }
 
-static const char *
-rule_of(const json *fault)
+const char *
+fault_rule(const json *fault)
 {
 	if (is_kind(fault, "value"))
 		return "value-lost";
@@ -187,7 +196,7 @@ as_finding(const struct lint *lint, const struct served *served, const json *fau
 	const char *path = json_string(fault, "path"), *file = served_file(served, path);
 	bool is_known = file && list_has(&lint->files, file);
 	struct finding finding = {
-	    .rule = rule_of(fault),
+	    .rule = fault_rule(fault),
 	    .severity = severity_of(fault),
 	    .message = strf("%s%s", path && !is_known ? strf("%s: ", path) : "", full_message(fault)),
 	    .file = is_known ? file : NULL,

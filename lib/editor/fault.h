@@ -6,11 +6,15 @@
 #define CT_EDITOR_FAULT_H
 
 #include "base/json.h"
-#include "javascript/served.h"
+#include "editor/served.h"
 #include "lint/lint.h"
 
 /* Equal for faults of one cause. */
 char *fault_cause(const json *fault);
+bool faults_have_cause(const json *faults, const json *fault);
+const char *fault_rule(const json *fault);
+/* "when Node is added, ", or "" */
+const char *fault_occasion(const json *fault);
 /* "when Node is added, the script throws ..." */
 char *fault_describe(const json *fault);
 /* Make findings of the faults, or say why one is not the pack's. Returns how many errors javascript has

@@ -59,12 +59,10 @@ static void
 check_renderer(struct level_run *run, bool uses_vue, enum part parts)
 {
 	struct checks *checks = &run->checks;
-	json *request = json_new_object();
 	double started = clock_now();
 
 	checks->tab.uses_vue = uses_vue;
-	json_set(json_set(request, "input", json_new_object()), "nodes", json_share(run->nodes));
-	json *page = tab_ask(&checks->tab, "inspectPage", request);
+	json *page = tab_inspect(&checks->tab, run->nodes);
 	if (!checks_take(checks, page))
 		return;
 	if (uses_vue != json_flag(page, "is_vue")) {
@@ -72,7 +70,6 @@ check_renderer(struct level_run *run, bool uses_vue, enum part parts)
 		                             : "the canvas renderer, which the pack turns off");
 		return;
 	}
-	checks->tab.with_empty_list = json_get(page, "with_empty_list");
 	struct list types = in_this_shard(json_get(page, "types")),
 	            unknown = json_strings(json_get(page, "unknown"));
 	if (unknown.count && !uses_vue)

@@ -17,6 +17,7 @@ describe_page(const struct tab *tab)
 	/* So that the page of an earlier run is never taken for this one. */
 	json_set_number(page, "owner", getpid());
 	json_set_flag(page, "uses_vue", tab->uses_vue);
+	json_set_number(page, "seconds", tab->seconds > 0 ? tab->seconds : BROWSER_LONGEST_WORK_SECONDS);
 	if (tab->without_pack) {
 		json *names = json_set(page, "hidden_routes", json_new_array());
 		JSON_EACH_KEY (route, folder, tab->served->folders)
@@ -37,6 +38,17 @@ tab_ask(const struct tab *tab, const char *command, json *request)
 	const char *error = json_string(reply, "error");
 	if (error && (tab->without_pack || (starts_with(error, TASK_THREW) && !contains(error, IN_SCRIPT))))
 		die(EXIT_TOOL, "ct cannot work this frontend: %s", error);
+	return reply;
+}
+
+json *
+tab_inspect(struct tab *tab, json *nodes)
+{
+	json *request = json_new_object();
+
+	json_set(json_set(request, "input", json_new_object()), "nodes", json_share(nodes));
+	json *reply = tab_ask(tab, "inspectPage", request);
+	tab->with_empty_list = json_get(reply, "with_empty_list");
 	return reply;
 }
 

@@ -2,12 +2,13 @@
 #ifndef CT_EDITOR_TAB_H
 #define CT_EDITOR_TAB_H
 
-#include "javascript/served.h"
+#include "editor/served.h"
 
 struct tab {
 	const struct served *served;
 	bool uses_vue;               /* Nodes 2.0, and not the canvas renderer */
 	bool without_pack;           /* its scripts are left out, for comparison */
+	double seconds;              /* for one request; 0 for the longest */
 	const json *with_empty_list; /* the types of node that have a list with no choice */
 };
 
@@ -16,6 +17,8 @@ struct tab {
  * The reply has an error only if that is the pack's.
  */
 json *tab_ask(const struct tab *tab, const char *command, json *request);
+/* Load the page, and learn with_empty_list. The reply is that of inspectPage in editor/checks.js. */
+json *tab_inspect(struct tab *tab, json *nodes);
 /* "canvas" or "vue" */
 const char *tab_renderer(const struct tab *tab);
 

@@ -170,14 +170,26 @@ adds_nodes() {
 	exits 1 ct-lint javascript
 	finds_only 'web/draws.js:2 script-throws' 'web/empty.js:2 empty-list-throws' 'web/hook.js:2 script-throws' \
 		'web/late.js:2 script-throws' 'web/misuses.js:2 script-throws' 'web/virtual.js:2 script-throws'
-	has out 'hook.js:2: error: when the node ProbeNoise is added'
-	has out 'draws.js:2: error: when the node ProbeFail is added'
-	has out 'late.js:2: error: when the node ProbeShow is added'
-	has out 'virtual.js:2: error: when the node Mine is added'
+	has out 'hook.js:2: error: when ProbeNoise is added'
+	has out 'draws.js:2: error: when ProbeFail is added'
+	has out 'late.js:2: error: when ProbeShow is added'
+	has out 'virtual.js:2: error: when Mine is added'
 	finds empty-list-throws javascript web/empty.js
 	spares empty-list-throws javascript web/hook.js
 }
 check "each of the pack's nodes is added, and what its scripts throw is named" adds_nodes
+
+# Finding the node behind a timer takes the others out of the graph.
+removal_is_not_checked() {
+	healthy_pack
+	on_node late ProbeShow 'setTimeout(() => null.late, 50);'
+	on_node polls ProbeText 'setInterval(() => node.graph.id, 100);'
+	register
+	exits 1 ct-lint javascript
+	has run/session.log "reading 'id'"
+	finds_only 'web/late.js:2 script-throws'
+}
+check "what a script throws only once its node is removed does not count" removal_is_not_checked
 
 leaves_page_clean() {
 	healthy_pack
@@ -199,7 +211,7 @@ endless_node() {
 	register
 	replan '.timeout = 10'
 	exits 1 ct-lint javascript
-	has out "when the node ProbeShow is added, ComfyUI's page hangs"
+	has out "when ProbeShow is added, ComfyUI's page hangs"
 }
 check 'a node that hangs the page is named' endless_node
 

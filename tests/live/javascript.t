@@ -21,7 +21,7 @@ names_broken_scripts() {
 	exits 1 ct-run --comfyui-version "$1" frontend
 	equal "$(findings javascript | tr '\n' ,)" \
 		'built/bad_import.js:2 script-import,built/bad_node.js:2 script-throws,built/bad_setup.js:10 script-throws,built/bad_setup.js:7 script-throws,'
-	has out 'when the node ProbeFail is added'
+	has out 'when ProbeFail is added'
 }
 for version in latest v0.3.64; do
 	check "broken scripts are named on $version, in the folder that is served" names_broken_scripts $version

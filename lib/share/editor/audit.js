@@ -184,7 +184,7 @@ class PackScripts {
   }
 }
 
-async function audit({ scripts }) {
+async function audit(scripts) {
   const pack = new PackScripts(scripts);
   const faults = [];
   await pause(AFTERMATH_MS);

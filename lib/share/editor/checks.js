@@ -1,4 +1,4 @@
-// The editor level's checks. Each is a generator that yields after every action, so that it can pause for a picture.
+// The checks of the javascript and editor levels. Each is a generator that yields after every action, so that it can pause for a picture.
 
 const EMPTY_WORKFLOW = { nodes: [], links: [], groups: [], version: 0.4 };
 
@@ -45,7 +45,7 @@ async function startCheck(input) {
   watchPack(input.scripts);
   await clearEditor();
   const found = { faults: [] };
-  const steps = { nodes: checkNodes, scene: checkScene, core: checkCoreNodes }[input.check](input, found);
+  const steps = { adding: checkAdding, nodes: checkNodes, scene: checkScene, core: checkCoreNodes }[input.check](input, found);
   check = { found, steps, end: null };
   for (let step = {}; !input.picture_after || step.value !== input.picture_after; ) {
     step = await steps.next();
@@ -68,13 +68,14 @@ async function resumeCheck() {
   return conclude(step.value);
 }
 
-// What the level needs to know before its checks, and what went wrong as the page loaded.
+// What a level needs to know before its checks, and what went wrong as the page loaded.
 async function inspectPage({ scripts, nodes }) {
-  const { faults } = await audit({ scripts });
+  const { faults, loaded } = await audit(scripts);
   watchPack(scripts);
   const types = [...nodes, ...(await virtualTypes(watchedPack, nodes))];
   return {
     faults: faults.map((fault) => ({ kind: "throw", ...fault })),
+    loaded,
     types: types.filter(isKnown),
     unknown: types.filter((type) => !isKnown(type)),
     with_empty_list: Object.keys(LiteGraph.registered_node_types).filter(hasEmptyList),

@@ -1,4 +1,4 @@
-// For the editor level: what is being done to which node, and what the pack's scripts start or break meanwhile.
+// During a check: what is being done to which node, and what the pack's scripts start or break meanwhile.
 
 // Scripts often put their work off a little. What takes longer is not waited for.
 const LONGEST_AWAITED_MS = 1000;

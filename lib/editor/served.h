@@ -1,6 +1,6 @@
 /* The pack's web folders. The server says which they are, since WEB_DIRECTORY may be computed. */
-#ifndef CT_JAVASCRIPT_SERVED_H
-#define CT_JAVASCRIPT_SERVED_H
+#ifndef CT_EDITOR_SERVED_H
+#define CT_EDITOR_SERVED_H
 
 #include "base/json.h"
 

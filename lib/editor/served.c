@@ -1,4 +1,4 @@
-#include "javascript/served.h"
+#include "editor/served.h"
 
 #include <string.h>
 
