@@ -45,71 +45,70 @@ find_pack(void)
 	pack = path_absolute(pack);
 }
 
-static json *
+static struct verdict
 stored_verdict(const char *workflow)
 {
-	json *verdict = json_load(job_path(workflow, "verdict.json"));
+	struct verdict verdict = verdict_of(workflow);
 
-	if (!json_string(verdict, "status") || !same(json_string(verdict, "name"), workflow))
+	if (verdict.ending.status == STATUS_BLOCKED || !same(verdict.name, workflow))
 		die(EXIT_USAGE, "%s has no verdict; run ct-run, or ct-queue, ct-watch and ct-history, first",
 		    workflow);
 	return verdict;
 }
 
 static int
-show_input(const char *workflow)
+show_input(const struct verdict *verdict)
 {
-	puts(outputs_for_jq(workflow, stored_verdict(workflow)));
+	puts(outputs_for_jq(verdict));
 	return EXIT_PASSED;
 }
 
 static bool
-tell_skip(const json *verdict)
+tell_skip(const struct verdict *verdict)
 {
-	if (verdict_is_skipped(verdict))
-		say_as(TONE_DOUBTFUL, "skip", "%s: %s", json_string(verdict, "name"),
-		       json_string_or(verdict, "error", ""));
-	return verdict_is_skipped(verdict);
+	if (verdict->ending.status == STATUS_SKIPPED)
+		say_as(TONE_DOUBTFUL, "skip", "%s: %s", verdict->name, text_or(verdict->ending.error, ""));
+	return verdict->ending.status == STATUS_SKIPPED;
 }
 
 static int
-recheck(const char *workflow)
+recheck(const struct verdict *stored)
 {
-	json *stored = stored_verdict(workflow), *verdict = check_undo(stored);
+	struct verdict checked = check_undo(stored);
+	const char *workflow = stored->name;
 
 	if (tell_skip(stored))
 		return EXIT_PASSED;
-	check_verdict(verdict, pack, false);
-	check_conclude(verdict);
-	const json *expectations = json_get(verdict, "expectations");
-	if (verdict_exit_code(verdict) == EXIT_PASSED && check_failed_later(stored))
-		verdict = stored;
+	check_verdict(&checked, pack, false);
+	check_conclude(&checked);
+	const struct verdict *verdict =
+	    verdict_exit_code(&checked) == EXIT_PASSED && check_failed_later(stored) ? stored : &checked;
 	int code = verdict_exit_code(verdict);
 	if (code == EXIT_PASSED)
 		say_as(TONE_GOOD, "pass", "%s%s%s", workflow,
 		       verdict_passed_on_stand_ins(verdict) ? ", on stand-ins" : "",
-		       json_count(expectations) ? "" : " (no expectation was checked)");
-	else if (reason_of(verdict) == REASON_UNEXPECTED)
+		       json_count(checked.expectations) ? "" : " (no expectation was checked)");
+	else if (verdict->ending.reason == REASON_UNEXPECTED)
 		say_as(TONE_BAD, "FAIL", "%s [%s]", workflow, reason_name(REASON_UNEXPECTED));
 	else
-		say_as(TONE_BAD, "FAIL", "%s [%s]: %s", workflow, json_string_or(verdict, "reason", ""),
-		       text_shorten(json_string_or(verdict, "error", ""), 4 * KIB));
-	JSON_EACH (entry, expectations)
+		say_as(TONE_BAD, "FAIL", "%s [%s]: %s", workflow, reason_name(verdict->ending.reason),
+		       text_shorten(text_or(verdict->ending.error, ""), 4 * KIB));
+	JSON_EACH (entry, checked.expectations)
 		if (json_flag(entry, "met"))
 			say("    ok: %s", json_string(entry, "message"));
-	FINDING_EACH (finding, json_get(verdict, "findings"))
+	FINDING_EACH (finding, verdict->findings)
 		say("    %s", finding_describe(finding));
-	FINDING_EACH (finding, json_get(verdict, "waived"))
+	FINDING_EACH (finding, verdict->waived)
 		say("    waived: %s", finding_describe(finding));
-	JSON_EACH (check, json_get(verdict, "unchecked"))
+	JSON_EACH (check, verdict->unchecked)
 		say("    not checked: %s", json_as_string(check));
 	return code;
 }
 
 static int
-accept_outputs(const char *workflow)
+accept_outputs(const struct verdict *verdict)
 {
-	json *verdict = stored_verdict(workflow);
+	const char *workflow = verdict->name;
 	const json *expect = plan_workflow(workflow)->expect;
 	const char *objection = check_objection(verdict);
 
@@ -119,7 +118,7 @@ accept_outputs(const char *workflow)
 		say_as(TONE_DOUBTFUL, "skip", "%s: it is expected to fail", workflow);
 		return EXIT_PASSED;
 	}
-	json *outputs = objection ? NULL : outputs_not_ignored(outputs_of(workflow, verdict), expect);
+	json *outputs = objection ? NULL : outputs_not_ignored(outputs_of(verdict), expect);
 	const char *folder = references_folder(pack, workflow, for_lane);
 	if (!objection && !json_count(outputs) && !file_exists(folder)) {
 		say_as(TONE_DOUBTFUL, "skip", "%s: it has no outputs", workflow);
@@ -152,9 +151,10 @@ main(int argc, char **argv)
 		find_pack();
 	/* A missing verdict must not stop us half way through the pack. */
 	LIST_EACH (workflow, workflows)
-		json_free(stored_verdict(workflow));
+		json_free(stored_verdict(workflow).document);
 	LIST_EACH (workflow, workflows) {
-		int code = (accepting ? accept_outputs : showing_input ? show_input : recheck)(workflow);
+		struct verdict verdict = stored_verdict(workflow);
+		int code = (accepting ? accept_outputs : showing_input ? show_input : recheck)(&verdict);
 		worst = code > worst ? code : worst;
 	}
 	return worst;

@@ -13,47 +13,48 @@
 #include "run/step.h"
 #include "run/verdict.h"
 
-static json *
+static struct verdict
 give_verdict(const char *workflow)
 {
-	json *verdict = json_load(job_path(workflow, "verdict.json"));
+	struct verdict verdict = verdict_of(workflow);
 	struct evidence evidence;
 
 	step_need(LEVEL_REGISTRATION);
 	/* ct-queue removes it, so it is this prompt's; and the server may no longer have the outputs. */
-	if (json_string(verdict, "status"))
+	if (verdict.ending.status != STATUS_BLOCKED)
 		return verdict;
 	verdict = gather_verdict(workflow, &evidence);
-	bool succeeded = verdict_has_passed(verdict);
-	check_verdict(verdict, plan()->pack.dir, true);
-	if (plan()->repeat && succeeded && verdict_has_passed(verdict))
-		repeat_judge(verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
-	check_conclude(verdict);
-	json_save(job_path(workflow, "verdict.json"), verdict);
+	bool succeeded = verdict_has_passed(&verdict);
+	check_verdict(&verdict, plan()->pack.dir, true);
+	if (plan()->repeat && succeeded && verdict_has_passed(&verdict))
+		repeat_judge(&verdict, job_obtain(workflow, "repeated.json", "ct-repeat"));
+	check_conclude(&verdict);
+	json_save(job_path(workflow, "verdict.json"), verdict_save(&verdict));
 	return verdict;
 }
 
 static int
-print_verdict(const json *verdict)
+print_verdict(const struct verdict *verdict)
 {
-	const char *name = json_string(verdict, "name"), *error = json_string_or(verdict, "error", "");
+	const char *name = verdict->name, *error = text_or(verdict->ending.error, "");
 	const char *cause =
 	    summary_follows() ? ""
 	                      : strf(": %s", text_shorten(copy_bytes(error, strcspn(error, "\n")), 4 * KIB));
 	bool passed = verdict_has_passed(verdict);
 
 	if (passed)
-		say_as(TONE_GOOD, "  pass", "%s (%.2f s)%s", name, json_number(verdict, "duration_seconds"),
+		say_as(TONE_GOOD, "  pass", "%s (%.2f s)%s", name, verdict->duration_seconds,
 		       verdict_passed_on_stand_ins(verdict)
-		           ? strf(", on stand-ins for %s", stand_ins_name(json_get(verdict, "stand_ins")))
+		           ? strf(", on stand-ins for %s", stand_ins_name(verdict->stand_ins))
 		           : "");
-	else if (verdict_is_skipped(verdict))
-		say_as(TONE_DOUBTFUL, "  skip", "%s [%s]%s", name, json_string(verdict, "reason"), cause);
+	else if (verdict->ending.status == STATUS_SKIPPED)
+		say_as(TONE_DOUBTFUL, "  skip", "%s [%s]%s", name, reason_name(verdict->ending.reason),
+		       cause);
 	else
-		say_as(TONE_BAD, "  FAIL", "%s [%s]%s", name, json_string(verdict, "reason"), cause);
-	if (!passed && is_verbose() && json_string(verdict, "traceback"))
-		say("%s", text_trim(json_string(verdict, "traceback")));
-	FINDING_EACH (finding, json_get(verdict, "findings"))
+		say_as(TONE_BAD, "  FAIL", "%s [%s]%s", name, reason_name(verdict->ending.reason), cause);
+	if (!passed && is_verbose() && verdict->ending.traceback)
+		say("%s", text_trim(verdict->ending.traceback));
+	FINDING_EACH (finding, verdict->findings)
 		if (!same(finding.message, error))
 			say("    %s", finding_describe(finding));
 	return verdict_exit_code(verdict);
@@ -74,7 +75,8 @@ main(int argc, char **argv)
 	    argc, argv);
 
 	if (operands.count) {
-		int code = print_verdict(give_verdict(plan_selected_or(&operands).items[0]));
+		struct verdict verdict = give_verdict(plan_selected_or(&operands).items[0]);
+		int code = print_verdict(&verdict);
 		if (!defer && plan_execution_level() != LEVEL_NONE)
 			level_result_publish();
 		return code;

@@ -39,8 +39,8 @@ record(const char *workflow)
 	const char *outcome = follow_to_end(workflow, queued);
 	/* A workflow that never started has nothing to show. */
 	if (!recording_is_lost() && (queued_was_accepted(queued) || queued_was_unanswered(queued))) {
-		json *verdict = gather_forecast(workflow, &history_entry);
-		recording_finish(verdict, history_entry);
+		struct verdict verdict = gather_forecast(workflow, &history_entry);
+		recording_finish(&verdict, history_entry);
 	} else {
 		recording_discard(workflow);
 	}

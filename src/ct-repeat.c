@@ -18,7 +18,7 @@ has_passed(const char *job)
 {
 	struct evidence evidence;
 
-	return verdict_has_passed(gather_verdict(job, &evidence));
+	return gather_verdict(job, &evidence).ending.status == STATUS_PASS;
 }
 
 /* A job within the workflow's own, so that the first run's files stay as they are. */

@@ -93,11 +93,11 @@ shoot(const char *name)
 		await_publisher();
 		die(EXIT_TOOL, "%s", refusal);
 	}
-	json *verdict = json_load(job_path(name, "verdict.json"));
-	struct shot shot = shot_capture(workflow, verdict);
+	struct verdict verdict = verdict_of(name);
+	struct shot shot = shot_capture(workflow, verdict.document ? &verdict : NULL);
 	start_publisher(&shot);
 	shot_free(&shot);
-	json_free(verdict);
+	json_free(verdict.document);
 }
 
 int

@@ -335,6 +335,34 @@ json_extend(json *array, const json *items)
 }
 
 void
+json_unite(json *into, const json *from)
+{
+	json *present = json_new_object();
+
+	JSON_EACH (item, into)
+		json_set(present, json_text(item), NULL);
+	JSON_EACH (item, json_is_array(into) ? from : NULL)
+		if (!json_has(present, json_text(item)))
+			json_add(into, json_share(item));
+	JSON_EACH_KEY (key, value, json_is_object(into) ? from : NULL) {
+		if (json_get(into, key))
+			json_unite(json_get(into, key), value);
+		else
+			json_set(into, key, json_share(value));
+	}
+	json_free(present);
+}
+
+json *
+json_copy(const json *object)
+{
+	json *copy = json_new_object();
+
+	json_unite(copy, object);
+	return copy;
+}
+
+void
 json_carry(json *to, const json *from, const char *key)
 {
 	json_set(to, key, json_share(json_get(from, key)));

@@ -59,6 +59,10 @@ void json_set_flag(json *object, const char *key, bool flag);
 void json_add_string(json *array, const char *string);
 /* Share each item of another array. Returns the first. */
 json *json_extend(json *array, const json *items);
+/* Add what from has and into lacks: to arrays their items, to objects their members, all the way down. */
+void json_unite(json *into, const json *from);
+/* A new object that shares the members. */
+json *json_copy(const json *object);
 /* Share from[key] as to[key]. */
 void json_carry(json *to, const json *from, const char *key);
 

@@ -33,7 +33,7 @@ record_load(const json *object, const struct record_key *keys, void *record)
 	}
 }
 
-void
+json *
 record_save(json *object, const struct record_key *keys, const void *record)
 {
 	for (const struct record_key *key = keys; key->field; key++) {
@@ -59,4 +59,5 @@ record_save(json *object, const struct record_key *keys, const void *record)
 			json_set_string(object, name, key->names[*(const unsigned *)field]);
 		}
 	}
+	return object;
 }

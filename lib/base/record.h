@@ -36,7 +36,7 @@ struct record_key {
 
 /* The record points into the object. A field stays as it is if its key is missing or null. */
 void record_load(const json *object, const struct record_key *keys, void *record);
-/* A long is a line or the like, and below 1 it is saved as null. Other keys of the object stay. */
-void record_save(json *object, const struct record_key *keys, const void *record);
+/* Returns the object, whose other keys stay. A long is a line or the like: below 1, it is saved as null. */
+json *record_save(json *object, const struct record_key *keys, const void *record);
 
 #endif

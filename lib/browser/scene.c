@@ -5,7 +5,6 @@
 #include "run/job.h"
 #include "run/need.h"
 #include "run/rundir.h"
-#include "run/verdict.h"
 
 json *
 scene_of(const struct planned_workflow *workflow, bool as_converted)
@@ -22,12 +21,11 @@ scene_of(const struct planned_workflow *workflow, bool as_converted)
 }
 
 json *
-scene_files(const char *workflow, const json *verdict)
+scene_files(const char *workflow, const json *outputs)
 {
-	json *files = json_new_array(), *supply = json_load(job_path(workflow, "supply.json"));
+	json *files = json_extend(json_new_array(), outputs),
+	     *supply = json_load(job_path(workflow, "supply.json"));
 
-	JSON_EACH (output, json_get(verdict, "outputs"))
-		json_add(files, json_share(output));
 	JSON_EACH (file, json_get(supply, "files"))
 		if (json_has(file, "view"))
 			json_add(files, json_share(json_get(file, "view")));
@@ -36,20 +34,20 @@ scene_files(const char *workflow, const json *verdict)
 }
 
 void
-scene_add_ending(json *scene, const json *verdict, const json *history_entry)
+scene_add_ending(json *scene, const struct verdict *verdict, const json *history_entry)
 {
-	json_carry(scene, verdict, "prompt_id");
+	json_set_string(scene, "prompt_id", verdict->prompt_id);
 	json_carry(scene, history_entry, "outputs");
 	json_carry(scene, history_entry, "meta");
-	if (json_count(json_get(verdict, "stand_ins")))
+	if (json_count(verdict->stand_ins))
 		json_carry(scene, json_load(job_path(json_string(scene, "name"), "supply.json")), "added");
 	if (verdict_passed_on_stand_ins(verdict))
-		json_set_string(scene, "stand_ins", stand_ins_name(json_get(verdict, "stand_ins")));
+		json_set_string(scene, "stand_ins", stand_ins_name(verdict->stand_ins));
 	if (verdict_has_passed(verdict))
 		return;
 	json *failure = json_set(scene, "failure", json_new_object());
-	json_carry(failure, verdict, "node_id");
-	json_carry(failure, verdict, "node_type");
-	json_carry(failure, verdict, "error");
-	json_set_flag(failure, "skipped", verdict_is_skipped(verdict));
+	json_set_string(failure, "node_id", verdict->ending.node_id);
+	json_set_string(failure, "node_type", verdict->ending.node_type);
+	json_set_string(failure, "error", verdict->ending.error);
+	json_set_flag(failure, "skipped", verdict->ending.status == STATUS_SKIPPED);
 }

@@ -27,14 +27,14 @@ shot_is_possible(const struct planned_workflow *workflow)
 
 /* The workflow as it ended or, with no verdict, as it was saved. */
 static json *
-describe_scene(const struct planned_workflow *workflow, json *verdict)
+describe_scene(const struct planned_workflow *workflow, const struct verdict *verdict)
 {
 	const char *name = workflow->name;
 	json *history = verdict ? json_load(job_path(name, "history.json")) : NULL;
 	json *scene = scene_of(workflow, verdict != NULL);
 
 	if (verdict)
-		scene_add_ending(scene, verdict, json_get(history, json_string(verdict, "prompt_id")));
+		scene_add_ending(scene, verdict, json_get(history, verdict->prompt_id));
 	json_free(history);
 	return scene;
 }
@@ -70,7 +70,7 @@ add_warning(json *shot, const struct planned_workflow *workflow, const char *rul
 }
 
 struct shot
-shot_capture(const struct planned_workflow *workflow, json *verdict)
+shot_capture(const struct planned_workflow *workflow, const struct verdict *verdict)
 {
 	struct shot shot = {.workflow = workflow, .file = screenshot_name(workflow->name, verdict != NULL)};
 
@@ -79,7 +79,7 @@ shot_capture(const struct planned_workflow *workflow, json *verdict)
 	char *capture = live_path("%ld.png", (long)getpid());
 	json *request = mailbox_request("shoot");
 	json_set(request, "input", describe_scene(workflow, verdict));
-	json_set(request, "outputs", verdict ? scene_files(workflow->name, verdict) : NULL);
+	json_set(request, "outputs", verdict ? scene_files(workflow->name, verdict->outputs) : NULL);
 	json_set_string(request, "file", capture);
 	shot.reply = browser_ask(workflow->name, request);
 	file_read(capture, JSON_MAX_BYTES, &shot.png);

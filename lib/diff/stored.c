@@ -53,41 +53,32 @@ compare_results(const char *kind, const char *name, struct ending old, struct en
 }
 
 static void
-compare_amount(json *changes, const char *kind, const char *name, const double amounts[2], double notable,
+compare_amount(json *changes, const char *kind, const char *name, double old, double new, double notable,
                const char *unit)
 {
-	double low = amounts[amounts[0] > amounts[1]], high = amounts[amounts[0] <= amounts[1]];
+	double low = old < new ? old : new, high = old < new ? new : old;
 
 	if (low > 0 && high >= low * NOTABLE_RATIO && high - low >= notable)
-		change_add(changes, kind, name, NULL, "%.2f %s, now %.2f %s", amounts[0], unit, amounts[1],
-		           unit);
-}
-
-static double
-peak(const json *verdict, const char *memory)
-{
-	return json_number(json_get(json_get(verdict, "resources"), memory), "peak");
+		change_add(changes, kind, name, NULL, "%.2f %s, now %.2f %s", old, unit, new, unit);
 }
 
 static void
 compare_workflow(const struct stored_run *runs[2], const char *name, json *changes)
 {
-	json *old = json_load(strf("%s/jobs/%s/verdict.json", runs[0]->folder, name));
-	json *new = json_load(strf("%s/jobs/%s/verdict.json", runs[1]->folder, name));
+	struct verdict old = verdict_load(json_load(strf("%s/jobs/%s/verdict.json", runs[0]->folder, name)));
+	struct verdict new = verdict_load(json_load(strf("%s/jobs/%s/verdict.json", runs[1]->folder, name)));
 
-	compare_results("workflow", name, ending_load(old), ending_load(new), changes);
-	if (status_of(old) == STATUS_PASS && status_of(new) == STATUS_PASS) {
-		compare_amount(
-		    changes, "time", name,
-		    (double[]){json_number(old, "duration_seconds"), json_number(new, "duration_seconds")},
-		    NOTABLE_SECONDS, "s");
+	compare_results("workflow", name, old.ending, new.ending, changes);
+	if (verdict_has_passed(&old) && verdict_has_passed(&new)) {
+		compare_amount(changes, "time", name, old.duration_seconds, new.duration_seconds,
+		               NOTABLE_SECONDS, "s");
 		for (const char *const *memory = WORDS("ram", "vram"); *memory; memory++)
-			compare_amount(changes, *memory, name,
-			               (double[]){peak(old, *memory), peak(new, *memory)}, NOTABLE_GIB,
-			               "GiB");
+			compare_amount(
+			    changes, *memory, name, json_object_get_double(verdict_peak(&old, *memory)),
+			    json_object_get_double(verdict_peak(&new, *memory)), NOTABLE_GIB, "GiB");
 	}
-	json_free(old);
-	json_free(new);
+	json_free(old.document);
+	json_free(new.document);
 }
 
 static void

@@ -23,12 +23,12 @@ await_step(enum level level, struct child *child)
 	return step;
 }
 
-static json *
+static struct verdict
 attempt(enum level level, const char *workflow)
 {
 	if (!commands_run(level, levels[level].each_workflow, &(struct list){WORDS(workflow), 1}))
-		return NULL;
-	return json_load(job_path(workflow, "verdict.json"));
+		return verdict_load(NULL);
+	return verdict_of(workflow);
 }
 
 /* False when a failure of ours left workflows without a verdict. */
@@ -43,16 +43,16 @@ run_workflows(enum level level, struct list *done)
 			continue;
 		list_add(done, workflow);
 		plan_publish_excerpt(workflow);
-		json *verdict = attempt(level, workflow);
-		if (reason_of(verdict) == REASON_CACHED) {
+		struct verdict verdict = attempt(level, workflow);
+		if (verdict.ending.reason == REASON_CACHED) {
 			warn("trying %s once more", workflow);
 			verdict = attempt(level, workflow);
 		}
 		plan_withdraw_excerpt();
-		if (!verdict || children_must_stop())
+		if (!verdict.document || children_must_stop())
 			return false;
-		bool failed = verdict_exit_code(verdict) != EXIT_PASSED;
-		json_free(verdict);
+		bool failed = verdict_exit_code(&verdict) != EXIT_PASSED;
+		json_free(verdict.document);
 		if (failed && plan()->fail_fast)
 			break;
 	}

@@ -10,9 +10,9 @@
 static json *
 scene_of_workflow(const struct planned_workflow *workflow)
 {
-	json *verdict = json_load(job_path(workflow->name, "verdict.json"));
+	struct verdict verdict = verdict_of(workflow->name);
 	json *history = json_load(job_path(workflow->name, "history.json"));
-	const json *entry = json_get(history, json_string_or(verdict, "prompt_id", ""));
+	const json *entry = json_get(history, verdict.prompt_id);
 	json *scene = NULL;
 
 	if (workflow->format == WORKFLOW_EDITOR || json_count(json_get(entry, "outputs"))) {
@@ -20,9 +20,9 @@ scene_of_workflow(const struct planned_workflow *workflow)
 		json_set_string(scene, "origin", workflow->file);
 		json_carry(scene, entry, "outputs");
 		json_carry(scene, entry, "meta");
-		json_set(scene, "files", scene_files(workflow->name, verdict));
+		json_set(scene, "files", scene_files(workflow->name, verdict.outputs));
 	}
-	json_free(verdict);
+	json_free(verdict.document);
 	json_free(history);
 	return scene;
 }

@@ -16,13 +16,13 @@
 
 /* Through strict JSON, as references are, so that NaN and broken text equal their stored selves. */
 static json *
-shown_outputs(const char *job, const json *verdict)
+shown_outputs(const struct verdict *verdict)
 {
-	json *shown = job_shown(job, verdict);
+	json *shown = job_shown(verdict);
 
-	if (!json_count(shown) && json_count(json_get(verdict, "outputs")))
+	if (!json_count(shown) && json_count(verdict->outputs))
 		die(EXIT_USAGE, "%s is missing or damaged; run the test again",
-		    job_path(job, "history.json"));
+		    job_path(verdict->name, "history.json"));
 	const char *text = json_text(shown);
 	json_free(shown);
 	return json_parse(text, strlen(text), NULL);
@@ -41,11 +41,11 @@ add_output(json *outputs, const char *node, const char *key, size_t index, const
 }
 
 json *
-outputs_that_are_files(const json *verdict)
+outputs_that_are_files(const struct verdict *verdict)
 {
 	json *outputs = json_new_array(), *counts = json_new_object();
 
-	JSON_EACH (saved, json_get(verdict, "outputs")) {
+	JSON_EACH (saved, verdict->outputs) {
 		const char *filename = json_string(saved, "filename"), *node = json_string(saved, "node"),
 		           *key = json_string(saved, "key");
 		if (!filename)
@@ -77,11 +77,11 @@ add_text(json *outputs, const char *node, const char *key, const json *values)
 }
 
 json *
-outputs_of(const char *job, const json *verdict)
+outputs_of(const struct verdict *verdict)
 {
 	json *outputs = outputs_that_are_files(verdict);
 
-	JSON_EACH_KEY (node, saved, shown_outputs(job, verdict))
+	JSON_EACH_KEY (node, saved, shown_outputs(verdict))
 		JSON_EACH_KEY (key, values, saved)
 			add_text(outputs, node, key, values);
 	return outputs;
@@ -191,14 +191,14 @@ measure(json *image)
 }
 
 char *
-outputs_for_jq(const char *job, const json *verdict)
+outputs_for_jq(const struct verdict *verdict)
 {
 	json *input = json_new_object();
 
-	json_set(input, "outputs", shown_outputs(job, verdict));
+	json_set(input, "outputs", shown_outputs(verdict));
 	for (const char *const *list = WORDS("texts", "images", "files"); *list; list++)
 		json_set(input, *list, json_new_array());
-	JSON_EACH (output, outputs_of(job, verdict)) {
+	JSON_EACH (output, outputs_of(verdict)) {
 		JSON_EACH (value, json_get(output, "values"))
 			if (json_as_string(value))
 				json_add(json_get(input, "texts"), json_share(value));

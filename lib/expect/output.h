@@ -2,16 +2,16 @@
 #ifndef CT_EXPECT_OUTPUT_H
 #define CT_EXPECT_OUTPUT_H
 
-#include "base/json.h"
+#include "run/verdict.h"
 
 /*
  * The outputs of a job that has a verdict: {node, key, index, kind, ...}. An "image" is a PNG and a "file"
  * is any other; both have a filename, and a path in the run directory unless the server could not give
  * them. The "text" of a key holds all its other values, whole, as values.
  */
-json *outputs_of(const char *job, const json *verdict);
+json *outputs_of(const struct verdict *verdict);
 /* Only the images and files, for which the history need not be read. */
-json *outputs_that_are_files(const json *verdict);
+json *outputs_that_are_files(const struct verdict *verdict);
 /* Without those of the nodes that the expectations ignore. */
 json *outputs_not_ignored(const json *outputs, const json *expect);
 bool output_is(const json *output, const char *kind);
@@ -27,6 +27,6 @@ const char *output_text(const json *output);
 const char *output_ending(const char *path);
 bool png_is_animated(const char *path);
 /* What an assertion is given, as ct-expect(1) describes it. */
-char *outputs_for_jq(const char *job, const json *verdict);
+char *outputs_for_jq(const struct verdict *verdict);
 
 #endif

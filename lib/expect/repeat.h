@@ -2,9 +2,9 @@
 #ifndef CT_EXPECT_REPEAT_H
 #define CT_EXPECT_REPEAT_H
 
-#include "base/json.h"
+#include "run/verdict.h"
 
 /* Amend a verdict that is a pass so far. repeated is repeated.json. */
-void repeat_judge(json *verdict, const json *repeated);
+void repeat_judge(struct verdict *verdict, const json *repeated);
 
 #endif

@@ -137,7 +137,7 @@ load_history(const char *job, struct evidence *evidence)
 	buf_free(&text);
 }
 
-static json *
+static struct verdict
 gather_prompt(const char *job, struct evidence *evidence)
 {
 	*evidence = load_evidence(job, step_need(LEVEL_REGISTRATION));
@@ -147,27 +147,27 @@ gather_prompt(const char *job, struct evidence *evidence)
 	const json *saved = results_save_outputs(job, evidence->queued, evidence->history);
 	evidence->outputs = json_get(saved, "outputs");
 	note_flaws(evidence->outputs);
-	json *verdict = judge_workflow(evidence);
-	json_set_string(verdict, "name", job);
-	json_carry(verdict, saved, "outputs");
-	JSON_EACH (finding, json_get(saved, "findings"))
-		json_add(json_get(verdict, "findings"), json_share(finding));
+	struct verdict verdict = judge_workflow(evidence);
+	verdict.name = job;
+	verdict.outputs = evidence->outputs;
+	json_extend(verdict.findings, json_get(saved, "findings"));
 	return verdict;
 }
 
-json *
+struct verdict
 gather_verdict(const char *job, struct evidence *evidence)
 {
-	json *verdict = gather_prompt(job, evidence), *parts = json_new_array();
-	struct evidence of_part;
+	struct verdict verdict = gather_prompt(job, evidence);
+	struct list names = json_strings(json_get(evidence->watched, "parts"));
+	struct verdict *parts = allocate((names.count + 1) * sizeof(*parts));
 
-	JSON_EACH (part, json_get(evidence->watched, "parts"))
-		json_add(parts, gather_prompt(json_as_string(part), &of_part));
-	judge_parts(verdict, parts);
+	for (size_t i = 0; i < names.count; i++)
+		parts[i] = gather_prompt(names.items[i], &(struct evidence){0});
+	judge_parts(&verdict, parts, names.count);
 	return verdict;
 }
 
-json *
+struct verdict
 gather_forecast(const char *workflow, json **history_entry)
 {
 	struct evidence evidence = load_evidence(workflow, step_need(LEVEL_REGISTRATION));

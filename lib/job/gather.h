@@ -3,10 +3,11 @@
 #define CT_JOB_GATHER_H
 
 #include "judge/evidence.h"
+#include "run/verdict.h"
 
 /* Returns the verdict, which is the caller's to publish, and fills in the evidence behind it. */
-json *gather_verdict(const char *job, struct evidence *evidence);
+struct verdict gather_verdict(const char *job, struct evidence *evidence);
 /* The verdict as things stand, and the history behind it. Nothing is written or changed. */
-json *gather_forecast(const char *workflow, json **history_entry);
+struct verdict gather_forecast(const char *workflow, json **history_entry);
 
 #endif

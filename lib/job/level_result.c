@@ -26,25 +26,25 @@ add_once(struct list *list, const char *item)
 }
 
 static void
-count_verdict(struct totals *totals, const char *name, const json *verdict, const json *pack_nodes)
+count_verdict(struct totals *totals, const char *name, const struct verdict *verdict, const json *pack_nodes)
 {
-	totals->seconds += json_number(verdict, "duration_seconds");
-	JSON_EACH (node, json_get(verdict, "nodes"))
+	totals->seconds += verdict->duration_seconds;
+	JSON_EACH (node, verdict->nodes)
 		if (same(json_string(node, "state"), "ran") &&
 		    json_includes(pack_nodes, json_string(node, "type")))
 			add_once(&totals->executed, json_string(node, "type"));
-	JSON_EACH (check, json_get(verdict, "unchecked"))
+	JSON_EACH (check, verdict->unchecked)
 		add_once(&totals->unchecked, json_as_string(check));
 	totals->passed += verdict_has_passed(verdict);
-	totals->broken += reason_of(verdict) == REASON_KNOWN_BROKEN;
+	totals->broken += verdict->ending.reason == REASON_KNOWN_BROKEN;
 	totals->on_stand_ins |= verdict_passed_on_stand_ins(verdict);
 	if (verdict_exit_code(verdict) == EXIT_PASSED)
 		return;
-	if (verdict_exit_code(verdict) > (int)totals->worst)
+	if (verdict_exit_code(verdict) > totals->worst)
 		totals->worst = verdict_exit_code(verdict);
 	if (totals->failed++ < NAMED_FAILURES)
 		list_add(&totals->failures,
-		         strf("%s: %s", name, json_string_or(verdict, "error", "no verdict")));
+		         strf("%s: %s", name, text_or(verdict->ending.error, "no verdict")));
 }
 
 static const char *
@@ -62,12 +62,12 @@ level_result_publish(void)
 	struct totals totals = {0};
 
 	LIST_EACH (name, selected) {
-		json *verdict = json_load(job_path(name, "verdict.json"));
-		if (verdict)
-			count_verdict(&totals, name, verdict, pack_nodes);
+		struct verdict verdict = verdict_of(name);
+		if (verdict.document)
+			count_verdict(&totals, name, &verdict, pack_nodes);
 		else
 			totals.missing++;
-		json_free(verdict);
+		json_free(verdict.document);
 	}
 	if (totals.missing && !totals.failed) {
 		step_retract(plan_execution_level());

@@ -264,7 +264,7 @@ recording_discard(const char *workflow)
 }
 
 void
-recording_finish(json *verdict, json *history_entry)
+recording_finish(const struct verdict *verdict, json *history_entry)
 {
 	const char *name = strf("videos/%s/driver.mp4", recording.workflow);
 	json *request = mailbox_request("wrap");

@@ -5,7 +5,7 @@
 #ifndef CT_JOB_RECORDING_H
 #define CT_JOB_RECORDING_H
 
-#include "base/json.h"
+#include "run/verdict.h"
 
 /* Show the workflow and begin the video. If that cannot be done, queued gets "unsent". */
 void recording_begin(const char *workflow, json *queued);
@@ -14,7 +14,7 @@ void recording_post(void);
 /* Whether the browser or its page has died. The prompt has then been cancelled. */
 bool recording_is_lost(void);
 /* End the video on what the verdict will say, and publish it with video.json. */
-void recording_finish(json *verdict, json *history_entry);
+void recording_finish(const struct verdict *verdict, json *history_entry);
 /* In place of recording_finish, for a workflow that never started or was lost. video.json then names no
  * video. */
 void recording_discard(const char *workflow);

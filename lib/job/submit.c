@@ -123,7 +123,7 @@ json *
 submit_prepare(const char *workflow)
 {
 	json *queued = json_new_object(), *conversion = json_load(job_path(workflow, "conversion.json"));
-	bool was_cached = reason_of(json_load(job_path(workflow, "verdict.json"))) == REASON_CACHED;
+	bool was_cached = verdict_of(workflow).ending.reason == REASON_CACHED;
 
 	step_need(LEVEL_REGISTRATION);
 	if (!conversion)

@@ -49,7 +49,7 @@ attach_traceback(struct verdict_draft *draft, const char *traceback)
 
 	draft->verdict.ending.traceback = traceback && *traceback ? traceback : NULL;
 	draft->verdict.ending.file = place.file;
-	draft->verdict.ending.line = (int)place.line;
+	draft->verdict.ending.line = place.line;
 }
 
 static const char *

@@ -2,9 +2,9 @@
 #ifndef CT_JUDGE_PARTS_H
 #define CT_JUDGE_PARTS_H
 
-#include "base/json.h"
+#include "run/verdict.h"
 
 /* Add the verdicts on the later prompts to that on the first. The first part to go wrong decides. */
-void judge_parts(json *verdict, const json *parts);
+void judge_parts(struct verdict *verdict, const struct verdict *parts, size_t count);
 
 #endif

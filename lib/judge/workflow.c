@@ -162,7 +162,7 @@ open_draft(const struct evidence *evidence)
 	return draft;
 }
 
-json *
+struct verdict
 judge_workflow(const struct evidence *evidence)
 {
 	struct verdict_draft draft = open_draft(evidence);
@@ -175,5 +175,5 @@ judge_workflow(const struct evidence *evidence)
 		warn_about_calls(&draft);
 	}
 	weigh_stand_ins(&draft);
-	return verdict_save(&draft.verdict);
+	return draft.verdict;
 }

@@ -3,8 +3,9 @@
 #define CT_JUDGE_WORKFLOW_H
 
 #include "judge/evidence.h"
+#include "run/verdict.h"
 
 /* verdict.json, but for its name and its outputs. */
-json *judge_workflow(const struct evidence *evidence);
+struct verdict judge_workflow(const struct evidence *evidence);
 
 #endif

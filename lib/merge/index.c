@@ -41,9 +41,7 @@ index_publish(const char *site, const json *manifest)
 	json_set(input, "states", wording_states());
 	json_carry(input, manifest, "problems");
 	JSON_EACH (lane, json_get(manifest, "lanes")) {
-		json *entry = json_add(lanes, json_new_object());
-		JSON_EACH_KEY (key, value, lane)
-			json_set(entry, key, json_share(value));
+		json *entry = json_add(lanes, json_copy(lane));
 		json *results = results_load(strf("%s/%s", site, json_string(lane, "path")));
 		json_set(entry, "result", index_lane_result(lane, results));
 		json_set(entry, "results", json_string(lane, "problem") ? NULL : results);

@@ -72,9 +72,7 @@ joint_plan(struct shard_runs shards)
 	JSON_EACH (planned, json_get(plan, "workflows")) {
 		const struct shard_run *owner = &shards.each[(size_t)json_number(planned, "shard") - 1];
 		json *own = json_at(json_get(owner->plan, "workflows"), json_count(workflows));
-		json *entry = json_add(workflows, json_new_object());
-		json_unite(entry, own);
-		json_object_object_del(entry, "shard");
+		json_object_object_del(json_add(workflows, json_copy(own)), "shard");
 	}
 	json_set(plan, "workflows", workflows);
 	json_set(plan, "shard", NULL);

@@ -3,36 +3,7 @@
 #include "base/text.h"
 #include "judge/calls.h"
 #include "report/outcome.h"
-#include "run/finding.h"
-#include "run/status.h"
-
-static void
-unite_arrays(json *into, json *from)
-{
-	json *present = json_new_object();
-
-	JSON_EACH (item, into)
-		json_set_flag(present, json_text(item), true);
-	JSON_EACH (item, from)
-		if (!json_has(present, json_text(item)))
-			json_add(into, json_share(item));
-	json_free(present);
-}
-
-void
-json_unite(json *into, json *from)
-{
-	if (json_is_array(into) && json_is_array(from))
-		unite_arrays(into, from);
-	if (!json_is_object(into))
-		return;
-	JSON_EACH_KEY (key, value, from) {
-		if (json_get(into, key))
-			json_unite(json_get(into, key), value);
-		else
-			json_set(into, key, json_share(value));
-	}
-}
+#include "run/step.h"
 
 /* A step that is torn or contradicts itself becomes a failure of ours, which no other shard can outvote. */
 static json *
@@ -47,12 +18,8 @@ load_step(const struct shard_run *shard, enum level level)
 	    (has_status(step, STATUS_FAIL) ||
 	     (is_faultless(step) && (has_status(step, STATUS_PASS) || has_status(step, STATUS_SKIPPED)))))
 		return step;
-	step = json_new_object();
-	json_set_string(step, "name", levels[level].name);
-	json_set_string(step, "status", status_name(STATUS_FAIL));
-	json_set_string(step, "fault", fault_name(EXIT_TOOL));
-	json_set_string(step, "error", strf("%s/%s is damaged; run that shard again", shard->name, file));
-	return step;
+	const char *error = strf("%s/%s is damaged; run that shard again", shard->name, file);
+	return step_save(level, (struct step_result){STATUS_FAIL, EXIT_TOOL, .error = error});
 }
 
 static int
@@ -149,17 +116,14 @@ steps_join(struct shard_runs shards, enum level level)
 	if (!failed && json_count(steps) < shards.count)
 		return NULL;
 
-	json *joint = json_new_object(), *findings = joint_findings(steps);
-	for (const char *const *key = WORDS("name", "status", "fault", "error"); *key; key++)
-		json_carry(joint, worst, *key);
+	struct step_result joint = step_read(worst);
+	joint.findings = joint_findings(steps);
 	if (failed)
-		json_set_string(joint, "error", joint_error(steps, findings));
-	json_set_number(joint, "duration_seconds", joint_seconds(steps, level));
-	json_set(joint, "findings", findings);
-	json *facts = json_set(joint, "facts", json_new_object());
-	json_unite(facts, json_get(worst, "facts"));
+		joint.error = joint_error(steps, joint.findings);
+	joint.seconds = joint_seconds(steps, level);
+	joint.facts = json_copy(joint.facts);
 	JSON_EACH (step, steps)
 		if (step != worst)
-			json_unite(facts, json_get(step, "facts"));
-	return joint;
+			json_unite(joint.facts, step_read(step).facts);
+	return step_save(level, joint);
 }

@@ -7,7 +7,5 @@
 
 /* It failed if it failed in any shard. Otherwise it has no result, NULL, unless it has one in each. */
 json *steps_join(struct shard_runs shards, enum level level);
-/* Add what from has and into lacks: to arrays their items, to objects their members, all the way down. */
-void json_unite(json *into, json *from);
 
 #endif

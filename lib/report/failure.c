@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/level.h"
-#include "run/status.h"
+#include "run/verdict.h"
 
 /* The page has the rest. */
 #define MAX_LINES 6
@@ -92,22 +92,22 @@ failure_of_level(const json *level)
 struct failure
 failure_of_workflow(const json *results, const json *workflow)
 {
-	const char *error = json_string_or(workflow, "error", "");
-	const char *exception = json_string(workflow, "exception_type");
+	struct ending ending = ending_load(workflow);
+	const char *error = text_or(ending.error, ""), *exception = ending.exception_type;
 	struct buf title = {0};
 
 	JSON_EACH (level, json_get(results, "levels"))
 		if (runs_workflows(level))
 			buf_printf(&title, "%s: ", json_string(level, "name"));
 	buf_printf(&title, "%s", json_string_or(workflow, "name", ""));
-	if (json_string(workflow, "node_id"))
-		buf_printf(&title, ", node %s", json_string(workflow, "node_id"));
-	if (json_string(workflow, "node_type"))
-		buf_printf(&title, " (%s)", json_string(workflow, "node_type"));
-	if (json_string(workflow, "file"))
-		buf_printf(&title, ", at %s", json_string(workflow, "file"));
-	if (json_string(workflow, "file") && json_get(workflow, "line"))
-		buf_printf(&title, ":%.0f", json_number(workflow, "line"));
+	if (ending.node_id)
+		buf_printf(&title, ", node %s", ending.node_id);
+	if (ending.node_type)
+		buf_printf(&title, " (%s)", ending.node_type);
+	if (ending.file)
+		buf_printf(&title, ", at %s", ending.file);
+	if (ending.file && ending.line)
+		buf_printf(&title, ":%ld", ending.line);
 	if (exception && !contains(error, exception))
 		error = strf("%s: %s", exception, error);
 	return (struct failure){
@@ -140,9 +140,9 @@ static bool
 was_refused(const json *results, const char *file)
 {
 	JSON_EACH (workflow, json_get(results, "workflows")) {
-		const char *reason = json_string(workflow, "reason");
+		enum reason reason = ending_load(workflow).reason;
 		if (same(json_string(workflow, "source"), file) && has_status(workflow, STATUS_FAIL))
-			return same(reason, "rejected") || same(reason, "invalid");
+			return reason == REASON_REJECTED || reason == REASON_INVALID;
 	}
 	return false;
 }
@@ -153,10 +153,7 @@ without_workflow_errors(const json *results, json *level)
 {
 	if (level_named(json_string(level, "name")) != LEVEL_VALIDATION || !is_packs_fault(level))
 		return level;
-	json *rest = json_new_object();
-	JSON_EACH_KEY (key, value, level)
-		json_set(rest, key, json_share(value));
-	json *findings = json_set(rest, "findings", json_new_array());
+	json *rest = json_copy(level), *findings = json_set(rest, "findings", json_new_array());
 	FINDING_EACH (finding, json_get(level, "findings"))
 		if (!was_refused(results, finding.file))
 			json_add(findings, json_share(finding.document));

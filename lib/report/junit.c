@@ -8,7 +8,7 @@
 #include "report/wording.h"
 #include "run/finding.h"
 #include "run/need.h"
-#include "run/status.h"
+#include "run/verdict.h"
 
 #define MAX_TEXT_BYTES (32 * KIB)
 
@@ -136,24 +136,20 @@ add_case(struct suite *suite, struct failure if_failed, bool unfinished)
 static void
 add_node_case(struct suite *suite, const json *results, const json *node)
 {
-	const char *name = json_string(node, "name"), *error = NULL;
-	json *entry = json_new_object(), *findings = json_set(entry, "findings", json_new_array());
+	struct verdict verdict = {json_string(node, "name"), .findings = json_new_array()};
 	bool ran = json_flag(node, "ran_in_smoke");
 
 	if (!ran && !json_string(node, "why"))
 		return;
 	JSON_EACH (level, json_get(results, "levels"))
 		FINDING_EACH (finding, json_get(level, "findings"))
-			if (json_includes(finding.nodes, name))
-				json_add(findings, json_share(finding.document));
-	if ((error = findings_sum_up(findings)))
-		fault_set(entry, EXIT_PACK);
-	json_set_string(entry, "name", name);
-	json_set_string(entry, "status",
-	                status_name(error ? STATUS_FAIL
-	                            : ran ? STATUS_PASS
-	                                  : STATUS_SKIPPED));
-	json_set_string(entry, "error", error ? error : json_string(node, "why"));
+			if (json_includes(finding.nodes, verdict.name))
+				json_add(verdict.findings, json_share(finding.document));
+	const char *error = findings_sum_up(verdict.findings);
+	verdict.ending =
+	    error ? (struct ending){STATUS_FAIL, EXIT_PACK, .error = error}
+	          : (struct ending){ran ? STATUS_PASS : STATUS_SKIPPED, .error = json_string(node, "why")};
+	json *entry = verdict_save(&verdict);
 	json_set_flag(entry, "on_stand_ins", !error && json_flag(node, "on_stand_ins"));
 	add_case(suite, failure_of_level(entry), false);
 }
@@ -161,10 +157,8 @@ add_node_case(struct suite *suite, const json *results, const json *node)
 static void
 add_test_case(struct suite *suite, const json *test)
 {
-	json *entry = json_new_object();
+	json *entry = json_copy(test);
 
-	JSON_EACH_KEY (key, value, test)
-		json_set(entry, key, json_share(value));
 	if (has_status(test, STATUS_FAIL))
 		fault_set(entry, EXIT_PACK);
 	add_case(suite, failure_of_level(entry), false);

@@ -51,7 +51,7 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	if (status == STATUS_FAIL) {
 		set_outcome(outcome, STATUS_FAIL, fault_of_failed(record), error);
 	} else if (status == STATUS_PASS && clean &&
-	           (!is_verdict || json_at(json_get(record, "evidence"), 0))) {
+	           (!is_verdict || json_at(verdict_load(record).evidence, 0))) {
 		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
 	} else if (status == STATUS_SKIPPED && clean &&
 	           (!is_verdict || json_flag(outcome->planned, "stand_ins") ||
@@ -152,7 +152,7 @@ static bool
 has_run_any(const struct run_outcome *run)
 {
 	for (size_t i = 0; i < run->workflow_count; i++)
-		if (reason_of(run->workflows[i].record) == REASON_KNOWN_BROKEN)
+		if (ending_load(run->workflows[i].record).reason == REASON_KNOWN_BROKEN)
 			return true;
 	return count_workflows(run, STATUS_PASS);
 }

@@ -20,7 +20,7 @@ describe(const struct outcome *outcome)
 	json *entry = json_new_object();
 
 	json_set_string(entry, "status", status_name(outcome->status));
-	json_set_string(entry, "fault", fault_name(outcome->fault));
+	fault_set(entry, outcome->fault);
 	json_set_string(entry, "error", outcome->error);
 	json_set(entry, "planned", json_share(outcome->planned));
 	json_set(entry, "record", json_share(outcome->record));
@@ -138,7 +138,7 @@ describe_run(const struct run_outcome *run)
 	    json_get(json_set(input, "diff", json_load(run_path("diff.json"))), "findings"), waived, NULL));
 	json_set(input, "unused_waivers", unused_waivers(run, waived, met));
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
-	json_set_string(input, "fault", fault_name(run->exit_code));
+	fault_set(input, run->exit_code);
 	json_set_flag(input, "unfinished", run->unfinished);
 	json_set_flag(input, "nothing_ran", run->nothing_ran);
 	json_set_string(input, "stopped", run->stopped);

@@ -2,13 +2,11 @@
 
 #include "base/text.h"
 #include "report/failure.h"
-#include "run/job.h"
 #include "run/need.h"
-#include "run/status.h"
 #include "run/verdict.h"
 
 static void
-add(json *skips, const char *cause, const json *workflow)
+add(json *skips, const char *cause, const char *workflow)
 {
 	json *skip = NULL;
 
@@ -20,8 +18,8 @@ add(json *skips, const char *cause, const json *workflow)
 		json_set_string(skip, "cause", cause);
 		json_set(skip, "workflows", json_new_array());
 	}
-	if (!json_includes(json_get(skip, "workflows"), json_string(workflow, "name")))
-		json_add_string(json_get(skip, "workflows"), json_string(workflow, "name"));
+	if (!json_includes(json_get(skip, "workflows"), workflow))
+		json_add_string(json_get(skip, "workflows"), workflow);
 }
 
 json *
@@ -30,19 +28,18 @@ skips_of_run(const json *results)
 	json *skips = json_new_array();
 
 	JSON_EACH (workflow, json_get(results, "workflows")) {
-		const char *reason = json_string(workflow, "reason"), *file = json_string(workflow, "file");
-		const char *error = json_string_or(workflow, "error", "");
-		if (!has_status(workflow, STATUS_SKIPPED) || !reason)
+		struct verdict verdict = verdict_load(workflow);
+		struct ending ending = verdict.ending;
+		const char *error = text_or(ending.error, "");
+		if (ending.status != STATUS_SKIPPED || !ending.reason)
 			continue;
-		JSON_EACH (need, json_get(workflow, "needs"))
+		JSON_EACH (need, verdict.needs)
 			if (need_is_unmet(need))
-				add(skips, strf("needs %s", need_explain(need)), workflow);
-		if (reason_of(workflow) == REASON_INCONCLUSIVE || !needs_sum_up(json_get(workflow, "needs")))
-			add(skips,
-			    file
-			        ? strf("%s, at %s:%.0f", one_line(error), file, json_number(workflow, "line"))
-			        : error,
-			    workflow);
+				add(skips, strf("needs %s", need_explain(need)), verdict.name);
+		if (ending.file)
+			error = strf("%s, at %s:%ld", one_line(error), ending.file, ending.line);
+		if (ending.reason == REASON_INCONCLUSIVE || !needs_sum_up(verdict.needs))
+			add(skips, error, verdict.name);
 	}
 	return skips;
 }

@@ -103,12 +103,12 @@ add_shown(json *shown, const char *job, const char *prompt_id)
 }
 
 json *
-job_shown(const char *job, const json *verdict)
+job_shown(const struct verdict *verdict)
 {
 	json *shown = json_new_object();
 
-	add_shown(shown, job, json_string(verdict, "prompt_id"));
-	JSON_EACH (part, json_get(verdict, "parts"))
+	add_shown(shown, verdict->name, verdict->prompt_id);
+	JSON_EACH (part, verdict->parts)
 		add_shown(shown, json_string_or(part, "name", ""), json_string(part, "prompt_id"));
 	return shown;
 }

@@ -2,7 +2,7 @@
 #ifndef CT_RUN_JOB_H
 #define CT_RUN_JOB_H
 
-#include "base/json.h"
+#include "run/verdict.h"
 
 /* The mailbox of a ct-watch that waits for ct-queue. */
 #define WATCHER "watcher"
@@ -46,7 +46,7 @@ void job_copy_prompt(const char *job, const char *to);
 char *job_prompt_path(const char *job);
 
 /* What the nodes showed, by id and key, as in ComfyUI's history: of the prompt and of its later parts. */
-json *job_shown(const char *job, const json *verdict);
+json *job_shown(const struct verdict *verdict);
 /* Run another of our programs on this workflow, unless the job has the file that it leaves; and load that. */
 json *job_obtain(const char *workflow, const char *file, const char *program);
 

@@ -2,14 +2,14 @@
 
 #include "base/text.h"
 
-static const char *const status_names[] = {
+const char *const status_names[] = {
     [STATUS_BLOCKED] = "blocked",
     [STATUS_SKIPPED] = "skipped",
     [STATUS_FAIL] = "fail",
     [STATUS_PASS] = "pass",
 };
 
-static const char *const fault_names[] = {[EXIT_PACK] = "pack", [EXIT_USAGE] = "usage", [EXIT_TOOL] = "tool"};
+const char *const fault_names[] = {[EXIT_PACK] = "pack", [EXIT_USAGE] = "usage", [EXIT_TOOL] = "tool"};
 
 const char *
 status_name(enum status status)
@@ -17,25 +17,16 @@ status_name(enum status status)
 	return status_names[status];
 }
 
+enum status
+status_of(const json *record)
+{
+	return ENUM_NAMED(status_names, json_string(record, "status"));
+}
+
 bool
 has_status(const json *record, enum status status)
 {
 	return same(json_string(record, "status"), status_names[status]);
-}
-
-enum status
-status_of(const json *record)
-{
-	for (enum status status = 0; status < COUNT(status_names); status++)
-		if (has_status(record, status))
-			return status;
-	return STATUS_BLOCKED;
-}
-
-const char *
-fault_name(enum exit_code fault)
-{
-	return fault_names[fault];
 }
 
 enum exit_code

@@ -12,13 +12,13 @@ enum status {
 	STATUS_PASS,
 };
 
+extern const char *const status_names[STATUS_PASS + 1], *const fault_names[EXIT_TOOL + 1];
+
 const char *status_name(enum status status);
 bool has_status(const json *record, enum status status);
 /* A record's "status". An unknown word, or none, is no result. */
 enum status status_of(const json *record);
 
-/* "pack", "usage" or "tool"; NULL for EXIT_PASSED. */
-const char *fault_name(enum exit_code fault);
 /* A record's "fault": EXIT_PASSED if it has none. The pack is blamed only by name. */
 enum exit_code fault_of(const json *record);
 /* The same for a record that has failed: without a fault, the failure is ours. */

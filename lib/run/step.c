@@ -20,7 +20,7 @@ step_path(enum level level)
 	return run_path("steps/%s.json", levels[level].name);
 }
 
-static void
+json *
 step_save(enum level level, struct step_result result)
 {
 	json *step = json_new_object();
@@ -32,14 +32,12 @@ step_save(enum level level, struct step_result result)
 	json_set_string(step, "error", result.error);
 	json_set(step, "findings", result.findings);
 	json_set(step, "facts", result.facts);
-	json_save(step_path(level), step);
+	return step;
 }
 
 struct step_result
-step_load_from(const char *folder, enum level level)
+step_read(const json *step)
 {
-	const json *step = json_load(strf("%s/steps/%s.json", folder, levels[level].name));
-
 	return (struct step_result){
 	    .status = status_of(step),
 	    .fault = fault_of(step),
@@ -51,6 +49,12 @@ step_load_from(const char *folder, enum level level)
 }
 
 struct step_result
+step_load_from(const char *folder, enum level level)
+{
+	return step_read(json_load(strf("%s/steps/%s.json", folder, levels[level].name)));
+}
+
+struct step_result
 step_load(enum level level)
 {
 	return step_load_from(rundir(), level);
@@ -59,9 +63,11 @@ step_load(enum level level)
 static void
 publish(enum status status, enum exit_code fault, const char *error)
 {
+	struct step_result result = (struct step_result){
+	    status, fault, error, clock_now() - current.started, current.findings, current.facts};
+
 	msg_on_death(NULL);
-	step_save(current.level, (struct step_result){status, fault, error, clock_now() - current.started,
-	                                              current.findings, current.facts});
+	json_save(step_path(current.level), step_save(current.level, result));
 }
 
 static void

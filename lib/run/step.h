@@ -41,6 +41,9 @@ int step_skip(const char *reason);
 int step_fail(enum exit_code code, const char *error);
 
 void step_retract(enum level level);
+/* From and to the document of a step. */
+struct step_result step_read(const json *step);
+json *step_save(enum level level, struct step_result result);
 struct step_result step_load(enum level level);
 /* From any run directory. */
 struct step_result step_load_from(const char *folder, enum level level);

@@ -1,6 +1,8 @@
 #include "run/verdict.h"
 
+#include "base/record.h"
 #include "base/text.h"
+#include "run/rundir.h"
 
 static const char *const reason_names[] = {
     [REASON_REJECTED] = "rejected",
@@ -23,58 +25,62 @@ static const char *const reason_names[] = {
     [REASON_KNOWN_BROKEN] = "known_broken",
 };
 
-const char *
-reason_name(enum reason reason)
-{
-	return reason_names[reason];
-}
+/* clang-format off */
+static const struct record_key ending_keys[] = {
+	ENUM_KEY(ending, status, status_names), ENUM_KEY(ending, fault, fault_names),
+	ENUM_KEY(ending, reason, reason_names), KEY(ending, error), KEY(ending, node_id), KEY(ending, node_type),
+	KEY(ending, exception_type), KEY(ending, traceback), KEY(ending, file), KEY(ending, line), {0},
+};
 
-enum reason
-reason_of(const json *verdict)
-{
-	for (enum reason reason = REASON_NONE + 1; reason < COUNT(reason_names); reason++)
-		if (same(json_string(verdict, "reason"), reason_names[reason]))
-			return reason;
-	return REASON_NONE;
-}
-
-/* A copy, since saving replaces the string that it came from. */
-static const char *
-field(const json *verdict, const char *key)
-{
-	return json_string(verdict, key) ? copy_string(json_string(verdict, key)) : NULL;
-}
+static const struct record_key verdict_keys[] = {
+	KEY(verdict, evidence), KEY(verdict, findings), KEY(verdict, unchecked), KEY(verdict, duration_seconds),
+	KEY(verdict, prompt_id), KEY(verdict, nodes), KEY(verdict, resources),
+	KEY(verdict, needs), KEY(verdict, cuts), KEY(verdict, stand_ins),
+	OPTIONAL_KEY(verdict, outputs), OPTIONAL_KEY(verdict, parts), OPTIONAL_KEY(verdict, observed),
+	OPTIONAL_KEY(verdict, expectations), OPTIONAL_KEY(verdict, comparisons), OPTIONAL_KEY(verdict, waived), {0},
+};
+/* clang-format on */
 
 struct ending
-ending_load(const json *verdict)
+ending_load(const json *document)
 {
-	return (struct ending){
-	    .status = status_of(verdict),
-	    .fault = fault_of(verdict),
-	    .reason = reason_of(verdict),
-	    .error = field(verdict, "error"),
-	    .node_id = field(verdict, "node_id"),
-	    .node_type = field(verdict, "node_type"),
-	    .exception_type = field(verdict, "exception_type"),
-	    .traceback = field(verdict, "traceback"),
-	    .file = field(verdict, "file"),
-	    .line = (int)json_number(verdict, "line"),
-	};
+	struct ending ending = {0};
+
+	record_load(document, ending_keys, &ending);
+	/* A fault that has no known name is ours. */
+	ending.fault = fault_of(document);
+	return ending;
 }
 
-void
-ending_save(json *verdict, struct ending ending)
+struct verdict
+verdict_load(json *document)
 {
-	json_set_string(verdict, "status", status_name(ending.status));
-	fault_set(verdict, ending.fault);
-	json_set_string(verdict, "reason", reason_name(ending.reason));
-	json_set_string(verdict, "error", ending.error);
-	json_set_string(verdict, "node_id", ending.node_id);
-	json_set_string(verdict, "node_type", ending.node_type);
-	json_set_string(verdict, "exception_type", ending.exception_type);
-	json_set_string(verdict, "traceback", ending.traceback);
-	json_set_string(verdict, "file", ending.file);
-	json_set(verdict, "line", ending.line ? json_object_new_int(ending.line) : NULL);
+	struct verdict verdict = {json_string(document, "name"), ending_load(document), .document = document};
+
+	record_load(document, verdict_keys, &verdict);
+	return verdict;
+}
+
+struct verdict
+verdict_of(const char *job)
+{
+	return verdict_load(json_load(job_path(job, "verdict.json")));
+}
+
+json *
+ending_save(struct ending ending)
+{
+	return record_save(json_new_object(), ending_keys, &ending);
+}
+
+json *
+verdict_save(const struct verdict *verdict)
+{
+	json *document = json_new_object();
+
+	json_set_string(document, "name", verdict->name);
+	record_save(document, ending_keys, &verdict->ending);
+	return record_save(document, verdict_keys, verdict);
 }
 
 void
@@ -86,48 +92,34 @@ ending_skip(struct ending *ending, enum reason reason, const char *error)
 	ending->error = error;
 }
 
-json *
-verdict_save(const struct verdict *verdict)
+const char *
+reason_name(enum reason reason)
 {
-	json *saved = json_new_object();
-
-	json_set_string(saved, "name", verdict->name);
-	ending_save(saved, verdict->ending);
-	json_set(saved, "evidence", json_share(verdict->evidence));
-	json_set(saved, "findings", json_share(verdict->findings));
-	json_set(saved, "unchecked", json_share(verdict->unchecked));
-	json_set_number(saved, "duration_seconds", verdict->duration_seconds);
-	json_set_string(saved, "prompt_id", verdict->prompt_id);
-	json_set(saved, "nodes", json_share(verdict->nodes));
-	json_set(saved, "resources", json_share(verdict->resources));
-	json_set(saved, "needs", json_share(verdict->needs));
-	json_set(saved, "cuts", json_share(verdict->cuts));
-	json_set(saved, "stand_ins", json_share(verdict->stand_ins));
-	return saved;
+	return text_or(reason_names[reason], "");
 }
 
-int
-verdict_exit_code(const json *verdict)
+enum exit_code
+verdict_exit_code(const struct verdict *verdict)
 {
-	if (verdict_has_passed(verdict) || verdict_is_skipped(verdict))
+	if (verdict_has_passed(verdict) || verdict->ending.status == STATUS_SKIPPED)
 		return EXIT_PASSED;
-	return fault_of_failed(verdict);
+	return verdict->ending.fault == EXIT_PASSED ? EXIT_TOOL : verdict->ending.fault;
 }
 
 bool
-verdict_has_passed(const json *verdict)
+verdict_has_passed(const struct verdict *verdict)
 {
-	return status_of(verdict) == STATUS_PASS;
+	return verdict->ending.status == STATUS_PASS;
 }
 
 bool
-verdict_is_skipped(const json *verdict)
+verdict_passed_on_stand_ins(const struct verdict *verdict)
 {
-	return status_of(verdict) == STATUS_SKIPPED;
+	return verdict_has_passed(verdict) && json_count(verdict->stand_ins);
 }
 
-bool
-verdict_passed_on_stand_ins(const json *verdict)
+json *
+verdict_peak(const struct verdict *verdict, const char *memory)
 {
-	return verdict_has_passed(verdict) && json_count(json_get(verdict, "stand_ins"));
+	return json_get(json_get(verdict->resources, memory), "peak");
 }

@@ -1,4 +1,4 @@
-/* jobs/NAME/verdict.json: how a workflow ended. The evidence that it lists beside that stays JSON. */
+/* jobs/NAME/verdict.json: how a workflow ended, and what was seen of it. */
 #ifndef CT_RUN_VERDICT_H
 #define CT_RUN_VERDICT_H
 
@@ -36,10 +36,10 @@ struct ending {
 	const char *error;
 	/* Where, as far as that is known. */
 	const char *node_id, *node_type, *exception_type, *traceback, *file;
-	int line;
+	long line;
 };
 
-/* The fields have the names of the file's keys. */
+/* The fields have the names of the file's keys. A workflow in results.json has most of them too. */
 struct verdict {
 	const char *name;
 	struct ending ending;
@@ -47,24 +47,31 @@ struct verdict {
 	json *findings, *unchecked;
 	double duration_seconds;
 	const char *prompt_id;
-	json *nodes, *resources, *needs, *cuts, *stand_ins;
+	json *nodes, *resources, *needs, *cuts, *stand_ins, *outputs;
+	json *parts;                               /* only if it queued its own continuation */
+	json *observed;                            /* the ending before the expectations were checked */
+	json *expectations, *comparisons, *waived; /* from that check */
+	json *document;                            /* what it was loaded from */
 };
 
+/* These point into the document. Without one, the status is STATUS_BLOCKED and all else is empty. */
+struct ending ending_load(const json *document);
+struct verdict verdict_load(json *document);
+/* Of a job of this run. */
+struct verdict verdict_of(const char *job);
+/* Both return a new object. */
+json *ending_save(struct ending ending);
 json *verdict_save(const struct verdict *verdict);
-struct ending ending_load(const json *verdict);
-void ending_save(json *verdict, struct ending ending);
+
 /* Where it ended stays. */
 void ending_skip(struct ending *ending, enum reason reason, const char *error);
-
-/* NULL for REASON_NONE. */
+/* "" for REASON_NONE. */
 const char *reason_name(enum reason reason);
-enum reason reason_of(const json *verdict);
-
 /* 0 for a pass, and for a workflow that was skipped. */
-int verdict_exit_code(const json *verdict);
-bool verdict_has_passed(const json *verdict);
-bool verdict_is_skipped(const json *verdict);
-/* Whether a verdict, or a workflow in results.json, is a pass that rests on stand-ins. */
-bool verdict_passed_on_stand_ins(const json *verdict);
+enum exit_code verdict_exit_code(const struct verdict *verdict);
+bool verdict_has_passed(const struct verdict *verdict);
+bool verdict_passed_on_stand_ins(const struct verdict *verdict);
+/* In GiB, of "ram" or "vram"; NULL unless it was measured. */
+json *verdict_peak(const struct verdict *verdict, const char *memory);
 
 #endif

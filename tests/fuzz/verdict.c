@@ -16,7 +16,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!recording)
 		return 0;
 	struct evidence evidence = recorded_evidence(recording);
-	json *verdict = judge_workflow(&evidence);
+	json *verdict = stored_verdict(&evidence);
 	char *text = json_text(verdict);
 	bool passed = same(json_string(verdict, "status"), "pass");
 	if (!json_parse(text, strlen(text), NULL) ||

@@ -43,7 +43,7 @@ damaged(json *lines, bool may_be_late)
 static const char *
 reason(const struct evidence *evidence)
 {
-	return json_string_or(judge_workflow(evidence), "reason", "pass");
+	return json_string_or(stored_verdict(evidence), "reason", "pass");
 }
 
 /* Only the witness sees these, so without it the rules give a pass that says what was not checked. */
@@ -73,7 +73,7 @@ test_damage(const char *name, const struct evidence *whole)
 		evidence.history = below(4) ? whole->history : NULL;
 		evidence.watched = below(8) ? whole->watched : NULL;
 		evidence.queued = below(8) ? whole->queued : NULL;
-		json *verdict = judge_workflow(&evidence);
+		json *verdict = stored_verdict(&evidence);
 		if (!same(json_string(verdict, "status"), "pass"))
 			continue;
 		bool has_the_essentials = evidence.history && evidence.watched && evidence.queued;
@@ -97,7 +97,7 @@ states(const char *name)
 	struct evidence evidence = load(name);
 	struct list found = {0};
 
-	JSON_EACH (node, json_get(judge_workflow(&evidence), "nodes"))
+	JSON_EACH (node, json_get(stored_verdict(&evidence), "nodes"))
 		list_add(&found, strf("%s:%s", json_string(node, "id"), json_string(node, "state")));
 	list_sort(&found);
 	return list_join(&found, " ");
@@ -109,7 +109,7 @@ test_some_outputs_blocked(void)
 	struct evidence evidence = load("blocker_silent");
 
 	json_add_string(json_at(json_get(evidence.history, "prompt"), 4), "1");
-	json *verdict = judge_workflow(&evidence);
+	json *verdict = stored_verdict(&evidence);
 	is(json_string(verdict, "status"), "pass", "one blocked output of two passes");
 	is(json_string(json_at(json_get(verdict, "findings"), 0), "rule"), "blocked-output",
 	   "with a warning");
@@ -125,7 +125,7 @@ test_unfit_hook(void)
 	is(reason(&evidence), "missing_output", "a hook that does not fit leaves the other checks");
 	evidence = load("success_no_ui");
 	evidence.witness.facts[0].unfit = unfit;
-	is(json_as_string(json_at(json_get(judge_workflow(&evidence), "unchecked"), 0)),
+	is(json_as_string(json_at(json_get(stored_verdict(&evidence), "unchecked"), 0)),
 	   "blocked outputs: the witness does not fit this ComfyUI's execution.get_output_data",
 	   "and its own is named as lost");
 }
@@ -152,15 +152,15 @@ test_full_disk(void)
 {
 	struct evidence evidence = load("exception");
 
-	is(json_string(judge_workflow(&evidence), "fault"), "pack", "an exception is the pack's fault");
+	is(json_string(stored_verdict(&evidence), "fault"), "pack", "an exception is the pack's fault");
 	JSON_EACH (error, evidence_events(&evidence, "execution_error"))
 		json_set_string(error, "exception_message", "[Errno 28] No space left on device");
-	is(json_string(judge_workflow(&evidence), "fault"), "tool", "unless the disk is full");
+	is(json_string(stored_verdict(&evidence), "fault"), "tool", "unless the disk is full");
 	JSON_EACH (error, evidence_events(&evidence, "execution_error"))
 		json_set_string(error, "exception_message", "No space left on device 0 for another tile");
-	is(json_string(judge_workflow(&evidence), "fault"), "pack", "the words alone do not show that");
+	is(json_string(stored_verdict(&evidence), "fault"), "pack", "the words alone do not show that");
 	json_set_flag(evidence.watched, "disk_full", true);
-	is(json_string(judge_workflow(&evidence), "fault"), "tool", "but they do where there is no room");
+	is(json_string(stored_verdict(&evidence), "fault"), "tool", "but they do where there is no room");
 }
 
 #define FRAME(file, line) "  File \"/ComfyUI/" file "\", line " #line ", in f\n    source\n"
@@ -174,11 +174,11 @@ test_causes(void)
 {
 	struct evidence evidence = load("exception");
 	const json *failure = json_at(evidence_events(&evidence, "execution_error"), 0);
-	const json *alone = judge_workflow(&evidence);
+	const json *alone = stored_verdict(&evidence);
 	const char *whole = strf(CHAIN "%s", json_string(alone, "traceback"));
 
 	evidence.log = strf("!!! Exception during processing !!! x\n[ERROR] %s", whole);
-	is(json_string(judge_workflow(&evidence), "traceback"), whole, "an exception's cause is in the log");
+	is(json_string(stored_verdict(&evidence), "traceback"), whole, "an exception's cause is in the log");
 	evidence.log = "";
 	json *fact = json_add(evidence.witness.lines, json_new_object());
 	json *cause = json_add(json_set(fact, "causes", json_new_array()), json_new_object());
@@ -186,7 +186,7 @@ test_causes(void)
 	json_set_string(fact, "owner", json_string(failure, "node_id"));
 	json_set_string(cause, "traceback", CAUSE);
 	evidence.witness = journal_load(evidence.witness.lines);
-	const json *verdict = judge_workflow(&evidence);
+	const json *verdict = stored_verdict(&evidence);
 	is(json_string(verdict, "traceback"), whole, "and in the witness's account");
 	ok(json_number(verdict, "line") == json_number(alone, "line"), "the line is the last exception's");
 }
@@ -199,11 +199,11 @@ test_hang(void)
 
 	json_add_string(stacks, PACK_FRAME(1));
 	json_add_string(stacks, FRAME("execution.py", 2) WITNESS_FRAME);
-	is(json_string(judge_workflow(&evidence), "traceback"),
+	is(json_string(stored_verdict(&evidence), "traceback"),
 	   "  File \"/ComfyUI/execution.py\", line 2, in f\n    source",
 	   "a timeout has the worker's stack, and not that of the pack's idle thread");
 	json_add_string(stacks, FRAME("execution.py", 2) PACK_FRAME(3) PACK_FRAME(4));
-	ok(json_number(judge_workflow(&evidence), "line") == 4,
+	ok(json_number(stored_verdict(&evidence), "line") == 4,
 	   "or that of the task which waits in the pack");
 }
 

@@ -2,7 +2,7 @@
 #ifndef CT_RECORDING_H
 #define CT_RECORDING_H
 
-#include "judge/evidence.h"
+#include "judge/workflow.h"
 
 static inline struct evidence
 recorded_evidence(const json *recording)
@@ -23,6 +23,15 @@ recorded_evidence(const json *recording)
 	    .pack = "faults",
 	    .timeout = 5,
 	};
+}
+
+/* As it would be stored. */
+static inline json *
+stored_verdict(const struct evidence *evidence)
+{
+	struct verdict verdict = judge_workflow(evidence);
+
+	return verdict_save(&verdict);
 }
 
 #endif

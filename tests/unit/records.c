@@ -4,6 +4,7 @@
 #include "run/finding.h"
 #include "run/installation.h"
 #include "run/journal.h"
+#include "run/verdict.h"
 #include "tap.h"
 
 #define TREE                                                                                                 \
@@ -88,11 +89,34 @@ test_finding(void)
 	   "a damaged finding has empty fields");
 }
 
+#define ENDING                                                                                               \
+	"'status':'fail','fault':'pack','reason':'node_error','error':'e','node_id':'1','node_type':'A',"    \
+	"'exception_type':'KeyError','traceback':'t','file':'a.py','line':3"
+
+static void
+test_verdict(void)
+{
+	const char *stored =
+	    "{'name':'w'," ENDING ",'evidence':['socket'],'findings':[1],'unchecked':[2],"
+	    "'duration_seconds':0.25,'prompt_id':'p','nodes':[3],'resources':{'ram':{'peak':4}},"
+	    "'needs':[5],'cuts':[6],'stand_ins':[7],'outputs':[8],'parts':[9],'observed':{" ENDING "},"
+	    "'expectations':[],'comparisons':[],'waived':[10]}";
+	struct verdict verdict = verdict_load(parse(stored));
+
+	is(json_text(verdict_save(&verdict)), json_text(parse(stored)), "a verdict with every field");
+	is(json_text(ending_save(verdict.ending)), json_text(verdict.observed), "an ending alone");
+	verdict = verdict_load(parse("{'status':'passed'}"));
+	ok(verdict_exit_code(&verdict) == EXIT_TOOL, "an unknown status is a failure of ours");
+	ok(ending_load(parse("{'status':'fail','fault':'them'}")).fault == EXIT_TOOL,
+	   "and so is an unknown fault");
+}
+
 int
 main(void)
 {
 	test_installation();
 	test_journal();
 	test_finding();
+	test_verdict();
 	return tap_done();
 }
