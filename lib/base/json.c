@@ -94,6 +94,19 @@ json_load_lines(const char *path)
 	return values;
 }
 
+json *
+json_load_new_lines(const char *path, off_t *offset)
+{
+	struct buf news = {0};
+
+	file_read_from(path, *offset, JSON_MAX_BYTES, &news);
+	const char *last_newline = strrchr(news.data, '\n');
+	json *values = json_parse_lines(news.data, news.length);
+	*offset += last_newline ? last_newline + 1 - news.data : 0;
+	buf_free(&news);
+	return values;
+}
+
 static int
 write_null(json *value, struct printbuf *out, int level, int flags)
 {

@@ -3,6 +3,7 @@
 #define CT_BASE_JSON_H
 
 #include <json-c/json.h>
+#include <sys/types.h>
 
 #include "base/msg.h"
 
@@ -18,6 +19,8 @@ json *json_load(const char *path);
 /* An array with a value for each line. A torn or unreadable line is left out. */
 json *json_parse_lines(const char *text, size_t length);
 json *json_load_lines(const char *path);
+/* Of a file that grows: the whole lines from *offset on, which moves past them. */
+json *json_load_new_lines(const char *path, off_t *offset);
 
 /* Strict JSON on one line: valid UTF-8, and null for NaN and the infinities. */
 char *json_text(json *value);

@@ -11,6 +11,14 @@ same(const char *a, const char *b)
 	return a && b && strcmp(a, b) == 0;
 }
 
+bool
+any_word(bool (*holds)(const char *, const char *), const char *string, const char *const *words)
+{
+	while (*words && !holds(string, *words))
+		words++;
+	return *words != NULL;
+}
+
 const char *
 text_or(const char *string, const char *fallback)
 {

@@ -11,6 +11,8 @@ bool same(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool contains(const char *string, const char *part);
+/* Whether one of those four holds for the string and any of the words. */
+bool any_word(bool (*holds)(const char *, const char *), const char *string, const char *const *words);
 
 /* The string, or the fallback for NULL. */
 const char *text_or(const char *string, const char *fallback);

@@ -18,14 +18,10 @@ bool
 media_is_named(const char *filename)
 {
 	enum file_kind kind = file_kind_of(filename);
-	char *lower = text_lower(filename);
-	bool is_media = kind == FILE_PICTURE || kind == FILE_VIDEO || kind == FILE_SOUND;
+	bool is_unreadable = any_word(ends_with, text_lower(filename),
+	                              WORDS(".svg", ".mid", ".midi", ".sf2", ".raw", ".heic", ".heif"));
 
-	for (const char *const *ending = WORDS(".svg", ".mid", ".midi", ".sf2", ".raw", ".heic", ".heif");
-	     *ending; ending++)
-		is_media &= !ends_with(lower, *ending);
-	free(lower);
-	return is_media;
+	return (kind == FILE_PICTURE || kind == FILE_VIDEO || kind == FILE_SOUND) && !is_unreadable;
 }
 
 static void
@@ -139,7 +135,7 @@ media_free(struct media *media)
 	buf_free(&media->sound.samples);
 }
 
-double
+static double
 media_seconds(const struct media *media)
 {
 	return fmax(media->frames.rate > 0 ? (double)media->frames.count / media->frames.rate : 0,

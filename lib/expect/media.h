@@ -10,7 +10,6 @@ bool media_is_named(const char *filename);
 /* The ending of path says what it may be. A missing ffmpeg ends the program. */
 struct media media_load(const char *path);
 void media_free(struct media *media);
-double media_seconds(const struct media *media);
 /* Add what assertions are given of it, as ct-expect(1) lists that. */
 void media_describe(const char *path, json *into);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "expect/comparison.h"
 #include "expect/output.h"
+#include "graph/links.h"
 #include "job/gather.h"
 #include "judge/cache_misses.h"
 #include "run/finding.h"
@@ -47,13 +48,11 @@ judge_cached_run(struct verdict *verdict)
 	                  "failed when queued with its results in the cache"))
 		return;
 	struct list culprits = cache_miss_origins(&evidence);
-	LIST_EACH (id, culprits) {
-		const char *type = evidence_node_type(&evidence, id);
+	LIST_EACH (id, culprits)
 		finding_add(verdict->findings, SEVERITY_WARNING, "defeats-cache",
 		            "%s (node %s) ran again with nothing changed, and so does all that it feeds; see "
 		            "whether its IS_CHANGED raises, or gives NaN or a new value each time",
-		            type ? type : "a node", id);
-	}
+		            text_or(prompt_type(evidence.graph, id), "a node"), id);
 }
 
 void

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "job/follow.h"
 #include "job/results.h"
+#include "job/submit.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -52,15 +53,12 @@ save_results(const char *job)
 static json *
 follow_part(const char *job, const char *part, const json *first, const char *prompt_id)
 {
-	json *queued = json_new_object();
+	json *queued = submit_prepare_again(first);
 
-	for (const char *const *field = WORDS("url", "boot", "client_id", "posted_at", "status"); *field;
-	     field++)
-		json_carry(queued, first, *field);
+	json_carry(queued, first, "posted_at");
+	json_carry(queued, first, "status");
 	json_set_string(queued, "prompt_id", prompt_id);
 	json_set_string(json_set(queued, "reply", json_new_object()), "prompt_id", prompt_id);
-	json_set_flag(queued, "cache_kept", true);
-	json_set(queued, "log_start", log_excerpt_mark(json_string(first, "url")));
 	job_copy_prompt(job, part);
 	json_save(job_path(part, "queued.json"), queued);
 	follow_begin(part, queued);

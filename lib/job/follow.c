@@ -173,12 +173,8 @@ follow_listen(void)
 static void
 read_journal(void)
 {
-	struct buf news = {0};
+	struct journal facts = journal_load(json_load_new_lines(job.journal, &job.journal_read));
 
-	file_read_from(job.journal, job.journal_read, JSON_MAX_BYTES, &news);
-	const char *last_newline = strrchr(news.data, '\n');
-	struct journal facts = journal_load(json_parse_lines(news.data, news.length));
-	job.journal_read += last_newline ? last_newline + 1 - news.data : 0;
 	JOURNAL_EACH (fact, facts) {
 		job.witnessed_end |= fact->kind == FACT_END;
 		memory_note_vram_peak(&job.memory, fact->vram_peak_bytes);
@@ -189,7 +185,6 @@ read_journal(void)
 			job.result_bytes += fact->bytes;
 	}
 	journal_free(&facts);
-	buf_free(&news);
 }
 
 static const char *

@@ -121,13 +121,8 @@ static void pass_time(double deadline);
 static void
 read_feed(void)
 {
-	struct buf news = {0};
+	json *lines = json_load_new_lines(recording.feed, &recording.feed_read);
 
-	file_read_from(recording.feed, recording.feed_read, JSON_MAX_BYTES, &news);
-	const char *last_newline = strrchr(news.data, '\n');
-	size_t whole = last_newline ? (size_t)(last_newline + 1 - news.data) : 0;
-	json *lines = json_parse_lines(news.data, whole);
-	recording.feed_read += (off_t)whole;
 	JSON_EACH (line, lines) {
 		if (json_has(line, "event"))
 			follow_event(json_get(line, "event"));
@@ -139,7 +134,6 @@ read_feed(void)
 			pack_error(line);
 	}
 	json_free(lines);
-	buf_free(&news);
 	if (!mailbox_owner(KEEPER_BROWSER))
 		lose_page("the browser's keeper was stopped or killed while it worked; run again");
 }

@@ -1,6 +1,7 @@
 #include "judge/draft.h"
 
 #include "base/text.h"
+#include "graph/links.h"
 #include "graph/node_id.h"
 
 json *
@@ -12,9 +13,8 @@ verdict_draft_outputs(const struct verdict_draft *draft)
 const char *
 verdict_draft_type(const struct verdict_draft *draft, const char *id)
 {
-	const char *type = evidence_node_type(draft->evidence, id);
-
-	return type ? type : node_state_of(draft->states, node_id_short(id))->type;
+	return text_or(prompt_type(draft->evidence->graph, id),
+	               node_state_of(draft->states, node_id_short(id))->type);
 }
 
 struct list
@@ -51,7 +51,5 @@ verdict_draft_blocked_outputs(const struct verdict_draft *draft)
 char *
 verdict_draft_label(const struct verdict_draft *draft, const char *id)
 {
-	const char *type = verdict_draft_type(draft, id);
-
-	return strf("%s (node %s)", type ? type : "a node", node_id_short(id));
+	return strf("%s (node %s)", text_or(verdict_draft_type(draft, id), "a node"), node_id_short(id));
 }

@@ -25,6 +25,14 @@ evidence_events(const struct evidence *evidence, const char *type)
 	return found;
 }
 
+json *
+evidence_first_event(const struct evidence *evidence, const char *type)
+{
+	JSON_EACH (data, evidence_events(evidence, type))
+		return data ? data : json_new_object();
+	return NULL;
+}
+
 bool
 evidence_is_witnessed(const struct evidence *evidence)
 {
@@ -43,10 +51,4 @@ evidence_history_seconds(const struct evidence *evidence)
 	double last = json_number(json_at(json_at(messages, json_count(messages) - 1), 1), "timestamp");
 
 	return first > 0 && last > 0 ? (last - first) / 1000 : -1;
-}
-
-const char *
-evidence_node_type(const struct evidence *evidence, const char *node_id)
-{
-	return json_string(json_get(evidence->graph, node_id), "class_type");
 }

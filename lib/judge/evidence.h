@@ -24,11 +24,11 @@ struct evidence {
 
 /* The data of every event of a type, from the socket, the witness and history, in that order. */
 json *evidence_events(const struct evidence *evidence, const char *type);
+/* That of the first, which is empty if it came with none; NULL without such an event. */
+json *evidence_first_event(const struct evidence *evidence, const char *type);
 /* Whether the witness saw the nodes run, and no line of its account is missing. */
 bool evidence_is_witnessed(const struct evidence *evidence);
 /* From the start to the terminal event by history's timestamps, or a negative number. */
 double evidence_history_seconds(const struct evidence *evidence);
-/* The type of a node in the prompt, or NULL. */
-const char *evidence_node_type(const struct evidence *evidence, const char *node_id);
 
 #endif

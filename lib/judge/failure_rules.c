@@ -13,15 +13,6 @@ outcome(const struct verdict_draft *draft)
 	return json_string(draft->evidence->watched, "outcome");
 }
 
-static json *
-first_event(const struct verdict_draft *draft, const char *type, bool *any)
-{
-	json *events = evidence_events(draft->evidence, type);
-
-	*any = json_count(events) > 0;
-	return json_at(events, 0);
-}
-
 /* Returns the node's name for a message. */
 static const char *
 blame(struct verdict_draft *draft, const char *id)
@@ -170,8 +161,7 @@ missing_output(struct verdict_draft *draft)
 static const char *
 missing_output_that_raised(struct verdict_draft *draft)
 {
-	bool any;
-	const json *failure = first_event(draft, "execution_error", &any);
+	const json *failure = evidence_first_event(draft->evidence, "execution_error");
 
 	STATE_EACH (node, draft->states) {
 		if (!same(node->owner, json_string(failure, "node_id")))
@@ -208,16 +198,15 @@ blame_bare_result(struct verdict_draft *draft, const struct node_state *consumer
 static const char *
 bad_result(struct verdict_draft *draft)
 {
-	bool any;
-	const json *failure = first_event(draft, "execution_error", &any);
+	const json *failure = evidence_first_event(draft->evidence, "execution_error");
 
 	STATE_EACH (node, draft->states) {
-		if (any && !same(node->owner, json_string(failure, "node_id")))
+		if (failure && !same(node->owner, json_string(failure, "node_id")))
 			continue;
 		const char *error = blame_bare_result(draft, node);
 		if (error)
-			return any ? strf("%s. That raised %s", error, attach_exception(draft, failure))
-			           : error;
+			return failure ? strf("%s. That raised %s", error, attach_exception(draft, failure))
+			               : error;
 	}
 	return NULL;
 }
@@ -225,10 +214,9 @@ bad_result(struct verdict_draft *draft)
 static const char *
 node_error(struct verdict_draft *draft)
 {
-	bool any;
-	const json *failure = first_event(draft, "execution_error", &any);
+	const json *failure = evidence_first_event(draft->evidence, "execution_error");
 
-	if (!any)
+	if (!failure)
 		return NULL;
 	const char *node = blame(draft, json_string(failure, "node_id"));
 	return strf("%s raised %s", node, attach_exception(draft, failure));
@@ -237,10 +225,9 @@ node_error(struct verdict_draft *draft)
 static const char *
 interrupted(struct verdict_draft *draft)
 {
-	bool any;
-	const json *event = first_event(draft, "execution_interrupted", &any);
+	const json *event = evidence_first_event(draft->evidence, "execution_interrupted");
 
-	if (!any || json_flag(draft->evidence->watched, "interrupted_by_us"))
+	if (!event || json_flag(draft->evidence->watched, "interrupted_by_us"))
 		return NULL;
 	return strf("the run was interrupted in %s, and not by ct",
 	            blame(draft, json_string(event, "node_id")));
@@ -370,9 +357,9 @@ no_evidence(struct verdict_draft *draft)
 		return "ComfyUI has no readable history of the workflow; a node's ui result may not be JSON";
 	if (!same(json_string(status, "status_str"), "success") || !json_flag(status, "completed"))
 		return "ComfyUI's history does not call the workflow a completed success";
-	bool succeeded;
-	first_event(draft, "execution_success", &succeeded);
-	return succeeded ? NULL : "ComfyUI never reported that the workflow succeeded";
+	return evidence_first_event(evidence, "execution_success")
+	           ? NULL
+	           : "ComfyUI never reported that the workflow succeeded";
 }
 
 /* The first that holds is the reason. */

@@ -24,13 +24,10 @@ lacks_listed_file(const json *extra, json *value)
 static bool
 speaks_of_absence(const char *complaint)
 {
-	static const char *const signs[] = {"exist", "found", "find", "missing", "no such", "download"};
 	char *lower = text_lower(complaint);
 
-	for (size_t i = 0; i < COUNT(signs); i++)
-		if (contains(lower, signs[i]))
-			return true;
-	return contains(lower, "invalid") && (contains(lower, " file") || contains(lower, " path"));
+	return any_word(contains, lower, WORDS("exist", "found", "find", "missing", "no such", "download")) ||
+	       (contains(lower, "invalid") && (contains(lower, " file") || contains(lower, " path")));
 }
 
 bool

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "graph/links.h"
 
 static const struct node_state unreached = {.counts = {.calls = NOT_COUNTED, .returned = NOT_COUNTED}};
 
@@ -104,7 +105,7 @@ follow_socket(const struct evidence *evidence, double moment, struct node_states
 			continue;
 		if (current)
 			leave(current, failure ? NODE_FAILED : NODE_RAN, when);
-		current = id ? enter(states, id, owner, evidence_node_type(evidence, id), when) : NULL;
+		current = id ? enter(states, id, owner, prompt_type(evidence->graph, id), when) : NULL;
 	}
 }
 

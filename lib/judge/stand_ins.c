@@ -14,9 +14,9 @@
 static const char *const absences[] = {
     "not found",      "not exist",       "n't exist",          "no such file",
     "cannot find",    "can't find",      "could not find",     "couldn't find",
-    "unable to find", "please download", "failed to download",
+    "unable to find", "please download", "failed to download", NULL,
 };
-static const char *const model_words[] = {"model", "weights", "checkpoint"};
+static const char *const model_words[] = {"model", "weights", "checkpoint", NULL};
 static const char *const outages[] = {
     "name or service not known",
     "temporary failure in name resolution",
@@ -26,20 +26,8 @@ static const char *const outages[] = {
     "localentrynotfounderror",
     "couldn't connect to 'http",
     "connection refused",
+    NULL,
 };
-
-static bool
-mentions(const char *text, const char *const *words, size_t count)
-{
-	char *lower = text_lower(text);
-
-	for (size_t i = 0; i < count; i++)
-		if (contains(lower, words[i]))
-			return true;
-	return false;
-}
-
-#define MENTIONS(text, words) mentions(text, words, COUNT(words))
 
 static const char *
 model_file_in(const char *message)
@@ -75,15 +63,15 @@ note_late_need(struct verdict_draft *draft, const json *failure)
 	const char *file = named_file_in(message, prompt_inputs(draft->evidence->graph, id));
 	json *needs = draft->verdict.needs, *need = NULL;
 
-	if (MENTIONS(draft->verdict.ending.traceback, outages))
+	if (any_word(contains, text_lower(draft->verdict.ending.traceback), outages))
 		need = need_add(needs, NEED_NETWORK, type, "network, for");
-	else if (!MENTIONS(message, absences))
+	else if (!any_word(contains, text_lower(message), absences))
 		return NULL;
 	else if (model)
 		need = need_add(needs, NEED_MODEL, model, NULL);
 	else if (file)
 		need = need_add(needs, NEED_FILE, file, NULL);
-	else if (MENTIONS(said, model_words) && !contains(said, "/"))
+	else if (any_word(contains, text_lower(said), model_words) && !contains(said, "/"))
 		need = need_add(needs, NEED_MODEL, strf("%s (\"%s\")", type, said), "weights of");
 	if (need)
 		need_locate(need, id, type, NULL);
@@ -111,7 +99,7 @@ call_inconclusive(struct verdict_draft *draft)
 static void
 weigh_exception(struct verdict_draft *draft)
 {
-	const json *failure = json_at(evidence_events(draft->evidence, "execution_error"), 0);
+	const json *failure = evidence_first_event(draft->evidence, "execution_error");
 	const char *malformed = malformed_input_of(draft, json_string(failure, "node_id"));
 
 	if (exception_is_unavoidable(draft, failure))

@@ -14,12 +14,18 @@ static const char *const misfits[] = {
     " required keyword-only argument",
     "got an unexpected keyword argument",
     "got multiple values for ",
+    NULL,
 };
 
 /* Their attributes do not depend on the data, or on the model's family. */
 static const char *const fixed_owners[] = {
-    "module '",      "'Tensor' object", "'numpy.ndarray' object", "'ModelPatcher' object",
-    "'CLIP' object", "'VAE' object",
+    "module '",
+    "'Tensor' object",
+    "'numpy.ndarray' object",
+    "'ModelPatcher' object",
+    "'CLIP' object",
+    "'VAE' object",
+    NULL,
 };
 
 /* What the witness calls a result of each declared type. A dimension is "n". */
@@ -83,15 +89,6 @@ exception_is_from_stand_in(const json *failure)
 	return contains(last_own_frame(failure), STAND_INS_FOLDER);
 }
 
-static bool
-has_any(const char *message, const char *const *words, size_t count, bool (*has)(const char *, const char *))
-{
-	for (size_t i = 0; i < count; i++)
-		if (has(message, words[i]))
-			return true;
-	return false;
-}
-
 /* The files that define a function of the name that a TypeError begins with. */
 static const char *
 callee_files(const struct verdict_draft *draft)
@@ -120,13 +117,13 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 	if (contains(frame, "/execution.py\"") && !same(type, "torch.OutOfMemoryError") &&
 	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))
 		return true;
-	if (same(type, "TypeError") && has_any(message, misfits, COUNT(misfits), contains))
+	if (same(type, "TypeError") && any_word(contains, message, misfits))
 		return is_in_pack(draft, callee_files(draft)) ||
 		       (in_pack && !contains(callee_files(draft), STAND_INS_FOLDER));
 	if (!in_pack)
 		return false;
 	if (same(type, "AttributeError"))
-		return has_any(message, fixed_owners, COUNT(fixed_owners), starts_with);
+		return any_word(starts_with, message, fixed_owners);
 	if (same(type, "ImportError"))
 		return starts_with(message, "cannot import name");
 	if (same(type, "ModuleNotFoundError"))
@@ -141,14 +138,9 @@ exception_is_unavoidable(const struct verdict_draft *draft, const json *failure)
 bool
 result_is_of_kind(const char *type, const char *kind)
 {
-	for (size_t i = 0; i < COUNT(result_kinds); i++) {
-		if (!same(result_kinds[i].type, type))
-			continue;
-		const char *const *fitting = result_kinds[i].kinds;
-		while (*fitting && !same(*fitting, kind))
-			fitting++;
-		return *fitting || !kind || same(kind, "None");
-	}
+	for (size_t i = 0; i < COUNT(result_kinds); i++)
+		if (same(result_kinds[i].type, type))
+			return any_word(same, kind, result_kinds[i].kinds) || !kind || same(kind, "None");
 	return true;
 }
 

@@ -28,21 +28,14 @@ filter_for(const struct lint *lint)
 }
 
 static bool
-is_among(const char *rule, const char *const *ids)
-{
-	while (*ids && !same(*ids, rule))
-		ids++;
-	return *ids != NULL;
-}
-
-static bool
 concerns_users(const struct source *source, const json *match)
 {
 	const char *file = json_string(match, "file"), *rule = json_string(match, "rule");
 	double start = json_number(match, "start");
 	bool needs_cuda =
-	    is_among(rule, WORDS("cuda-device", "cuda-literal", "cuda-at-import", "cpu-into-cuda"));
-	bool needs_server = is_among(rule, WORDS("sys-path", "import-network", "import-global-mutation"));
+	    any_word(same, rule, WORDS("cuda-device", "cuda-literal", "cuda-at-import", "cpu-into-cuda"));
+	bool needs_server =
+	    any_word(same, rule, WORDS("sys-path", "import-network", "import-global-mutation"));
 
 	if (!json_has(source->imported, file) && (strchr(file, '/') || needs_server))
 		return false;
@@ -55,12 +48,10 @@ struct source
 source_scan(const struct lint *lint, const json *decoded)
 {
 	struct source source = {
-	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_new_object()};
+	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_copy(decoded)};
 	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint), decoded};
 	const json *found = scan_run(&scan);
 
-	JSON_EACH_KEY (file, text, decoded)
-		json_set(source.texts, file, json_share(text));
 	LIST_EACH (file, scan.files)
 		json_set(source.facts, file, json_new_object());
 	JSON_EACH (match, found) {

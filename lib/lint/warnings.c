@@ -12,12 +12,12 @@
 static void
 check_layout(struct lint *lint, const struct source *source)
 {
-	struct list expected = {0}, files = lint_files(lint, ".py");
+	const char **expected = WORDS("setup.py", "conftest.py", "uninstall.py", "enable.py", "disable.py");
+	struct list files = lint_files(lint, ".py");
 
-	list_extend(&expected, WORDS("setup.py", "conftest.py", "uninstall.py", "enable.py", "disable.py"));
 	LIST_EACH (file, files)
-		if (!strchr(file, '/') && !json_has(source->imported, file) && !list_has(&expected, file) &&
-		    !same(lint_path(file), plan()->custom))
+		if (!strchr(file, '/') && !json_has(source->imported, file) &&
+		    !any_word(same, file, expected) && !same(lint_path(file), plan()->custom))
 			lint_report(lint, "layout", file, 0,
 			            "the pack never imports this file in its top folder; move it to a folder "
 			            "such as scripts/");

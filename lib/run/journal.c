@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/record.h"
 #include "base/text.h"
 
 static const char *const kind_names[] = {
@@ -30,74 +31,38 @@ static const char *const kind_names[] = {
     [FACT_EXCEPTION] = "exception",
 };
 
-static long
-count_or(const json *line, const char *key, long fallback)
-{
-	return json_is_number(json_get(line, key)) ? json_object_get_int(json_get(line, key)) : fallback;
-}
-
-static struct fact
-fact_load(json *line)
-{
-	return (struct fact){
-	    .kind = ENUM_NAMED(kind_names, json_string(line, "fact")),
-	    .t = json_number(line, "t"),
-	    .node = json_string(line, "node"),
-	    .pack = json_string(line, "pack"),
-	    .file = json_string(line, "file"),
-	    .line = count_or(line, "line", 0),
-	    .exception_type = json_string(line, "exception_type"),
-	    .exception_message = json_string(line, "exception_message"),
-	    .traceback = json_string(line, "traceback"),
-	    .during = json_string(line, "during"),
-	    .target = json_string(line, "target"),
-	    .installed = json_get(line, "installed"),
-	    .removed = json_get(line, "removed"),
-	    .ok = json_flag(line, "ok"),
-	    .declared = json_get(line, "declared"),
-	    .injected = json_get(line, "injected"),
-	    .hidden = json_get(line, "hidden"),
-	    .core_names = json_get(line, "core_names"),
-	    .modules = json_get(line, "modules"),
-	    .replaced = json_get(line, "replaced"),
-	    .unfit = json_get(line, "unfit"),
-	    .owner = json_string(line, "owner"),
-	    .type = json_string(line, "type"),
-	    .parent = json_string(line, "parent"),
-	    .links = json_get(line, "links"),
-	    .only_raises = json_flag(line, "only_raises"),
-	    .changed = json_get(line, "changed"),
-	    .function = json_string(line, "function"),
-	    .result = json_string(line, "result"),
-	    .twin = json_string(line, "twin"),
-	    .counts.calls = count_or(line, "calls", NOT_COUNTED),
-	    .counts.blocked = count_or(line, "blocked", 0),
-	    .counts.returned = count_or(line, "returned", NOT_COUNTED),
-	    .counts.declared = count_or(line, "declared", 0),
-	    .counts.container = json_string(line, "container"),
-	    .counts.results = json_get(line, "results"),
-	    .causes = json_get(line, "causes"),
-	    .files = json_get(line, "files"),
-	    .data = json_get(line, "data"),
-	    .bytes = json_number(line, "bytes"),
-	    .what = json_string(line, "what"),
-	    .prompt_id = json_string(line, "prompt_id"),
-	    .types = json_get(line, "types"),
-	    .facts = json_number(line, "facts"),
-	    .vram_peak_bytes = json_number(line, "vram_peak_bytes"),
-	    .gpu_failed = json_flag(line, "gpu_failed"),
-	    .where = json_string(line, "where"),
-	    .document = line,
-	};
-}
+/* clang-format off */
+static const struct record_key fact_keys[] = {
+	KEY(fact, t), KEY(fact, node), KEY(fact, pack), KEY(fact, file), KEY(fact, line),
+	KEY(fact, exception_type), KEY(fact, exception_message), KEY(fact, traceback), KEY(fact, where),
+	/* The boot. */
+	KEY(fact, during), KEY(fact, target), KEY(fact, installed), KEY(fact, removed),
+	KEY(fact, ok), KEY(fact, declared), KEY(fact, injected), KEY(fact, hidden), KEY(fact, core_names),
+	KEY(fact, modules), KEY(fact, replaced), KEY(fact, unfit),
+	/* A node. */
+	KEY(fact, owner), KEY(fact, type), KEY(fact, parent), KEY(fact, links),
+	KEY(fact, only_raises), KEY(fact, changed), KEY(fact, function), KEY(fact, result), KEY(fact, twin),
+	KEY(fact, counts.calls), KEY(fact, counts.blocked), KEY(fact, counts.returned),
+	KEY(fact, counts.declared), KEY(fact, counts.container), KEY(fact, counts.results),
+	KEY(fact, causes), KEY(fact, files),
+	/* A prompt. */
+	KEY(fact, data), KEY(fact, bytes), KEY(fact, what), KEY(fact, prompt_id), KEY(fact, types),
+	KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},
+};
+/* clang-format on */
 
 struct journal
 journal_load(json *lines)
 {
 	struct journal journal = {allocate((json_count(lines) + 1) * sizeof(struct fact)), 0, lines};
 
-	JSON_EACH (line, lines)
-		journal.facts[journal.count++] = fact_load(line);
+	JSON_EACH (line, lines) {
+		struct fact *fact = &journal.facts[journal.count++];
+		fact->kind = ENUM_NAMED(kind_names, json_string(line, "fact"));
+		fact->counts.calls = fact->counts.returned = NOT_COUNTED;
+		fact->document = line;
+		record_load(line, fact_keys, fact);
+	}
 	return journal;
 }
 
