@@ -2,22 +2,15 @@
 #ifndef CT_LINT_COMPILE_H
 #define CT_LINT_COMPILE_H
 
-#include "base/proc.h"
-#include "lint/file_answers.h"
 #include "lint/lint.h"
 
+/* As tools/compile_files.py finds them. */
 struct compilation {
-	struct proc proc;
-	struct file_answers files;
-	const char *version;
-	const char *answer; /* the file that it writes */
-	bool substitute;    /* the plan's Python is not installed, and another stands in */
+	json *decoded; /* {file: text}, of those that are not UTF-8 */
+	json *text_reads;
 };
 
-/* It goes on while we do other work. */
-struct compilation compile_start(const struct list *files);
-/* Report what does not compile. Returns {decoded: {file: text}, text_reads}, as tools/compile_files.py finds
- * them. */
-json *compile_finish(struct compilation *compilation, struct lint *lint);
+/* Reports what does not compile. */
+struct compilation compile_check(struct lint *lint, const struct list *files);
 
 #endif

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -16,7 +15,6 @@
 #include "run/rundir.h"
 
 #define TIMEOUT_SECONDS 300
-#define SCANNER_NICENESS 3
 #define BOM "\xEF\xBB\xBF"
 /* ast-grep passes over a file that exceeds both, without a word. */
 #define MAX_BYTES 3000000
@@ -130,14 +128,6 @@ rules_folder(const struct scan *scan)
 	return home_data(strf("rules/%s", scan->language));
 }
 
-/* Python compiles meanwhile, in one thread. With an equal share it would finish last, beside an idle core. */
-static bool
-yield_to_python(void)
-{
-	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + SCANNER_NICENESS);
-	return true;
-}
-
 static json *
 search(const struct scan *scan, const struct list *files, const struct list *texts)
 {
@@ -154,8 +144,7 @@ search(const struct scan *scan, const struct list *files, const struct list *tex
 		list_add(&argv, strf("--filter=%s", scan->filter));
 	stage(files, texts, folder);
 	int status =
-	    proc_run(&(struct command){.argv = argv.items, .folder = folder, .prepare = yield_to_python},
-	             TIMEOUT_SECONDS, &said);
+	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
 	file_remove(folder);
 	if (status != 0)
 		die(EXIT_TOOL, "ast-grep %s: %s", said.ending, text_last_lines(said.err.data, 8));
@@ -219,8 +208,7 @@ scan_run(const struct scan *scan)
 		buf_free(&bytes);
 	}
 	JSON_EACH (matches, file_answers_complete(&answers, search_each(scan, &answers.changed, &texts)))
-		JSON_EACH (match, matches)
-			json_add(all, json_share(match));
+		json_extend(all, matches);
 	json_object_array_sort(all, by_position);
 	return all;
 }

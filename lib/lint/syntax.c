@@ -15,9 +15,8 @@ static const char *
 claimed_lane(const char *const *parts)
 {
 	JSON_EACH (lane, plan()->claimed_lanes)
-		for (const char *const *part = parts; *part; part++)
-			if (contains(json_as_string(lane), *part))
-				return json_as_string(lane);
+		if (any_word(contains, json_as_string(lane), parts))
+			return json_as_string(lane);
 	return NULL;
 }
 
@@ -72,17 +71,14 @@ syntax_check(struct lint *lint)
 
 	if (!files.count)
 		return step_skip(NO_PYTHON_FILES);
-	struct compilation compilation = compile_start(&files);
+	struct compilation compiled = compile_check(lint, &files);
 	struct list packages = cuda_packages(lint);
-	struct source source = source_scan(lint, NULL);
-	const json *compiled = compile_finish(&compilation, lint), *decoded = json_get(compiled, "decoded");
-	if (json_count(decoded))
-		source = source_scan(lint, decoded);
+	struct source source = source_scan(lint, compiled.decoded);
 	if (!list_has(&lint->files, "pyproject.toml") && !list_has(&lint->files, "requirements.txt"))
 		lint_report(lint, "no-manifest", NULL, 0,
 		            "the pack has neither pyproject.toml nor requirements.txt; add one that names "
 		            "what it needs");
 	report_matches(lint, &source, &packages);
-	encoding_check(lint, &source, json_get(compiled, "text_reads"));
+	encoding_check(lint, &source, compiled.text_reads);
 	return step_finish();
 }
