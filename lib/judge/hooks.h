@@ -1,4 +1,4 @@
-/* What is lost when a hook of the witness does not fit ComfyUI. Hooks are named as in fitting.py. */
+/* What is lost when a hook of the witness does not fit ComfyUI. Hooks are named as in signatures.py. */
 #ifndef CT_JUDGE_HOOKS_H
 #define CT_JUDGE_HOOKS_H
 

@@ -1,6 +1,8 @@
-"""The witness: a pack with no nodes that reports what ComfyUI's own API cannot show.
+"""ct's pack inside the server. It has no nodes, and prestartup_script.py sets it to work.
 
-It states facts and decides nothing. prestartup_script.py sets it to work.
+observing reports what ComfyUI's own API cannot show, and decides nothing.
+guarding stops what a pack would do outside the run.
+stand_ins loads models that have no weights.
 """
 
 NODE_CLASS_MAPPINGS: dict[str, type] = {}

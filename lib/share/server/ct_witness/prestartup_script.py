@@ -12,4 +12,4 @@ assert spec is not None
 sys.modules["ct_witness"] = importlib.util.module_from_spec(spec)
 # A process that a node spawns with multiprocessing runs this file again, and has nothing to report.
 if "CT_WITNESS_DIR" in os.environ:
-    importlib.import_module("ct_witness.arming").arm()
+    importlib.import_module("ct_witness.start").start()

@@ -8,8 +8,9 @@ import uuid
 from types import SimpleNamespace
 from typing import Any
 
-from . import constructing, digests, facts, gpu, guard, running, stacks
-from .journal import Journal
+from .guarding import server as guard
+from .observing import constructing, digests, facts, gpu, importing, running, stacks
+from .observing.journal import Journal
 
 
 def add(server: Any) -> None:
@@ -67,9 +68,10 @@ def add(server: Any) -> None:
         return reply(digests.of_nodes(**await request.json()))
 
     async def switch_guard_on(request: Any) -> Any:
-        guard.switch_on(**await request.json(), port=request.url.port)
-        return reply({"guarded": True})
+        importing.note_slow_imports()
+        return reply({"guarded": True, "reaches_all": guard.switch_on(await request.json())})
 
+    server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/guard")(switch_guard_on)

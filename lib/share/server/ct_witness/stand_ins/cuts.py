@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ..journal import Journal
+from ..observing.journal import Journal
 
 Size = tuple[int, int]  # height and width
 

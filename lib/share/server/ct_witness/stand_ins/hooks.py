@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any
 
-from .. import facts
+from ..observing import facts
 
 
 def hook(target: str, parameter: str, find: Callable[[Any], Any], load: Callable[..., Any]) -> None:

@@ -6,7 +6,8 @@ import threading
 import traceback
 from typing import Any
 
-from . import facts, guard, origins
+from ..guarding import refusal
+from . import facts, origins
 
 # These functions of ComfyUI log what reaches ct in another way too. "get" calls IS_CHANGED.
 REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info", "get")
@@ -17,12 +18,11 @@ class Seen:
 
 
 def note(error: BaseException | None, where: str) -> None:
-    # Under the guard, the cause may be the guard or a made-up input.
-    if not isinstance(error, Exception) or guard.Guard.tree:
+    if not isinstance(error, Exception) or refusal.explains(error):
         return
     frames = traceback.walk_tb(error.__traceback__)
     places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]
-    place = next((p for p in reversed(places) if p.pack != __package__), None)
+    place = next((p for p in reversed(places) if p.pack != origins.OWN_PACK), None)
     if place and (place, type(error)) not in Seen.places:
         Seen.places.add((place, type(error)))
         facts.record("logged", "exception", where=where, **place._asdict(), **facts.describe(error))

@@ -105,7 +105,7 @@ class Core:
                     yield f"{holder.label}.{name}", locate(pack, name, now.get(name))
             elif search_new:
                 for name, value in now.items():
-                    place = next((p for p in origins.definitions(value) if p.pack != __package__), None)
+                    place = next((p for p in origins.definitions(value) if p.pack != origins.OWN_PACK), None)
                     if place and (name, id(value)) not in self.reported and holder.was_defined(name):
                         self.reported[name, id(value)] = value
                         yield f"{holder.label}.{name}", locate(place.pack, name, value)

@@ -7,7 +7,7 @@ import zlib
 from typing import Any
 
 from . import constructing, facts, gpu, origins
-from .fitting import Hooks
+from .signatures import Hooks
 from .journal import Journal
 from .origins import is_a
 

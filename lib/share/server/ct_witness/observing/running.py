@@ -9,8 +9,9 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
+from ..guarding import refusal
 from . import calls, facts, gpu, loops, packages, results
-from .fitting import NEEDED, Hooks
+from .signatures import NEEDED, Hooks
 from .journal import Journal
 
 REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached")
@@ -86,6 +87,7 @@ def note_causes(result: Any) -> None:
     """ComfyUI reports only the last exception of a chain."""
     with contextlib.suppress(Exception):
         _, details, error = result
+        refusal.explains(error)
         if causes := facts.causes(traceback.TracebackException.from_exception(error)):
             Journal.record("causes", owner=details["node_id"], causes=causes)
         if files := facts.callee_files(error):

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
-PACKS = str(Path(__file__).parent.parent) + os.sep
+PACKS = str(Path(__file__).parents[2]) + os.sep
+OWN_PACK = Path(__file__).parents[1].name
 MAX_LAYERS = 8
 
 

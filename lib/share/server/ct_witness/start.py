@@ -5,9 +5,10 @@ import io
 import sys
 from typing import Any
 
-from . import facts, loading, logged, routes, running, stacks
-from .fitting import Hooks
-from .importing import after_import
+from . import routes
+from .observing import facts, loading, logged, running, stacks
+from .observing.importing import after_import
+from .observing.signatures import Hooks
 from .stand_ins import hooks
 
 
@@ -29,22 +30,22 @@ def hook_nodes(nodes: Any) -> None:
         server = sys.modules["server"].PromptServer.instance
         execution = sys.modules["execution"]
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
-        fitting = Hooks(execution)
+        signatures = Hooks(execution)
         logged.watch()
         facts.record("libraries", "imported", modules=third_party_modules())
         hooks.install()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
         result = await load_packs(*args, **kwargs)
         imports.core = None  # it keeps alive whatever core held
-        running.watch(execution, server, nodes, fitting)
+        running.watch(execution, server, nodes, signatures)
         routes.add(server)
-        facts.record("boot", "loaded", unfit=fitting.unfit(), **imports.outcome())
+        facts.record("boot", "loaded", unfit=signatures.unfit(), **imports.outcome())
         return result
 
     nodes.init_external_custom_nodes = load_packs_watched
 
 
-def arm() -> None:
+def start() -> None:
     facts.record("boot", "armed")
     stacks.dump_on_signal()
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.

@@ -14,7 +14,7 @@ from typing import Any
 from . import masking
 
 FOLDER = Path(os.environ.pop("CT_WITNESS_DIR"))
-OWN_FOLDER = str(Path(__file__).parent)
+OWN_FOLDER = str(Path(__file__).parents[1])
 
 
 def record(journal: str, fact: str, **details: Any) -> None:

@@ -1,10 +1,14 @@
-"""Acting on a module before whoever imports it can."""
+"""Acting on a module before whoever imports it can, and noting when a node imports."""
 
+import functools
 import importlib.machinery
 import sys
+import time
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
+
+from .journal import Journal
 
 
 class AfterImport:
@@ -33,3 +37,17 @@ class AfterImport:
 
 def after_import(name: str, then: Callable[[ModuleType], None]) -> None:
     sys.meta_path.insert(0, AfterImport(name, then))
+
+
+@functools.cache
+def note_slow_imports() -> None:
+    """Loading a library can take seconds, which ct-smoke does not hold against the node."""
+    last = 0.0
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        nonlocal last
+        if event == "import" and Journal.is_open and time.monotonic() > last + 1:
+            last = time.monotonic()
+            Journal.record("importing")
+
+    sys.addaudithook(note)

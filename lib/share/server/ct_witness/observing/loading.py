@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from . import facts, packages, patching
+from . import facts, origins, packages, patching
 
 
 class CoreNames(set[str]):
@@ -85,7 +85,7 @@ class Imports:
 
     def note_side_effects(self, pack: str | None) -> None:
         """Of importing this pack; with None, of the prestartup scripts."""
-        if self.depth or not self.core or pack == __package__:
+        if self.depth or not self.core or pack == origins.OWN_PACK:
             return
         self.core.look(pack)
         if changes := packages.changes():

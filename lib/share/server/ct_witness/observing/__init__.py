@@ -1,0 +1,1 @@
+"""Writes down what packs and their nodes do."""
