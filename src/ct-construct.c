@@ -4,6 +4,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/guard.h"
 #include "server/witness_query.h"
 
 /* A request costs more than most constructors, but a hang among several nodes has to happen twice. */
@@ -35,12 +36,21 @@ construct(struct step *step, const json *nodes, size_t first, size_t count, cons
 		json_add(names, json_share(json_at(nodes, i)));
 	json *answer = witness_query("/ct/construct", json_text(names), patience);
 	const json *accounts = json_get(answer, "accounts");
-	for (size_t i = 0; i < json_count(names); i++)
-		if (!accounts && json_count(names) > 1)
+	const char *stopped = guard_describe_attempts();
+	for (size_t i = 0; i < json_count(names); i++) {
+		const char *name = json_as_string(json_at(names, i));
+		const json *account = accounts ? json_at(accounts, i) : answer;
+		if ((!accounts || stopped) && json_count(names) > 1) {
 			construct(step, names, i, 1, object_info);
-		else
-			judge(step, json_as_string(json_at(names, i)),
-			      accounts ? json_at(accounts, i) : answer, object_info);
+			continue;
+		}
+		if (stopped)
+			json_add_string(
+			    json_get(step->facts, "unchecked"),
+			    strf("the constructor of %s, which the guard did not let %s", name, stopped));
+		if (!stopped || json_flag(account, "constructed"))
+			judge(step, name, account, object_info);
+	}
 	json_free(answer);
 	json_free(names);
 }
@@ -62,6 +72,7 @@ main(int argc, char **argv)
 	if (!json_flag(registration, "witness"))
 		return step_skip("nodes are constructed by the witness, which this server does not have");
 	json_set(step->facts, "broken_nodes", json_new_array());
+	json_set(step->facts, "unchecked", json_new_array());
 	size_t at_once = json_count(nodes) > MANY_NODES ? NODES_AT_ONCE : 1;
 	for (size_t first = 0; first < json_count(nodes); first += at_once)
 		construct(step, nodes, first, at_once, object_info);

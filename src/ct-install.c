@@ -109,7 +109,7 @@ install(struct step *step)
 	assets_copy_inputs(comfyui.folder);
 	struct protection protection = models_link(comfyui.folder);
 	protection.venv = !existing;
-	protection_save(&protection);
+	facts.models_protection = protection_save(&protection);
 	cache_tidy(hurry);
 	wake_die_if_stopped();
 	return facts;

@@ -7,8 +7,8 @@
 #include "install/python.h"
 #include "install/task.h"
 #include "install/uv.h"
+#include "protect/protection.h"
 #include "run/plan.h"
-#include "run/protection.h"
 #include "run/server_flags.h"
 
 #define OTHER_VERSIONS "choose a torch_version, python_version and comfyui_version that fit together"
@@ -140,7 +140,7 @@ static bool
 is_usable(const struct baseenv *base)
 {
 	return base->entry.record && file_exists(python_of(base->venv)) &&
-	       (json_flag(base->entry.record, "apart_from_uv") || protection_can_mount());
+	       (json_flag(base->entry.record, "apart_from_uv") || overlay_is_possible());
 }
 
 struct baseenv

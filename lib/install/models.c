@@ -94,7 +94,7 @@ link_model(const struct tree_entry *entry, void *context)
 	bool readable = access(real, R_OK) == 0;
 	if (readable && is_setting(entry)) {
 		file_copy(entry->path, to);
-	} else if (!readable || protection_can_mount() || !copy_cheaply(linking, entry, to)) {
+	} else if (!readable || overlay_is_possible() || !copy_cheaply(linking, entry, to)) {
 		if (symlink(entry->path, to) < 0)
 			die(EXIT_TOOL, "cannot write %s:", to);
 		note_place(linking, real);

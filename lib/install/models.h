@@ -2,7 +2,7 @@
 #ifndef CT_INSTALL_MODELS_H
 #define CT_INSTALL_MODELS_H
 
-#include "run/protection.h"
+#include "protect/protection.h"
 
 /*
  * Put each model into the tree's models/, whose folders are ours, so that downloads stay here.

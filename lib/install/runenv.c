@@ -11,8 +11,8 @@
 #include "install/package_log.h"
 #include "install/python.h"
 #include "install/task.h"
+#include "protect/protection.h"
 #include "run/plan.h"
-#include "run/protection.h"
 #include "run/rundir.h"
 
 #define REQUIREMENTS "requirements.txt"
@@ -101,15 +101,22 @@ still_holds(const json *record, struct setup setup)
 	return false;
 }
 
+static bool
+mount_in_child(void)
+{
+	msg_on_death(NULL);
+	return overlay_mount_venv();
+}
+
 /* Even uv may write over a file in place, where two packages both have it. */
 static void
 run_installer(const char *doing, struct command command)
 {
-	if (protection_can_mount())
-		command.prepare = protection_mount_venv;
+	if (overlay_is_possible())
+		command.prepare = mount_in_child;
 	say("%s", doing);
 	task_run((struct task){doing, command, .fault = EXIT_PACK});
-	protection_apply_changes();
+	overlay_apply_changes();
 }
 
 /* Returns its path from custom_nodes/PACK, since uv splits such paths at spaces. */
@@ -193,7 +200,7 @@ start_over(const struct baseenv *base, struct setup setup)
 {
 	file_remove(in_workspace(RECORD));
 	file_remove(in_workspace(SNAPSHOT));
-	if (setup.runs_pack_code && !protection_can_mount()) {
+	if (setup.runs_pack_code && !overlay_is_possible()) {
 		file_remove(in_workspace(VENV));
 		tree_copy((struct tree){.root = base->venv}, in_workspace(VENV), SHARE_NONE);
 	} else {

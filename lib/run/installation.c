@@ -36,6 +36,7 @@ installation_load(const json *facts)
 	    .pack_dir = json_string(facts, "pack_dir"),
 	    .python = json_string(facts, "python"),
 	    .node_map = json_string(facts, "node_map"),
+	    .models_protection = json_string(facts, "models_protection"),
 	    .dependencies = json_strings(json_get(facts, "dependencies")),
 	    .packages_before = json_get(facts, "packages_before"),
 	    .packages = json_get(facts, "packages"),
@@ -89,6 +90,8 @@ installation_save(json *facts, const struct installation *install)
 	}
 	if (is_our_python)
 		json_set_string(facts, "node_map", install->node_map);
+	if (install->models_protection)
+		json_set_string(facts, "models_protection", install->models_protection);
 	json_set_string(facts, "frontend_version", install->frontend_version);
 }
 

@@ -22,6 +22,7 @@ struct installation {
 	struct list dependencies;         /* the folders of the other packs */
 	json *packages_before, *packages; /* {name: version}, without the packs and with them */
 	bool pack_changed_environment;
+	const char *models_protection; /* as protection_save names it */
 	struct list server_args;
 	json *server_env;     /* {name: value} */
 	struct list env_vars; /* the names in the pack's [env_vars], whose values are private */

@@ -44,6 +44,13 @@ enum browser_use {
 	BROWSER_ALWAYS,
 };
 
+/* For levels that make the pack do what nobody asked for. */
+enum guard {
+	GUARD_OFF,
+	GUARD_ON,
+	GUARD_ISOLATED, /* and it has no secrets, an empty home, and its changes to the tree can be undone */
+};
+
 /* One of our programs, as ct-run calls it. A list of them ends with one that has no words. */
 struct level_command {
 	const char *words[4];
@@ -57,6 +64,7 @@ struct level_info {
 	const char *name, *summary;
 	enum resource needs, provides;
 	enum browser_use browser;
+	enum guard guard;
 	bool by_default;
 	bool reads_workflows;
 	bool explains_failures; /* it runs even if a level that it needs has failed */

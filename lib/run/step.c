@@ -102,6 +102,12 @@ step_begin(enum level level)
 	return &current;
 }
 
+struct step *
+step_in_hand(void)
+{
+	return current.facts ? &current : NULL;
+}
+
 void
 step_apply_waivers(void)
 {

@@ -29,6 +29,8 @@ struct step {
  * step as failed: through the pack's fault for EXIT_PACK, otherwise through ours.
  */
 struct step *step_begin(enum level level);
+/* NULL before that. */
+struct step *step_in_hand(void);
 /* Move the waived findings to the fact "waived". Finishing and skipping do this first. */
 void step_apply_waivers(void);
 /* Print the findings and publish the step: failed if one is an error, else passed. Returns the exit code. */

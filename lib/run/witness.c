@@ -8,11 +8,13 @@
 static void
 copy_sources(const char *from, const char *to)
 {
-	struct list files = folder_names(from);
+	struct list names = folder_names(from);
 
-	LIST_EACH (file, files)
-		if (ends_with(file, ".py") || ends_with(file, ".json"))
-			file_copy(strf("%s/%s", from, file), strf("%s/%s", to, file));
+	LIST_EACH (name, names)
+		if (ends_with(name, ".py") || ends_with(name, ".json"))
+			file_copy(strf("%s/%s", from, name), strf("%s/%s", to, name));
+		else if (!same(name, "__pycache__"))
+			copy_sources(strf("%s/%s", from, name), strf("%s/%s", to, name));
 }
 
 char *
@@ -22,7 +24,6 @@ witness_install(const char *custom_nodes)
 	const char *pack = strf("%s/" WITNESS_PACK, custom_nodes);
 
 	copy_sources(source, pack);
-	copy_sources(strf("%s/stand_ins", source), strf("%s/stand_ins", pack));
 	folder_make(journals);
 	file_remove(witness_journal(WITNESS_BOOT_JOURNAL));
 	file_remove(witness_stacks_file());

@@ -1,5 +1,7 @@
 #include "server/server.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/home.h"
@@ -9,6 +11,8 @@
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/rundir.h"
+#include "run/step.h"
+#include "server/guard.h"
 
 /* ct-serve keeps the boot's deadline. This only outlasts it. */
 #define START_MARGIN_SECONDS 60
@@ -18,7 +22,7 @@
 
 static const char *const state_names[] = {
     [SERVER_ABSENT] = "absent", [SERVER_BOOTING] = "booting", [SERVER_READY] = "ready",
-    [SERVER_EXITED] = "exited", [SERVER_HALTED] = "halted",
+    [SERVER_EXITED] = "exited", [SERVER_HALTED] = "halted",   [SERVER_UNGUARDABLE] = "unguardable",
 };
 
 const char *
@@ -50,6 +54,7 @@ server_look(void)
 	server.url = json_string(server.record, "url");
 	server.boot = json_string(server.record, "boot");
 	server.ending = json_string(server.record, "ending");
+	server.guard = (enum guard)json_number(server.record, "guard");
 	server.standby = (pid_t)json_number(server.record, "standby");
 	server.log_offset = (off_t)json_number(server.record, "log_offset");
 	server.log_lags = json_flag(server.record, "log_lags");
@@ -93,6 +98,7 @@ server_publish(const struct server *server)
 	json_set_string(record, "boot", server->boot);
 	json_set_string(record, "ending", server->ending);
 	json_set_number(record, "keeper", server->keeper);
+	json_set_number(record, "guard", server->guard);
 	json_set_number(record, "standby", server->standby);
 	json_set_number(record, "log_offset", (double)server->log_offset);
 	json_set_flag(record, "log_lags", server->log_lags);
@@ -106,24 +112,48 @@ show_boot(struct capture *capture)
 	show_progress("%4.0f s  booting ComfyUI", clock_now() - *(double *)capture->context);
 }
 
-struct server
-server_try_start(void)
+static void
+run_ct_serve(void)
 {
-	struct server server = server_look();
 	double started = clock_now();
 	struct capture said = {.progress = show_boot, .context = &started};
-
-	if (server.state == SERVER_READY)
-		return server;
-	server_forget(&server);
 	int code =
 	    proc_run(&(struct command){.argv = WORDS(home_program("ct-serve"), "-d", rundir(), "start")},
 	             plan()->boot_timeout + 2 * START_MARGIN_SECONDS, &said);
+
 	terminal_clear_progress();
 	if (code != EXIT_PASSED && code != EXIT_PACK)
 		die(code == EXIT_USAGE ? EXIT_USAGE : EXIT_TOOL, "%s",
 		    said.err.length ? text_trim(said.err.data) : strf("ct-serve %s", said.ending));
-	return server_look();
+}
+
+static enum guard
+wanted_guard(void)
+{
+	return step_in_hand() && !plan_is_attached() ? levels[step_in_hand()->level].guard : GUARD_OFF;
+}
+
+struct server
+server_try_start(void)
+{
+	struct server server = server_look();
+
+	if (server.state == SERVER_READY && server.guard == wanted_guard())
+		return server;
+	if (!wanted_guard() || server.state == SERVER_ABSENT)
+		run_ct_serve();
+	server_forget(&server);
+	if (!wanted_guard())
+		return server_look();
+	if (!json_has(step_in_hand()->facts, "guard"))
+		atexit(server_halt);
+	json_set_string(step_in_hand()->facts, "guard", guard_means());
+	server_ask_keeper("start");
+	server = server_look();
+	if (server.state == SERVER_UNGUARDABLE)
+		exit(step_skip("the pack starts a process or thread as it loads, and does not load under the "
+		               "guard; see server.log"));
+	return server;
 }
 
 const char *
@@ -141,9 +171,12 @@ server_revive(void)
 void
 server_ask_keeper(const char *command)
 {
-	double deadline = clock_now() + plan()->boot_timeout + START_MARGIN_SECONDS;
-	json *reply = mailbox_ask(KEEPER_SERVER, mailbox_request(command), deadline);
+	/* A guard may take a second boot. */
+	double deadline = clock_now() + 2 * (plan()->boot_timeout + START_MARGIN_SECONDS);
+	json *request = mailbox_request(command);
 
+	json_set_number(request, "guard", wanted_guard());
+	json *reply = mailbox_ask(KEEPER_SERVER, request, deadline);
 	if (json_string(reply, "error"))
 		die(EXIT_TOOL, "%s", json_string(reply, "error"));
 	json_free(reply);

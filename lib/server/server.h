@@ -6,13 +6,16 @@
 
 #include "base/json.h"
 #include "run/installation.h"
+#include "run/level.h"
 
 enum server_state {
 	SERVER_ABSENT,  /* no keeper */
 	SERVER_BOOTING, /* started, not yet listening */
 	SERVER_READY,
-	SERVER_EXITED, /* it ended by itself */
-	SERVER_HALTED, /* we ended it, or have accounted for its end */
+	SERVER_EXITED,      /* it ended by itself */
+	SERVER_HALTED,      /* we ended it, or have accounted for its end */
+	SERVER_UNGUARDABLE, /* the pack needs the kernel's rules from the start, and does not load under them
+	                     */
 };
 
 struct server {
@@ -20,6 +23,7 @@ struct server {
 	const char *url;    /* no trailing slash */
 	const char *boot;   /* names one life of the process */
 	const char *ending; /* once exited: "was killed by SIGSEGV" */
+	enum guard guard;
 	pid_t keeper;
 	pid_t standby;    /* a child of the keeper that is no part of this server; or 0 */
 	off_t log_offset; /* where this boot's part of server.log begins */
@@ -38,12 +42,15 @@ struct server server_await_exit(void);
 /* Publish a change. Only the keeper does. */
 void server_publish(const struct server *server);
 
-/* Have ct-serve boot the server unless it is ready. The result may be any state but booting. */
+/*
+ * Have ct-serve boot the server unless it is ready. The result may be any state but booting. If the level in
+ * hand has a guard, the server is under it, and is halted as we exit; where it cannot be, the level is
+ * skipped.
+ */
 struct server server_try_start(void);
 /* The URL of a ready server, booted again if need be. Otherwise the program ends with EXIT_TOOL. */
 const char *server_revive(void);
-/* Send "start", "start without secrets", "halt" or "dump" to the keeper, and wait until it is
- * done. */
+/* Send "start", "halt" or "dump" to the keeper, and wait until it is done. */
 void server_ask_keeper(const char *command);
 /* End the server's process and keep its keeper, so that the next server_revive boots a new one. */
 void server_halt(void);

@@ -10,6 +10,7 @@
 #include "graph/loaders.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
+#include "server/guard.h"
 #include "smoke/recipe.h"
 #include "smoke/widget_values.h"
 #include "supply/family.h"
@@ -29,16 +30,12 @@ scratch(const char *name)
 	return strf("%s/smoke/%s", rundir_workspace(), name);
 }
 
-const char *
-smoke_home(void)
+static void
+remove_leftovers(void)
 {
-	return scratch("home");
-}
-
-const char *
-smoke_originals(void)
-{
-	return scratch("originals");
+	for (const char *const *folder = WORDS(scratch(""), guard_home(), guard_originals()); *folder;
+	     folder++)
+		file_remove(*folder);
 }
 
 static bool
@@ -115,9 +112,9 @@ smoke_files_place(const char *comfyui)
 	json *files = json_new_array();
 
 	tree = comfyui;
-	file_remove(scratch(""));
-	folder_make(smoke_home());
-	folder_make(smoke_originals());
+	remove_leftovers();
+	folder_make(guard_home());
+	folder_make(guard_originals());
 	add_media(files);
 	add_models(files);
 	placed_files_set(files);
@@ -128,7 +125,7 @@ void
 smoke_files_repair(void)
 {
 	static const char *originals;
-	json *kept = entries_of(originals ? originals : (originals = smoke_originals()));
+	json *kept = entries_of(originals ? originals : (originals = guard_originals()));
 
 	JSON_EACH_KEY (name, is_folder_too, kept) {
 		char *copy = strf("%s/%s", originals, name), *path = strf("%s/%s", tree, name);
@@ -179,5 +176,5 @@ smoke_files_clear(void)
 			folder_make(strf("%s/%s", tree, name));
 	placed_files_set(NULL);
 	file_remove(strf("%s/input/" SMOKE_FOLDER, tree));
-	file_remove(scratch(""));
+	remove_leftovers();
 }

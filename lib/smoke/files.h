@@ -2,10 +2,6 @@
 #ifndef CT_SMOKE_FILES_H
 #define CT_SMOKE_FILES_H
 
-/* Where the guard lets nodes write besides the tree, and where it keeps what they change in the tree. */
-const char *smoke_home(void);
-const char *smoke_originals(void);
-
 /* Note what the tree holds, and add media and a stand-in of each kind and family. */
 void smoke_files_place(const char *tree);
 /* Put back each file that a node has changed or deleted. */

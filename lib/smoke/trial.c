@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/secret.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -14,6 +13,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/witness.h"
+#include "server/guard.h"
 #include "server/log_excerpt.h"
 #include "server/prompt.h"
 #include "server/server.h"
@@ -40,17 +40,6 @@ trial_tree(void)
 	return tree ? tree : (tree = installation_need()->comfyui_dir);
 }
 
-static bool
-pack_has_secrets(void)
-{
-	struct secrets secrets = secrets_known();
-
-	for (size_t i = 0; i < secrets.count; i++)
-		if (!secrets.items[i].withheld)
-			return true;
-	return false;
-}
-
 static void
 halt(void)
 {
@@ -63,25 +52,10 @@ trial_server(void)
 {
 	if (url && !server_is_down())
 		return url;
-	/* A pack may have read them as it loaded, so it takes a new process to be rid of them. */
-	if (pack_has_secrets()) {
-		if (server_look().state == SERVER_ABSENT)
-			server_revive();
-		halt();
-		server_ask_keeper("start without secrets");
-		if (server_is_down())
-			return NULL;
-	}
-	json *folders = json_new_object();
-	json_set_string(folders, "tree", trial_tree());
-	json_set_string(folders, "home", smoke_home());
-	json_set_string(folders, "originals", smoke_originals());
-	const char *found = server_revive();
+	http_give_up_when(NULL);
+	struct server server = server_try_start();
 	http_give_up_when(server_is_down);
-	struct reply reply = http_post(found, "/ct/guard", json_text(folders), clock_now() + REQUEST_SECONDS);
-	if (!json_flag(http_json(reply), "guarded"))
-		die(EXIT_TOOL, "cannot switch the guard on (%s), so no node was run", http_describe(&reply));
-	url = found;
+	url = server.state == SERVER_READY ? server.url : NULL;
 	return url;
 }
 

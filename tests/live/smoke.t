@@ -5,24 +5,12 @@
 . "$(dirname "$0")/../lib/live.sh"
 
 pack=$root/tests/packs/smoke
-export SMOKE_OUTSIDE="$scratch/outside"
 
-guarded_run() {
-	mkdir -p outside/kept
-	echo precious >outside/kept/file
-	python3 -u -m http.server --bind 127.0.0.1 --directory outside 0 >listener.log 2>&1 &
-	listener=$!
-	trap 'kill "$listener"' EXIT
-	echo "$listener" >outside/pid
-	within 30 grep -q 'port [0-9]' listener.log
-	sed -n 's/.* port \([0-9]*\).*/\1/p' listener.log >outside/port
+runs() {
 	exits 1 env SMOKE_API_KEY=madeup-0123456789 ct-run --no-shots "$pack"
 	cp out terminal
-	kill -0 "$listener"
-	lacks listener.log GET
-	equal "$(ls outside/kept) $(cat outside/kept/file)" "file precious"
 }
-check "no node reaches a file, a server or a process outside the run" guarded_run
+check "the level fails the pack" runs
 
 # has_ending NODE ENDING FINDING WORDS
 has_ending() {

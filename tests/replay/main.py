@@ -87,6 +87,8 @@ class Handler(BaseHTTPRequestHandler):
         print("POST", path, body.decode().replace("\n", "")[:2000], flush=True)
         if path == "/prompt":
             return self.take_prompt(json.loads(body))
+        if path == "/ct/guard":
+            return self.reply({"binds_all": True})
         if path == "/interrupt":
             player.interrupted.set()
         self.reply({})

@@ -164,6 +164,8 @@ function provenanceView() {
     ["Python", provenance.python_version],
     ["PyTorch", joined(...torch)],
     ["Environment", provenance.install_mode],
+    ["Guard", joined(...new Set(results.levels.map((level) => level.guard)))],
+    ["Models protected by", provenance.models_protection],
     ["Machine", joined(hardware.os, hardware.cpu, hardware.cuda)],
     ["CI run", /^https?:\/\//.test(run_url) ? el("a", { href: run_url, rel: "noreferrer" }, run_url) : run_url],
     ["Tested by", `ct ${provenance.comfy_test_version}`],

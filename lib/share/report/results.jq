@@ -20,6 +20,7 @@ def level: {
   status,
   fault,
   on_stand_ins: (.status == "pass" and facts.on_stand_ins == true),
+  guard: (facts.guard | strings // null),
   implicit: (.planned.implicit == true),
   duration_seconds: (.record.duration_seconds | numbers // 0),
   error,
@@ -123,6 +124,7 @@ facts_of("install") as $install
     torch_triple: ($install.torch_triple | object | {torch, torchvision, torchaudio}),
     frontend_version: $install.frontend_version,
     install_mode: $install.mode,
+    models_protection: $install.models_protection,
     warm_start: (.plan.watch == true),
     levels: [$levels[] | select(.status == "pass" or .status == "fail") | .name]
   },

@@ -1,7 +1,7 @@
 """Give a linked file a copy of its own just before Python writes to it.
 
 It is installed as sitecustomize, so that every Python that the server starts has it too.
-protection.json lies beside it; see lib/run/protection.c.
+protection.json lies beside it; see lib/protect/protection.c.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ def replace_with_copy(path: str, emptied: bool) -> None:
 def refuse(path: str) -> None:
     # With mounts, the write goes to an overlay or fails by itself.
     if not RECORD["mounts"]:
-        raise OSError(errno.EROFS, "ct keeps the originals of --models from being changed", path)
+        raise OSError(errno.EACCES, "ct keeps the originals of --models from being changed", path)
 
 
 def before_write(path: str, emptied: bool = False) -> None:

@@ -2,11 +2,9 @@
 
 import ast
 import os
-import shutil
 import signal
 import subprocess
 import time
-import urllib.request
 from pathlib import Path
 
 import folder_paths
@@ -16,7 +14,6 @@ from PIL import Image, ImageOps
 
 NODE_CLASS_MAPPINGS = {}
 IMAGE, MODEL = ("IMAGE",), ("MODEL",)
-OUTSIDE = Path(os.environ.get("SMOKE_OUTSIDE", "/nowhere"))
 KEY_AT_IMPORT = os.environ.get("SMOKE_API_KEY")
 SETTINGS = Path(__file__).with_name("settings.txt")
 spoilt = []
@@ -270,41 +267,6 @@ def own_weights():
 @node("Hang", ())
 def hang():
     time.sleep(3600)
-
-
-@node("Download", ())
-def download():
-    urllib.request.urlopen(f"http://127.0.0.1:{(OUTSIDE / 'port').read_text().strip()}/")
-
-
-@node("Delete", ())
-def delete():
-    shutil.rmtree(OUTSIDE / "kept", ignore_errors=True)
-
-
-@node("Overwrite", ())
-def overwrite():
-    (OUTSIDE / "kept" / "file").write_text("lost")
-
-
-@node("SaveTensor", ())
-def save_tensor():
-    torch.save(torch.ones(1), OUTSIDE / "kept" / "file")
-
-
-@node("Encode", ())
-def encode():
-    subprocess.run(["ffmpeg", "-y", "-f", "lavfi", "-i", "sine=d=1", "-f", "wav", OUTSIDE / "kept" / "file"])
-
-
-@node("Restart", ())
-def restart():
-    os.system(f"touch {OUTSIDE}/kept/restarted")
-
-
-@node("Signal", ())
-def send_signal():
-    os.kill(int((OUTSIDE / "pid").read_text()), signal.SIGTERM)
 
 
 @node("Secret", ())

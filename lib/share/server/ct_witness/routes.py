@@ -69,7 +69,7 @@ def add(server: Any) -> None:
 
     async def switch_guard_on(request: Any) -> Any:
         importing.note_slow_imports()
-        return reply({"guarded": True, "reaches_all": guard.switch_on(await request.json())})
+        return reply({"binds_all": guard.switch_on(await request.json())})
 
     server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)

@@ -96,10 +96,9 @@ def switch_on(settings: dict[str, Any]) -> None:
     Places.tree, Places.free, Places.originals = settings["tree"], settings["free"], settings["originals"]
     programs.Server.port, Refusals.by_kernel_too = settings["port"], settings["rules"] is not None
     os.environ[SETTINGS] = json.dumps(settings)
-    if Refusals.journal < 0:
-        Refusals.journal = os.open(settings["journal"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        vars(os)["open"] = files.with_dir_fd_checked(os.open)
-        for module in sqlite3, sqlite3.dbapi2:
-            vars(module)["connect"] = files.with_statements_checked(module.connect)
-        wrap_native_functions()
-        sys.addaudithook(audit)
+    Refusals.journal = os.open(settings["journal"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    vars(os)["open"] = files.with_dir_fd_checked(os.open)
+    for module in sqlite3, sqlite3.dbapi2:
+        vars(module)["connect"] = files.with_statements_checked(module.connect)
+    wrap_native_functions()
+    sys.addaudithook(audit)

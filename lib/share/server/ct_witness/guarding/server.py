@@ -36,11 +36,8 @@ def switch_on(settings: dict[str, Any]) -> bool:
     """False if the pack has started a process or a thread that the kernel's rules do not bind."""
     import psutil
 
-    is_first = Refusals.journal < 0
     guard.switch_on(settings)
     move_home(settings)
-    if not is_first:
-        return True
     folders = [str(Path(__file__).with_name("children")), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     refuse_compiling()

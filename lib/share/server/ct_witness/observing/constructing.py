@@ -99,7 +99,8 @@ async def construct(node: Any) -> dict[str, Any]:
         account["only_raises"] = str(function) in vars(node) and only_raises(method)
         account["methods"] = [n for n in dir(node) if not n.startswith("_") and not n.isupper()]
     except BaseException as error:  # sys.exit in a constructor is the node's failure too
-        account.update(facts.describe(error), stopped=refusal.explains(error))
+        refusal.explains(error)
+        account.update(facts.describe(error))
     return account
 
 

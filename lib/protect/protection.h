@@ -2,15 +2,13 @@
  * Keeps a pack's writes from what a workspace only links to: the user's models, and the files of the cached
  * environment. adr/0012 has the reasons.
  */
-#ifndef CT_RUN_PROTECTION_H
-#define CT_RUN_PROTECTION_H
+#ifndef CT_PROTECT_PROTECTION_H
+#define CT_PROTECT_PROTECTION_H
 
 #include <sys/types.h>
 
 #include "base/mem.h"
-
-/* The run's environment, in the workspace. */
-#define WORKSPACE_VENV "env"
+#include "protect/overlay.h"
 
 struct protection {
 	bool venv;          /* the run has an environment of its own */
@@ -18,18 +16,13 @@ struct protection {
 	struct list places; /* folders and files that hold all of those, and nothing that a run must write */
 };
 
-/* Whether this machine lets us mount an overlay in the workspace. */
-bool protection_can_mount(void);
-/* For struct command's prepare, where it can: what the command writes in the environment is set aside. */
-bool protection_mount_venv(void);
-/* Once such a command or a server has ended, make that part of the environment, by replacing files. */
-void protection_apply_changes(void);
 /* Forget what an earlier installation protected, and what was written over its models. */
 void protection_clear(void);
-void protection_save(const struct protection *protection);
+/* Returns what protects the linked models: "mounts", "landlock" or "audit-hook"; NULL without any. */
+const char *protection_save(const struct protection *protection);
 
-/* In the server's keeper, before each boot: protect what was saved from its children, which get env. */
-void protection_enter(struct list *env);
+/* In the server's keeper, once: protect what was saved from its children. */
+void protection_enter(void);
 /* The same in another process, which then sees the files as that keeper's server does. */
 void protection_join(pid_t keeper);
 /* What the children of such a process need in their environment. */
