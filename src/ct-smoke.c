@@ -6,9 +6,10 @@
 #include "run/step.h"
 #include "smoke/generator.h"
 #include "smoke/level.h"
+#include "smoke/result.h"
 
-static const char *folder;
-static bool runs;
+static const char *folder, *replayed;
+static bool runs, judges;
 
 static const struct cli cli = {
     .name = "ct-smoke",
@@ -20,6 +21,9 @@ static const struct cli cli = {
             RUNDIR_OPTION,
             {'o', "output", "DIR", "where to write them (default RUN/smoke)", .value = &folder},
             {'r', "run", NULL, "run every node under a guard, as the smoke level", .flag = &runs},
+            {0, "replay", "FILE", "run the cases of an earlier " CASE_FILE ", as the smoke level",
+             .value = &replayed},
+            {0, "judge", NULL, "judge the run's " CASE_FILE " again, with no server", .flag = &judges},
             {0},
         },
 };
@@ -57,13 +61,13 @@ write_workflows(void)
 	}
 	LIST_EACH (node, names) {
 		const char *file = strf("%s/%s.json", folder, generator_file_stem(node));
-		struct sketch sketch = generator_build(&generator, node, recipe_plain);
-		if (sketch.lack) {
-			say("cannot feed %s: %s", node, sketch.lack);
+		struct case_graph graph = generator_build(&generator, node, plain_settings);
+		if (graph.lack) {
+			say("cannot feed %s: %s", node, graph.lack);
 		} else if (file_exists(file)) {
 			kept++;
 		} else {
-			json_save(file, sketch.prompt);
+			json_save(file, graph.prompt);
 			written++;
 		}
 	}
@@ -79,7 +83,11 @@ main(int argc, char **argv)
 
 	if (nodes.count && !runs)
 		die(EXIT_USAGE, "nodes can be named only with --run");
-	if (runs && folder)
-		die(EXIT_USAGE, "--run keeps no workflows, so it takes no -o");
-	return runs ? smoke_level_run(&nodes) : write_workflows();
+	if (runs + judges + (replayed != NULL) + (folder != NULL) > 1)
+		die(EXIT_USAGE, "give only one of --run, --replay, --judge and -o");
+	if (judges && plan() && !file_exists(run_path(CASE_FILE)))
+		die(EXIT_USAGE, "%s has no " CASE_FILE "; run ct-smoke --run first", rundir_name);
+	if (judges)
+		return smoke_result_publish(step_begin(LEVEL_SMOKE));
+	return runs || replayed ? smoke_level_run(nodes, replayed) : write_workflows();
 }

@@ -208,3 +208,16 @@ is_link(json *value)
 	return json_is_array(value) && json_count(value) == 2 && json_as_string(json_at(value, 0)) &&
 	       json_is_number(json_at(value, 1));
 }
+
+json *
+schema_pack_modules(const json *object_info)
+{
+	json *modules = json_new_array();
+
+	JSON_EACH_KEY (type, schema, object_info) {
+		const char *module = json_string(schema, "python_module");
+		if (starts_with(module, "custom_nodes.") && !json_includes(modules, module))
+			json_add_string(modules, module);
+	}
+	return modules;
+}

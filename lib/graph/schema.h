@@ -52,5 +52,7 @@ bool schema_type_covers(const char *wide, const char *narrow);
 const char *schema_output_type(const json *node, size_t slot);
 /* ["ID", slot] */
 bool is_link(json *value);
+/* An array with the python_module of each pack that has a node. */
+json *schema_pack_modules(const json *object_info);
 
 #endif

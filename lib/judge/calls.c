@@ -15,23 +15,6 @@ place_of_call(const struct evidence *evidence, const char *id)
 	return (struct place){0};
 }
 
-bool
-findings_share_cause(json *a, json *b)
-{
-	struct finding one = finding_load(a), other = finding_load(b);
-
-	return same(one.rule, other.rule) && same(one.file, other.file) && one.line == other.line;
-}
-
-json *
-finding_of_same_cause(const json *findings, json *finding)
-{
-	JSON_EACH (other, findings)
-		if (findings_share_cause(other, finding))
-			return other;
-	return NULL;
-}
-
 static int
 extent(const json *shape, size_t axis)
 {

@@ -7,10 +7,6 @@
 
 /* Add warnings about the node with this id, whose name in their messages is label. */
 void judge_call(const struct verdict_draft *draft, const char *id, const char *label, json *findings);
-/* Whether two findings have one cause: the same rule, at the same line of the pack. */
-bool findings_share_cause(json *a, json *b);
-/* The first of the findings that shares its cause with this one, or NULL. */
-json *finding_of_same_cause(const json *findings, json *finding);
 /* Where the function of the node with this id is defined. */
 struct place place_of_call(const struct evidence *evidence, const char *id);
 

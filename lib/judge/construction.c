@@ -1,4 +1,5 @@
 #include "judge/construction.h"
+#include "graph/schema.h"
 
 #include <stdlib.h>
 
@@ -121,7 +122,8 @@ judge_construction(const char *node, const json *account, const json *object_inf
 	if (json_string(account, "mishap")) {
 		finding_add(findings, SEVERITY_ERROR, "constructor-failed", "constructing %s %s", node,
 		            json_string(account, "mishap"));
-	} else if (blames_missing_pack(json_string(account, "exception_message"), pack, object_info)) {
+	} else if (blames_missing_pack(json_string(account, "exception_message"), pack,
+	                               schema_pack_modules(object_info))) {
 		finding_add(findings, SEVERITY_WARNING, "needs-pack",
 		            "%s needs another pack, and was not checked: %s", node,
 		            traceback_headline(account));

@@ -25,13 +25,13 @@ looks_like_pack(const char *word)
 }
 
 static bool
-is_installed(const char *name, const char *pack, const json *object_info)
+is_installed(const char *name, const char *pack, const json *modules)
 {
 	const char *module = strf("custom-nodes.%s", name);
 	bool found = same(name, folded(pack));
 
-	JSON_EACH_KEY (type, schema, object_info) {
-		char *owner = folded(json_string_or(schema, "python_module", ""));
+	JSON_EACH (each, modules) {
+		char *owner = folded(json_as_string(each) ? json_as_string(each) : "");
 		found |= same(owner, module);
 		free(owner);
 	}
@@ -39,7 +39,7 @@ is_installed(const char *name, const char *pack, const json *object_info)
 }
 
 bool
-blames_missing_pack(const char *message, const char *pack, const json *object_info)
+blames_missing_pack(const char *message, const char *pack, const json *modules)
 {
 	const char *text = folded(message ? message : "");
 	struct list words = text_split(text, " \t\n'\"`.,;:!?()[]");
@@ -51,7 +51,7 @@ blames_missing_pack(const char *message, const char *pack, const json *object_in
 	if (!asks || list_has(&words, "pip"))
 		return false;
 	LIST_EACH (word, words) {
-		if (looks_like_pack(word) && !is_installed(word, pack, object_info))
+		if (looks_like_pack(word) && !is_installed(word, pack, modules))
 			return true;
 		names_installed |= looks_like_pack(word);
 	}

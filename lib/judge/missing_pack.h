@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* Whether the message asks for a pack that is neither this one nor in /object_info. Takes NULL. */
-bool blames_missing_pack(const char *message, const char *pack, const json *object_info);
+/* Whether the message asks for a pack that is neither this one nor among schema_pack_modules. Takes NULL. */
+bool blames_missing_pack(const char *message, const char *pack, const json *modules);
 
 #endif

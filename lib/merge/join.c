@@ -8,6 +8,8 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "judge/case_file.h"
+#include "run/status.h"
 #include "merge/steps.h"
 
 #define PROGRAM_TIMEOUT_SECONDS 3600
@@ -27,14 +29,14 @@ is_job_of_another(const struct shard_run *shard, const char *file)
 }
 
 static void
-append_log(const struct shard_run *shard, const char *from, const char *to)
+append(const char *heading, const char *from, const char *to)
 {
 	struct buf text = {0};
 	int log = file_open_log(to);
 
-	buf_printf(&text, "== shard %ld/%ld\n", shard->index, shard->count);
+	buf_printf(&text, "%s", heading);
 	file_read_from(from, 0, (size_t)file_size(from), &text);
-	if (text.data[text.length - 1] != '\n')
+	if (text.length && text.data[text.length - 1] != '\n')
 		buf_printf(&text, "\n");
 	if (!write_all(log, text.data, text.length) || close(log) < 0)
 		die(EXIT_TOOL, "cannot write %s:", to);
@@ -57,7 +59,9 @@ copy_records(const struct shard_run *shard, const char *folder)
 		    is_job_of_another(shard, file))
 			continue;
 		if (shard->count > 1 && !strchr(file, '/') && ends_with(file, ".log"))
-			append_log(shard, from, to);
+			append(strf("== shard %ld/%ld\n", shard->index, shard->count), from, to);
+		else if (same(file, CASE_FILE))
+			append("", from, to);
 		else if (!file_exists(to))
 			file_copy(from, to);
 	}
@@ -126,10 +130,11 @@ join_models(struct shard_runs shards, const char *folder)
 }
 
 static enum exit_code
-run_program(const char *program, const char *folder, bool show_output)
+run_program(const char *const *words, const char *folder, bool show_output)
 {
+	const char *program = words[0];
 	struct proc proc = proc_start(&(struct command){
-	    .argv = WORDS(home_program(program), "-d", folder),
+	    .argv = WORDS(home_program(program), "-d", folder, words[1]),
 	    .fds = {0, show_output ? STDOUT_FILENO : 0, show_output ? STDERR_FILENO : 0},
 	});
 
@@ -146,10 +151,31 @@ run_program(const char *program, const char *folder, bool show_output)
 static void
 recount(json *step, enum level level, const char *folder, const char *path)
 {
-	run_program(levels[level].command[0], folder, false);
+	run_program(levels[level].command, folder, false);
 	json *recounted = json_load(path);
 	if (same(json_string(recounted, "fault"), json_string(step, "fault")))
 		json_carry(step, recounted, "error");
+}
+
+/* A shard that skipped the level has none, and nor has one that an older ct stored. */
+static bool
+all_have_cases(struct shard_runs shards)
+{
+	SHARD_EACH (shard, shards)
+		if (!list_has(&shard->files, CASE_FILE))
+			return false;
+	return true;
+}
+
+static void
+judge_cases(const json *joint, enum level level, const char *folder, const char *path)
+{
+	run_program(levels[level].judge, folder, false);
+	json *step = json_load(path);
+	if (!step)
+		return;
+	json_carry(step, joint, "duration_seconds");
+	json_save(path, step);
 }
 
 static void
@@ -163,6 +189,8 @@ join_steps(struct shard_runs shards, const char *folder)
 		if (levels[level].each_workflow && json_string(step, "fault"))
 			recount(step, level, folder, path);
 		json_save(path, step);
+		if (levels[level].judge[0] && fault_of(step) <= EXIT_PACK && all_have_cases(shards))
+			judge_cases(step, level, folder, path);
 	}
 }
 
@@ -177,5 +205,5 @@ shards_join(struct shard_runs shards, const char *folder)
 		join_run_files(shards, folder);
 		join_models(shards, folder);
 	}
-	return run_program("ct-report", folder, true);
+	return run_program(WORDS("ct-report"), folder, true);
 }

@@ -1,7 +1,6 @@
 #include "merge/steps.h"
 
 #include "base/text.h"
-#include "judge/calls.h"
 #include "report/outcome.h"
 #include "run/step.h"
 

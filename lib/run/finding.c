@@ -99,3 +99,20 @@ finding_describe(struct finding finding)
 
 	return strf("%s%s: %s [%s]", place, severity_names[finding.severity], finding.message, finding.rule);
 }
+
+bool
+findings_share_cause(json *a, json *b)
+{
+	struct finding one = finding_load(a), other = finding_load(b);
+
+	return same(one.rule, other.rule) && same(one.file, other.file) && one.line == other.line;
+}
+
+json *
+finding_of_same_cause(const json *findings, json *finding)
+{
+	JSON_EACH (other, findings)
+		if (findings_share_cause(other, finding))
+			return other;
+	return NULL;
+}

@@ -41,6 +41,10 @@ json *finding_add(json *findings, enum severity severity, const char *rule, cons
     PRINTF(4, 5);
 void finding_locate(json *document, const char *file, long line);
 const char *severity_name(enum severity severity);
+/* Whether two findings have one cause: the same rule, at the same line of the pack. */
+bool findings_share_cause(json *a, json *b);
+/* The first of the findings that shares its cause with this one, or NULL. */
+json *finding_of_same_cause(const json *findings, json *finding);
 /* The first error's message, and how many more there are; NULL without an error. */
 const char *findings_sum_up(const json *findings);
 /* "file:line: severity: message [rule]" */

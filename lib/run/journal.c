@@ -17,6 +17,7 @@ static const char *const kind_names[] = {
     [FACT_CALL] = "call",
     [FACT_INPUTS_CHANGED] = "inputs_changed",
     [FACT_CHANGE_CHECK_RAISED] = "change_check_raised",
+    [FACT_OUTPUTS] = "outputs",
     [FACT_LEAVE] = "leave",
     [FACT_CAUSES] = "causes",
     [FACT_CALLEE] = "callee",

@@ -21,6 +21,7 @@ enum fact_kind {
 	FACT_CALL,
 	FACT_INPUTS_CHANGED,
 	FACT_CHANGE_CHECK_RAISED,
+	FACT_OUTPUTS, /* under the guard */
 	FACT_LEAVE,
 	FACT_CAUSES,
 	FACT_CALLEE,
@@ -68,7 +69,7 @@ struct fact {
 	struct node_counts counts;                                  /* LEAVE */
 	json *causes;                                               /* CAUSES */
 	json *files;                                                /* CALLEE */
-	json *data;                                                 /* EVENT */
+	json *data;                                                 /* EVENT, OUTPUTS */
 	double bytes;                                               /* LARGE_RESULT */
 	const char *what;                                           /* CUT, TRIED */
 	const char *prompt_id;                                      /* QUEUED */

@@ -61,7 +61,7 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.reads_workflows = true, .before = prepare, .command = {"ct-validate"}},
 	[LEVEL_SMOKE] = {"smoke", "every node runs, on made-up inputs", .guard = GUARD_ISOLATED,
 		.needs = RESOURCE_SERVER, .by_default = true, .makes_up_cases = true, .runs_nodes = true,
-		.command = {"ct-smoke", "--run"}},
+		.command = {"ct-smoke", "--run"}, .judge = {"ct-smoke", "--judge"}},
 	[LEVEL_EXECUTION_LIGHT] = {"execution_light", "the workflows run, with a screenshot each",
 		.needs = RESOURCE_SERVER, .browser = BROWSER_TO_CONVERT_OR_SHOOT, .reads_workflows = true,
 		.before = prepare, .each_workflow = queue, .command = {"ct-history"}, .after = photograph},

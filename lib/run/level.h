@@ -76,7 +76,8 @@ struct level_info {
 	const struct level_command *before;        /* with no operand */
 	const struct level_command *each_workflow; /* with the name of one */
 	const char *command[3];                    /* writes the level's step */
-	const struct level_command *after;         /* with the names of those that have just run */
+	const char *judge[3]; /* writes it again from cases.ndjson, once shards have joined theirs */
+	const struct level_command *after; /* with the names of those that have just run */
 };
 
 extern const struct level_info levels[LEVEL_COUNT];

@@ -139,13 +139,27 @@ print_findings(void)
 			    json_object_get_int(count), kind, rundir_name, levels[current.level].name);
 }
 
+/* Each boot repeats what a pack's threads raise as it loads. */
+static void
+take_logged_exceptions(void)
+{
+	struct step_result registration = step_load(LEVEL_REGISTRATION);
+	json *logged = json_new_array();
+
+	logged_exceptions_take(logged);
+	JSON_EACH (finding, logged)
+		if (!finding_of_same_cause(registration.findings, finding) &&
+		    !finding_of_same_cause(json_get(registration.facts, "waived"), finding))
+			json_add(current.findings, json_share(finding));
+}
+
 int
 step_finish(void)
 {
 	const struct level_info *level = &levels[current.level];
 
 	if (level->needs != RESOURCE_NONE)
-		logged_exceptions_take(current.findings);
+		take_logged_exceptions();
 	step_apply_waivers();
 	const char *error = findings_sum_up(current.findings);
 	print_findings();

@@ -11,7 +11,7 @@
 #include "run/placed_files.h"
 #include "run/rundir.h"
 #include "server/guard.h"
-#include "smoke/recipe.h"
+#include "smoke/settings.h"
 #include "smoke/widget_values.h"
 #include "supply/family.h"
 #include "supply/media.h"
@@ -81,7 +81,7 @@ add_input(json *files, const char *name)
 static void
 add_media(json *files)
 {
-	struct picture_size size = {(unsigned)recipe_plain.width, (unsigned)recipe_plain.height};
+	struct picture_size size = {(unsigned)plain_settings.width, (unsigned)plain_settings.height};
 
 	media_make_picture(add_input(files, SMOKE_PICTURE), SMOKE_PICTURE, size, true);
 	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++) {

@@ -27,7 +27,7 @@ static const struct {
 /* The node whose inputs are being filled. */
 struct feeding {
 	const struct generator *generator;
-	struct sketch *sketch;
+	struct case_graph *graph;
 	const char *node;
 	bool is_tested; /* and not one that makes its input */
 };
@@ -52,10 +52,10 @@ generator_has_fixed(const struct generator *generator, const char *node, const s
 }
 
 static json *
-primitive_link(struct sketch *sketch, const struct input *input, const char *type)
+primitive_link(struct case_graph *graph, const struct input *input, const char *type)
 {
 	for (size_t i = 0; i < COUNT(primitives); i++) {
-		if (!same(primitives[i].type, type) || !json_has(sketch->object_info, primitives[i].node))
+		if (!same(primitives[i].type, type) || !json_has(graph->object_info, primitives[i].node))
 			continue;
 		json *value = json_parse(primitives[i].value, strlen(primitives[i].value), NULL);
 		json *preferred = json_get(input->options, "default");
@@ -64,23 +64,25 @@ primitive_link(struct sketch *sketch, const struct input *input, const char *typ
 		                    : json_object_get_type(preferred) == json_object_get_type(value);
 		if (is_alike && !same(json_as_string(preferred), ""))
 			value = json_share(preferred);
-		return sketch_core(sketch, primitives[i].node, 0, "value",
-		                   json_is_number(value) ? widget_within_range(input, value) : value, NULL);
+		return case_graph_core(graph, primitives[i].node, 0, "value",
+		                       json_is_number(value) ? widget_within_range(input, value) : value,
+		                       NULL);
 	}
 	return NULL;
 }
 
 static json *
-maker_link(const struct feeding *feeding, const char *type)
+producer_link(const struct feeding *feeding, const char *type)
 {
-	const json *maker = json_get(feeding->generator->makers, type), *ranks = feeding->generator->ranks;
-	const char *node = json_string(maker, "node");
+	const json *producer = json_get(feeding->generator->producers, type),
+	           *ranks = feeding->generator->ranks;
+	const char *node = json_string(producer, "node");
 
-	if (!maker ||
+	if (!producer ||
 	    (json_has(ranks, feeding->node) && json_number(ranks, node) >= json_number(ranks, feeding->node)))
 		return NULL;
-	json *values = values_for((struct feeding){feeding->generator, feeding->sketch, node, false});
-	return link_new(sketch_add(feeding->sketch, node, values), (size_t)json_number(maker, "slot"));
+	json *values = values_for((struct feeding){feeding->generator, feeding->graph, node, false});
+	return link_new(case_graph_add(feeding->graph, node, values), (size_t)json_number(producer, "slot"));
 }
 
 /* A link from something that makes one of the input's types, or NULL. */
@@ -91,11 +93,11 @@ link_for(const struct feeding *feeding, const struct input *input)
 	json *link = NULL;
 
 	LIST_EACH (type, types) {
-		feeding->sketch->has_guess |= same(type, "*");
+		feeding->graph->has_guess |= same(type, "*");
 		if (json_has(feeding->generator->core_types, type))
-			return source_link(feeding->sketch, type);
-		if ((link = primitive_link(feeding->sketch, input, same(type, "*") ? "INT" : type)) ||
-		    (link = maker_link(feeding, type)))
+			return source_link(feeding->graph, type);
+		if ((link = primitive_link(feeding->graph, input, same(type, "*") ? "INT" : type)) ||
+		    (link = producer_link(feeding, type)))
 			break;
 	}
 	return link;
@@ -107,25 +109,25 @@ text_value(const struct feeding *feeding, const struct input *input, json *prefe
 {
 	json *path = widget_path(input, feeding->node);
 
-	if (path && sketch_offers(feeding->sketch, "LoadImage", "image", SMOKE_PICTURE))
+	if (path && case_graph_offers(feeding->graph, "LoadImage", "image", SMOKE_PICTURE))
 		return path;
-	return feeding->sketch->recipe.fills_texts ? json_new_string(SOME_TEXT) : preferred;
+	return feeding->graph->settings.fills_texts ? json_new_string(SOME_TEXT) : preferred;
 }
 
 /* NULL when there is no telling what the widget holds. */
 static json *
 widget_value(const struct feeding *feeding, const struct input *input)
 {
-	json *value = widget_listed_file(input, feeding->node, feeding->sketch->recipe.family);
+	json *value = widget_listed_file(input, feeding->node, feeding->graph->settings.family);
 
 	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
 	if (!value && input->required && !json_has(input->options, "default"))
-		value = maker_link(feeding, input->type);
-	if (!value && !feeding->sketch->recipe.keeps_sizes)
+		value = producer_link(feeding, input->type);
+	if (!value && !feeding->graph->settings.keeps_sizes)
 		value = widget_small_size(input);
 	if (!value)
 		value = widget_default(input);
-	if (feeding->sketch->recipe.avoids_zero && json_is_number(value) && !input->choices &&
+	if (feeding->graph->settings.avoids_zero && json_is_number(value) && !input->choices &&
 	    json_object_get_double(value) == 0)
 		return widget_within_range(input, json_object_new_int(2));
 	if (!same(input->widget, "STRING") ||
@@ -142,27 +144,27 @@ required_value(const struct feeding *feeding, const struct input *input)
 	if (value)
 		return value;
 	if (same(input->type, "COMBO"))
-		return sketch_lack(
-		    feeding->sketch,
+		return case_graph_lack(
+		    feeding->graph,
 		    strf("%s has nothing to choose from; it may need a model or an input file", input->name));
 	/* A type with a default is a widget that the pack's scripts draw. */
 	if (json_get(input->options, "default"))
 		return widget_default(input);
-	feeding->sketch->lacked_type = input_link_type(input);
-	return sketch_lack(feeding->sketch, strf("nothing here makes the %s that %s needs",
-	                                         input_link_type(input), input->name));
+	feeding->graph->lacked_type = input_link_type(input);
+	return case_graph_lack(feeding->graph, strf("nothing here makes the %s that %s needs",
+	                                            input_link_type(input), input->name));
 }
 
-/* What the recipe or the config says, or NULL. */
+/* What the settings or the config says, or NULL. */
 static json *
 given_value(const struct feeding *feeding, const struct input *input)
 {
-	const struct recipe *recipe = &feeding->sketch->recipe;
+	const struct case_settings *settings = &feeding->graph->settings;
 
 	if (feeding->is_tested)
-		buf_add(&feeding->sketch->inputs, input, sizeof(*input));
-	if (feeding->is_tested && same(recipe->varied, input->name))
-		return widget_literal(recipe->value);
+		buf_add(&feeding->graph->inputs, input, sizeof(*input));
+	if (feeding->is_tested && same(settings->varied, input->name))
+		return widget_literal(settings->value);
 	return widget_literal(fixed_value(feeding->generator, feeding->node, input));
 }
 
@@ -180,19 +182,19 @@ fill_dynamic_choice(const struct feeding *feeding, const struct input *input, js
 static void
 fill_input(const struct feeding *feeding, const struct input *input, json *values)
 {
-	const struct recipe *recipe = &feeding->sketch->recipe;
+	const struct case_settings *settings = &feeding->graph->settings;
 	json *value = given_value(feeding, input);
 
 	if (!value && input->widget)
 		value = widget_value(feeding, input);
 	if (!value && input->required)
 		value = required_value(feeding, input);
-	else if (!value && feeding->is_tested && recipe->connects_all != same(recipe->toggled, input->name))
+	else if (!value && feeding->is_tested &&
+	         settings->connects_all != same(settings->toggled, input->name))
 		value = link_for(feeding, input);
 	if (value)
 		json_set(values, input->name, value);
-	feeding->sketch->has_models |= starts_with(json_as_string(value), SMOKE_FILE "-") &&
-	                               ends_with(json_as_string(value), ".safetensors");
+	feeding->graph->has_models |= is_stand_in_model_name(json_as_string(value));
 }
 
 /* The sockets that it needs, and one more that is optional. */
@@ -228,36 +230,37 @@ values_for(struct feeding feeding)
 {
 	json *values = json_new_object();
 
-	fill_inputs(&feeding, schema_inputs(json_get(feeding.sketch->object_info, feeding.node)), values);
+	fill_inputs(&feeding, schema_inputs(json_get(feeding.graph->object_info, feeding.node)), values);
 	return values;
 }
 
 /* The new types that the pack's nodes can make from those that are known. */
 static json *
-next_makers(const struct generator *generator, const json *nodes)
+next_producers(const struct generator *generator, const json *nodes)
 {
 	json *found = json_new_object();
 
 	JSON_EACH (each, nodes) {
 		const char *node = json_as_string(each);
 		const json *schema = json_get(generator->object_info, node);
-		struct sketch trial = {generator->object_info, recipe_plain, .prompt = json_new_object()};
-		json_free(values_for((struct feeding){generator, &trial, node, false}));
-		double size = (double)json_count(trial.prompt);
-		for (size_t slot = 0; !trial.lack && schema_output_type(schema, slot); slot++) {
+		struct case_graph probe = {generator->object_info, plain_settings,
+		                           .prompt = json_new_object()};
+		json_free(values_for((struct feeding){generator, &probe, node, false}));
+		double size = (double)json_count(probe.prompt);
+		for (size_t slot = 0; !probe.lack && schema_output_type(schema, slot); slot++) {
 			const char *type = schema_output_type(schema, slot);
 			/* Later outputs often only pass on an optional input. */
 			double cost = size + (double)slot;
-			if (json_has(generator->makers, type) || json_has(generator->core_types, type) ||
+			if (json_has(generator->producers, type) || json_has(generator->core_types, type) ||
 			    same(type, "*") || same(type, "COMBO") ||
 			    (json_has(found, type) && json_number(json_get(found, type), "size") <= cost))
 				continue;
-			json *maker = json_set(found, type, json_new_object());
-			json_set_string(maker, "node", node);
-			json_set_number(maker, "slot", (double)slot);
-			json_set_number(maker, "size", cost);
+			json *producer = json_set(found, type, json_new_object());
+			json_set_string(producer, "node", node);
+			json_set_number(producer, "slot", (double)slot);
+			json_set_number(producer, "size", cost);
 		}
-		json_free(trial.prompt);
+		json_free(probe.prompt);
 	}
 	for (size_t i = 0; i < COUNT(primitives); i++)
 		json_object_object_del(found, primitives[i].type);
@@ -265,81 +268,84 @@ next_makers(const struct generator *generator, const json *nodes)
 }
 
 struct generator
-generator_open(const json *object_info, const json *makers, const json *fixed)
+generator_open(const json *object_info, const json *producers, const json *fixed)
 {
 	struct generator generator = {object_info, fixed, source_types(object_info), json_new_object(),
 	                              json_new_object()};
 	int rank = 0;
 
-	for (json *found; json_count(found = next_makers(&generator, makers)); rank++) {
-		JSON_EACH_KEY (type, maker, found) {
-			json_set(generator.makers, type, json_share(maker));
-			if (!json_has(generator.ranks, json_string(maker, "node")))
-				json_set_number(generator.ranks, json_string(maker, "node"), rank);
+	for (json *found; json_count(found = next_producers(&generator, producers)); rank++) {
+		JSON_EACH_KEY (type, producer, found) {
+			json_set(generator.producers, type, json_share(producer));
+			if (!json_has(generator.ranks, json_string(producer, "node")))
+				json_set_number(generator.ranks, json_string(producer, "node"), rank);
 		}
 	}
 	return generator;
 }
 
 static void
-show(struct sketch *sketch, json *link, const char *type)
+show(struct case_graph *graph, json *link, const char *type)
 {
 	bool is_image = same(type, "IMAGE");
-	bool is_mask = same(type, "MASK") && json_has(sketch->object_info, "MaskPreview");
+	bool is_mask = same(type, "MASK") && json_has(graph->object_info, "MaskPreview");
 	json *values = json_new_object();
 
 	json_set(values, is_image ? "images" : is_mask ? "mask" : "source", link);
-	sketch_add(sketch, is_image ? "PreviewImage" : is_mask ? "MaskPreview" : "PreviewAny", values);
+	case_graph_add(graph, is_image ? "PreviewImage" : is_mask ? "MaskPreview" : "PreviewAny", values);
 }
 
 /* Every output is shown, so that one which is not returned is noticed. Hooks only run in a sampling. */
 static void
-use_outputs(const struct generator *generator, struct sketch *sketch, const json *schema)
+use_outputs(const struct generator *generator, struct case_graph *graph, const json *schema)
 {
 	json *links = json_new_object();
 
 	for (size_t slot = 0; schema_output_type(schema, slot); slot++) {
 		const char *type = schema_output_type(schema, slot);
-		show(sketch, link_new(sketch->id, slot), type);
+		show(graph, link_new(graph->id, slot), type);
 		if (!json_has(links, type))
-			json_set(links, type, link_new(sketch->id, slot));
+			json_set(links, type, link_new(graph->id, slot));
 	}
 	/* Conditioning is mostly data, so sampling it again for each value shows little. */
-	bool has_hooks = json_has(links, "CONDITIONING") && !sketch->recipe.varied;
+	bool has_hooks = json_has(links, "CONDITIONING") && !graph->settings.varied;
 	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
 		has_hooks |= json_has(links, *type);
-	if (has_hooks && !sketch->recipe.skips_sampling && json_has(generator->core_types, "MODEL"))
+	if (has_hooks && !graph->settings.skips_sampling && json_has(generator->core_types, "MODEL"))
 		json_free(
-		    sketch_core(sketch, "SaveLatent", 0, "samples", source_sampling(sketch, links), NULL));
+		    case_graph_core(graph, "SaveLatent", 0, "samples", source_sampling(graph, links), NULL));
 	json_free(links);
 }
 
-struct sketch
-generator_build(const struct generator *generator, const char *node, struct recipe recipe)
+struct case_graph
+generator_build(const struct generator *generator, const char *node, struct case_settings settings)
 {
 	const json *schema = json_get(generator->object_info, node);
-	struct sketch sketch = {generator->object_info, recipe, .prompt = json_new_object()};
-	json *values = values_for((struct feeding){generator, &sketch, node, true});
+	struct case_graph graph = {generator->object_info, settings, .prompt = json_new_object()};
+	json *values = values_for((struct feeding){generator, &graph, node, true});
 
-	sketch.id = recipe.in_subgraph ? SUBGRAPH_ID : strf("%zu", json_count(sketch.prompt) + 1);
-	json *tested = json_set(sketch.prompt, sketch.id, json_new_object());
+	graph.id = settings.in_subgraph ? SUBGRAPH_ID : strf("%zu", json_count(graph.prompt) + 1);
+	json *tested = json_set(graph.prompt, graph.id, json_new_object());
 	json_set_string(tested, "class_type", node);
 	json_set(tested, "inputs", values);
-	use_outputs(generator, &sketch, schema);
+	use_outputs(generator, &graph, schema);
 	if (!schema_output_type(schema, 0) && !json_flag(schema, "output_node"))
-		sketch_lack(&sketch, "it has no outputs and is no output node, so ComfyUI never runs it");
-	return sketch;
+		case_graph_lack(&graph, "it has no outputs and is no output node, so ComfyUI never runs it");
+	return graph;
 }
 
 const char *
 generator_file_stem(const char *node)
 {
-	static struct list stems;
+	static struct list nodes, stems;
 	const char *stem = path_safe_name(text_shorten(node, NAME_LIMIT));
 	size_t namesakes = 0;
 
-	LIST_EACH (earlier, stems)
-		namesakes += strcasecmp(earlier, stem) == 0;
-	list_add(&stems, stem);
+	if (!list_has(&nodes, node)) {
+		list_add(&nodes, copy_string(node));
+		list_add(&stems, stem);
+	}
+	for (size_t i = 0; !same(nodes.items[i], node); i++)
+		namesakes += strcasecmp(stems.items[i], stem) == 0;
 	return namesakes ? strf("%s~%zu", stem, namesakes + 1) : stem;
 }

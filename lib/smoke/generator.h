@@ -3,22 +3,25 @@
 #define CT_SMOKE_GENERATOR_H
 
 #include "graph/schema.h"
-#include "smoke/sketch.h"
+#include "smoke/case_graph.h"
 
 struct generator {
 	const json *object_info;
 	const json *fixed; /* the config's values, by "Node.input" */
 	json *core_types;
-	json *makers; /* the pack's own type to {node, slot, size}: the smallest way to get a value of it */
-	json *ranks;  /* maker to number. It is fed only by makers of a lower one, so there is no cycle */
+	json
+	    *producers; /* the pack's own type to {node, slot, size}: the smallest way to get a value of it */
+	json
+	    *ranks; /* producer to number. It is fed only by producers of a lower one, so there is no cycle */
 };
 
 /* Work out what ComfyUI can make, and then what these nodes of the pack can. */
-struct generator generator_open(const json *object_info, const json *makers, const json *fixed);
+struct generator generator_open(const json *object_info, const json *producers, const json *fixed);
 /* Its prompt is in API format. */
-struct sketch generator_build(const struct generator *generator, const char *node, struct recipe recipe);
+struct case_graph generator_build(const struct generator *generator, const char *node,
+                                  struct case_settings settings);
 bool generator_has_fixed(const struct generator *generator, const char *node, const struct input *input);
-/* A name for a node's files, distinct from those asked for before even where case is ignored. */
+/* A name for a node's files, distinct from those of other nodes even where case is ignored. */
 const char *generator_file_stem(const char *node);
 
 #endif

@@ -4,8 +4,11 @@
 #include "base/text.h"
 #include "job/outputs.h"
 #include "picture/thumbnail.h"
+#include "run/installation.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "smoke/generator.h"
+#include "smoke/runner.h"
 
 static const char *
 keep_thumbnail(const json *outputs, const char *stem)
@@ -15,7 +18,7 @@ keep_thumbnail(const json *outputs, const char *stem)
 		const char *name = json_string(picture, "filename");
 		if (!same(json_string(picture, "type"), "temp") || !name || !path_is_plain_name(name))
 			continue;
-		const char *original = strf("%s/temp/%s", trial_tree(), name),
+		const char *original = strf("%s/temp/%s", installation_need()->comfyui_dir, name),
 		           *copy = strf("nodes/%s.png", stem);
 		if (!file_exists(original))
 			return NULL;
@@ -29,32 +32,34 @@ keep_thumbnail(const json *outputs, const char *stem)
 
 /* With its whole graph, since a script may count on the links without which the node cannot run. */
 static void
-keep_scene(const json *outputs, const struct sketch *sketch, const char *stem)
+keep_scene(const json *outputs, const struct case_record *record, const char *stem)
 {
 	const char *folder = strf(NODE_OUTPUTS "/%s", stem);
 	json *scene = json_new_object(), *ignored = json_new_array();
 
 	json_set_string(scene, "origin", "its smoke case");
 	json_set_string(scene, "format", "api");
-	json_set_string(scene, "workflow", json_text(sketch->prompt));
-	json_carry(json_set(scene, "outputs", json_new_object()), outputs, sketch->id);
-	json_set(scene, "files", outputs_save(folder, trial_server(), scene, ignored));
+	json_set_string(scene, "workflow", json_text(record->prompt));
+	json_carry(json_set(scene, "outputs", json_new_object()), outputs, record->node_id);
+	json_set(scene, "files", outputs_save(folder, runner_server(), scene, ignored));
 	json_save(run_path("%s/scene.json", folder), scene);
 	json_free(scene);
 	json_free(ignored);
 }
 
 const char *
-smoke_keep_outputs(const struct trial *trial, const struct sketch *sketch, const char *stem)
+smoke_keep_outputs(const struct case_record *record)
 {
 	static const json *registration;
-	json *outputs = trial_outputs(trial);
+	const char *stem = generator_file_stem(record->node);
+	json *outputs = runner_shown();
 	const char *thumbnail = keep_thumbnail(outputs, stem);
 
 	if (!registration)
 		registration = step_need(LEVEL_REGISTRATION);
-	if (json_count(json_get(outputs, sketch->id)) && json_count(json_get(registration, "script_folders")))
-		keep_scene(outputs, sketch, stem);
+	if (json_count(json_get(outputs, record->node_id)) &&
+	    json_count(json_get(registration, "script_folders")))
+		keep_scene(outputs, record, stem);
 	json_free(outputs);
 	return thumbnail;
 }

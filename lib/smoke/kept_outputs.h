@@ -2,9 +2,9 @@
 #ifndef CT_SMOKE_KEPT_OUTPUTS_H
 #define CT_SMOKE_KEPT_OUTPUTS_H
 
-#include "smoke/trial.h"
+#include "judge/case_file.h"
 
-/* Returns the path of the thumbnail, or NULL when the case made no picture. */
-const char *smoke_keep_outputs(const struct trial *trial, const struct sketch *sketch, const char *stem);
+/* Of the case that ran last. Returns the path of the thumbnail, or NULL when the case made no picture. */
+const char *smoke_keep_outputs(const struct case_record *record);
 
 #endif

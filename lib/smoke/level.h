@@ -4,7 +4,7 @@
 
 #include "base/mem.h"
 
-/* On the named nodes, or on all if there are none. Returns the exit code. */
-int smoke_level_run(const struct list *named_nodes);
+/* On the cases of a file; or else on the named nodes, or on all. Returns the exit code. */
+int smoke_level_run(struct list named, const char *replayed);
 
 #endif

@@ -38,9 +38,9 @@ add_link(json *links, json *value, const char *id, size_t slot, const char *type
 }
 
 static json *
-editor_node(const struct sketch *sketch, const char *id, json *links)
+editor_node(const json *prompt, const json *object_info, const char *id, json *links)
 {
-	const json *schema = json_get(sketch->object_info, prompt_type(sketch->prompt, id));
+	const json *schema = json_get(object_info, prompt_type(prompt, id));
 	struct inputs inputs = schema_inputs(schema);
 	json *node = json_new_object();
 	json *sockets = json_set(node, "inputs", json_new_array());
@@ -48,11 +48,11 @@ editor_node(const struct sketch *sketch, const char *id, json *links)
 	json *values = json_set(node, "widgets_values", json_new_array());
 
 	json_set(node, "id", number_of(id));
-	json_set_string(node, "type", prompt_type(sketch->prompt, id));
+	json_set_string(node, "type", prompt_type(prompt, id));
 	json_set_number(node, "mode", 0);
 	json_set(node, "properties", json_new_object());
 	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++) {
-		json *value = json_get(prompt_inputs(sketch->prompt, id), input->name);
+		json *value = json_get(prompt_inputs(prompt, id), input->name);
 		if (input->widget && !is_link(value)) {
 			json_add(values, json_share(value));
 			continue;
@@ -88,12 +88,9 @@ subgraph_around(json *node, const char *id, json *workflow)
 }
 
 json *
-pnginfo_of(const struct sketch *sketch)
+pnginfo_of(const json *prompt, const json *object_info)
 {
 	json *extra = json_new_object();
-
-	if (sketch->recipe.without_pnginfo)
-		return extra;
 	json *workflow =
 	    json_set(json_set(extra, "extra_pnginfo", json_new_object()), "workflow", json_new_object());
 	json *nodes = json_set(workflow, "nodes", json_new_array());
@@ -101,8 +98,8 @@ pnginfo_of(const struct sketch *sketch)
 
 	json_set(workflow, "groups", json_new_array());
 	json_set(workflow, "extra", json_new_object());
-	JSON_EACH_KEY (id, entry, sketch->prompt) {
-		json *node = editor_node(sketch, id, links);
+	JSON_EACH_KEY (id, entry, prompt) {
+		json *node = editor_node(prompt, object_info, id, links);
 		json_add(nodes, strchr(id, ':') ? subgraph_around(node, id, workflow) : node);
 	}
 	JSON_EACH (link, links) {

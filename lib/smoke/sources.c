@@ -17,137 +17,139 @@
 #define FRAMES_PER_LATENT 4
 
 static json *
-frame(struct sketch *sketch)
+frame(struct case_graph *graph)
 {
-	int number = sketch->pictures++, width = sketch->recipe.width, height = sketch->recipe.height;
+	int number = graph->pictures++, width = graph->settings.width, height = graph->settings.height;
 
-	if (!sketch_offers(sketch, "LoadImage", "image", EXAMPLE))
-		return sketch_core(sketch, "EmptyImage", 0, "width", NUMBER(width), "height", NUMBER(height),
-		                   "color", NUMBER(0x336699 + number % 64 * 0x30201), NULL);
+	if (!case_graph_offers(graph, "LoadImage", "image", EXAMPLE))
+		return case_graph_core(graph, "EmptyImage", 0, "width", NUMBER(width), "height",
+		                       NUMBER(height), "color", NUMBER(0x336699 + number % 64 * 0x30201),
+		                       NULL);
 	json *part =
-	    sketch_core(sketch, "ImageCrop", 0, "image",
-	                sketch_core(sketch, "LoadImage", 0, "image", TEXT(EXAMPLE), NULL), "width",
-	                NUMBER(CROP), "height", NUMBER(CROP), "x", NUMBER((64 + number * 97) % CROP_ROOM),
-	                "y", NUMBER((32 + number * 61) % CROP_ROOM), NULL);
-	return sketch_core(sketch, "ImageScale", 0, "image", part, "upscale_method", TEXT("bilinear"),
-	                   "width", NUMBER(width), "height", NUMBER(height), NULL);
+	    case_graph_core(graph, "ImageCrop", 0, "image",
+	                    case_graph_core(graph, "LoadImage", 0, "image", TEXT(EXAMPLE), NULL), "width",
+	                    NUMBER(CROP), "height", NUMBER(CROP), "x", NUMBER((64 + number * 97) % CROP_ROOM),
+	                    "y", NUMBER((32 + number * 61) % CROP_ROOM), NULL);
+	return case_graph_core(graph, "ImageScale", 0, "image", part, "upscale_method", TEXT("bilinear"),
+	                       "width", NUMBER(width), "height", NUMBER(height), NULL);
 }
 
 static json *
-frames(struct sketch *sketch)
+frames(struct case_graph *graph)
 {
-	json *batch = frame(sketch);
+	json *batch = frame(graph);
 
-	sketch->has_sizes = true;
-	for (int count = 1; count < sketch->recipe.frames; count++)
-		batch = sketch_core(sketch, "ImageBatch", 0, "image1", batch, "image2", frame(sketch), NULL);
+	graph->has_sizes = true;
+	for (int count = 1; count < graph->settings.frames; count++)
+		batch =
+		    case_graph_core(graph, "ImageBatch", 0, "image1", batch, "image2", frame(graph), NULL);
 	return batch;
 }
 
 /* The figure in the picture. */
 static json *
-mask(struct sketch *sketch)
+mask(struct case_graph *graph)
 {
 	json *red =
-	    sketch_core(sketch, "ImageToMask", 0, "image", frames(sketch), "channel", TEXT("red"), NULL);
+	    case_graph_core(graph, "ImageToMask", 0, "image", frames(graph), "channel", TEXT("red"), NULL);
 
-	return sketch_core(sketch, "ThresholdMask", 0, "mask", red, "value", json_object_new_double(0.75),
-	                   NULL);
+	return case_graph_core(graph, "ThresholdMask", 0, "mask", red, "value", json_object_new_double(0.75),
+	                       NULL);
 }
 
 static json *
-image(struct sketch *sketch)
+image(struct case_graph *graph)
 {
-	json *colours = frames(sketch);
+	json *colours = frames(graph);
 
-	if (!sketch->recipe.alpha)
+	if (!graph->settings.alpha)
 		return colours;
-	return sketch_core(sketch, "JoinImageWithAlpha", 0, "image", colours, "alpha", mask(sketch), NULL);
+	return case_graph_core(graph, "JoinImageWithAlpha", 0, "image", colours, "alpha", mask(graph), NULL);
 }
 
 static json *
-empty_latent(struct sketch *sketch, int width, int height, int count)
+empty_latent(struct case_graph *graph, int width, int height, int count)
 {
-	const json *signs = json_get(json_get(families(), sketch->recipe.family), "signs");
+	const json *signs = json_get(json_get(families(), graph->settings.family), "signs");
 	const char *node = json_as_string(json_at(json_get(signs, "latents"), 0));
 
 	if (contains(node, "Video"))
-		return sketch_core(sketch, node, 0, "width", NUMBER(width), "height", NUMBER(height),
-		                   "length", NUMBER(1 + count * FRAMES_PER_LATENT), NULL);
-	return sketch_core(sketch, node, 0, "width", NUMBER(width), "height", NUMBER(height), "batch_size",
-	                   NUMBER(count), NULL);
+		return case_graph_core(graph, node, 0, "width", NUMBER(width), "height", NUMBER(height),
+		                       "length", NUMBER(1 + count * FRAMES_PER_LATENT), NULL);
+	return case_graph_core(graph, node, 0, "width", NUMBER(width), "height", NUMBER(height), "batch_size",
+	                       NUMBER(count), NULL);
 }
 
 static json *
-latent(struct sketch *sketch)
+latent(struct case_graph *graph)
 {
-	const struct recipe *recipe = &sketch->recipe;
+	const struct case_settings *settings = &graph->settings;
 
-	sketch->has_sizes = true;
-	return empty_latent(sketch, recipe->width / LATENT_UNIT * LATENT_UNIT,
-	                    recipe->height / LATENT_UNIT * LATENT_UNIT, recipe->frames);
+	graph->has_sizes = true;
+	return empty_latent(graph, settings->width / LATENT_UNIT * LATENT_UNIT,
+	                    settings->height / LATENT_UNIT * LATENT_UNIT, settings->frames);
 }
 
 static json *
-audio(struct sketch *sketch)
+audio(struct case_graph *graph)
 {
-	if (sketch_offers(sketch, "LoadAudio", "audio", SMOKE_SOUND))
-		return sketch_core(sketch, "LoadAudio", 0, "audio", TEXT(SMOKE_SOUND), NULL);
-	return sketch_core(sketch, "EmptyAudio", 0, "duration", json_object_new_double(1), NULL);
+	if (case_graph_offers(graph, "LoadAudio", "audio", SMOKE_SOUND))
+		return case_graph_core(graph, "LoadAudio", 0, "audio", TEXT(SMOKE_SOUND), NULL);
+	return case_graph_core(graph, "EmptyAudio", 0, "duration", json_object_new_double(1), NULL);
 }
 
 static json *
-video(struct sketch *sketch)
+video(struct case_graph *graph)
 {
-	if (sketch_offers(sketch, "LoadVideo", "file", SMOKE_VIDEO))
-		return sketch_core(sketch, "LoadVideo", 0, "file", TEXT(SMOKE_VIDEO), NULL);
-	return sketch_core(sketch, "CreateVideo", 0, "images", frames(sketch), NULL);
+	if (case_graph_offers(graph, "LoadVideo", "file", SMOKE_VIDEO))
+		return case_graph_core(graph, "LoadVideo", 0, "file", TEXT(SMOKE_VIDEO), NULL);
+	return case_graph_core(graph, "CreateVideo", 0, "images", frames(graph), NULL);
 }
 
 static json *
-conditioning(struct sketch *sketch)
+conditioning(struct case_graph *graph)
 {
-	return sketch_core(sketch, "CLIPTextEncode", 0, "clip", source_link(sketch, "CLIP"), "text",
-	                   TEXT("a red house"), NULL);
+	return case_graph_core(graph, "CLIPTextEncode", 0, "clip", source_link(graph, "CLIP"), "text",
+	                       TEXT("a red house"), NULL);
 }
 
 static json *
-link_or_source(struct sketch *sketch, const json *links, const char *type)
+link_or_source(struct case_graph *graph, const json *links, const char *type)
 {
-	return json_has(links, type) ? json_share(json_get(links, type)) : source_link(sketch, type);
+	return json_has(links, type) ? json_share(json_get(links, type)) : source_link(graph, type);
 }
 
 static json *
-guider_of(struct sketch *sketch, const json *links)
+guider_of(struct case_graph *graph, const json *links)
 {
-	return sketch_core(sketch, "CFGGuider", 0, "model", link_or_source(sketch, links, "MODEL"),
-	                   "positive", link_or_source(sketch, links, "CONDITIONING"), "negative",
-	                   conditioning(sketch), NULL);
+	return case_graph_core(graph, "CFGGuider", 0, "model", link_or_source(graph, links, "MODEL"),
+	                       "positive", link_or_source(graph, links, "CONDITIONING"), "negative",
+	                       conditioning(graph), NULL);
 }
 
 static json *
-guider(struct sketch *sketch)
+guider(struct case_graph *graph)
 {
-	return guider_of(sketch, NULL);
+	return guider_of(graph, NULL);
 }
 
 static json *
-sigmas(struct sketch *sketch)
+sigmas(struct case_graph *graph)
 {
-	return sketch_core(sketch, "KarrasScheduler", 0, "steps", NUMBER(SIGMAS_STEPS), NULL);
+	return case_graph_core(graph, "KarrasScheduler", 0, "steps", NUMBER(SIGMAS_STEPS), NULL);
 }
 
 static json *
-seen_picture(struct sketch *sketch)
+seen_picture(struct case_graph *graph)
 {
-	return sketch_core(sketch, "CLIPVisionEncode", 0, "clip_vision", source_link(sketch, "CLIP_VISION"),
-	                   "image", frames(sketch), NULL);
+	return case_graph_core(graph, "CLIPVisionEncode", 0, "clip_vision", source_link(graph, "CLIP_VISION"),
+	                       "image", frames(graph), NULL);
 }
 
 /* A type comes from a function, or from a node: a loader of a stand-in if it has an input. */
 static const struct source {
 	const char *type;
-	json *(*make)(struct sketch *sketch);
+	json *(*make)(struct case_graph *graph);
 	const char *node, *input;
 	size_t slot;
 } sources[] = {
@@ -172,21 +174,21 @@ static const struct source {
 };
 
 json *
-source_link(struct sketch *sketch, const char *type)
+source_link(struct case_graph *graph, const char *type)
 {
 	const struct source *source = sources;
 
 	while (source < sources + COUNT(sources) - 1 && !same(source->type, type))
 		source++;
 	if (source->make)
-		return source->make(sketch);
+		return source->make(graph);
 	if (!source->input)
-		return sketch_core(sketch, source->node, 0, NULL);
-	const char *file = stand_in_model_name(sketch->recipe.family);
-	if (!sketch_offers(sketch, source->node, source->input, file))
-		return sketch_lack(sketch, "there is no model");
-	sketch->has_models = sketch->shares_model = true;
-	return sketch_core(sketch, source->node, source->slot, source->input, TEXT(file), NULL);
+		return case_graph_core(graph, source->node, 0, NULL);
+	const char *file = stand_in_model_name(graph->settings.family);
+	if (!case_graph_offers(graph, source->node, source->input, file))
+		return case_graph_lack(graph, "there is no model");
+	graph->has_models = graph->shares_model = true;
+	return case_graph_core(graph, source->node, source->slot, source->input, TEXT(file), NULL);
 }
 
 json *
@@ -195,35 +197,36 @@ source_types(const json *object_info)
 	json *types = json_new_object();
 
 	for (size_t i = 0; i < COUNT(sources); i++) {
-		struct sketch trial = {object_info, recipe_plain, .prompt = json_new_object()};
-		json_free(source_link(&trial, sources[i].type));
-		if (!trial.lack)
+		struct case_graph probe = {object_info, plain_settings, .prompt = json_new_object()};
+		json_free(source_link(&probe, sources[i].type));
+		if (!probe.lack)
 			json_set_flag(types, sources[i].type, true);
-		json_free(trial.prompt);
+		json_free(probe.prompt);
 	}
 	return types;
 }
 
 /* A node that prepares a sampling may go by the size of its pictures, or of the latent that it returns. */
 static json *
-latent_to_sample(struct sketch *sketch, const json *links)
+latent_to_sample(struct case_graph *graph, const json *links)
 {
-	if (json_has(links, "LATENT") || sketch->has_sizes)
-		return link_or_source(sketch, links, "LATENT");
-	return empty_latent(sketch, SAMPLED_SIDE, SAMPLED_SIDE, 1);
+	if (json_has(links, "LATENT") || graph->has_sizes)
+		return link_or_source(graph, links, "LATENT");
+	return empty_latent(graph, SAMPLED_SIDE, SAMPLED_SIDE, 1);
 }
 
 json *
-source_sampling(struct sketch *sketch, const json *links)
+source_sampling(struct case_graph *graph, const json *links)
 {
 	json *steps =
-	    sketch_core(sketch, "BasicScheduler", 0, "model", link_or_source(sketch, links, "MODEL"),
-	                "scheduler", TEXT("simple"), "steps", NUMBER(sketch->recipe.steps), NULL);
+	    case_graph_core(graph, "BasicScheduler", 0, "model", link_or_source(graph, links, "MODEL"),
+	                    "scheduler", TEXT("simple"), "steps", NUMBER(graph->settings.steps), NULL);
 	json *guide =
-	    json_has(links, "GUIDER") ? json_share(json_get(links, "GUIDER")) : guider_of(sketch, links);
-	json *noise = link_or_source(sketch, links, "NOISE");
-	json *sampler = link_or_source(sketch, links, "SAMPLER");
+	    json_has(links, "GUIDER") ? json_share(json_get(links, "GUIDER")) : guider_of(graph, links);
+	json *noise = link_or_source(graph, links, "NOISE");
+	json *sampler = link_or_source(graph, links, "SAMPLER");
 
-	return sketch_core(sketch, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
-	                   sampler, "sigmas", steps, "latent_image", latent_to_sample(sketch, links), NULL);
+	return case_graph_core(graph, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
+	                       sampler, "sigmas", steps, "latent_image", latent_to_sample(graph, links),
+	                       NULL);
 }

@@ -2,13 +2,13 @@
 #ifndef CT_SMOKE_SOURCES_H
 #define CT_SMOKE_SOURCES_H
 
-#include "smoke/sketch.h"
+#include "smoke/case_graph.h"
 
 /* The types that this ComfyUI can make with the files that it has, as keys. */
 json *source_types(const json *object_info);
 /* A link to a value of one of those. Each picture and mask differs from the last. */
-json *source_link(struct sketch *sketch, const char *type);
+json *source_link(struct case_graph *graph, const char *type);
 /* A link to a sampling with these links, by type, and with sources for the rest. */
-json *source_sampling(struct sketch *sketch, const json *links);
+json *source_sampling(struct case_graph *graph, const json *links);
 
 #endif

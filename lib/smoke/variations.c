@@ -22,71 +22,71 @@
 struct varying {
 	const struct generator *generator;
 	const char *node;
-	struct sketch base;
-	struct recipes recipes;
+	struct case_graph base;
+	struct settings_list list;
 };
 
 static void
-add(struct recipes *recipes, struct recipe recipe, const char *words)
+add(struct settings_list *list, struct case_settings settings, const char *words)
 {
 	if (words)
-		recipe.words = recipe.words ? strf("%s, and %s", recipe.words, words) : words;
-	recipes->items = reallocate(recipes->items, (recipes->count + 1) * sizeof(recipe));
-	recipes->items[recipes->count++] = recipe;
+		settings.words = settings.words ? strf("%s, and %s", settings.words, words) : words;
+	list->items = reallocate(list->items, (list->count + 1) * sizeof(settings));
+	list->items[list->count++] = settings;
 }
 
 /* Unless it comes to the same graph, or to none. */
 static void
-add_if_new(struct varying *varying, struct recipe recipe, const char *words)
+add_if_new(struct varying *varying, struct case_settings settings, const char *words)
 {
-	struct sketch sketch = generator_build(varying->generator, varying->node, recipe);
+	struct case_graph graph = generator_build(varying->generator, varying->node, settings);
 
-	if (!sketch.lack && !json_object_equal(sketch.prompt, varying->base.prompt))
-		add(&varying->recipes, recipe, words);
-	sketch_free(&sketch);
+	if (!graph.lack && !json_object_equal(graph.prompt, varying->base.prompt))
+		add(&varying->list, settings, words);
+	case_graph_free(&graph);
 }
 
 #define ADD_CHANGED(varying, field, changed, words)                                                          \
 	do {                                                                                                 \
-		struct recipe recipe = (varying)->base.recipe;                                               \
-		recipe.field = (changed);                                                                    \
-		add_if_new(varying, recipe, words);                                                          \
+		struct case_settings settings = (varying)->base.settings;                                    \
+		settings.field = (changed);                                                                  \
+		add_if_new(varying, settings, words);                                                        \
 	} while (0)
 
-static struct recipe
-at_full_size(struct recipe recipe)
+static struct case_settings
+at_full_size(struct case_settings settings)
 {
-	recipe.width = recipe.height = FULL_SIDE;
-	recipe.keeps_sizes = true;
-	return recipe;
+	settings.width = settings.height = FULL_SIDE;
+	settings.keeps_sizes = true;
+	return settings;
 }
 
-struct recipes
-recipes_more_ample(const struct generator *generator, const char *node, struct recipe failed)
+struct settings_list
+settings_more_ample(const struct generator *generator, const char *node, struct case_settings failed)
 {
 	struct varying varying = {generator, node, generator_build(generator, node, failed), {0}};
 
-	ADD_CHANGED(&varying, steps, recipe_plain.steps, NULL);
+	ADD_CHANGED(&varying, steps, plain_settings.steps, NULL);
 	ADD_CHANGED(&varying, avoids_zero, true, NULL);
 	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, NULL);
 	add_if_new(&varying, at_full_size(failed), NULL);
-	sketch_free(&varying.base);
-	return varying.recipes;
+	case_graph_free(&varying.base);
+	return varying.list;
 }
 
-struct recipes
-recipes_to_start(const struct generator *generator, const char *node)
+struct settings_list
+settings_to_start(const struct generator *generator, const char *node)
 {
-	struct recipe plain = recipe_plain;
+	struct case_settings plain = plain_settings;
 	struct family_guess family = family_of_node(generator->object_info, node);
 
 	if (family.name)
 		plain.family = family.name;
 	struct varying varying = {generator, node, generator_build(generator, node, plain), {0}};
 	/* A picture of that size would take a stand-in many seconds. */
-	struct recipe rich = varying.base.has_models ? plain : at_full_size(plain);
+	struct case_settings rich = varying.base.has_models ? plain : at_full_size(plain);
 
-	add(&varying.recipes, plain, NULL);
+	add(&varying.list, plain, NULL);
 	ADD_CHANGED(&varying, connects_all, true, "with its optional inputs connected");
 	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, strf("with %d frames", SEVERAL_FRAMES));
 	ADD_CHANGED(&varying, fills_texts, true, "with words in its blank texts");
@@ -98,8 +98,8 @@ recipes_to_start(const struct generator *generator, const char *node)
 	for (const char *const *other = WORDS("sdxl", "flux", "wan");
 	     *other && varying.base.has_models && !family.name && !family.unknown; other++)
 		ADD_CHANGED(&varying, family, *other, NULL);
-	sketch_free(&varying.base);
-	return varying.recipes;
+	case_graph_free(&varying.base);
+	return varying.list;
 }
 
 static void
@@ -107,9 +107,9 @@ vary_context(struct varying *varying)
 {
 	const json *schema = json_get(varying->generator->object_info, varying->node);
 	const char *hidden = json_text(json_get(json_get(schema, "input"), "hidden"));
-	struct recipe odd = varying->base.recipe, bare = odd;
+	struct case_settings odd = varying->base.settings, bare = odd;
 
-	if (varying->base.recipe.frames == 1)
+	if (varying->base.settings.frames == 1)
 		ADD_CHANGED(varying, frames, 2, "with a batch of two");
 	odd.width = ODD_WIDTH;
 	odd.height = ODD_HEIGHT;
@@ -119,18 +119,18 @@ vary_context(struct varying *varying)
 		ADD_CHANGED(varying, in_subgraph, true, "with an id as inside a subgraph");
 	bare.without_pnginfo = true;
 	if (contains(hidden, "\"EXTRA_PNGINFO\""))
-		add(&varying->recipes, bare, "without extra_pnginfo, as when it is queued through the API");
+		add(&varying->list, bare, "without extra_pnginfo, as when it is queued through the API");
 }
 
 static void
 vary_value(struct varying *varying, const struct input *input, json *value)
 {
-	struct recipe recipe = varying->base.recipe;
+	struct case_settings settings = varying->base.settings;
 
-	recipe.varied = input->name;
-	recipe.value = value;
+	settings.varied = input->name;
+	settings.value = value;
 	if (value)
-		add_if_new(varying, recipe,
+		add_if_new(varying, settings,
 		           strf("with %s = %s", input->name, text_shorten(json_text(value), VALUE_BYTES)));
 }
 
@@ -178,14 +178,19 @@ is_list_of_comfyui(const struct varying *varying, const struct input *input)
 static void
 vary_choice(struct varying *varying, const struct input *input)
 {
-	const char *stand_in = stand_in_model_name(varying->base.recipe.family);
+	const char *stand_in = stand_in_model_name(varying->base.settings.family);
 
 	if (input_takes_several(input) || is_list_of_comfyui(varying, input))
 		return;
+	json *seen = json_new_array();
 	JSON_EACH (choice, input->choices) {
 		json *value = json_is_object(choice) ? json_get(choice, "key") : choice;
 		const char *name = json_as_string(value);
 		bool is_ours = starts_with(name, SMOKE_FILE);
+		/* A list may have a choice twice, and no two cases have one id. */
+		if (json_includes(seen, name))
+			continue;
+		json_add_string(seen, name);
 		if (is_ours ? same(name, stand_in)
 		            : file_kind_of(name) == FILE_NONE || file_kind_of(name) == FILE_OTHER)
 			vary_value(varying, input, value);
@@ -206,8 +211,8 @@ vary_input(struct varying *varying, const struct input *input)
 		            strf("with its optional input %s %s", input->name, now ? "open" : "connected"));
 }
 
-struct recipes
-recipes_to_vary(const struct generator *generator, const char *node, struct recipe passed)
+struct settings_list
+settings_to_vary(const struct generator *generator, const char *node, struct case_settings passed)
 {
 	/* There are many to try, and most of their cost is the sampling. */
 	passed.steps = 1;
@@ -223,6 +228,6 @@ recipes_to_vary(const struct generator *generator, const char *node, struct reci
 	for (size_t i = 0; i < count; i++)
 		if (!generator_has_fixed(generator, node, &inputs[i]))
 			vary_choice(&varying, &inputs[i]);
-	sketch_free(&varying.base);
-	return varying.recipes;
+	case_graph_free(&varying.base);
+	return varying.list;
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "graph/filename.h"
-#include "smoke/recipe.h"
+#include "smoke/settings.h"
 #include "supply/family.h"
 
 /* What the editor puts into a widget that has no default. */
@@ -105,6 +105,12 @@ stand_in_model_name(const char *family)
 	const json *signs = json_get(json_get(json_get(families(), family), "signs"), "names");
 
 	return strf(SMOKE_FILE "-%s.safetensors", json_as_string(json_at(signs, 0)));
+}
+
+bool
+is_stand_in_model_name(const char *name)
+{
+	return starts_with(name, SMOKE_FILE "-") && ends_with(name, ".safetensors");
 }
 
 static const char *

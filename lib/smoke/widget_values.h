@@ -18,5 +18,7 @@ json *widget_path(const struct input *input, const char *node);
 json *widget_within_range(const struct input *input, json *number);
 /* The name of a family's stand-in, in any folder of models. */
 const char *stand_in_model_name(const char *family);
+/* Takes NULL. */
+bool is_stand_in_model_name(const char *name);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "literals.h"
-#include "smoke/makers.h"
+#include "smoke/producers.h"
 #include "smoke/variations.h"
 #include "tap.h"
 
@@ -11,9 +11,9 @@ smoked(const char *schemas, const char *expected, const char *claim)
 {
 	json *object_info = parse(strf("{'EmptyImage':{'output':['IMAGE']},%s}", schemas));
 	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"), NULL);
-	struct sketch sketch = generator_build(&generator, "N", recipe_plain);
+	struct case_graph graph = generator_build(&generator, "N", plain_settings);
 
-	is(sketch.lack ? sketch.lack : json_text(sketch.prompt),
+	is(graph.lack ? graph.lack : json_text(graph.prompt),
 	   *expected == '{' ? json_text(parse(expected)) : expected, claim);
 }
 
@@ -42,19 +42,19 @@ test_graphs(void)
 
 /* The nodes of N's workflow, each with its inputs. N and Maker make VEC, and Loop makes PIPE. */
 static void
-fed(const char *n, const char *maker, const char *loop, const char *expected, const char *claim)
+fed(const char *n, const char *producer, const char *loop, const char *expected, const char *claim)
 {
 	json *object_info = parse(strf("{'EmptyImage':{},'PrimitiveFloat':{},"
 	                               "'CreateVideo':{'input':{'required':{'images':['IMAGE']}}},"
 	                               "'N':{'output':['VEC'],'input':{'required':{%s}}},"
 	                               "'Maker':{'output':['VEC'],'input':{'required':{%s}}},"
 	                               "'Loop':{'output':['PIPE'],'input':{'required':{%s}}}}",
-	                               n, maker, loop));
+	                               n, producer, loop));
 	struct generator generator = generator_open(object_info, parse("['N','Maker','Loop']"), NULL);
 	struct list nodes = {0};
-	struct sketch sketch = generator_build(&generator, "N", recipe_plain);
+	struct case_graph graph = generator_build(&generator, "N", plain_settings);
 
-	JSON_EACH_KEY (id, node, sketch.prompt) {
+	JSON_EACH_KEY (id, node, graph.prompt) {
 		const char *type = json_string(node, "class_type");
 		if (!same(type, "PreviewAny"))
 			list_add(&nodes, same(type, "EmptyImage")
@@ -64,7 +64,7 @@ fed(const char *n, const char *maker, const char *loop, const char *expected, co
 	char *text = list_join(&nodes, " ");
 	for (char *at; (at = strchr(text, '"'));)
 		*at = '\'';
-	is(sketch.lack ? sketch.lack : text, expected, claim);
+	is(graph.lack ? graph.lack : text, expected, claim);
 }
 
 static void
@@ -94,26 +94,29 @@ test_feeding(void)
 }
 
 static const char *
-maker_of_pipes(struct generator generator)
+producer_of_pipes(struct generator generator)
 {
-	return json_string_or(json_get(generator.makers, "PIPE"), "node", "none");
+	return json_string_or(json_get(generator.producers, "PIPE"), "node", "none");
 }
 
 static void
-test_makers(void)
+test_producers(void)
 {
-	struct makers *makers =
-	    makers_open(parse("{'A':{'output':['PIPE']},'B':{'output':['PIPE']}}"), parse("['A','B']"), NULL);
-	struct generator before = makers_generator(makers, "wan");
+	struct producers *producers = producers_open(
+	    parse("{'A':{'output':['PIPE']},'B':{'output':['PIPE']}}"), parse("['A','B']"), NULL);
+	struct generator before = producers_generator(producers, "wan");
 
-	ok(!makers_drop(makers, "wan", "LoadImage", "raised"), "a node of ComfyUI's is no maker to drop");
-	ok(makers_drop(makers, "wan", "A", "A raised"), "a maker that fails is dropped");
-	is(maker_of_pipes(makers_generator(makers, "wan")), "B", "the next one takes its place");
-	is(maker_of_pipes(makers_generator(makers, "sd15")), "A", "it still serves the other families");
-	is(maker_of_pipes(before), "A", "and the nodes that have run with it");
-	makers_drop(makers, "wan", "B", "B raised");
-	is(maker_of_pipes(makers_generator(makers, "wan")), "none", "a type can lose all its makers");
-	is(makers_why_lost(makers, "wan", "PIPE"), "B raised", "the last one says why");
+	ok(!producers_drop(producers, "wan", "LoadImage", "raised"),
+	   "a node of ComfyUI's is no producer to drop");
+	ok(producers_drop(producers, "wan", "A", "A raised"), "a producer that fails is dropped");
+	is(producer_of_pipes(producers_generator(producers, "wan")), "B", "the next one takes its place");
+	is(producer_of_pipes(producers_generator(producers, "sd15")), "A",
+	   "it still serves the other families");
+	is(producer_of_pipes(before), "A", "and the nodes that have run with it");
+	producers_drop(producers, "wan", "B", "B raised");
+	is(producer_of_pipes(producers_generator(producers, "wan")), "none",
+	   "a type can lose all its producers");
+	is(producers_why_lost(producers, "wan", "PIPE"), "B raised", "the last one says why");
 }
 
 static void
@@ -122,11 +125,11 @@ varied(const char *inputs, const char *expected, const char *claim)
 	json *object_info =
 	    parse(strf("{'EmptyImage':{},'ImageBatch':{},'N':{'output_node':true,%s}}", inputs));
 	struct generator generator = generator_open(object_info, NULL, parse("{'N.fixed':3}"));
-	struct recipes recipes = recipes_to_vary(&generator, "N", recipe_plain);
+	struct settings_list list = settings_to_vary(&generator, "N", plain_settings);
 	struct list words = {0};
 
-	for (size_t i = 0; i < recipes.count; i++)
-		list_add(&words, recipes.items[i].words);
+	for (size_t i = 0; i < list.count; i++)
+		list_add(&words, list.items[i].words);
 	is(list_join(&words, "; "), expected, claim);
 }
 
@@ -152,7 +155,7 @@ main(void)
 	home_locate("bin/ct-smoke");
 	test_graphs();
 	test_feeding();
-	test_makers();
+	test_producers();
 	test_variations();
 	return tap_done();
 }

@@ -79,7 +79,9 @@ for name, act in {
     "set_mode": lambda path: os.fchmod(os.open(path, os.O_RDONLY), 0o600),
     "sqlite_path": lambda path: sqlite3.connect(path).execute("create table lost (a)"),
     "sqlite_uri": lambda path: sqlite3.connect(f"file:{path}", uri=True).execute("create table lost (a)"),
-    "sqlite_attach": lambda path: sqlite3.connect("").executescript(f"attach '{path}' as o; drop table o.kept"),
+    "sqlite_attach": lambda path: sqlite3.connect("").executescript(
+        f"attach '{path}' as o; drop table o.kept"
+    ),
     "sqlite_reads": lambda path: sqlite3.connect(path).execute("select * from kept").fetchall(),
     "spawned": lambda path: in_child("spawn", os.remove, path),
     "fork_served": lambda path: in_child("forkserver", os.remove, path),

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .guarding import server as guard
-from .observing import constructing, digests, facts, gpu, importing, running, stacks
+from .observing import constructing, digests, facts, gpu, importing, running, stacks, summaries
 from .observing.journal import Journal
 
 
@@ -69,6 +69,7 @@ def add(server: Any) -> None:
 
     async def switch_guard_on(request: Any) -> Any:
         importing.note_slow_imports()
+        summaries.Summaries.are_wanted = True
         return reply({"binds_all": guard.switch_on(await request.json())})
 
     server.app.middlewares.append(web.middleware(guard.mark_refusals))

@@ -7,9 +7,9 @@ import zlib
 from typing import Any
 
 from . import constructing, facts, gpu, origins
-from .signatures import Hooks
 from .journal import Journal
 from .origins import is_a
+from .signatures import Hooks
 
 CHANGE_CHECKS = ("IS_CHANGED", "fingerprint_inputs")
 SAMPLED_VALUES = 2**20
@@ -58,6 +58,10 @@ def input_states(inputs: dict[str, Any]) -> dict[str, Any]:
         return {}
 
 
+def is_packs(node: Any) -> bool:
+    return str(getattr(node, "RELATIVE_PYTHON_MODULE", "")).startswith("custom_nodes")
+
+
 def place_of(node: Any, function: str) -> dict[str, Any]:
     """V3's FUNCTION is ComfyUI's own wrapper around execute."""
     methods = (getattr(node, name, None) for name in (function, "execute"))
@@ -79,8 +83,7 @@ def watch(execution: Any, hooks: Hooks) -> None:
     async def call_watched(*args: Any, **kwargs: Any) -> Any:
         given = named(args, kwargs)
         node, function, inputs = given["obj"], given["func"], given["input_data_all"]
-        is_packs = str(getattr(node, "RELATIVE_PYTHON_MODULE", "")).startswith("custom_nodes")
-        if not is_packs or threading.current_thread() is not Journal.worker or not Journal.is_open:
+        if not is_packs(node) or threading.current_thread() is not Journal.worker or not Journal.is_open:
             return await call(*args, **kwargs)
         about = {"node": given["unique_id"], **place_of(node, function)}
         is_work = function == getattr(node, "FUNCTION", None)

@@ -10,9 +10,9 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import refusal
-from . import calls, facts, gpu, loops, packages, results
-from .signatures import NEEDED, Hooks
+from . import calls, facts, gpu, loops, packages, results, summaries
 from .journal import Journal
+from .signatures import NEEDED, Hooks
 
 REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached")
 LARGE_RESULT_BYTES = 2**20
@@ -128,6 +128,8 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
                 counts["declared"] = len(declared)
                 kinds = zip(declared, counts.pop("results", ()), strict=False)
                 counts["results"] = [{"declared": results.type_name(t), **seen} for t, seen in kinds]
+            if "outputs" in counts:
+                Journal.record("outputs", node=current_item, data=counts.pop("outputs"))
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
             if outcome == "failure":
                 note_causes(result)
@@ -186,6 +188,8 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
             COUNTS.get({})["returned"] = min(map(len, returns), default=0)
         outputs = merge_result_data(*args, **kwargs)
         COUNTS.get({}).update(returned=len(outputs), results=[results.describe(items) for items in outputs])
+        if summaries.Summaries.are_wanted and calls.is_packs(named(args, kwargs).get("obj")):
+            COUNTS.get({})["outputs"] = summaries.of_outputs(outputs)
         return outputs
 
     execution.merge_result_data = merge_result_data_watched

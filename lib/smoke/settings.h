@@ -1,6 +1,6 @@
 /* What one run of a node is given. */
-#ifndef CT_SMOKE_RECIPE_H
-#define CT_SMOKE_RECIPE_H
+#ifndef CT_SMOKE_SETTINGS_H
+#define CT_SMOKE_SETTINGS_H
 
 #include "base/json.h"
 
@@ -12,7 +12,7 @@
 #define SMOKE_TEXT SMOKE_FILE ".txt"
 #define SMOKE_FOLDER SMOKE_FILE "-pictures"
 
-struct recipe {
+struct case_settings {
 	const char *family; /* of the models: a key of families.json */
 	int width, height, frames;
 	int steps; /* of sampling with its results */
@@ -29,6 +29,6 @@ struct recipe {
 	const char *words; /* how it differs from the plain one: "with a batch of two" */
 };
 
-extern const struct recipe recipe_plain;
+extern const struct case_settings plain_settings;
 
 #endif

@@ -1,0 +1,85 @@
+/* cases.ndjson, which has all that the smoke level saw: a line for the pack, each case and each node. */
+#ifndef CT_JUDGE_CASE_FILE_H
+#define CT_JUDGE_CASE_FILE_H
+
+#include "run/journal.h"
+
+#define CASE_FILE "cases.ndjson"
+#define CASE_FILE_MAX_BYTES (1024 * MIB)
+
+/* The fields of these three have the names of their keys. */
+struct pack_record {
+	const char *name, *guard;
+	json *nodes;   /* all of the pack's, also those of other shards */
+	json *modules; /* the python_module of every pack that has nodes */
+	bool has_gpu;
+	const char *unchecked; /* what the command line left out */
+};
+
+enum case_role {
+	CASE_NO_ROLE,
+	CASE_PLAIN,
+	CASE_FALLBACK,  /* tried because the plain one did not run */
+	CASE_VARIATION, /* of the first that ran */
+	CASE_CONTROL,   /* a variation that raised, on more ample inputs; its line comes first */
+};
+
+struct case_record {
+	const char *id; /* follows from what is sent, and from nothing else */
+	const char *node, *node_id;
+	enum case_role role;
+	const char *control_of;
+	const char *variation; /* how it differs from the plain one: "with a batch of two" */
+	const char *varied;    /* the input that has another value */
+	json *prompt;
+	bool without_pnginfo;
+	bool on_empty_cache;
+	const char *family;        /* of its stand-in models, as a title; NULL without any */
+	bool family_is_named;      /* by the node's name or category */
+	const char *lacked_family; /* one that is named so, and has no stand-in */
+	bool names_stand_in;       /* the node itself is given such a file */
+	bool has_guess;            /* a value for a socket that takes any type */
+	json *optional_inputs;
+	/* What was seen. */
+	json *reply; /* to POST /prompt */
+	struct journal facts;
+	json *outputs;             /* a summary of each of the node's */
+	const char *crash, *limit; /* "crashed the server: it ...", "did not return within ..." */
+	const char *stack;         /* where it was at either */
+	double seconds;
+};
+
+/* What no case shows. */
+struct node_record {
+	const char *node;
+	const char *reason, *why; /* that it had no case, or no more: a word of ct-findings(7), and words */
+	size_t cases_left;        /* variations that were not run */
+	const char *thumbnail;
+};
+
+struct case_line {
+	enum line_kind {
+		LINE_NONE,
+		LINE_PACK,
+		LINE_CASE,
+		LINE_NODE
+	} kind;
+	struct pack_record pack;
+	struct case_record smoke_case;
+	struct node_record node;
+	json *document; /* which a line that was read points into */
+};
+
+struct case_reader {
+	struct buf text;
+	size_t offset, line_number;
+	const char *error; /* "line 3 ..." */
+};
+
+/* False at the end, and at a line that is no record. The line before it is freed. */
+bool case_file_next(struct case_reader *reader, struct case_line *line);
+/* Without a newline. Free it. */
+char *case_line_text(const struct case_line *line);
+char *case_id(const struct case_record *record);
+
+#endif

@@ -1,0 +1,42 @@
+/* The verdict on a pack's nodes: a pure function of the lines of cases.ndjson, taken in their order. */
+#ifndef CT_JUDGE_SMOKE_H
+#define CT_JUDGE_SMOKE_H
+
+#include "judge/case_outcome.h"
+
+struct node_verdict {
+	const char *name;
+	const char *reason,
+	    *why; /* that it did not run: a word of ct-findings(7), and what follows its name */
+	const char *thumbnail;
+	bool is_listed; /* some line is about it */
+	bool ran, on_stand_ins;
+	bool unsampled; /* what it returned could not be sampled with */
+	bool went_over; /* a variation crashed or passed a limit, which costs the rest */
+	size_t cases, cases_left;
+	/* Its plain case, and how many other families gave that outcome again. */
+	struct case_outcome plain;
+	const char *plain_family, *lacked_family;
+	size_t alike;
+	struct node_verdict *next;
+};
+
+struct smoke_verdict {
+	struct pack_record pack;
+	struct node_verdict *nodes;
+	json *findings;
+	json *prompts;       /* of their cases, by id */
+	const char *excused; /* the last case whose control ran */
+};
+
+#define VERDICT_EACH(node, verdict)                                                                          \
+	for (struct node_verdict *node = (verdict)->nodes; node; node = node->next)
+
+struct smoke_verdict smoke_verdict_open(void);
+void smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line);
+/* As far as the lines have gone. */
+struct node_verdict *smoke_verdict_on(struct smoke_verdict *verdict, const char *node);
+/* Of a whole file, and with a reason for each node that did not run. The reader has any error. */
+struct smoke_verdict judge_smoke(struct case_reader *reader);
+
+#endif

@@ -1,0 +1,106 @@
+#include "smoke/recorder.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "graph/schema.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "run/step.h"
+#include "server/guard.h"
+#include "server/http.h"
+#include "smoke/kept_outputs.h"
+#include "smoke/runner.h"
+
+#define SCHEMAS_SECONDS 120
+
+static void
+add_line(struct recorder *recorder, struct case_line line)
+{
+	char *text = case_line_text(&line);
+
+	fprintf(recorder->file.stream, "%s\n", text);
+	free(text);
+	smoke_verdict_take(&recorder->verdict, &line);
+}
+
+struct recorder
+recorder_open(json *nodes, const char *unchecked)
+{
+	const char *url = runner_server();
+	struct recorder recorder = {
+	    url ? http_json(http_get(url, "/object_info", clock_now() + SCHEMAS_SECONDS)) : NULL,
+	    smoke_verdict_open(), .cache_is_spoilt = false};
+
+	if (url && !recorder.object_info)
+		die(EXIT_TOOL, "the server no longer answers for /object_info");
+	recorder.file = draft_open(run_path(CASE_FILE));
+	add_line(&recorder, (struct case_line){LINE_PACK, .pack = {plan()->pack.name, guard_means(), nodes,
+	                                                           schema_pack_modules(recorder.object_info),
+	                                                           plan()->cuda, unchecked}});
+	return recorder;
+}
+
+struct node_record
+recorder_excuse(const struct recorder *recorder, const char *node)
+{
+	static const json *instantiation;
+
+	if (!instantiation)
+		instantiation = step_load(LEVEL_INSTANTIATION).facts;
+	if (json_includes(plan()->smoke.exclude, node))
+		return (struct node_record){node, "excluded", .why = "is in [test.smoke] exclude"};
+	if (json_includes(json_get(instantiation, "broken_nodes"), node))
+		return (struct node_record){node, "failed", .why = "failed the instantiation level"};
+	if (!json_includes(recorder->verdict.pack.nodes, node))
+		return (struct node_record){node, "needs", .why = "is not among the pack's nodes"};
+	if (!json_has(recorder->object_info, node))
+		return (struct node_record){
+		    node, "needs",
+		    .why = "is not there without the secret variables, which this level withholds"};
+	return (struct node_record){.node = node};
+}
+
+struct case_outcome
+recorder_run(struct recorder *recorder, struct case_record *record)
+{
+	struct node_verdict *node = smoke_verdict_on(&recorder->verdict, record->node);
+
+	show_progress("smoke: %s", record->node);
+	record->on_empty_cache |= recorder->cache_is_spoilt;
+	runner_run(record, recorder->object_info);
+	struct case_outcome outcome = judge_case(record, &recorder->verdict.pack);
+	recorder->cache_is_spoilt = false;
+	FINDING_EACH (finding, outcome.findings)
+		recorder->cache_is_spoilt |= same(finding.rule, "input-changed");
+	json_free(outcome.findings);
+	outcome.findings = NULL;
+	/* An earlier node may have left its work, such as a compiler's, in the model. */
+	if (!record->on_empty_cache &&
+	    (outcome.end == CASE_CACHED || (outcome.end == CASE_GUARDED && record->family))) {
+		record->on_empty_cache = true;
+		return recorder_run(recorder, record);
+	}
+	if (outcome.end == CASE_RAN && !node->ran &&
+	    (record->role == CASE_PLAIN || record->role == CASE_FALLBACK))
+		node->thumbnail = smoke_keep_outputs(record);
+	trace("%s, %s%s%s: %s (%.2f s)", record->node, record->variation ? record->variation : "plain",
+	      record->family ? ", on " : "", record->family ? record->family : "",
+	      outcome.words ? outcome.words : "ran", record->seconds);
+	return outcome;
+}
+
+void
+recorder_add_case(struct recorder *recorder, struct case_record *record)
+{
+	add_line(recorder, (struct case_line){LINE_CASE, .smoke_case = *record});
+	runner_forget(record);
+}
+
+void
+recorder_add_node(struct recorder *recorder, struct node_record record)
+{
+	record.thumbnail = smoke_verdict_on(&recorder->verdict, record.node)->thumbnail;
+	add_line(recorder, (struct case_line){LINE_NODE, .node = record});
+}

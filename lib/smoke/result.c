@@ -1,0 +1,114 @@
+#include "smoke/result.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "judge/smoke.h"
+#include "judge/smoke_findings.h"
+#include "run/plan.h"
+#include "run/rundir.h"
+#include "smoke/generator.h"
+
+#define LISTED_NODES 10
+
+static void
+save_workflows(const struct smoke_verdict *verdict)
+{
+	struct list earlier = folder_names(run_path("nodes"));
+
+	LIST_EACH (name, earlier)
+		if (!same(name, "input") || !json_count(verdict->findings))
+			file_remove(run_path("nodes/%s", name));
+	if (!json_count(verdict->findings))
+		file_remove(run_path("nodes"));
+	FINDING_EACH (finding, verdict->findings) {
+		const char *stem = generator_file_stem(json_as_string(json_at(finding.nodes, 0))),
+		           *path = NULL;
+		for (int number = 1; !path || file_exists(run_path("%s", path)); number++)
+			path = strf("nodes/%s-%d.json", stem, number);
+		json_save(run_path("%s", path),
+		          json_get(verdict->prompts, json_string(finding.document, "case")));
+		smoke_finding_complete(finding.document, path);
+	}
+}
+
+static json *
+describe_node(const struct node_verdict *node)
+{
+	json *record = json_new_object();
+
+	json_set_string(record, "reason", node->reason);
+	json_set_string(record, "why", node->why);
+	json_set_flag(record, "on_stand_ins", node->ran && node->on_stand_ins);
+	json_set_number(record, "cases", (double)node->cases);
+	json_set_number(record, "cases_left", (double)node->cases_left);
+	json_set_string(record, "thumbnail", node->thumbnail);
+	return record;
+}
+
+static void
+note_unchecked(json *unchecked, const struct list *nodes, const char *what, const char *cause)
+{
+	if (nodes->count)
+		json_add_string(unchecked, strf("%s %s: %s", what, list_abridge(nodes), cause));
+}
+
+static void
+publish_nodes(const struct smoke_verdict *verdict, json *facts)
+{
+	json *records = json_set(facts, "nodes", json_new_object());
+	json *executed = json_set(facts, "executed_nodes", json_new_array());
+	json *unchecked = json_set(facts, "unchecked", json_new_array());
+	struct list cut = {0}, over_limit = {0}, unsampled = {0};
+	size_t cases = 0, idle = 0;
+
+	VERDICT_EACH(node, verdict)
+	{
+		if (!node->is_listed)
+			continue;
+		json_set(records, node->name, describe_node(node));
+		cases += node->cases;
+		if (node->ran)
+			json_add_string(executed, node->name);
+		else if (!is_quiet() && !same(node->reason, "failed") &&
+		         (++idle <= LISTED_NODES || is_verbose()))
+			say("  not run: %s %s [%s]", node->name, node->why, node->reason);
+		if (node->ran && node->on_stand_ins)
+			json_set_flag(facts, "on_stand_ins", true);
+		if (node->cases_left || same(node->reason, "budget"))
+			list_add(node->went_over ? &over_limit : &cut, node->name);
+		if (node->unsampled)
+			list_add(&unsampled, node->name);
+	}
+	note_unchecked(unchecked, &cut, "cases of",
+	               strf("the %g s of [test.smoke] budget ran out", plan()->smoke.budget));
+	note_unchecked(unchecked, &over_limit, "variations of",
+	               "one crashed, or went past the limit of time or memory");
+	note_unchecked(unchecked, &unsampled, "sampling with the results of", "no stand-in could");
+	if (verdict->pack.unchecked)
+		json_add_string(unchecked, verdict->pack.unchecked);
+	if (idle > LISTED_NODES && !is_verbose())
+		say("  and %zu more; the report lists them all", idle - LISTED_NODES);
+	if (!is_quiet())
+		say("smoke ran %zu of %zu node%s, in %zu case%s", json_count(executed), json_count(records),
+		    plural(json_count(records)), cases, plural(cases));
+}
+
+int
+smoke_result_publish(struct step *step)
+{
+	struct case_reader reader = {0};
+
+	if (!file_read(run_path(CASE_FILE), CASE_FILE_MAX_BYTES, &reader.text))
+		die(EXIT_TOOL, "cannot read %s/" CASE_FILE ":", rundir_name);
+	struct smoke_verdict verdict = judge_smoke(&reader);
+	if (reader.error)
+		die(EXIT_TOOL, "%s/" CASE_FILE " is damaged: %s", rundir_name, reader.error);
+	save_workflows(&verdict);
+	step->findings = verdict.findings;
+	json_set_string(step->facts, "guard", verdict.pack.guard);
+	publish_nodes(&verdict, step->facts);
+	step->leaves_errors_to_summary = !verdict.pack.unchecked;
+	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))
+		return step_skip("no node could run on this machine");
+	return step_finish();
+}

@@ -1,0 +1,15 @@
+/* One case on the guarded server, within limits of time and memory. */
+#ifndef CT_SMOKE_RUNNER_H
+#define CT_SMOKE_RUNNER_H
+
+#include "judge/case_file.h"
+
+/* The server's URL; or NULL if none boots. After a crash or a limit, it is a new one. */
+const char *runner_server(void);
+/* Fill in what was seen, in place of what the record had. */
+void runner_run(struct case_record *record, const json *object_info);
+void runner_forget(struct case_record *record);
+/* What the history has of the last case's outputs, or NULL. */
+json *runner_shown(void);
+
+#endif
