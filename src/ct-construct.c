@@ -36,19 +36,14 @@ construct(struct step *step, const json *nodes, size_t first, size_t count, cons
 		json_add(names, json_share(json_at(nodes, i)));
 	json *answer = witness_query("/ct/construct", json_text(names), patience);
 	const json *accounts = json_get(answer, "accounts");
-	const char *stopped = guard_describe_attempts();
+	bool is_unclear = json_count(names) > 1 && (!accounts || guard_take_attempts());
 	for (size_t i = 0; i < json_count(names); i++) {
 		const char *name = json_as_string(json_at(names, i));
 		const json *account = accounts ? json_at(accounts, i) : answer;
-		if ((!accounts || stopped) && json_count(names) > 1) {
+		if (is_unclear)
 			construct(step, names, i, 1, object_info);
-			continue;
-		}
-		if (stopped)
-			json_add_string(
-			    json_get(step->facts, "unchecked"),
-			    strf("the constructor of %s, which the guard did not let %s", name, stopped));
-		if (!stopped || json_flag(account, "constructed"))
+		else if (!guard_note_attempts(step->facts, strf("the constructor of %s", name)) ||
+		         json_flag(account, "constructed"))
 			judge(step, name, account, object_info);
 	}
 	json_free(answer);

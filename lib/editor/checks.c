@@ -121,7 +121,8 @@ take_fault(struct checks *checks, json *fault, json *subject)
 
 	json_set_flag(fault, "has_empty_list", has_empty_list);
 	json_carry(fault, json_get(subject, "scene"), "origin");
-	if (!keep(checks, fault) || has_empty_list || json_string(fault, "remote") || same(kind, "refusal"))
+	if (!keep(checks, fault) || has_empty_list || json_string(fault, "remote") ||
+	    json_string(fault, "stopped_route") || same(kind, "refusal"))
 		return;
 	json_set(fault, "subject", json_share(subject));
 	if (checks->pictures && json_count(checks->faults) <= MOST_PICTURED_FAULTS)

@@ -118,9 +118,8 @@ fault_describe(const json *fault)
 	            fault_occasion(fault), describe_event(fault));
 }
 
-/* What could not be checked because of a fault that is not the pack's; else NULL. */
-static const char *
-excuse(const json *fault)
+const char *
+fault_excuse(const json *fault)
 {
 	struct list nodes = json_strings(json_get(fault, "nodes"));
 	const char *script = json_string(fault, "path") ? path_base(json_string(fault, "path")) : "a script";
@@ -130,6 +129,9 @@ excuse(const json *fault)
 	if (json_string(fault, "remote"))
 		return strf("%s: it needs %s, which ct's browser blocks", subject,
 		            json_string(fault, "remote"));
+	if (json_string(fault, "stopped_route"))
+		return strf("%s: the guard stopped its request for %s, and %s", subject,
+		            json_string(fault, "stopped_route"), fault_describe(fault));
 	if (json_flag(fault, "is_another_packs"))
 		return strf("%s: it asks for %s, of a pack that is not installed", subject,
 		            json_string(fault, "route"));
@@ -218,8 +220,8 @@ faults_report(struct lint *lint, const struct served *served, const json *faults
 	JSON_EACH (fault, faults) {
 		json *finding = as_finding(lint, served, fault);
 		json *reported = finding_of_same_cause(earlier, finding);
-		if (excuse(fault))
-			json_add_string(json_get(lint->step->facts, "unchecked"), excuse(fault));
+		if (fault_excuse(fault))
+			json_add_string(json_get(lint->step->facts, "unchecked"), fault_excuse(fault));
 		else if (reported || finding_of_same_cause(
 		                         json_get(step_load(LEVEL_JAVASCRIPT).facts, "waived"), finding))
 			repeats += finding_load(reported).severity == SEVERITY_ERROR;

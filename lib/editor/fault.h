@@ -17,6 +17,8 @@ const char *fault_rule(const json *fault);
 const char *fault_occasion(const json *fault);
 /* "when Node is added, the script throws ..." */
 char *fault_describe(const json *fault);
+/* What could not be checked because of a fault that is not the pack's; else NULL. */
+const char *fault_excuse(const json *fault);
 /* Make findings of the faults, or say why one is not the pack's. Returns how many errors javascript has
  * reported. */
 size_t faults_report(struct lint *lint, const struct served *served, const json *faults);

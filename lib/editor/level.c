@@ -10,6 +10,7 @@
 #include "editor/worker.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "server/guard.h"
 #include "server/server.h"
 
 #define NO_SCRIPTS "the pack has no scripts"
@@ -127,6 +128,7 @@ finish(struct lint *lint, const struct level_run *run)
 	if (run->checks.unchecked.count)
 		note_unchecked(
 		    run, strf("%s in the editor: the page was lost", list_abridge(&run->checks.unchecked)));
+	guard_note_attempts(run->facts, "the pack's routes");
 	step_apply_waivers();
 	lint->step->leaves_errors_to_summary = true;
 	if (repeats && !findings_sum_up(lint->step->findings))

@@ -6,6 +6,7 @@
 #include "editor/fault.h"
 #include "javascript/isolation.h"
 #include "run/rundir.h"
+#include "server/guard.h"
 #include "server/server.h"
 
 static void
@@ -14,6 +15,10 @@ report_fault(struct lint *lint, const struct served *served, const json *fault)
 	const char *path = json_string(fault, "path"), *file = served_file(served, path);
 	const char *rule = fault_rule(fault), *message = fault_describe(fault);
 
+	if (json_string(fault, "stopped_route")) {
+		json_add_string(json_get(lint->step->facts, "unchecked"), fault_excuse(fault));
+		return;
+	}
 	if (json_string(fault, "remote")) {
 		rule = "remote-resource";
 		message =
@@ -145,6 +150,7 @@ javascript_check(struct lint *lint)
 		lint_report(lint, "script-import", NULL, 0, json_string(page, "error"));
 	else
 		add_nodes(lint, &checks, page);
+	guard_note_attempts(lint->step->facts, "the pack's routes");
 	json_set(lint->step->facts, "files", json_new_strings(&files));
 	isolation_check(lint, &files, foreign_nodes(registration));
 	return step_finish();

@@ -8,6 +8,7 @@
 #include "judge/parts.h"
 #include "judge/workflow.h"
 #include "picture/flaw.h"
+#include "run/installation.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -82,6 +83,7 @@ static struct evidence
 load_evidence(const char *workflow, json *registration)
 {
 	struct buf log = {0};
+	const char *protection = installation_of(rundir())->models_protection;
 	struct evidence evidence = {
 	    .graph = json_load(job_prompt_path(workflow)),
 	    .supply = json_load(job_path(workflow, "supply.json")),
@@ -94,6 +96,7 @@ load_evidence(const char *workflow, json *registration)
 	    .reported = findings_of_nodes(),
 	    .pack = plan()->pack.name,
 	    .timeout = plan()->timeout,
+	    .refuses_writes = protection && !same(protection, "mounts"),
 	    .attached = plan_is_attached(),
 	};
 	const char *prompt_id = json_string(evidence.queued, "prompt_id");

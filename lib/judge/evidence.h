@@ -20,6 +20,7 @@ struct evidence {
 	const char *pack;       /* the pack's folder name */
 	double timeout;
 	bool attached;
+	bool refuses_writes; /* to linked models, since no mount could set them aside */
 };
 
 /* The data of every event of a type, from the socket, the witness and history, in that order. */

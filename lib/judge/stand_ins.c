@@ -160,9 +160,28 @@ weigh_success(struct verdict_draft *draft)
 		json_add_string(draft->verdict.unchecked, STAND_INS_LEAVE_OPEN);
 }
 
+/* Native code passes on only the C library's words for EACCES. */
+static bool
+was_refused_a_write(const struct verdict_draft *draft)
+{
+	const struct ending *ending = &draft->verdict.ending;
+
+	return draft->evidence->refuses_writes && ending->reason == REASON_NODE_ERROR &&
+	       (same(ending->exception_type, "PermissionError") ||
+	        contains(ending->error, "Permission denied"));
+}
+
 void
 weigh_stand_ins(struct verdict_draft *draft)
 {
+	if (was_refused_a_write(draft)) {
+		ending_skip(
+		    &draft->verdict.ending, REASON_INCONCLUSIVE,
+		    strf("this machine allows no mounts, so ct refuses writes to --models and new files in "
+		         "the folders above it; %s",
+		         draft->verdict.ending.error));
+		return;
+	}
 	if (!json_flag(draft->evidence->supply, "allowed"))
 		return;
 	if (draft->verdict.ending.status == STATUS_PASS)

@@ -9,8 +9,8 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "judge/case_file.h"
-#include "run/status.h"
 #include "merge/steps.h"
+#include "run/status.h"
 
 #define PROGRAM_TIMEOUT_SECONDS 3600
 

@@ -122,13 +122,16 @@ guard_take_attempts(void)
 	return attempts;
 }
 
-const char *
-guard_describe_attempts(void)
+bool
+guard_note_attempts(json *facts, const char *subject)
 {
 	struct list acts = {0};
 
 	JSON_EACH (attempt, guard_take_attempts())
 		if (!list_has(&acts, json_string_or(attempt, "what", "")))
 			list_add(&acts, json_string_or(attempt, "what", ""));
-	return acts.count ? list_abridge(&acts) : NULL;
+	if (acts.count)
+		json_add_string(json_get(facts, "unchecked"),
+		                strf("%s, which the guard did not let %s", subject, list_abridge(&acts)));
+	return acts.count;
 }

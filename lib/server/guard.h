@@ -24,7 +24,7 @@ bool guard_switch_on(const char *url, enum guard guard);
 bool guard_has_attempts(void);
 /* The facts about what was stopped since the last call. */
 json *guard_take_attempts(void);
-/* The same in words, as in "write /a, and 2 more"; NULL for none. */
-const char *guard_describe_attempts(void);
+/* Take them, and add them to a step's "unchecked" as those of this subject. False if there are none. */
+bool guard_note_attempts(json *facts, const char *subject);
 
 #endif

@@ -127,6 +127,33 @@ shell_edits_models() {
 		'assert open("llm/a").read() == "new\n"' 'shell("rm \"$(readlink llm/b)\"")'
 }
 
+# The models lie in the home folder, which a pack must still be able to write in.
+native_edits_models() {
+	export HOME="$scratch"
+	mkdir -p beside
+	models_edited "$1" 'os.system("echo new >llm/a; echo new >>folder/d; rm \"$(readlink llm/b)\"")' \
+		'os.system("cd \"$(dirname \"$(readlink llm/c)\")\" && mv c moved; touch new")' \
+		'shell("mkdir -p ~/.new && echo new >~/.new/file && echo new >~/beside/file && mktemp")'
+	has beside/file new
+	step .facts.models_protection landlock
+}
+
+native_hook_edits() {
+	new_pack
+	mkdir -p store/checkpoints
+	head -c 5000000 /dev/zero >store/checkpoints/large
+	put pack/node.py ''
+	put pack/hook '#!/bin/sh' "! true >'$scratch/store/checkpoints/large'"
+	chmod +x pack/hook
+	echo 'custom = "hook"' >>pack/comfy-test.toml
+	install_with "$1" --models store
+	"$1" ct-serve start
+	echo '{"status": "pass", "facts": {}, "findings": []}' >run/steps/registration.json
+	exits 0 ct-hook
+	ct-serve stop
+	test -s store/checkpoints/large
+}
+
 run_among_models() {
 	new_pack
 	put store/checkpoints/a old
@@ -174,5 +201,11 @@ fi
 check "without mounts: install.py edits files of any size, for this run alone" script_edits $plain
 check "without mounts: so does a node" node_edits $plain "$by_python"
 check "without mounts: Python writes models, and the originals stay" python_edits_models $plain
+if has_landlock; then
+	check "without mounts: a subprocess cannot change the models, and writes elsewhere as ever" native_edits_models $plain
+	check "without mounts: nor can the hook" native_hook_edits $plain
+else
+	skip "without mounts: subprocesses" "this machine has no Landlock"
+fi
 
 done_testing

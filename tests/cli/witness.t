@@ -32,7 +32,7 @@ nodes.server = Server()
 packs = sys.path[0] + "/custom_nodes/"
 for script in sorted(glob.glob(packs + "*/prestartup_script.py"), key=lambda path: "ct_witness" in path):
     runpy.run_path(script)
-from ct_witness import loading
+from ct_witness.observing import loading
 loading.Imports(nodes, nodes.server)
 for pack in ("other", "p"):
     asyncio.run(nodes.load_custom_node(packs + pack))
@@ -96,7 +96,7 @@ check 'SIGURG has the stacks written down, and the pack goes on' dumps_stacks
 # relations EXPECTED STATEMENT: the statement runs while a KeyError is handled.
 relations() {
 	boots "
-import json, traceback; from ct_witness import facts
+import json, traceback; from ct_witness.observing import facts
 try:
     try: {}[0]
     except KeyError as error: $2
@@ -113,7 +113,7 @@ parses_once() {
 	seq 50 | sed 's/.*/class N&: pass/' >many.py
 	CT_WITNESS_DIR=. PYTHONPATH=$root/lib/share/server:. exits 0 python3 - <<'END'
 import sys, many
-from ct_witness.constructing import source_place
+from ct_witness.observing.constructing import source_place
 parses = []
 sys.addaudithook(lambda event, details: event == "compile" and parses.append(details))
 places = [source_place(getattr(many, f"N{number}")) for number in range(1, 51)]
@@ -127,7 +127,7 @@ check "a file is parsed once, however many nodes are placed in it" parses_once
 gpu_says() {
 	PYTHONPATH=$root/lib/share/server CT_WITNESS_DIR=. exits 0 python3 - <<END
 import sys, types
-from ct_witness import gpu
+from ct_witness.observing import gpu
 def refuse(): raise RuntimeError
 cuda = types.SimpleNamespace(is_initialized=lambda: True, max_memory_reserved=lambda: 7)
 for name in "synchronize", "empty_cache", "reset_peak_memory_stats":
@@ -157,7 +157,7 @@ class PromptExecutor:
     def execute(self, graph, prompt_id): pass
 print(runpy.run_path(sys.argv[1])["Hooks"](types.SimpleNamespace(**globals())).unfit())
 END
-	equal "$(python3 changed.py "$root/lib/share/server/ct_witness/fitting.py")" "['execution.get_output_data']"
+	equal "$(python3 changed.py "$root/lib/share/server/ct_witness/observing/signatures.py")" "['execution.get_output_data']"
 }
 check "a hook is lost only when a parameter that it reads is gone" fitting
 

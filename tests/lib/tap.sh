@@ -119,6 +119,10 @@ json() {
 	[ "$printed" = "$3" ] || fail "got \"$printed\", expected \"$3\" for $2 in $1"
 }
 
+has_landlock() {
+	python3 -c 'import ctypes, sys; sys.exit(sys.platform != "linux" or ctypes.CDLL(None).syscall(444, None, 0, 1) < 2)'
+}
+
 # rows TABLE: all but its heading. Without any, a loop would check nothing, so the script ends.
 rows() {
 	tail -n +2 "$1" | grep . || { echo "# $1 has no rows" >&2 && exit 1; }

@@ -43,11 +43,9 @@ has_ending() {
 	[ "$3" = - ] || has node.json "$3"
 }
 
-has_landlock=$(python3 -c 'import ctypes, sys; print(sys.platform == "linux" and ctypes.CDLL(None).syscall(444, None, 0, 1) > 1)')
-
 # check_kernel CLAIM COMMAND...: for what only the kernel can stop.
 check_kernel() {
-	if [ "$has_landlock" = True ]; then check "$@"; else skip "$1" "this machine has no Landlock"; fi
+	if has_landlock; then check "$@"; else skip "$1" "this machine has no Landlock"; fi
 }
 
 while IFS='	' read -r node ending words; do
@@ -89,7 +87,7 @@ check_kernel "a kernel that restricts one thread at a time stops native code too
 
 early_workers() {
 	with_tricks 'old-kernel early-process' early_process early_thread
-	json run/steps/smoke.json '[.facts.nodes[].reason]' '[null,"guarded"]'
+	json run/steps/smoke.json .facts.nodes.early_process.reason guarded
 }
 check_kernel "a process and a thread that the pack starts as it loads are bound" early_workers
 

@@ -49,6 +49,37 @@ reported() {
 }
 check "the reports have each node, and each finding has its line" reported
 
+cases() {
+	jq -c "select(.record == \"case\") | $2" "$1"
+}
+
+recorded() {
+	cases run/cases.ndjson .id >ids
+	prints_nothing sh -c 'sort ids | uniq -d'
+	cases run/cases.ndjson 'select(.node == "Invert" and .role == "plain") | .outputs[0]' >summary.json
+	json summary.json '[.shape, .dtype, .device, .not_finite, .range[0] >= 0 and .range[1] <= 1, (.fingerprint | length)]' \
+		'[[1,64,128,3],"float32","cpu",0,true,8]'
+	has ids "$(jq -r '.levels[].findings[] | select(.nodes[0] == "Mirror") | .case' run/results.json)"
+}
+check "each case is a line with an id of its own and a summary of its outputs, and findings name theirs" recorded
+
+verdict() {
+	jq -S '{status, findings: [.findings[] | del(.traceback)], facts: (.facts | del(.unchecked))}' "$1/steps/smoke.json"
+}
+
+replayed() {
+	cp -R run first
+	trap 'ct-serve stop' EXIT
+	exits 1 env SMOKE_API_KEY=madeup-0123456789 ct-smoke --replay run/cases.ndjson
+	has out "replayed $(grep -c '' ids) cases, of which 0 ended otherwise"
+	cases run/cases.ndjson .id | cmp - ids
+	verdict first >first.json
+	verdict run | diff first.json -
+	for folder in first run; do cases $folder/cases.ndjson 'select(.node == "Mirror") | .outputs' >$folder.outputs; done
+	cmp first.outputs run.outputs
+}
+check "a replay has the same cases, outcomes and verdict" replayed
+
 repeated() {
 	cp -R "$pack" again
 	for node in Mirror Grain Numbered Caption; do cp "run/nodes/$node-1.json" again/workflows/; done
@@ -90,6 +121,8 @@ shards() {
 	done
 	exits 1 ct-report --merge -o site shard1 shard2
 	json site/*/*/results.json '[.executed_nodes, [.levels[].findings[].nodes | values | sort]]' '[["Invert","Tint"],[["Brighten","BrightenToo"],["Tint"]]]'
+	cat shard1/cases.ndjson shard2/cases.ndjson | cmp - site/*/*/cases.ndjson
+	has site/*/*/results.json 'Also in Brighten'
 }
 check "shards divide the nodes, and a cause that both meet is one finding" shards
 

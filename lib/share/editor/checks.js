@@ -37,7 +37,7 @@ async function conclude(isComplete) {
   await scriptsAreDone();
   const { found } = check;
   console.info(DOING + "{}");
-  return { ...found, faults: [...(await takeThrown()), ...found.faults], is_complete: isComplete };
+  return { ...found, faults: [...(await takeThrown()), ...found.faults].map(withStoppedRoute), is_complete: isComplete };
 }
 
 // The keeper takes its picture when this answers with "paused", and then calls resumeCheck.
@@ -74,7 +74,7 @@ async function inspectPage({ scripts, nodes }) {
   watchPack(scripts);
   const types = [...nodes, ...(await virtualTypes(watchedPack, nodes))];
   return {
-    faults: faults.map((fault) => ({ kind: "throw", ...fault })),
+    faults: faults.map((fault) => withStoppedRoute({ kind: "throw", ...fault })),
     loaded,
     types: types.filter(isKnown),
     unknown: types.filter((type) => !isKnown(type)),

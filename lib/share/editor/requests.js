@@ -69,9 +69,26 @@ function answerLocally(method, route, request) {
   return route === "/extensions" && hiddenPacks.length ? listScripts(request()) : null;
 }
 
+// The requests whose work ct's guard stopped, each with the node and the scripts that asked.
+const stoppedRequests = [];
+
+async function askServer(route, resource, options) {
+  const asker = { route, node: doing.node, urls: framesOf(new Error()).map(({ url }) => url) };
+  const response = await serverFetch(resource, options);
+  if (response.headers.has("X-Ct-Guard") && stoppedRequests.length < MAX_NOTED) stoppedRequests.push(asker);
+  return response;
+}
+
+// A fault of the node or script that got such an answer may be the guard's doing. An undefined name is not.
+function withStoppedRoute(fault) {
+  const asked = ({ node, urls }) =>
+    node && fault.node ? node === fault.node : fault.path && urls.some((url) => watchedPack.pathOf(url) === fault.path);
+  return /^ReferenceError/.test(fault.error) ? fault : { ...fault, stopped_route: stoppedRequests.find(asked)?.route };
+}
+
 window.fetch = async (resource, options) => {
   const method = (options?.method ?? resource?.method ?? "GET").toUpperCase();
   const route = routeOf(resource?.url ?? resource);
   const ours = answerLocally(method, route, () => new Request(resource, options));
-  return ours ?? track(route, serverFetch(resource, options));
+  return ours ?? track(route, askServer(route, resource, options));
 };

@@ -51,6 +51,8 @@ def write_natively(path):
 
 
 def in_child(method, *call):
+    # Otherwise the child runs ComfyUI's main.py again, and fails.
+    vars(sys.modules["__main__"]).pop("__file__", None)
     child = multiprocessing.get_context(method).Process(target=call[0], args=call[1:])
     child.start()
     child.join()
