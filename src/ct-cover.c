@@ -26,15 +26,6 @@ read_workflows(json *findings)
 	return uses;
 }
 
-static bool
-has_errors(const json *findings)
-{
-	FINDING_EACH (finding, findings)
-		if (finding.severity == SEVERITY_ERROR)
-			return true;
-	return false;
-}
-
 /* Nodes that are exempt count neither way. */
 static void
 apply_threshold(const struct step *step, size_t count, size_t unused)
@@ -76,7 +67,7 @@ main(int argc, char **argv)
 	json_set(step->facts, "unused", json_new_strings(&unused));
 	step_apply_waivers();
 	apply_threshold(step, count, unused.count);
-	if (has_errors(step->findings))
+	if (findings_sum_up(step->findings))
 		return step_finish();
 	if (json_count(coverage.open))
 		return step_skip(json_as_string(json_at(coverage.open, 0)));

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/home.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 #define GITHUB "https://github.com"
@@ -27,23 +28,6 @@ struct remote {
 	char *origin; /* scheme://host, for HTTP alone */
 	char *user, *password;
 };
-
-static char *
-percent_decoded(const char *start, const char *end)
-{
-	struct buf plain = {0};
-
-	buf_add(&plain, "", 0);
-	for (const char *at = start; at < end; at++) {
-		char byte = *at;
-		if (byte == '%' && end - at > 2 && strspn(at + 1, HEX_DIGITS) >= 2) {
-			byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-			at += 2;
-		}
-		buf_add(&plain, &byte, 1);
-	}
-	return plain.data;
-}
 
 static struct remote
 parse_remote(const char *source)
@@ -69,8 +53,9 @@ parse_remote(const char *source)
 	remote.public = strf("%.*s%s", scheme_length, source, host);
 	remote.origin = strf("%.*s%.*s", scheme_length, source, (int)(path - host), host);
 	if (host != authority) {
-		remote.user = percent_decoded(authority, user_end);
-		remote.password = percent_decoded(user_end + 1, host - 1);
+		remote.user = spelling_url_decoded(copy_bytes(authority, (size_t)(user_end - authority)));
+		remote.password = spelling_url_decoded(
+		    user_end + 1 < host ? copy_bytes(user_end + 1, (size_t)(host - user_end - 2)) : "");
 	}
 	return remote;
 }

@@ -270,6 +270,15 @@ json_new_object(void)
 }
 
 json *
+json_new_with(const char *key, const char *string)
+{
+	json *object = json_new_object();
+
+	json_set_string(object, key, string);
+	return object;
+}
+
+json *
 json_new_array(void)
 {
 	return json_object_new_array();

@@ -48,6 +48,8 @@ struct list json_strings(const json *array);
 bool json_includes(const json *array, const char *string);
 
 json *json_new_object(void);
+/* {key: string}, to add to. */
+json *json_new_with(const char *key, const char *string);
 json *json_new_array(void);
 /* NULL gives null. */
 json *json_new_string(const char *string);

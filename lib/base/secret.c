@@ -31,28 +31,20 @@ static struct secrets known;
 static struct list exempt;
 static bool has_read_environment;
 
-static bool
-is_one_of(const char *word, const char *const *words)
-{
-	while (*words && !same(word, *words))
-		words++;
-	return *words != NULL;
-}
-
 static enum suspicion
 suspicion_of_word(const char *word, const char *before)
 {
-	for (const char *const *end = WORDS("TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY",
-	                                    "ACCESSKEY", "SECRETKEY", "CREDENTIAL", "CREDENTIALS");
-	     *end; end++)
-		if (ends_with(word, *end))
-			return LIKELY;
-	if (same(word, "KEY") && is_one_of(before, WORDS("API", "ACCESS", "PRIVATE", "LICENSE")))
+	if (any_word(ends_with, word,
+	             WORDS("TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "ACCESSKEY",
+	                   "SECRETKEY", "CREDENTIAL", "CREDENTIALS")))
 		return LIKELY;
-	if (is_one_of(word, WORDS("PASS", "PWD")) && before)
+	if (same(word, "KEY") && any_word(same, before, WORDS("API", "ACCESS", "PRIVATE", "LICENSE")))
 		return LIKELY;
-	return is_one_of(word, WORDS("KEY", "KEYS", "TOKENS", "SECRETS", "PAT", "AUTH", "AUTHORIZATION",
-	                             "BEARER", "JWT", "COOKIE", "WEBHOOK"))
+	if (any_word(same, word, WORDS("PASS", "PWD")) && before)
+		return LIKELY;
+	return any_word(same, word,
+	                WORDS("KEY", "KEYS", "TOKENS", "SECRETS", "PAT", "AUTH", "AUTHORIZATION", "BEARER",
+	                      "JWT", "COOKIE", "WEBHOOK"))
 	           ? POSSIBLE
 	           : UNSUSPECTED;
 }
@@ -72,9 +64,10 @@ suspicion_of_name(const char *name)
 			highest = suspicion_of_word(word, last);
 		last = word;
 	}
-	bool only_about_one = is_one_of(last, WORDS("FILE", "PATH", "DIR", "SOCK", "NAME", "TYPE", "USER",
-	                                            "USERNAME", "ENDPOINT")) ||
-	                      contains(upper, "PUBLIC_KEY") || contains(upper, "CACHE_KEY");
+	bool only_about_one =
+	    any_word(same, last,
+	             WORDS("FILE", "PATH", "DIR", "SOCK", "NAME", "TYPE", "USER", "USERNAME", "ENDPOINT")) ||
+	    contains(upper, "PUBLIC_KEY") || contains(upper, "CACHE_KEY");
 	LIST_EACH (word, words)
 		free((char *)word);
 	free(words.items);
@@ -146,7 +139,7 @@ unused_mask(const char *name)
 void
 secret_add(const char *name, const char *value)
 {
-	bool withheld = is_one_of(name, git_token_variables);
+	bool withheld = any_word(same, name, git_token_variables);
 
 	secrets_known();
 	if (!*value || is_exempt(value))

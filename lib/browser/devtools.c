@@ -72,7 +72,7 @@ devtools_while_waiting(void (*look_around)(void))
 void
 devtools_send(const char *session, const char *method, json *params)
 {
-	json *message = devtools_param("method", method);
+	json *message = json_new_with("method", method);
 
 	json_set_number(message, "id", ++wire.last_id);
 	if (session)
@@ -186,15 +186,6 @@ json *
 devtools_params(const char *literal)
 {
 	return json_parse(literal, strlen(literal), NULL);
-}
-
-json *
-devtools_param(const char *key, const char *value)
-{
-	json *params = json_new_object();
-
-	json_set_string(params, key, value);
-	return params;
 }
 
 char *

@@ -36,8 +36,6 @@ void devtools_pump(void);
 
 /* Parameters, from JSON that is written in our source. */
 json *devtools_params(const char *literal);
-/* {key: value}, to add to. */
-json *devtools_param(const char *key, const char *value);
 /* The protocol carries bytes as base64. */
 char *devtools_encode(const struct buf *bytes);
 struct buf devtools_decode(const char *base64);

@@ -29,16 +29,16 @@ intercept_patterns(void)
 {
 	json *params = json_new_object(), *patterns = json_set(params, "patterns", json_new_array());
 
-	json_add(patterns, devtools_param("urlPattern", "*/view\\?*"));
+	json_add(patterns, json_new_with("urlPattern", "*/view\\?*"));
 	/* editor/requests.js sees only the top page's fetch, and not a pack's XMLHttpRequest, beacon or
 	 * frame. */
 	if (plan_is_attached()) {
-		json_add(patterns, devtools_param("urlPattern", "*/settings*"));
-		json_add(patterns, devtools_param("urlPattern", "*/userdata*"));
+		json_add(patterns, json_new_with("urlPattern", "*/settings*"));
+		json_add(patterns, json_new_with("urlPattern", "*/userdata*"));
 	}
 	/* Chromium asks for a password only for a request that is intercepted, and then remembers it. */
 	if (server_proxy().user) {
-		json_add(patterns, devtools_param("resourceType", "Document"));
+		json_add(patterns, json_new_with("resourceType", "Document"));
 		json_set_flag(params, "handleAuthRequests", true);
 	}
 	return params;
@@ -47,8 +47,8 @@ intercept_patterns(void)
 void
 intercept_authenticate(const char *session, const json *challenge)
 {
-	json *params = devtools_param("requestId", json_string(challenge, "requestId"));
-	json *answer = json_set(params, "authChallengeResponse", devtools_param("response", "Default"));
+	json *params = json_new_with("requestId", json_string(challenge, "requestId"));
+	json *answer = json_set(params, "authChallengeResponse", json_new_with("response", "Default"));
 	struct address proxy = server_proxy();
 
 	if (proxy.user && same(json_string(json_get(challenge, "authChallenge"), "source"), "Proxy")) {
@@ -98,7 +98,7 @@ intercept_saved_path(const char *url)
 static void
 fulfil(const char *session, json *params, const char *content_type, const struct buf *body)
 {
-	json *header = devtools_param("name", "Content-Type");
+	json *header = json_new_with("name", "Content-Type");
 	char *encoded = devtools_encode(body);
 
 	json_set_string(header, "value", content_type);
@@ -115,7 +115,7 @@ intercept_answer(const char *session, const char *page_url, const json *paused)
 	const json *request = json_get(paused, "request");
 	const char *url = json_string_or(request, "url", ""), *method = json_string(request, "method");
 	const char *saved = intercept_saved_path(url);
-	json *params = devtools_param("requestId", json_string(paused, "requestId"));
+	json *params = json_new_with("requestId", json_string(paused, "requestId"));
 	char *path = saved ? run_path("%s", saved) : NULL;
 	struct buf body = {0};
 

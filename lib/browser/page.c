@@ -85,15 +85,15 @@ create_blank_page(double deadline)
 
 	if (outcome != DEVTOOLS_ANSWERED)
 		return outcome;
-	json *params = devtools_param("browserContextId", page.context);
+	json *params = json_new_with("browserContextId", page.context);
 	json_set_string(params, "behavior", "deny");
 	devtools_send(NULL, "Browser.setDownloadBehavior", params);
-	params = devtools_param("browserContextId", page.context);
+	params = json_new_with("browserContextId", page.context);
 	json_set_string(params, "url", "about:blank");
 	outcome = create("Target.createTarget", params, "targetId", &target, deadline);
 	if (outcome != DEVTOOLS_ANSWERED)
 		return outcome;
-	params = devtools_param("targetId", target);
+	params = json_new_with("targetId", target);
 	json_set_flag(params, "flatten", true);
 	free(target);
 	return create("Target.attachToTarget", params, "sessionId", &page.session, deadline);
@@ -117,7 +117,7 @@ our_scripts(struct page_setup setup)
 		home_read(scripts[i], &source);
 	buf_printf(&source, "})(%s, %s, %s);", json_text(hidden), setup.uses_vue ? "true" : "false",
 	           json_text(masks_for_page()));
-	json *params = devtools_param("source", source.data);
+	json *params = json_new_with("source", source.data);
 	buf_free(&source);
 	json_free(hidden);
 	return params;
@@ -165,10 +165,10 @@ page_open(const char *url, struct page_setup setup, double deadline)
 		return answer;
 	json *navigation;
 	page.url = copy_string(url);
-	answer.outcome = devtools_call(page.session, "Page.navigate", devtools_param("url", strf("%s/", url)),
+	answer.outcome = devtools_call(page.session, "Page.navigate", json_new_with("url", strf("%s/", url)),
 	                               deadline, &navigation);
 	if (json_string(navigation, "errorText"))
-		answer.value = devtools_param("error", json_string(navigation, "errorText"));
+		answer.value = json_new_with("error", json_string(navigation, "errorText"));
 	else if (answer.outcome == DEVTOOLS_ANSWERED)
 		answer = page_run("ready", NULL, deadline);
 	json_free(navigation);
@@ -186,8 +186,7 @@ page_close(void)
 	page.frozen = page.crashed = false;
 	if (context)
 		devtools_call(NULL, "Target.disposeBrowserContext",
-		              devtools_param("browserContextId", context), clock_now() + COMPLY_SECONDS,
-		              NULL);
+		              json_new_with("browserContextId", context), clock_now() + COMPLY_SECONDS, NULL);
 	free(context);
 }
 
@@ -245,7 +244,7 @@ page_capture(struct buf *png, double deadline)
 static bool
 enter_state(const char *state)
 {
-	return devtools_call(page.session, "Page.setWebLifecycleState", devtools_param("state", state),
+	return devtools_call(page.session, "Page.setWebLifecycleState", json_new_with("state", state),
 	                     clock_now() + COMPLY_SECONDS, NULL) == DEVTOOLS_ANSWERED;
 }
 
@@ -253,7 +252,7 @@ enter_state(const char *state)
 static bool
 responds(void)
 {
-	return devtools_call(page.session, "Runtime.evaluate", devtools_param("expression", "0"),
+	return devtools_call(page.session, "Runtime.evaluate", json_new_with("expression", "0"),
 	                     clock_now() + COMPLY_SECONDS, NULL) == DEVTOOLS_ANSWERED;
 }
 

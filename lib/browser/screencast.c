@@ -95,7 +95,7 @@ struct page_answer
 screencast_stage(const json *request, double deadline)
 {
 	stop();
-	devtools_send(page_session(), "Runtime.addBinding", devtools_param("name", "ctReport"));
+	devtools_send(page_session(), "Runtime.addBinding", json_new_with("name", "ctReport"));
 	intercept_serve(json_get(request, "outputs"));
 	struct page_answer answer = page_run("stage", json_get(request, "input"), deadline);
 	if (answer.outcome != DEVTOOLS_ANSWERED || json_has(answer.value, "error")) {

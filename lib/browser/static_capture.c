@@ -40,15 +40,6 @@ capture(struct step *step, const struct planned_workflow *workflow)
 	return NULL;
 }
 
-static bool
-has_error(const json *findings)
-{
-	FINDING_EACH (finding, findings)
-		if (finding.severity == SEVERITY_ERROR)
-			return true;
-	return false;
-}
-
 int
 static_capture_run(void)
 {
@@ -72,7 +63,7 @@ static_capture_run(void)
 	}
 	if (first_failure)
 		die(EXIT_TOOL, "%s", first_failure);
-	if (!json_count(taken) && !has_error(step->findings))
+	if (!json_count(taken) && !findings_sum_up(step->findings))
 		return step_skip(strf("the page could show no workflow: %s",
 		                      finding_describe(finding_load(json_at(step->findings, 0)))));
 	return step_finish();

@@ -260,19 +260,10 @@ examine(struct checks *checks, json *subject, struct list types)
 	json_free(reply);
 }
 
-static json *
-new_subject(const char *check)
-{
-	json *subject = json_new_object();
-
-	json_set_string(subject, "check", check);
-	return subject;
-}
-
 void
 checks_of_adding(struct checks *checks, const struct list *types)
 {
-	json *subject = new_subject("adding");
+	json *subject = json_new_with("check", "adding");
 
 	/* The page stops in good time, so that a large pack or a slow machine is not taken for a hang. */
 	json_set_number(subject, "seconds", checks->tab.seconds / 2);
@@ -282,7 +273,7 @@ checks_of_adding(struct checks *checks, const struct list *types)
 void
 checks_of_nodes(struct checks *checks, const struct list *types)
 {
-	json *subject = new_subject("nodes");
+	json *subject = json_new_with("check", "nodes");
 
 	for (size_t first = 0; first < types->count; first += NODES_AT_ONCE) {
 		show_progress("editor: %s", types->items[first]);
@@ -293,7 +284,7 @@ checks_of_nodes(struct checks *checks, const struct list *types)
 void
 checks_of_core_nodes(struct checks *checks, json *saved)
 {
-	json *subject = new_subject("core");
+	json *subject = json_new_with("check", "core");
 	struct list types = {0};
 
 	json_set(subject, "core_nodes", json_share(saved));
@@ -306,7 +297,7 @@ checks_of_core_nodes(struct checks *checks, json *saved)
 void
 checks_of_scene(struct checks *checks, json *scene, json *own_types)
 {
-	json *subject = new_subject("scene");
+	json *subject = json_new_with("check", "scene");
 	struct list origin = only(json_string(scene, "origin"));
 
 	if (checks->lost_pages >= MOST_LOST_PAGES) {

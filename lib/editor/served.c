@@ -9,7 +9,6 @@
 #include "lint/scan.h"
 #include "run/plan.h"
 #include "server/http.h"
-#include "server/registered_nodes.h"
 
 #define ROUTE "/extensions/"
 #define TIMEOUT_SECONDS 60
@@ -85,7 +84,7 @@ bears_our_name(const char *route)
 {
 	const char *name = copy_bytes(route + strlen(ROUTE), strlen(route) - strlen(ROUTE) - 1);
 
-	return server_names_pack(name) || same(name, http_escape(plan()->pack.name));
+	return plan_names_pack(name) || same(name, http_escape(plan()->pack.name));
 }
 
 struct served

@@ -26,15 +26,6 @@ installed(void)
 	return install ? install : (install = installation_of(rundir()));
 }
 
-/* A registry id, "owner/repository", or a repository's URL. */
-static bool
-names_this_pack(const char *id)
-{
-	const char *name = path_base(id), *project = plan()->pack.project_name;
-
-	return strcasecmp(name, plan()->pack.name) == 0 || (project && strcasecmp(name, project) == 0);
-}
-
 static json *
 other_pack(const char *pack, const char *url)
 {
@@ -108,7 +99,7 @@ repository_of(const char *type)
 		            : json_includes(listed, type)                             ? 2
 		            : matches(type, json_string(details, "nodename_pattern")) ? 1
 		                                                                      : 0;
-		if (claim > 1 && names_this_pack(url))
+		if (claim > 1 && plan_names_pack(path_base(url)))
 			return url;
 		if (claim > best_claim && !lists_our_nodes(listed)) {
 			best = url;
@@ -178,7 +169,8 @@ provider_of(const char *type, const json *saved)
 	           *github = json_string(properties, "aux_id");
 	const char *comfyui = installed()->comfyui_dir;
 
-	if ((registry_id && names_this_pack(registry_id)) || (github && names_this_pack(github)))
+	if ((registry_id && plan_names_pack(path_base(registry_id))) ||
+	    (github && plan_names_pack(path_base(github))))
 		return NULL;
 	if (comfyui && source_declares(strf("%s/comfy_api_nodes", comfyui), type, 1)) {
 		json *provider = other_pack(NULL, NULL);
@@ -188,7 +180,7 @@ provider_of(const char *type, const json *saved)
 	if (same(registry_id, CORE_ID))
 		return other_pack("another version of ComfyUI", NULL);
 	const char *url = repository_of(type);
-	if (url && names_this_pack(url) && !registry_id && !github)
+	if (url && plan_names_pack(path_base(url)) && !registry_id && !github)
 		return NULL;
 	if (github)
 		return other_pack(registry_id ? registry_id : path_base(github),

@@ -13,14 +13,6 @@
 static const char *const never_installed[] = {"torch", "torchaudio", "torchsde", "torchvision", NULL};
 static const char *const never_lowered[] = {"transformers", "safetensors", "kornia", NULL};
 
-static bool
-is_among(const char *name, const char *const *names)
-{
-	while (*names && !same(*names, name))
-		names++;
-	return *names != NULL;
-}
-
 /* Manager takes all before the first sign for the name, so "torch >= 2" is not torch to it. */
 static const char *
 why_skipped(const char *text, const json *packages)
@@ -28,9 +20,9 @@ why_skipped(const char *text, const json *packages)
 	const char *name = copy_bytes(text, strcspn(text, SIGNS)), *rest = text + strlen(name);
 	const char *installed = json_string(packages, name), *bound = rest + strspn(rest, SIGNS);
 
-	if (is_among(name, never_installed))
+	if (any_word(same, name, never_installed))
 		return strf("it never installs or changes %s", name);
-	if (is_among(name, never_lowered) && installed && *rest && strchr("<=~", *rest) &&
+	if (any_word(same, name, never_lowered) && installed && *rest && strchr("<=~", *rest) &&
 	    version_compare(installed, bound) > 0)
 		return strf("it never lowers %s, which is %s", name, installed);
 	return NULL;

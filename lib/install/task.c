@@ -92,14 +92,6 @@ follow(struct capture *capture)
 	}
 }
 
-static bool
-mentions(const char *output, const char *const *phrases)
-{
-	while (*phrases && !contains(output, *phrases))
-		phrases++;
-	return *phrases != NULL;
-}
-
 static _Noreturn void
 blame(struct task task, const struct capture *capture, const char *output)
 {
@@ -109,7 +101,7 @@ blame(struct task task, const struct capture *capture, const char *output)
 	if (disk_error_is_genuine(end) || (disk_is_blamed(end) && disk_is_nearly_full(home_cache("")))) {
 		task.fault = EXIT_TOOL;
 		task.remedy = "the disk is full; free some space, for example with ct-install --clear-cache";
-	} else if (mentions(end, network_trouble)) {
+	} else if (any_word(contains, end, network_trouble)) {
 		task.fault = EXIT_TOOL;
 		task.remedy = "a download failed; check the network and the address";
 	} else if (capture->timed_out) {

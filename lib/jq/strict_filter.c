@@ -15,14 +15,6 @@ struct reader {
 static void copy_until(struct reader *reader, char closer);
 
 static bool
-is_one_of(const char *word, const char *const *words)
-{
-	while (*words && !same(*words, word))
-		words++;
-	return *words != NULL;
-}
-
-static bool
 is_word_start(char c)
 {
 	return isalpha((unsigned char)c) || c == '_';
@@ -115,8 +107,9 @@ may_be_missing(const char *before, const char *after)
 			return true;
 	}
 	return is_null_test(next, after_blanks(next + operator_length)) || starts_with(next, "//") ||
-	       is_one_of(word_at(next), WORDS("or", "then")) ||
-	       is_one_of(copy_bytes(next, operator_length), WORDS("=", "|=", "+=", "-=", "*=", "/=", "%="));
+	       any_word(same, word_at(next), WORDS("or", "then")) ||
+	       any_word(same, copy_bytes(next, operator_length),
+	                WORDS("=", "|=", "+=", "-=", "*=", "/=", "%="));
 }
 
 /* These give null for an empty list. As an object's key, or a function's new name, they are only words. */
@@ -126,8 +119,8 @@ picks_member(const struct reader *reader, const char *word, char closer)
 	const char *before = text_trim(buf_text(&reader->out));
 	bool is_key = closer == '}' && (ends_with(before, "{") || ends_with(before, ","));
 
-	return is_one_of(word,
-	                 WORDS("first", "last", "nth", "min", "max", "min_by", "max_by", "add", "getpath")) &&
+	return any_word(same, word,
+	                WORDS("first", "last", "nth", "min", "max", "min_by", "max_by", "add", "getpath")) &&
 	       !is_key && !ends_with(before, "def");
 }
 
@@ -169,8 +162,9 @@ copy_until(struct reader *reader, char closer)
 			copy(reader, strcspn(reader->at, "\n"));
 		else if (isdigit((unsigned char)reader->at[*reader->at == '.']))
 			copy(reader, strspn(reader->at, "0123456789."));
-		else if (is_one_of(word, WORDS("and", "or", "if", "then", "elif", "else", "as", "def",
-		                               "reduce", "foreach", "try", "catch", "label")))
+		else if (any_word(same, word,
+		                  WORDS("and", "or", "if", "then", "elif", "else", "as", "def", "reduce",
+		                        "foreach", "try", "catch", "label")))
 			copy(reader, strlen(word));
 		else if (is_word_start(*reader->at) || strchr(".$\"([{", *reader->at))
 			copy_term(reader, closer);

@@ -1,12 +1,12 @@
 #include "picture/thumbnail.h"
 
-#include <png.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/sys.h"
 #include "base/text.h"
+#include "picture/pixels.h"
 #include "run/rundir.h"
 
 /* About twice the size of a card, for dense screens. */
@@ -62,20 +62,8 @@ void
 thumbnail_save(const char *path, const struct picture *picture)
 {
 	struct picture small = shrink(picture);
-	png_image image = {
-	    .version = PNG_IMAGE_VERSION,
-	    .width = small.width,
-	    .height = small.height,
-	    .format = PNG_FORMAT_RGBA,
-	    .flags = PNG_IMAGE_FLAG_FAST,
-	};
-	struct draft draft = draft_open(run_path("%s", thumbnail_path(path)));
 
-	if (!png_image_write_to_stdio(&image, draft.stream, 0, small.pixels, 0, NULL)) {
-		draft_discard(&draft);
-		die(EXIT_TOOL, "cannot write %s: %s", run_path("%s", thumbnail_path(path)), image.message);
-	}
-	draft_publish(&draft);
+	pixels_save(run_path("%s", thumbnail_path(path)), &small);
 	free(small.pixels);
 }
 

@@ -16,23 +16,17 @@
 #define DATA_LIMIT (64 * KIB)
 #define END_BYTES (8 * KIB)
 
-static bool
-ends_with_any(const char *file, const char *const *suffixes)
-{
-	while (*suffixes && !ends_with(file, *suffixes))
-		suffixes++;
-	return *suffixes != NULL;
-}
-
 /* What editors, redirections and CI jobs leave in a checkout, and so differs between honest shards. */
 static bool
 is_litter(const char *file)
 {
-	if (*file == '.' || contains(file, "/.") || ends_with_any(file, WORDS(".log", ".out", ".err", "~")))
+	if (*file == '.' || contains(file, "/.") ||
+	    any_word(ends_with, file, WORDS(".log", ".out", ".err", "~")))
 		return true;
 	if (strchr(file, '/') || contains(file, "requirements"))
 		return false;
-	return !strchr(file, '.') || ends_with_any(file, WORDS(".txt", ".md", ".xml", ".zip", ".tar", ".gz"));
+	return !strchr(file, '.') ||
+	       any_word(ends_with, file, WORDS(".txt", ".md", ".xml", ".zip", ".tar", ".gz"));
 }
 
 static struct list
@@ -74,7 +68,8 @@ read_ends(const char *path, off_t size, struct buf *sample)
 static void
 add_file(struct buf *account, const char *folder, const char *file)
 {
-	bool is_text = ends_with_any(file, WORDS(".py", ".js", ".mjs", ".json", ".toml", ".yaml", ".yml"));
+	bool is_text =
+	    any_word(ends_with, file, WORDS(".py", ".js", ".mjs", ".json", ".toml", ".yaml", ".yml"));
 	char *path = strf("%s/%s", folder, file);
 	struct buf sample = {0};
 	struct stat status;

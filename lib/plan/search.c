@@ -54,9 +54,8 @@ is_surely_workflow(const char *path)
 static bool
 is_foreign(const char *path)
 {
-	for (const char *const *name = WORDS("node_modules", "site-packages", REFERENCES); *name; name++)
-		if (same(path_base(path), *name))
-			return true;
+	if (any_word(same, path_base(path), WORDS("node_modules", "site-packages", REFERENCES)))
+		return true;
 	for (const char *const *mark = WORDS("pyvenv.cfg", "conda-meta", "comfyui_version.py"); *mark; mark++)
 		if (file_exists(strf("%s/%s", path, *mark)))
 			return true;

@@ -106,10 +106,7 @@ mailbox_owner(const char *name)
 json *
 mailbox_request(const char *command)
 {
-	json *request = json_new_object();
-
-	json_set_string(request, "command", command);
-	return request;
+	return json_new_with("command", command);
 }
 
 json *

@@ -1,6 +1,7 @@
 #include "run/plan.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/cli.h"
 #include "base/file.h"
@@ -203,6 +204,14 @@ bool
 plan_tests_release(void)
 {
 	return (plan()->levels & LEVEL_BIT(LEVEL_RELEASE)) && !plan_is_attached();
+}
+
+bool
+plan_names_pack(const char *name)
+{
+	const char *project = plan()->pack.project_name;
+
+	return strcasecmp(name, plan()->pack.name) == 0 || (project && strcasecmp(name, project) == 0);
 }
 
 const char *

@@ -20,6 +20,8 @@ enum level plan_execution_level(void);
 bool plan_is_attached(void);
 /* Whether the pack is installed as the registry would ship it. */
 bool plan_tests_release(void);
+/* Whether this is the name of the pack's folder or project, in any letter case. */
+bool plan_names_pack(const char *name);
 /* Why the levels that make up cases do not run; else NULL. */
 const char *plan_skips_made_up_cases(void);
 /* Whether the node at this place in a list is this run's to try. */

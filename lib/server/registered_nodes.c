@@ -1,7 +1,6 @@
 #include "server/registered_nodes.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -20,14 +19,6 @@ deadline(void)
 	return clock_now() + plan()->boot_timeout;
 }
 
-bool
-server_names_pack(const char *folder)
-{
-	const char *project = plan()->pack.project_name;
-
-	return strcasecmp(folder, plan()->pack.name) == 0 || (project && strcasecmp(folder, project) == 0);
-}
-
 /* The registry installs a pack under its project name, in lower case. */
 static const char *
 name_on_server(const json *object_info)
@@ -37,7 +28,7 @@ name_on_server(const json *object_info)
 
 	JSON_EACH_KEY (name, node, object_info) {
 		const char *module = json_string(node, "python_module");
-		if (!starts_with(module, prefix) || !server_names_pack(module + strlen(prefix)))
+		if (!starts_with(module, prefix) || !plan_names_pack(module + strlen(prefix)))
 			continue;
 		alike = module + strlen(prefix);
 		if (same(alike, plan()->pack.name))
@@ -56,7 +47,7 @@ look_for_scripts(const char *url, struct registration *evidence)
 		if (!list_has(&evidence->script_folders, parts.items[1]))
 			list_add(&evidence->script_folders, parts.items[1]);
 		evidence->has_scripts |=
-		    server_names_pack(parts.items[1]) || same(parts.items[1], http_escape(plan()->pack.name));
+		    plan_names_pack(parts.items[1]) || same(parts.items[1], http_escape(plan()->pack.name));
 	}
 }
 

@@ -8,7 +8,5 @@
 
 /* The server may have failed to boot. Saves object_info.json where there is one. */
 struct registration registered_nodes_fetch(const struct server *server, const struct installation *install);
-/* Whether the server may know the pack by this name. */
-bool server_names_pack(const char *folder);
 
 #endif

@@ -218,10 +218,9 @@ make_medium(const struct slot *slot)
 static const char *
 listable(const char *name)
 {
-	for (const char *const *ending = WORDS(".ckpt", ".pt", ".pth", ".bin", ".sft"); *ending; ending++)
-		if (ends_with(name, *ending))
-			return name;
-	return with_extension(name, ".safetensors");
+	return any_word(ends_with, name, WORDS(".ckpt", ".pt", ".pth", ".bin", ".sft"))
+	           ? name
+	           : with_extension(name, ".safetensors");
 }
 
 /* One workflow may have checkpoints and text encoders of two families. */

@@ -91,7 +91,7 @@ function addBanner(className, heading, text) {
 
 // The frontend itself marks nothing for a node in a subgraph.
 function markFailure(name, { node_id, node_type, error, skipped }, editorId) {
-  // A node that was made while running has its adder's id in front.
+  // A node that was made while running has, in front, the id of the node that made it.
   const id = node_id !== null && (editorId(String(node_id)) ?? editorId(String(node_id).split(".")[0]));
   const path = id ? nodesAlong(id) : [];
   const holdsUnknown = (node) => activeNodes({ nodes: [node] }).some(isUnknown);
