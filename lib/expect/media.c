@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"

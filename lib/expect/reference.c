@@ -13,7 +13,6 @@
 #include "expect/stable.h"
 #include "picture/pixels.h"
 #include "plan/expectation.h"
-#include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 

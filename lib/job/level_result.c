@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "run/job.h"
 #include "run/plan.h"
-#include "run/rundir.h"
 #include "run/step.h"
 #include "run/verdict.h"
 

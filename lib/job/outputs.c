@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/spelling.h"
-#include "base/text.h"
 #include "run/finding.h"
 #include "run/plan.h"
 #include "run/private.h"

@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "browser/browser.h"
 #include "browser/page.h"
 #include "browser/scene.h"

@@ -1,6 +1,5 @@
 #include "judge/cache_misses.h"
 
-#include "base/text.h"
 #include "graph/links.h"
 #include "judge/node_states.h"
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/disk.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "judge/hooks.h"
 #include "judge/package_changes.h"

@@ -1,6 +1,5 @@
 #include "judge/workflow.h"
 
-#include "base/text.h"
 #include "judge/calls.h"
 #include "judge/failure_rules.h"
 #include "judge/hooks.h"

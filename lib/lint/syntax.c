@@ -1,6 +1,5 @@
 #include "lint/syntax.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "base/toml.h"
 #include "lint/callers.h"

@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "base/file.h"
-#include "base/text.h"
 #include "base/tree.h"
 #include "run/installation.h"
 #include "run/placed_files.h"

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/wording.h"
