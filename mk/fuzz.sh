@@ -16,7 +16,7 @@ for source in tests/fuzz/*.c; do
 	target=${source%.c}
 	echo "fuzz: ${target##*/}"
 	# shellcheck disable=SC2046,SC2086 # lists of flags
-	clang "$@" $sanitizers -fsanitize=fuzzer -o "$target" "$source" libct.a $(pkg-config --libs json-c libpng) -lm
+	clang "$@" $sanitizers -fsanitize=fuzzer -o "$target" "$source" libct.a $(pkg-config --libs json-c libpng) -lz -lm
 	mkdir "$target.corpus"
 	# The code leaves what it allocates to exit, so each worker is short-lived.
 	"$target" -fork=1 -ignore_ooms=1 -ignore_timeouts=0 -max_total_time="$seconds" -timeout=10 -detect_leaks=0 \
