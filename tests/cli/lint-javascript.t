@@ -74,6 +74,9 @@ broken_scripts() {
 	other=$(find cache -type d -name custom_nodes)/other/web
 	mkdir -p "$other"
 	echo 'setTimeout(() => null.x); null.y;' >"$other/raises.js"
+	no_proxy=127.0.0.1 python3 -c 'import sys, urllib.request as web; print(web.urlopen(sys.argv[1]).read())' \
+		"$(jq -r .url run/.live/server.json)/extensions" >served
+	has served /extensions/other/raises.js
 	exits 1 ct-lint javascript
 	findings javascript | grep -v unnamespaced >found
 	sort >expected <<-'END'
@@ -90,9 +93,6 @@ broken_scripts() {
 		web/timer.js:2 script-throws
 	END
 	diff expected found
-	no_proxy=127.0.0.1 python3 -c 'import sys, urllib.request as web; print(web.urlopen(sys.argv[1]).read())' \
-		"$(jq -r .url run/.live/server.json)/extensions" >served
-	has served /extensions/other/raises.js
 	finds script-import javascript web/raises.js
 	finds script-throws javascript web/timer.js
 	finds remote-resource javascript web/remote.js
