@@ -11,6 +11,7 @@ make -s CC=clang CFLAGS="$sanitizers -fsanitize=fuzzer-no-link" libct.a
 mkdir seeds
 find tests/replay/recordings tests/demo tests/packs/frontend tests/fuzz -type f -size -64 ! -name '*.c' |
 	while IFS= read -r file; do cp "$file" "seeds/$(echo "$file" | tr / _)"; done
+split -l 2 tests/recorded/smoke.ndjson seeds/cases-
 
 for source in tests/fuzz/*.c; do
 	target=${source%.c}

@@ -12,6 +12,7 @@ UNIT_TESTS += tests/unit/keeper.test
 UNIT_TESTS += tests/unit/picture.test
 UNIT_TESTS += tests/unit/records.test
 UNIT_TESTS += tests/unit/registration.test
+UNIT_TESTS += tests/unit/schedule.test
 UNIT_TESTS += tests/unit/secret.test
 UNIT_TESTS += tests/unit/smoke.test
 UNIT_TESTS += tests/unit/supply.test

@@ -3,21 +3,26 @@
 #include "base/text.h"
 #include "run/finding.h"
 
+static const struct {
+	enum severity severity;
+	const char *rule;
+} findings_by_end[] = {
+    [CASE_ACCIDENT] = {SEVERITY_WARNING, "variation-raises"},
+    [CASE_UNDECLARED] = {SEVERITY_WARNING, "undeclared-package"},
+    [CASE_UNAVOIDABLE] = {SEVERITY_ERROR, "node-broken"},
+    [CASE_CRASHED] = {SEVERITY_ERROR, "node-crashes"},
+};
+
 json *
 smoke_finding_of(const struct case_outcome *outcome, const struct case_record *record)
 {
-	const char *rule = outcome->end == CASE_UNAVOIDABLE  ? "node-broken"
-	                   : outcome->end == CASE_CRASHED    ? "node-crashes"
-	                   : outcome->end == CASE_UNDECLARED ? "undeclared-package"
-	                                                     : "variation-raises";
-	bool is_error = outcome->end == CASE_UNAVOIDABLE || outcome->end == CASE_CRASHED;
+	const char *rule = findings_by_end[outcome->end].rule;
 
-	if (!is_error && outcome->end != CASE_UNDECLARED &&
-	    (outcome->end != CASE_ACCIDENT || record->role != CASE_VARIATION))
+	if (!rule || (outcome->end == CASE_ACCIDENT && record->role != CASE_VARIATION))
 		return NULL;
 	json *found = json_new_array();
-	json *finding = json_share(finding_add(found, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, rule,
-	                                       "%s %s", record->node, outcome->words));
+	json *finding = json_share(finding_add(found, findings_by_end[outcome->end].severity, rule, "%s %s",
+	                                       record->node, outcome->words));
 	finding_locate(finding, outcome->place.file, outcome->place.line);
 	json_set_string(finding, "traceback", outcome->traceback);
 	json_set_string(finding, "package", outcome->culprit);

@@ -187,6 +187,7 @@ choose_nodes(const struct list *named)
 	struct list all = json_strings(recorder->verdict.pack.nodes);
 	json *usable = json_new_array();
 
+	node_count = 0;
 	nodes = allocate((all.count + 1) * sizeof(*nodes));
 	for (size_t i = 0; i < all.count; i++) {
 		struct node_record record = recorder_excuse(recorder, all.items[i]);

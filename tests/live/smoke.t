@@ -3,6 +3,8 @@
 # shellcheck disable=SC2016 # the variables of jq
 # shellcheck source=tests/lib/live.sh
 . "$(dirname "$0")/../lib/live.sh"
+# shellcheck source=tests/lib/smoke.sh
+. "$root/tests/lib/smoke.sh"
 
 pack=$root/tests/packs/smoke
 
@@ -12,20 +14,7 @@ runs() {
 }
 check "the level fails the pack" runs
 
-# has_ending NODE ENDING FINDING WORDS
-has_ending() {
-	jq -c --arg name "$1" '(.node_results[] | select(.name == $name))
-		+ {findings: [.levels[].findings[] | select(.nodes // [] | index($name))]}' run/results.json >node.json
-	json node.json 'if .ran_in_smoke then "ran" else .reason end' "$2" || fail "$(cat node.json)"
-	json node.json '[.findings[] | "\(.severity) \(.rule)"] | join(", ") | sub("^$"; "-")' "$3" || fail "$(cat node.json)"
-	jq -r '.why, .findings[].message' node.json >words
-	[ "$4" = - ] || has words "$4"
-}
-rows "$pack/EXPECT.tsv" >expected
-while IFS='	' read -r node ending finding words; do
-	check "$node: $ending, $finding" has_ending "$node" "$ending" "$finding" "$words" </dev/null
-done <expected
-check "no node is left out" json run/results.json '.nodes | length' "$(grep -c '' expected)"
+check_each_node
 
 check "later levels find the server, its files and its secrets as before, and repeat no finding" \
 	json run/results.json '[.workflows[] | [.name, .status, .findings]]' '[["changes_input","pass",[]],["unspoilt","pass",[]]]'
