@@ -6,6 +6,8 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* These take NULL, which matches nothing. */
 bool same(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);

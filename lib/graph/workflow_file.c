@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "picture/png_text.h"
 
-#define BOM "\xEF\xBB\xBF"
 #define BLANKS " \t\r\n"
 #define SAVE_AGAIN "export the workflow from ComfyUI again"
 
@@ -127,7 +126,10 @@ classify(const json *document, const char *text, size_t length)
 static struct workflow_file
 parse_json(const char *text, size_t length)
 {
-	size_t bom = length >= strlen(BOM) && memcmp(text, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0;
+	size_t bom =
+	    length >= strlen(BYTE_ORDER_MARK) && memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0
+	        ? strlen(BYTE_ORDER_MARK)
+	        : 0;
 	char *error = encoding_error(text + bom, length - bom);
 	struct workflow_file file;
 

@@ -8,7 +8,6 @@
 #include "base/version.h"
 
 #define SIGNS "<>!~="
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *const never_installed[] = {"torch", "torchaudio", "torchsde", "torchvision", NULL};
 static const char *const never_lowered[] = {"transformers", "safetensors", "kornia", NULL};

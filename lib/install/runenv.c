@@ -51,8 +51,8 @@ may_name_own_files(const struct buf *requirements, bool downloads_count)
 
 	LIST_EACH (line, lines) {
 		const char *requirement = text_trim(copy_bytes(line, strcspn(line, "#")));
-		if (starts_with(requirement, "\xEF\xBB\xBF"))
-			requirement += 3;
+		if (starts_with(requirement, BYTE_ORDER_MARK))
+			requirement += strlen(BYTE_ORDER_MARK);
 		if (!downloads_count && contains(requirement, "://") && !contains(requirement, "file:"))
 			continue;
 		if (*requirement == '-' || *requirement == '.' || strchr(requirement, '/') ||

@@ -107,6 +107,8 @@ case_file_next(struct case_reader *reader, struct case_line *line)
 	journal_free(&line->smoke_case.facts);
 	json_free(line->document);
 	*line = (struct case_line){0};
+	if (!reader->offset && starts_with(reader->text.data, BYTE_ORDER_MARK))
+		reader->offset = strlen(BYTE_ORDER_MARK);
 	while (reader->offset < reader->text.length && (!start || strspn(start, " \t\r") >= length)) {
 		start = reader->text.data + reader->offset;
 		const char *end = memchr(start, '\n', reader->text.length - reader->offset);

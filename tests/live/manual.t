@@ -17,6 +17,14 @@ first_run() {
 }
 check "a first run without a config, and pinning an output" first_run
 
+replay() {
+	trap 'ct-serve stop && rm some.ndjson' EXIT
+	follows 0 replay
+	has out 'of which 0 ended otherwise'
+	json comfy-test-results/steps/smoke.json '.facts.nodes | keys' '["DemoPosterize"]'
+}
+check "replaying one node's cases" replay
+
 configured() {
 	example config-levels >comfy-test.toml
 	prints_as_shown 0 dry-run
