@@ -312,7 +312,7 @@ proc_kill_descendants(void)
 	for (double deadline = clock_now() + 1; clock_now() < deadline; clock_pause(0.002)) {
 		while (waitpid(-1, NULL, WNOHANG) > 0)
 			continue;
-		struct family family = sys_descendants(getpid());
+		struct descendants family = sys_descendants(getpid());
 		size_t killed = 0;
 		for (size_t i = 0; i < family.count; i++)
 			if (!spared.group || getpgid(family.pids[i]) != spared.group)

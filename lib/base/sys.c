@@ -155,7 +155,7 @@ sys_total_memory_bytes(void)
 	return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }
 
-struct family
+struct descendants
 sys_descendants(pid_t ancestor)
 {
 	struct buf table = {0};
@@ -163,7 +163,7 @@ sys_descendants(pid_t ancestor)
 	list_processes(&table);
 	const struct kinship *all = (const struct kinship *)table.data;
 	size_t total = table.length / sizeof(*all);
-	struct family family = {.pids = allocate(total * sizeof(pid_t))};
+	struct descendants family = {.pids = allocate(total * sizeof(pid_t))};
 	for (size_t next = 0;; ancestor = family.pids[next++]) {
 		for (size_t i = 0; i < total && family.count < total; i++)
 			if (all[i].parent == ancestor)

@@ -7,7 +7,7 @@
 #include <sys/types.h>
 #include <time.h>
 
-struct family {
+struct descendants {
 	pid_t *pids;
 	size_t count;
 };
@@ -19,7 +19,7 @@ double sys_total_memory_bytes(void);
 /* 0 when the process is gone. */
 double sys_resident_bytes(pid_t pid);
 /* Children, grandchildren and so on. Zombies count, since their other threads may run on. Free pids. */
-struct family sys_descendants(pid_t ancestor);
+struct descendants sys_descendants(pid_t ancestor);
 /* When a file was last written, to the nanosecond. */
 struct timespec sys_modified(const struct stat *status);
 /* Become the parent of descendants whose own parent ends. Only Linux can. */

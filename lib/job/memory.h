@@ -13,7 +13,7 @@ struct memory_use {
 	pid_t keeper; /* 0 when the server is not ours, and cannot be measured */
 	pid_t standby;
 	const char *gpu;
-	struct family family;
+	struct descendants family;
 	double started, sampled, family_seen;
 	size_t samples;
 	struct gauge ram, vram;

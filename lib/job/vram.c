@@ -121,7 +121,7 @@ vram_open(const char *visible_devices)
 }
 
 static double
-held_by(const struct family *family, void *device)
+held_by(const struct descendants *family, void *device)
 {
 	struct process processes[256];
 	unsigned count = COUNT(processes);
@@ -138,7 +138,7 @@ held_by(const struct family *family, void *device)
 }
 
 double
-vram_used_bytes(const struct family *family)
+vram_used_bytes(const struct descendants *family)
 {
 	double ours = 0, most = 0, everyones = 0;
 

@@ -14,6 +14,6 @@
 const char *vram_open(const char *visible_devices);
 /* What these processes hold. In a container NVML's process ids are not ours: then, all in use on visible
  * GPUs. */
-double vram_used_bytes(const struct family *family);
+double vram_used_bytes(const struct descendants *family);
 
 #endif

@@ -56,7 +56,7 @@ static double
 resident_bytes(void)
 {
 	struct server server = server_look();
-	struct family family = server.keeper ? sys_descendants(server.keeper) : (struct family){0};
+	struct descendants family = server.keeper ? sys_descendants(server.keeper) : (struct descendants){0};
 	double bytes = 0;
 
 	for (size_t i = 0; i < family.count; i++)
