@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/record.h"
 #include "base/text.h"
 #include "graph/links.h"
 
@@ -14,86 +15,45 @@ static const char *const role_names[] = {
     [CASE_CONTROL] = "control",
 };
 
-static struct case_record
-load_case(const json *line)
-{
-	return (struct case_record){
-	    .id = json_string(line, "id"),
-	    .node = json_string(line, "node"),
-	    .node_id = json_string(line, "node_id"),
-	    .role = ENUM_NAMED(role_names, json_string(line, "role")),
-	    .control_of = json_string(line, "control_of"),
-	    .variation = json_string(line, "variation"),
-	    .varied = json_string(line, "varied"),
-	    .prompt = json_get(line, "prompt"),
-	    .without_pnginfo = json_flag(line, "without_pnginfo"),
-	    .on_empty_cache = json_flag(line, "on_empty_cache"),
-	    .family = json_string(line, "family"),
-	    .family_is_named = json_flag(line, "family_is_named"),
-	    .lacked_family = json_string(line, "lacked_family"),
-	    .names_stand_in = json_flag(line, "names_stand_in"),
-	    .has_guess = json_flag(line, "has_guess"),
-	    .optional_inputs = json_get(line, "optional_inputs"),
-	    .reply = json_get(line, "reply"),
-	    .facts = journal_load(json_share(json_get(line, "facts"))),
-	    .outputs = json_get(line, "outputs"),
-	    .crash = json_string(line, "crash"),
-	    .limit = json_string(line, "limit"),
-	    .stack = json_string(line, "stack"),
-	    .seconds = json_number(line, "seconds"),
-	};
-}
-
-static void
-save_case(json *line, const struct case_record *record)
-{
-	json_set_string(line, "id", record->id);
-	json_set_string(line, "node", record->node);
-	json_set_string(line, "node_id", record->node_id);
-	json_set_string(line, "role", role_names[record->role]);
-	json_set_string(line, "control_of", record->control_of);
-	json_set_string(line, "variation", record->variation);
-	json_set_string(line, "varied", record->varied);
-	json_set(line, "prompt", json_share(record->prompt));
-	json_set_flag(line, "without_pnginfo", record->without_pnginfo);
-	json_set_flag(line, "on_empty_cache", record->on_empty_cache);
-	json_set_string(line, "family", record->family);
-	json_set_flag(line, "family_is_named", record->family_is_named);
-	json_set_string(line, "lacked_family", record->lacked_family);
-	json_set_flag(line, "names_stand_in", record->names_stand_in);
-	json_set_flag(line, "has_guess", record->has_guess);
-	json_set(line, "optional_inputs", json_share(record->optional_inputs));
-	json_set(line, "reply", json_share(record->reply));
-	json_set(line, "facts", json_share(record->facts.lines));
-	json_set(line, "outputs", json_share(record->outputs));
-	json_set_string(line, "crash", record->crash);
-	json_set_string(line, "limit", record->limit);
-	json_set_string(line, "stack", record->stack);
-	json_set_number(line, "seconds", record->seconds);
-}
+/* clang-format off */
+static const struct record_key pack_keys[] = {
+	KEY(pack_record, name), KEY(pack_record, guard), KEY(pack_record, nodes), KEY(pack_record, modules),
+	KEY(pack_record, has_gpu), KEY(pack_record, unchecked), {0},
+};
+static const struct record_key case_keys[] = {
+	KEY(case_record, id), KEY(case_record, node), KEY(case_record, node_id),
+	ENUM_KEY(case_record, role, role_names), OPTIONAL_KEY(case_record, control_of),
+	KEY(case_record, variation), OPTIONAL_KEY(case_record, varied), KEY(case_record, prompt),
+	KEY(case_record, without_pnginfo), KEY(case_record, on_empty_cache), KEY(case_record, family),
+	KEY(case_record, family_is_named), OPTIONAL_KEY(case_record, lacked_family),
+	KEY(case_record, names_stand_in), KEY(case_record, has_guess), KEY(case_record, optional_inputs),
+	KEY(case_record, reply), KEY(case_record, outputs), OPTIONAL_KEY(case_record, crash),
+	OPTIONAL_KEY(case_record, limit), OPTIONAL_KEY(case_record, stack), KEY(case_record, seconds), {0},
+};
+static const struct record_key node_keys[] = {
+	KEY(node_record, node), KEY(node_record, reason), KEY(node_record, why), KEY(node_record, cases_left),
+	KEY(node_record, thumbnail), {0},
+};
+/* clang-format on */
 
 /* False if it lacks what its readers count on. */
 static bool
 load_line(json *document, struct case_line *line)
 {
+	const struct case_record *record = &line->smoke_case;
+
 	*line =
 	    (struct case_line){ENUM_NAMED(kind_names, json_string(document, "record")), .document = document};
 	if (line->kind == LINE_PACK) {
-		line->pack =
-		    (struct pack_record){json_string(document, "name"),  json_string(document, "guard"),
-		                         json_get(document, "nodes"),    json_get(document, "modules"),
-		                         json_flag(document, "has_gpu"), json_string(document, "unchecked")};
+		record_load(document, pack_keys, &line->pack);
 		return line->pack.name;
 	}
 	if (line->kind == LINE_NODE) {
-		int left = json_object_get_int(json_get(document, "cases_left"));
-		line->node = (struct node_record){
-		    json_string(document, "node"), json_string(document, "reason"),
-		    json_string(document, "why"), (size_t)left, json_string(document, "thumbnail")};
-		return line->node.node && left >= 0 && !line->node.reason == !line->node.why;
+		record_load(document, node_keys, &line->node);
+		return line->node.node && line->node.cases_left >= 0 && !line->node.reason == !line->node.why;
 	}
-	line->smoke_case = load_case(document);
-	const struct case_record *record = &line->smoke_case;
+	record_load(document, case_keys, &line->smoke_case);
+	line->smoke_case.facts = journal_load(json_share(json_get(document, "facts")));
 	return line->kind && record->id && record->role && record->node_id &&
 	       same(record->node, prompt_type(record->prompt, record->node_id));
 }
@@ -132,22 +92,13 @@ case_line_text(const struct case_line *line)
 	json *document = json_new_object();
 
 	json_set_string(document, "record", kind_names[line->kind]);
-	if (line->kind == LINE_PACK) {
-		json_set_string(document, "name", line->pack.name);
-		json_set_string(document, "guard", line->pack.guard);
-		json_set(document, "nodes", json_share(line->pack.nodes));
-		json_set(document, "modules", json_share(line->pack.modules));
-		json_set_flag(document, "has_gpu", line->pack.has_gpu);
-		json_set_string(document, "unchecked", line->pack.unchecked);
-	} else if (line->kind == LINE_NODE) {
-		json_set_string(document, "node", line->node.node);
-		json_set_string(document, "reason", line->node.reason);
-		json_set_string(document, "why", line->node.why);
-		json_set_number(document, "cases_left", (double)line->node.cases_left);
-		json_set_string(document, "thumbnail", line->node.thumbnail);
-	} else {
-		save_case(document, &line->smoke_case);
-	}
+	if (line->kind == LINE_PACK)
+		record_save(document, pack_keys, &line->pack);
+	else if (line->kind == LINE_NODE)
+		record_save(document, node_keys, &line->node);
+	else
+		json_set(record_save(document, case_keys, &line->smoke_case), "facts",
+		         json_share(line->smoke_case.facts.lines));
 	char *text = json_text(document);
 	json_free(document);
 	return text;
@@ -158,7 +109,7 @@ case_id(const struct case_record *record)
 {
 	char *prompt = json_text(record->prompt);
 	char *all = strf("%s %s %s %d %s", record->node_id, role_names[record->role],
-	                 record->control_of ? record->control_of : "", record->without_pnginfo, prompt);
+	                 text_or(record->control_of, ""), record->without_pnginfo, prompt);
 	char *id = text_digest(all, strlen(all));
 
 	free(prompt);

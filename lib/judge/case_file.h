@@ -53,7 +53,7 @@ struct case_record {
 struct node_record {
 	const char *node;
 	const char *reason, *why; /* that it had no case, or no more: a word of ct-findings(7), and words */
-	size_t cases_left;        /* variations that were not run */
+	long cases_left;          /* variations that were not run */
 	const char *thumbnail;
 };
 

@@ -134,7 +134,7 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 		take_case(verdict, node, &line->smoke_case);
 		return;
 	}
-	node->cases_left += line->node.cases_left;
+	node->cases_left += (size_t)line->node.cases_left;
 	node->thumbnail = kept(line->node.thumbnail);
 	if (line->node.reason && !node->ran && !node->reason) {
 		node->reason = kept(line->node.reason);

@@ -3,14 +3,15 @@
 #define CT_JUDGE_SMOKE_FINDINGS_H
 
 #include "judge/case_outcome.h"
+#include "run/finding.h"
 
 /* The finding that an outcome is, or NULL. A new reference. */
 json *smoke_finding_of(const struct case_outcome *outcome, const struct case_record *record);
 /* The earlier finding with this one's cause, or NULL. */
-json *smoke_finding_like(const json *findings, json *finding);
+json *smoke_finding_like(const json *findings, json *document);
 /* Add it and return true; or only add the node to the one of the same cause. */
-bool smoke_finding_keep(json *findings, json *finding, const struct case_record *record);
+bool smoke_finding_keep(json *findings, json *document, const struct case_record *record);
 /* Have its message name the case, the other nodes, and the workflow that repeats it. */
-void smoke_finding_complete(json *finding, const char *workflow);
+void smoke_finding_complete(struct finding finding, const char *workflow);
 
 #endif

@@ -10,7 +10,8 @@ static const struct record_key keys[] = {
 	KEY(finding, rule), ENUM_KEY(finding, severity, severity_names), KEY(finding, message),
 	KEY(finding, file), KEY(finding, line), OPTIONAL_KEY(finding, traceback),
 	OPTIONAL_KEY(finding, nodes), OPTIONAL_KEY(finding, source), OPTIONAL_KEY(finding, picture),
-	OPTIONAL_KEY(finding, path), OPTIONAL_KEY(finding, module),
+	OPTIONAL_KEY(finding, variation), OPTIONAL_KEY(finding, case_id), OPTIONAL_KEY(finding, workflow),
+	OPTIONAL_KEY(finding, package), OPTIONAL_KEY(finding, path), OPTIONAL_KEY(finding, module),
 	OPTIONAL_KEY(finding, waivers_met), OPTIONAL_KEY(finding, waiver), OPTIONAL_KEY(finding, of), {0},
 };
 /* clang-format on */

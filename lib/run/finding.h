@@ -17,7 +17,9 @@ struct finding {
 	const char *file; /* relative to the pack */
 	long line;        /* 0 is the file as a whole */
 	const char *traceback;
-	json *nodes;                  /* the types that smoke or the editor met it in */
+	json *nodes; /* the types that smoke or the editor met it in */
+	const char *variation, *case_id, *workflow,
+	    *package;                 /* smoke's: what showed it, and what is undeclared */
 	const char *source, *picture; /* the editor's: the workflow that showed it, and what was seen */
 	const char *path, *module;    /* the release's: what does not ship, or has a common name */
 	json *waivers_met;            /* their names */

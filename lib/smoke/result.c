@@ -25,9 +25,8 @@ save_workflows(const struct smoke_verdict *verdict)
 		           *path = NULL;
 		for (int number = 1; !path || file_exists(run_path("%s", path)); number++)
 			path = strf("nodes/%s-%d.json", stem, number);
-		json_save(run_path("%s", path),
-		          json_get(verdict->prompts, json_string(finding.document, "case")));
-		smoke_finding_complete(finding.document, path);
+		json_save(run_path("%s", path), json_get(verdict->prompts, finding.case_id));
+		smoke_finding_complete(finding, path);
 	}
 }
 

@@ -222,7 +222,7 @@ schedule_run(struct recorder *opened, const struct list *named)
 	vary_on_each_family(FIRST_VARIATIONS);
 	vary_on_each_family(SIZE_MAX);
 	NODE_EACH (node) {
-		node->record.cases_left = node->due.count - node->next;
+		node->record.cases_left = (long)(node->due.count - node->next);
 		recorder_add_node(recorder, node->record);
 	}
 }

@@ -30,7 +30,7 @@ check "the recorded cases fail the pack" judged 1 .
 check_each_node
 
 saves_workflows() {
-	id=$(jq -r '.findings[] | select(.workflow == "nodes/Mirror-1.json") | .case' run/steps/smoke.json)
+	id=$(jq -r '.findings[] | select(.workflow == "nodes/Mirror-1.json") | .case_id' run/steps/smoke.json)
 	json run/nodes/Mirror-1.json . "$(jq -c --arg id "$id" 'select(.id == $id) | .prompt' "$recorded")"
 }
 check "a finding's workflow is the prompt of its case" saves_workflows

@@ -15,7 +15,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	VERDICT_EACH(node, &verdict)
 	if (!node->ran && (!node->reason || !node->why))
 		abort();
-	JSON_EACH (finding, verdict.findings)
+	FINDING_EACH (finding, verdict.findings)
 		smoke_finding_complete(finding, "nodes/a.json");
 	for (struct case_line line = {0}; case_file_next(&again, &line);) {
 		json_free(pnginfo_of(line.smoke_case.prompt, NULL));

@@ -48,7 +48,7 @@ recorded() {
 	cases run/cases.ndjson 'select(.node == "Invert" and .role == "plain") | .outputs[0]' >summary.json
 	json summary.json '[.shape, .dtype, .device, .not_finite, .range[0] >= 0 and .range[1] <= 1, (.fingerprint | length)]' \
 		'[[1,64,128,3],"float32","cpu",0,true,8]'
-	has ids "$(jq -r '.levels[].findings[] | select(.nodes[0] == "Mirror") | .case' run/results.json)"
+	has ids "$(jq -r '.levels[].findings[] | select(.nodes[0] == "Mirror") | .case_id' run/results.json)"
 }
 check "each case is a line with an id of its own and a summary of its outputs, and findings name theirs" recorded
 

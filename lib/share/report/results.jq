@@ -6,7 +6,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, case, workflow, picture, waiver, of} | with_entries(select(.value))));
+def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, case_id, workflow, picture, waiver, of} | with_entries(select(.value))));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;
