@@ -73,7 +73,6 @@ LIBRARY += lib/editor/pictures.o
 LIBRARY += lib/editor/scenes.o
 LIBRARY += lib/editor/served.o
 LIBRARY += lib/editor/tab.o
-LIBRARY += lib/editor/worker.o
 
 LIBRARY += lib/expect/check.o
 LIBRARY += lib/expect/comparison.o

@@ -11,7 +11,7 @@ static bool no_page, second;
 static const struct cli_option options[] = {
     RUNDIR_OPTION,
     {0, "no-page", NULL, "with start, load the page only when it is first needed", .flag = &no_page},
-    {0, "second", NULL, "start or stop the second browser, which ct-editor uses", .flag = &second},
+    {0, "second", NULL, "do nothing, as there is only one browser", .flag = &second},
     {0},
 };
 
@@ -27,7 +27,7 @@ static const struct cli cli = {
 static void
 stop(void)
 {
-	keeper_stop(browser_keeper());
+	keeper_stop(KEEPER_BROWSER);
 	mailbox_sweep();
 }
 
@@ -38,11 +38,11 @@ start(void)
 
 	plan();
 	chromium_need();
-	keeper_start(browser_keeper(), keep_browser);
+	keeper_start(KEEPER_BROWSER, keep_browser);
 	json_set_flag(request, "preload", !no_page);
 	const char *error = json_string(browser_send(request), "error");
 	if (error) {
-		keeper_stop(browser_keeper());
+		keeper_stop(KEEPER_BROWSER);
 		die(EXIT_TOOL, "%s", error);
 	}
 }
@@ -53,7 +53,7 @@ main(int argc, char **argv)
 	const char *command = cli_parse(&cli, argc, argv).items[0];
 
 	if (second)
-		browser_use_second();
+		return EXIT_PASSED;
 	if (same(command, "check"))
 		say("%s", chromium_need().items[0]);
 	else if (same(command, "start"))

@@ -18,20 +18,6 @@
 /* The keeper keeps the deadlines. This outlasts its launches, retries and probes. */
 #define MARGIN_SECONDS 180
 
-static const char *keeper = KEEPER_BROWSER;
-
-void
-browser_use_second(void)
-{
-	keeper = KEEPER_SECOND_BROWSER;
-}
-
-const char *
-browser_keeper(void)
-{
-	return keeper;
-}
-
 double
 browser_load_seconds(void)
 {
@@ -74,11 +60,11 @@ browser_send(json *request)
 {
 	double deadline =
 	    clock_now() + 6 * browser_load_seconds() + 2 * BROWSER_LONGEST_WORK_SECONDS + MARGIN_SECONDS;
-	json *reply = mailbox_ask(keeper, request, deadline);
+	json *reply = mailbox_ask(KEEPER_BROWSER, request, deadline);
 
 	if (reply)
 		return reply;
-	keeper_stop(keeper);
+	keeper_stop(KEEPER_BROWSER);
 	return browser_failure(EXIT_TOOL,
 	                       "the browser's keeper was stopped or killed while it worked; run again");
 }
@@ -89,10 +75,9 @@ browser_start(void)
 	static const char speaker[] = "ct-browser: ";
 	struct capture said = {0};
 
-	if (mailbox_owner(keeper))
+	if (mailbox_owner(KEEPER_BROWSER))
 		return NULL;
-	const char *const *argv = WORDS(home_program("ct-browser"), "-d", rundir(), "--no-page", "start",
-	                                same(keeper, KEEPER_BROWSER) ? NULL : "--second");
+	const char *const *argv = WORDS(home_program("ct-browser"), "-d", rundir(), "--no-page", "start");
 	if (proc_run(&(struct command){.argv = argv}, MARGIN_SECONDS, &said) == EXIT_PASSED)
 		return NULL;
 	return starts_with(said.err.data, speaker) ? text_trim(said.err.data + sizeof(speaker) - 1)

@@ -33,9 +33,4 @@ void browser_log_console(const char *workflow, const json *reply);
 /* Pass a JSON file to the page as text, which keeps its numbers as they are. False if it cannot be read. */
 bool browser_attach_file(json *input, const char *key, const char *path);
 
-/* From now on, talk to a second browser, which runs at the same time as the first. */
-void browser_use_second(void);
-/* The name of the keeper that we talk to. */
-const char *browser_keeper(void);
-
 #endif

@@ -315,43 +315,6 @@ checks_of_scene(struct checks *checks, json *scene, json *own_types)
 	json_free(reply);
 }
 
-json *
-checks_export(const struct checks *checks)
-{
-	json *all = json_new_object();
-
-	json_set(all, "faults", json_share(checks->faults));
-	json_set(all, "pictures", json_share(checks->pictures));
-	json_set(all, "unchecked", json_new_strings(&checks->unchecked));
-	return all;
-}
-
-void
-checks_merge(struct checks *checks, const json *exported)
-{
-	struct list unchecked = json_strings(json_get(exported, "unchecked"));
-
-	JSON_EACH (fault, json_get(exported, "faults")) {
-		json *known = with_cause_of(checks->faults, fault);
-		if (!known &&
-		    !(json_flag(fault, "is_unrepeated") && faults_have_cause(checks->faults, fault))) {
-			json_add(checks->faults, json_share(fault));
-			continue;
-		}
-		JSON_EACH (node, known ? json_get(fault, "nodes") : NULL)
-			add_node(known, json_as_string(node));
-		if (json_string(fault, "picture"))
-			file_remove(run_path("%s", json_string(fault, "picture")));
-	}
-	JSON_EACH_KEY (node, pictures, json_get(exported, "pictures")) {
-		if (!json_has(checks->pictures, node))
-			json_set(checks->pictures, node, json_new_object());
-		JSON_EACH_KEY (renderer, path, pictures)
-			json_set(json_get(checks->pictures, node), renderer, json_share(path));
-	}
-	leave_unchecked(checks, &unchecked);
-}
-
 static bool
 is_unexplained(const json *fault)
 {

@@ -23,10 +23,6 @@ void checks_of_nodes(struct checks *checks, const struct list *types);
 void checks_of_core_nodes(struct checks *checks, json *saved);
 /* One of scenes.h. */
 void checks_of_scene(struct checks *checks, json *scene, json *own_types);
-/* What was found, for checks_merge in another process. */
-json *checks_export(const struct checks *checks);
-/* Add another renderer's. A fault that both have stays ours. */
-void checks_merge(struct checks *checks, const json *exported);
 /* Repeat without the pack's scripts each fault that no line of theirs explains. */
 void checks_without_pack(struct checks *checks);
 

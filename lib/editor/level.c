@@ -7,21 +7,12 @@
 #include "editor/checks.h"
 #include "editor/fault.h"
 #include "editor/scenes.h"
-#include "editor/worker.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "server/guard.h"
 #include "server/server.h"
 
 #define NO_SCRIPTS "the pack has no scripts"
-/* With more, Nodes 2.0 is so far behind the canvas that a further page pays. */
-#define MANY_NODES 100
-
-enum part {
-	PART_NODES = 1,
-	PART_WORKFLOWS_AND_CORE = 2,
-	PART_ALL = 3
-};
 
 struct level_run {
 	struct checks checks;
@@ -57,12 +48,13 @@ in_this_shard(const json *types)
 }
 
 static void
-check_renderer(struct level_run *run, bool uses_vue, enum part parts)
+check_renderer(struct level_run *run, bool uses_vue)
 {
 	struct checks *checks = &run->checks;
 	double started = clock_now();
 
 	checks->tab.uses_vue = uses_vue;
+	checks->lost_pages = 0;
 	json *page = tab_inspect(&checks->tab, run->nodes);
 	if (!checks_take(checks, page))
 		return;
@@ -76,48 +68,11 @@ check_renderer(struct level_run *run, bool uses_vue, enum part parts)
 	if (unknown.count && !uses_vue)
 		note_unchecked(run,
 		               strf("%s in the editor, which does not list them", list_abridge(&unknown)));
-	if (parts & PART_NODES) {
-		checks_of_nodes(checks, &types);
-		trace("%s: %zu nodes after %.1f s", tab_renderer(&checks->tab), types.count,
-		      clock_now() - started);
-	}
-	if (parts & PART_WORKFLOWS_AND_CORE) {
-		scenes_each(check_scene, run);
-		checks_of_core_nodes(checks, run->core_nodes);
-	}
+	checks_of_nodes(checks, &types);
+	trace("%s: %zu nodes after %.1f s", tab_renderer(&checks->tab), types.count, clock_now() - started);
+	scenes_each(check_scene, run);
+	checks_of_core_nodes(checks, run->core_nodes);
 	checks_take(checks, tab_ask(&checks->tab, "missingFiles", json_new_object()));
-}
-
-static bool
-has_many_nodes(const struct level_run *run)
-{
-	return in_this_shard(run->nodes).count > MANY_NODES;
-}
-
-static json *
-check_vue(void *context)
-{
-	struct level_run *run = context;
-	json *result = json_new_object();
-
-	check_renderer(run, true, has_many_nodes(run) ? PART_NODES : PART_ALL);
-	json_set(result, "checks", checks_export(&run->checks));
-	json_set(result, "facts", run->facts);
-	return result;
-}
-
-static void
-check_both_renderers(struct level_run *run)
-{
-	worker_start(check_vue, run);
-	check_renderer(run, false, PART_ALL);
-	if (has_many_nodes(run))
-		check_renderer(run, true, PART_WORKFLOWS_AND_CORE);
-	show_progress("editor: waiting for Nodes 2.0");
-	const json *vue = worker_finish(), *facts = json_get(vue, "facts");
-	checks_merge(&run->checks, json_get(vue, "checks"));
-	JSON_EACH (what, json_get(facts, "unchecked"))
-		note_unchecked(run, json_as_string(what));
 }
 
 static int
@@ -162,7 +117,8 @@ editor_level_run(void)
 	run.checks.pictures = json_set(run.facts, "pictures", json_new_object());
 	json_set(run.facts, "unchecked", json_new_array());
 	json_set_number(run.facts, "core_nodes", (double)json_count(run.core_nodes));
-	check_both_renderers(&run);
+	check_renderer(&run, false);
+	check_renderer(&run, true);
 	checks_without_pack(&run.checks);
 	terminal_clear_progress();
 	return finish(&lint, &run);

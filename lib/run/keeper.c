@@ -191,9 +191,7 @@ void
 keeper_stop_all(void)
 {
 	signal_keeper(KEEPER_BROWSER, SIGTERM);
-	signal_keeper(KEEPER_SECOND_BROWSER, SIGTERM);
 	keeper_stop(KEEPER_SERVER);
 	finish_off(KEEPER_BROWSER);
-	finish_off(KEEPER_SECOND_BROWSER);
 	mailbox_sweep();
 }

@@ -11,7 +11,6 @@
 /* The names of the keepers' mailboxes. */
 #define KEEPER_SERVER "server"
 #define KEEPER_BROWSER "browser"
-#define KEEPER_SECOND_BROWSER "second-browser"
 
 /* A keeper with no owner leaves after this long with nothing to do. */
 #define KEEPER_IDLE_SECONDS 3600
