@@ -10,7 +10,7 @@ static bool no_page, second;
 
 static const struct cli_option options[] = {
     RUNDIR_OPTION,
-    {0, "no-page", NULL, "with start, load the page only when it is first needed", .flag = &no_page},
+    {0, "no-page", NULL, "has no effect: the page loads when it is first needed", .flag = &no_page},
     {0, "second", NULL, "do nothing, as there is only one browser", .flag = &second},
     {0},
 };
@@ -34,13 +34,10 @@ stop(void)
 static void
 start(void)
 {
-	json *request = mailbox_request("start");
-
 	plan();
 	chromium_need();
 	keeper_start(KEEPER_BROWSER, keep_browser);
-	json_set_flag(request, "preload", !no_page);
-	const char *error = json_string(browser_send(request), "error");
+	const char *error = json_string(browser_send(mailbox_request("start")), "error");
 	if (error) {
 		keeper_stop(KEEPER_BROWSER);
 		die(EXIT_TOOL, "%s", error);

@@ -77,7 +77,7 @@ browser_start(void)
 
 	if (mailbox_owner(KEEPER_BROWSER))
 		return NULL;
-	const char *const *argv = WORDS(home_program("ct-browser"), "-d", rundir(), "--no-page", "start");
+	const char *const *argv = WORDS(home_program("ct-browser"), "-d", rundir(), "start");
 	if (proc_run(&(struct command){.argv = argv}, MARGIN_SECONDS, &said) == EXIT_PASSED)
 		return NULL;
 	return starts_with(said.err.data, speaker) ? text_trim(said.err.data + sizeof(speaker) - 1)

@@ -220,13 +220,6 @@ want_page(json *page)
 	wanted_page = json_share(page);
 }
 
-void
-editor_preload(void)
-{
-	want_page(NULL);
-	json_free(prepare_page());
-}
-
 json *
 editor_do(editor_work *work, const json *request)
 {

@@ -18,7 +18,4 @@ json *editor_do(editor_work *work, const json *request);
 /* A failure if the browser itself has ended or hangs, else NULL. */
 json *editor_lost_browser(void);
 
-/* Have the usual page loaded. If that fails, the first work for it says so. */
-void editor_preload(void);
-
 #endif

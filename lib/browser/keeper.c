@@ -15,19 +15,14 @@
 
 /* Longer than the gap between two requests of one program. */
 #define FREEZE_AFTER_SECONDS 0.25
-#define BOOT_LOOK_SECONDS 0.1
 
 static struct keeper *self;
-/* Load the page, unasked, as soon as the server is ready. */
-static bool preloading;
 
 static json *
 start(const json *request)
 {
-	json *reply = editor_launch();
-
-	preloading = json_flag(request, "preload") && !json_has(reply, "error");
-	return reply;
+	(void)request;
+	return editor_launch();
 }
 
 /* The task that has the name of the command. */
@@ -125,17 +120,6 @@ leave_if_due(void)
 		exit(EXIT_PASSED);
 }
 
-static void
-preload(void)
-{
-	struct server server = server_look();
-
-	preloading = server.state == SERVER_ABSENT || server.state == SERVER_BOOTING;
-	if (server.state == SERVER_READY)
-		editor_preload();
-	server_forget(&server);
-}
-
 /* A keeper has no stderr, so the cause of its death goes to whoever waits for it. */
 static void
 tell_asker(enum exit_code code, const char *cause)
@@ -156,8 +140,6 @@ wait_for_work(double last_request)
 		page_freeze();
 	else if (clock_now() >= until && self->owner_pipe < 0)
 		exit(EXIT_PASSED);
-	else if (preloading)
-		keeper_poll(self, &events, 1, clock_now() + BOOT_LOOK_SECONDS);
 	else
 		keeper_poll(self, &events, 1,
 		            clock_now() < until ? until : clock_now() + KEEPER_IDLE_SECONDS);
@@ -183,7 +165,5 @@ keep_browser(struct keeper *keeper)
 		} else {
 			wait_for_work(last_request);
 		}
-		if (preloading)
-			preload();
 	}
 }

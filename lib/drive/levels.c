@@ -59,18 +59,6 @@ run_workflows(enum level level, struct list *done)
 	return true;
 }
 
-/* Chromium starts while the server boots. If it cannot, the first program that needs it says so. */
-static struct step_result
-register_and_start_browser(void)
-{
-	struct child browser = child_start(WORDS("ct-browser", "--no-page", "start"), CHILD_QUIET);
-	struct child child = child_start(levels[LEVEL_REGISTRATION].command, CHILD_SPEAKS);
-	struct step_result step = await_step(LEVEL_REGISTRATION, &child);
-
-	child_wait(&browser);
-	return step;
-}
-
 /* The level's step, which is blocked when we failed to get one. */
 static struct step_result
 run_level(enum level level)
@@ -78,8 +66,6 @@ run_level(enum level level)
 	const struct level_info *info = &levels[level];
 	struct list done = {0};
 
-	if (level == LEVEL_REGISTRATION && plan_needs_browser())
-		return register_and_start_browser();
 	if (!commands_run(level, info->before, &done) ||
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};

@@ -171,15 +171,6 @@ run_levels_until_edit(void)
 	return !is_stale;
 }
 
-/* A level that runs scripts leaves a page of its own, so the usual one loads while the author types. */
-static void
-prepare_page(void)
-{
-	if (plan_needs_browser() && (plan()->levels & LEVELS_WITH(runs_scripts)) &&
-	    mailbox_owner(KEEPER_BROWSER))
-		child_run(WORDS("ct-browser", "start"), CHILD_QUIET);
-}
-
 void
 rounds_watch(const struct list *arguments)
 {
@@ -190,8 +181,6 @@ rounds_watch(const struct list *arguments)
 		bool start_over = !planned || (is_whole && end_round(true) > EXIT_PACK);
 		if (rounds_stop_signal())
 			break;
-		if (is_whole && !start_over)
-			prepare_page();
 		if (is_whole)
 			say("\nwaiting for changes in %s" ROUND_ENDING, snapshot.pack);
 		struct list edits = edits_await(&snapshot);
