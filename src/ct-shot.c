@@ -1,12 +1,5 @@
 /* ct-shot: take one screenshot of each workflow that has run, or of each before it runs. */
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "base/file.h"
-#include "base/proc.h"
-#include "base/wake.h"
 #include "browser/browser.h"
 #include "browser/shot.h"
 #include "browser/static_capture.h"
@@ -48,55 +41,20 @@ with_verdicts(const struct list *operands)
 	return judged;
 }
 
-/* It checks and saves one picture while the browser takes the next. */
-static pid_t publisher;
-
-static void
-await_publisher(void)
-{
-	int status = 0;
-
-	while (publisher > 0 && waitpid(publisher, &status, 0) < 0)
-		if (errno != EINTR)
-			die(EXIT_TOOL, "cannot wait for a screenshot to be saved:");
-	publisher = 0;
-	if (WIFSIGNALED(status))
-		die(EXIT_TOOL, "%s ended the saving of a screenshot; run again",
-		    signal_name(WTERMSIG(status)));
-	if (WEXITSTATUS(status) != EXIT_PASSED)
-		exit(WEXITSTATUS(status));
-}
-
-static void
-start_publisher(const struct shot *shot)
-{
-	await_publisher();
-	fflush(NULL);
-	if ((publisher = fork()) < 0)
-		die(EXIT_TOOL, "cannot start a process:");
-	if (publisher > 0)
-		return;
-	json *record = shot_publish(shot);
-	json_save(job_path(shot->workflow->name, "shot.json"), record);
-	FINDING_EACH (finding, json_get(record, "findings"))
-		warn("%s", finding_describe(finding));
-	exit(EXIT_PASSED);
-}
-
 static void
 shoot(const char *name)
 {
 	const struct planned_workflow *workflow = plan_workflow(name);
 	const char *refusal = shot_is_possible(workflow) ? browser_start() : NULL;
 
-	if (refusal) {
-		await_publisher();
+	if (refusal)
 		die(EXIT_TOOL, "%s", refusal);
-	}
 	struct verdict verdict = verdict_of(name);
-	struct shot shot = shot_capture(workflow, verdict.document ? &verdict : NULL);
-	start_publisher(&shot);
-	shot_free(&shot);
+	json *record = shot_take(workflow, verdict.document ? &verdict : NULL);
+	json_save(job_path(name, "shot.json"), record);
+	FINDING_EACH (finding, json_get(record, "findings"))
+		warn("%s", finding_describe(finding));
+	json_free(record);
 	json_free(verdict.document);
 }
 
@@ -117,6 +75,5 @@ main(int argc, char **argv)
 		job_withdraw(name, STAGE_PHOTOGRAPHED);
 	LIST_EACH (name, names)
 		shoot(name);
-	await_publisher();
 	return EXIT_PASSED;
 }

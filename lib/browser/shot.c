@@ -13,12 +13,6 @@
 #include "run/rundir.h"
 #include "run/status.h"
 
-static char *
-screenshot_name(const char *name, bool executed)
-{
-	return strf("screenshots/%s%s.png", name, executed ? "_executed" : "");
-}
-
 bool
 shot_is_possible(const struct planned_workflow *workflow)
 {
@@ -41,23 +35,25 @@ describe_scene(const struct planned_workflow *workflow, const struct verdict *ve
 
 /* NULL, or why the capture is of no use. */
 static const char *
-save_picture(const struct shot *shot)
+save_picture(const struct planned_workflow *workflow, const char *capture, const char *file)
 {
-	struct buf text = {0};
+	struct buf png = {0}, text = {0};
 	struct picture picture;
-	const char *flaw = picture_decode(&shot->png, &picture);
 
+	file_read(capture, JSON_MAX_BYTES, &png);
+	const char *flaw = picture_decode(&png, &picture);
 	if (!flaw && picture_is_blank(&picture))
 		flaw = "it is blank";
 	if (!flaw) {
-		file_read(job_path(shot->workflow->name, "workflow.json"), JSON_MAX_BYTES, &text);
-		picture_save_with_json(run_path("%s", shot->file), &shot->png,
-		                       shot->workflow->format == WORKFLOW_API ? "prompt" : "workflow",
+		file_read(job_path(workflow->name, "workflow.json"), JSON_MAX_BYTES, &text);
+		picture_save_with_json(run_path("%s", file), &png,
+		                       workflow->format == WORKFLOW_API ? "prompt" : "workflow",
 		                       buf_text(&text));
-		thumbnail_save(shot->file, &picture);
+		thumbnail_save(file, &picture);
 	}
 	free(picture.pixels);
 	buf_free(&text);
+	buf_free(&png);
 	return flaw ? strf("the browser's picture was refused: %s", flaw) : NULL;
 }
 
@@ -69,49 +65,39 @@ add_warning(json *shot, const struct planned_workflow *workflow, const char *rul
 	finding_locate(finding, workflow->file, 0);
 }
 
-struct shot
-shot_capture(const struct planned_workflow *workflow, const struct verdict *verdict)
+static json *
+ask_browser(const struct planned_workflow *workflow, const struct verdict *verdict, const char *capture)
 {
-	struct shot shot = {.workflow = workflow, .file = screenshot_name(workflow->name, verdict != NULL)};
-
-	if (!shot_is_possible(workflow))
-		return shot;
-	char *capture = live_path("%ld.png", (long)getpid());
 	json *request = mailbox_request("shoot");
+
 	json_set(request, "input", describe_scene(workflow, verdict));
 	json_set(request, "outputs", verdict ? scene_files(workflow->name, verdict->outputs) : NULL);
 	json_set_string(request, "file", capture);
-	shot.reply = browser_ask(workflow->name, request);
-	file_read(capture, JSON_MAX_BYTES, &shot.png);
-	file_remove(capture);
-	free(capture);
-	return shot;
+	return browser_ask(workflow->name, request);
 }
 
 json *
-shot_publish(const struct shot *shot)
+shot_take(const struct planned_workflow *workflow, const struct verdict *verdict)
 {
+	const char *file = strf("screenshots/%s%s.png", workflow->name, verdict ? "_executed" : "");
+	const char *capture = live_path("%ld.png", (long)getpid());
+	json *reply = shot_is_possible(workflow) ? ask_browser(workflow, verdict, capture) : NULL;
 	json *record = json_new_object();
-	const char *error = !shot->reply ? "the file is not a workflow that the page could show"
-	                    : json_has(shot->reply, "error") ? copy_string(json_string(shot->reply, "error"))
-	                                                     : save_picture(shot);
+	const char *error = !reply                     ? "the file is not a workflow that the page could show"
+	                    : json_has(reply, "error") ? json_string(reply, "error")
+	                                               : save_picture(workflow, capture, file);
 
-	json_set_string(record, "screenshot", error ? NULL : shot->file);
+	file_remove(capture);
+	json_set_string(record, "screenshot", error ? NULL : file);
 	json_set(record, "findings", json_new_array());
 	if (error) {
-		if (shot->reply)
-			fault_set(record, fault_of_failed(shot->reply));
+		if (reply)
+			fault_set(record, fault_of_failed(reply));
 		json_set_string(record, "error", error);
-		add_warning(record, shot->workflow, "screenshot-failed", strf("no screenshot: %s", error));
+		add_warning(record, workflow, "screenshot-failed", strf("no screenshot: %s", error));
 	}
-	JSON_EACH (flaw, error ? NULL : json_get(shot->reply, "flaws"))
-		add_warning(record, shot->workflow, "screenshot-incomplete", json_as_string(flaw));
+	JSON_EACH (flaw, error ? NULL : json_get(reply, "flaws"))
+		add_warning(record, workflow, "screenshot-incomplete", json_as_string(flaw));
+	json_free(reply);
 	return record;
-}
-
-void
-shot_free(struct shot *shot)
-{
-	json_free(shot->reply);
-	buf_free(&shot->png);
 }

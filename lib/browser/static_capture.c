@@ -19,11 +19,9 @@ severity_of_failure(const struct planned_workflow *workflow)
 static char *
 capture(struct step *step, const struct planned_workflow *workflow)
 {
-	struct shot captured = shot_capture(workflow, NULL);
-	json *shot = shot_publish(&captured);
+	json *shot = shot_take(workflow, NULL);
 	const char *file = workflow->file, *error = json_string(shot, "error");
 
-	shot_free(&captured);
 	if (fault_of(shot) == EXIT_TOOL)
 		return strf("no screenshot of %s: %s", file, error);
 	if (error) {

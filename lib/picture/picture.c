@@ -52,12 +52,7 @@ majority_colour(const uint32_t *pixels, size_t count)
 bool
 picture_is_blank(const struct picture *picture)
 {
-	size_t count = (size_t)picture->width * picture->height, others = 0, edges = 0;
-
-	/* A speck makes two edges at most, so a picture that has content is soon told. */
-	for (size_t i = 1; i < count; i++)
-		if (picture->pixels[i] != picture->pixels[i - 1] && ++edges > 2 * (count / PIXELS_PER_SPECK))
-			return false;
+	size_t count = (size_t)picture->width * picture->height, others = 0;
 	uint32_t background = majority_colour(picture->pixels, count);
 
 	for (size_t i = 0; i < count; i++)
