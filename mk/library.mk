@@ -168,7 +168,6 @@ LIBRARY += lib/judge/workflow.o
 LIBRARY += lib/lint/callers.o
 LIBRARY += lib/lint/compile.o
 LIBRARY += lib/lint/encoding.o
-LIBRARY += lib/lint/file_answers.o
 LIBRARY += lib/lint/hazards.o
 LIBRARY += lib/lint/imports.o
 LIBRARY += lib/lint/lint.o

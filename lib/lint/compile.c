@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "install/interpreter.h"
-#include "lint/file_answers.h"
-#include "lint/scan.h"
 #include "run/plan.h"
 
 #define TIMEOUT_SECONDS 300
@@ -24,45 +20,26 @@ version_of(const char *python)
 	return said + strlen("Python ");
 }
 
-/* Python gets the bytes that its answer is kept for, since an editor may be saving the file meanwhile. */
-static struct buf
-changed_sources(struct file_answers *answers, const struct list *files)
-{
-	struct buf sources = {0};
-
-	LIST_EACH (file, *files) {
-		struct buf bytes = {0};
-		bool is_read = file_read(lint_path(file), SOURCE_MAX_BYTES, &bytes);
-		if (file_answers_add(answers, file, is_read ? buf_text(&bytes) : NULL, bytes.length)) {
-			buf_printf(&sources, "%ld %zu\n%s", is_read ? (long)bytes.length : -1, strlen(file),
-			           file);
-			buf_add(&sources, buf_text(&bytes), is_read ? bytes.length : 0);
-		}
-		buf_free(&bytes);
-	}
-	return sources;
-}
-
 /* An answer for each file. */
 static json *
-compile(const struct list *files, const char *python, const char *version, const char *meant_for)
+compile(const struct list *files, const char *python, const char *meant_for)
 {
-	struct file_answers answers =
-	    file_answers_open("compiled", strf("%s %s %s", version, text_or(meant_for, ""),
-	                                       tree_digest((struct tree){.root = home_data("tools")})));
-	struct buf sources = changed_sources(&answers, files);
 	struct command compiler = {.argv =
 	                               WORDS(python, "-ISB", home_data("tools/compile_files.py"), meant_for),
 	                           .folder = plan()->pack.dir};
-	struct capture said = {.input = sources.data, .input_length = sources.length, .merge = true};
-	int status = answers.changed.count ? proc_run(&compiler, TIMEOUT_SECONDS, &said) : 0;
-	json *lines = json_parse_lines(buf_text(&said.out), said.out.length),
-	     *answer = json_at(lines, json_count(lines) - 1);
+	struct buf names = {0};
 
-	if (status != 0 || json_count(answer) != answers.changed.count)
+	LIST_EACH (file, *files)
+		buf_add(&names, file, strlen(file) + 1);
+	struct capture said = {.input = names.data, .input_length = names.length, .merge = true};
+	int status = proc_run(&compiler, TIMEOUT_SECONDS, &said);
+	json *lines = json_parse_lines(buf_text(&said.out), said.out.length),
+	     *answers = json_at(lines, json_count(lines) - 1);
+
+	if (status != 0 || json_count(answers) != files->count)
 		die(EXIT_TOOL, "Python, compiling the pack, %s: %s", said.ending,
 		    text_last_lines(buf_text(&said.out), 1));
-	return file_answers_complete(&answers, answer);
+	return answers;
 }
 
 struct compilation
@@ -81,7 +58,7 @@ compile_check(struct lint *lint, const struct list *files)
 		            strf("Python %s is not installed, so %s compiled the files, and what it refuses "
 		                 "is only a warning; run `uv python install %s`",
 		                 plan_python_request(), version, text_shell_quote(plan_python_request())));
-	JSON_EACH (answer, compile(files, python, version, is_substitute ? plan_newest_python() : NULL)) {
+	JSON_EACH (answer, compile(files, python, is_substitute ? plan_newest_python() : NULL)) {
 		const char *file = json_string(answer, "file");
 		bool too_new = json_flag(answer, "too_new");
 		if (json_has(answer, "error"))

@@ -9,8 +9,6 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "base/tree.h"
-#include "lint/file_answers.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -53,11 +51,23 @@ copy_for_scanner(const struct buf *bytes)
 }
 
 static void
-stage(const struct list *files, const struct list *texts, const char *folder)
+stage(const struct scan *scan, const char *folder)
 {
 	file_remove(folder);
-	for (size_t i = 0; i < texts->count; i++)
-		file_write(strf("%s/%s", folder, files->items[i]), texts->items[i], strlen(texts->items[i]));
+	LIST_EACH (file, scan->files) {
+		struct buf bytes = {0};
+		if (json_has(scan->decoded, file))
+			buf_printf(&bytes, "%s", json_string(scan->decoded, file));
+		else
+			bytes = read_without_bom(file);
+		if (bytes.length > MAX_BYTES && text_line_count(bytes.data) > MAX_LINES)
+			warn("%s is not checked: it has more than %d lines and %d MB", file, MAX_LINES,
+			     MAX_BYTES / 1000000);
+		char *text = copy_for_scanner(&bytes);
+		file_write(strf("%s/%s", folder, text_valid_utf8(file, strlen(file))), text, strlen(text));
+		free(text);
+		buf_free(&bytes);
+	}
 }
 
 static json *
@@ -122,95 +132,31 @@ by_position(const void *first, const void *second)
 	return order ? order : strcmp(json_string(a, "rule"), json_string(b, "rule"));
 }
 
-static const char *
-rules_folder(const struct scan *scan)
-{
-	return home_data(strf("rules/%s", scan->language));
-}
-
-static json *
-search(const struct scan *scan, const struct list *files, const struct list *texts)
+json *
+scan_run(const struct scan *scan)
 {
 	struct reader reader = {json_new_array(), 0};
 	struct capture said = {.progress = take_matches, .context = &reader};
 	const char *folder = strf("%s/lint-%ld", rundir_workspace(), (long)getpid());
 	struct list argv = {0};
 
+	if (!scan->files.count)
+		return reader.matches;
 	list_extend(&argv, WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
-	                         strf("%s/sgconfig.yml", rules_folder(scan))));
+	                         home_data(strf("rules/%s/sgconfig.yml", scan->language))));
 	list_extend(&argv, WORDS("--no-ignore=hidden", "--no-ignore=dot", "--no-ignore=exclude",
 	                         "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs"));
 	if (scan->filter)
 		list_add(&argv, strf("--filter=%s", scan->filter));
-	stage(files, texts, folder);
+	stage(scan, folder);
 	int status =
 	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
 	file_remove(folder);
 	if (status != 0)
 		die(EXIT_TOOL, "ast-grep %s: %s", said.ending, text_last_lines(said.err.data, 8));
 	take_matches(&said);
+	json_object_array_sort(reader.matches, by_position);
 	return reader.matches;
-}
-
-/* An array of matches for each file. */
-static json *
-search_each(const struct scan *scan, const struct list *files, const struct list *texts)
-{
-	json *each = json_new_array(), *by_name = json_new_object();
-	struct list names = {0};
-
-	if (!files->count)
-		return each;
-	LIST_EACH (file, *files) {
-		const char *name = text_valid_utf8(file, strlen(file));
-		list_add(&names, name);
-		json_set(by_name, name, json_share(json_add(each, json_new_array())));
-	}
-	JSON_EACH (match, search(scan, &names, texts)) {
-		const char *name = json_string(match, "file");
-		if (!json_has(by_name, name))
-			die(EXIT_TOOL, "ast-grep reports on %s, which it was not given under that name",
-			    name);
-		json_add(json_get(by_name, name), json_share(match));
-	}
-	return each;
-}
-
-static char *
-question(const struct scan *scan)
-{
-	const char *program = need_program("ast-grep");
-
-	return strf("%s %s %.0f %s %s", CT_VERSION, program, (double)file_size(program),
-	            tree_digest((struct tree){.root = rules_folder(scan)}), scan->filter ? scan->filter : "");
-}
-
-json *
-scan_run(const struct scan *scan)
-{
-	json *all = json_new_array();
-	struct list texts = {0};
-
-	if (!scan->files.count)
-		return all;
-	struct file_answers answers = file_answers_open(strf("matches-%s", scan->language), question(scan));
-	LIST_EACH (file, scan->files) {
-		struct buf bytes = {0};
-		if (json_has(scan->decoded, file))
-			buf_printf(&bytes, "%s", json_string(scan->decoded, file));
-		else
-			bytes = read_without_bom(file);
-		if (bytes.length > MAX_BYTES && text_line_count(bytes.data) > MAX_LINES)
-			warn("%s is not checked: it has more than %d lines and %d MB", file, MAX_LINES,
-			     MAX_BYTES / 1000000);
-		if (file_answers_add(&answers, file, buf_text(&bytes), bytes.length))
-			list_add(&texts, copy_for_scanner(&bytes));
-		buf_free(&bytes);
-	}
-	JSON_EACH (matches, file_answers_complete(&answers, search_each(scan, &answers.changed, &texts)))
-		json_extend(all, matches);
-	json_object_array_sort(all, by_position);
-	return all;
 }
 
 const char *

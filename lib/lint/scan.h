@@ -21,7 +21,6 @@ struct scan {
  * An array of {rule, variant, file, line, end_line, start, end, message, captures: {NAME: text}},
  * by file and then position. Lines count from 1; start and end are byte offsets.
  * Where a rule captures $FROM, start is the start of that.
- * A file that has not changed since the last scan of its language costs next to nothing.
  */
 json *scan_run(const struct scan *scan);
 /* A file of the pack as ast-grep gets it: valid UTF-8, without a BOM. */

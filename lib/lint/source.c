@@ -5,24 +5,19 @@
 #include "base/text.h"
 #include "lint/imports.h"
 #include "lint/scan.h"
-#include "run/plan.h"
 
 #define FACTS "import", "export", "loader", "entry", "script", "guard", "interrupt-check"
 
-/*
- * Parsing is half the cost, so the first level scans with the rules of all that are planned.
- * cuda-package-import matches every import, and is of use only with a comfy-env.toml.
- */
+/* cuda-package-import matches every import, and is of use only with a comfy-env.toml. */
 static const char *
 filter_for(const struct lint *lint)
 {
-	level_set wanted = plan()->levels | LEVEL_BIT(lint->step->level);
 	const char *needless = lint_files(lint, "comfy-env.toml").count ? NULL : "cuda-package-import";
 	struct list ids = {0};
 
 	list_extend(&ids, WORDS(FACTS));
 	for (const struct rule *rule = rules; rule->id; rule++)
-		if ((wanted & LEVEL_BIT(rule->level)) && !same(rule->id, needless))
+		if (rule->level == lint->step->level && !same(rule->id, needless))
 			list_add(&ids, rule->id);
 	return strf("^(%s)(\\.|$)", list_join(&ids, "|"));
 }
@@ -66,7 +61,7 @@ source_scan(const struct lint *lint, const json *decoded)
 	source.imported = imports_follow(source.facts);
 	JSON_EACH (match, found) {
 		const struct rule *rule = rule_named(json_string(match, "rule"));
-		if (rule && rule->level == lint->step->level && concerns_users(&source, match))
+		if (rule && concerns_users(&source, match))
 			json_add(source.matches, json_share(match));
 	}
 	json_set_number(lint->step->facts, "files", (double)scan.files.count);

@@ -223,29 +223,7 @@ nothing() {
 }
 check "nothing to check is skipped, and another program's level is refused" nothing
 
-one_scan() {
-	mkdir -p counting
-	printf '#!/bin/sh\necho >>"%s/scans"\nexec "%s" "$@"\n' "$PWD" "$(command -v ast-grep)" >counting/ast-grep
-	chmod +x counting/ast-grep
-	PATH=$PWD/counting:$PATH
-	new_pack 'import sys, torch' 'sys.path.append("x")' 'torch.load("y")'
-	configure '[test]' 'levels = ["syntax", "warnings", "hazards"]'
-	for level in syntax hazards warnings; do lint 0 "$level"; done
-	finds sys-path warnings __init__.py
-	spares torch-load warnings __init__.py
-	equal "$(grep -c '' scans)" 1
-	new_pack 'import sys, torch' 'sys.argv.append("x")' 'torch.load("y")'
-	configure '[test]' 'levels = ["syntax", "warnings", "hazards"]'
-	lint 0 warnings
-	spares sys-path warnings __init__.py
-}
-check "the Python levels share one scan, until a file changes" one_scan
-
-only_changed() {
-	mkdir -p listing
-	printf '#!/bin/sh\nls >"%s/scanned"\nexec "%s" "$@"\n' "$PWD" "$(command -v ast-grep)" >listing/ast-grep
-	chmod +x listing/ast-grep
-	PATH=$PWD/listing:$PATH
+after_edit() {
 	new_pack 'torch.load(x)'
 	echo 'return 1' | tee pack/mended.py >pack/still.py
 	echo 'x = 1' >pack/spoilt.py
@@ -253,10 +231,9 @@ only_changed() {
 	echo 'x = 1' >pack/mended.py
 	printf 'torch.load(x)\nreturn 1\n' >pack/spoilt.py
 	lint 1 syntax
-	equal "$(xargs <scanned)" 'mended.py spoilt.py'
 	equal "$(findings syntax | tr '\n' ' ')" \
 		'__init__.py:1 torch-load spoilt.py:1 torch-load spoilt.py:2 compile still.py:1 compile '
 }
-check "after an edit only the changed files are examined, and the others keep their findings" only_changed
+check "after an edit the findings are those of the files as they are" after_edit
 
 done_testing

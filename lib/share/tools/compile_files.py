@@ -1,7 +1,4 @@
-"""Compile the files on stdin, and run none of them.
-
-Each is a line with the sizes of its source and its name, then the name and the source. With a size of -1,
-the source is read from the file.
+"""Compile the files that stdin names, each name ending in a NUL, and run none of them.
 
 Prints a list that has {file, error, line, too_new} or {file, text_reads, decoded} for each; decoded is the
 text of a file that Python does not read as UTF-8. An argument such as 3.13 names the Python that they are
@@ -12,7 +9,6 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import gc
 import importlib.util
 import json
 import os
@@ -20,14 +16,13 @@ import sys
 import warnings
 
 
-def examine(name: str, source: bytes | None, minor: int) -> dict[str, object]:
+def examine(name: str, minor: int) -> dict[str, object]:
     from text_reads import text_reads
 
     compiled = False
     try:
-        if source is None:
-            with open(name, "rb") as file:
-                source = file.read()
+        with open(name, "rb") as file:
+            source = file.read()
         compile(source, name, "exec", dont_inherit=True)
         compiled = True
         if minor < sys.version_info.minor:
@@ -51,13 +46,8 @@ def main() -> None:
     sys.path.insert(0, os.path.dirname(__file__))
     minor = int(sys.argv[1].split(".")[1]) if sys.argv[1:] else sys.version_info.minor
     warnings.simplefilter("ignore")
-    gc.disable()
-    answers, given = [], sys.stdin.buffer
-    for sizes in given:
-        source_size, name_size = map(int, sizes.split())
-        name = os.fsdecode(given.read(name_size))
-        answers.append(examine(name, given.read(source_size) if source_size >= 0 else None, minor))
-    print(json.dumps(answers))
+    names = sys.stdin.buffer.read().split(b"\0")[:-1]
+    print(json.dumps([examine(os.fsdecode(name), minor) for name in names]))
 
 
 main()
