@@ -1,6 +1,5 @@
 # The objects of libct.a. Each has a header of the same name.
 
-LIBRARY += lib/base/answer_cache.o
 LIBRARY += lib/base/cli.o
 LIBRARY += lib/base/clock.o
 LIBRARY += lib/base/disk.o
@@ -108,7 +107,6 @@ LIBRARY += lib/install/cache.o
 LIBRARY += lib/install/comfyui.o
 LIBRARY += lib/install/facts.o
 LIBRARY += lib/install/frontend.o
-LIBRARY += lib/install/interpreter.o
 LIBRARY += lib/install/manager.o
 LIBRARY += lib/install/models.o
 LIBRARY += lib/install/node_map.o

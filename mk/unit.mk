@@ -1,6 +1,5 @@
 # Each is built from the C file of its name.
 
-UNIT_TESTS += tests/unit/answer_cache.test
 UNIT_TESTS += tests/unit/base.test
 UNIT_TESTS += tests/unit/browser.test
 UNIT_TESTS += tests/unit/config.test

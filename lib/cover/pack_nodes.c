@@ -4,7 +4,7 @@
 #include "base/home.h"
 #include "base/script.h"
 #include "base/text.h"
-#include "install/interpreter.h"
+#include "install/uv.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -29,12 +29,12 @@ as_declared(void)
 
 	if (!is_folder(plan()->pack.dir))
 		die(EXIT_USAGE, "the pack is no longer at %s; run ct-init again", plan()->pack.dir);
-	script_run((struct script){.name = "tools/read_nodes.py",
-	                           .argument = plan()->pack.dir,
-	                           .purpose = "reading the pack's nodes",
-	                           .python = find_program("uv") ? interpreter_under_test()
-	                                                        : plan()->python_existing},
-	           &said);
+	script_run(
+	    (struct script){.name = "tools/read_nodes.py",
+	                    .argument = plan()->pack.dir,
+	                    .purpose = "reading the pack's nodes",
+	                    .python = find_program("uv") ? python_under_test() : plan()->python_existing},
+	    &said);
 	const json *answer = json_parse(buf_text(&said.out), said.out.length, NULL);
 	if (!json_has(answer, "nodes"))
 		die(EXIT_TOOL, "cannot read the answer of read_nodes.py: %s",

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "install/interpreter.h"
 #include "install/python.h"
 #include "install/task.h"
 #include "install/uv.h"
@@ -16,7 +15,7 @@
 static void
 create(const char *venv)
 {
-	const char *installed = interpreter_find(plan_python_request());
+	const char *installed = uv_find_python(plan_python_request());
 
 	task_run((struct task){
 	    .doing = strf("making an environment with Python %s", plan_python_request()),

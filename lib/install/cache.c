@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/answer_cache.h"
 #include "base/cli.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -329,6 +328,5 @@ cache_clear(void)
 
 	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
-	answer_cache_clear();
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

@@ -1,26 +1,15 @@
 #include "install/uv.h"
 
-#include <stdlib.h>
-
+#include "base/file.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "base/version.h"
+#include "run/plan.h"
 
 /* It brought --excludes. mk/setup.sh has the same number. */
 #define OLDEST "0.9.8"
-
-static bool
-is_too_old(const char *version)
-{
-	struct list has = text_split(version, "."), needs = text_split(OLDEST, ".");
-
-	for (size_t i = 0; i < has.count && i < needs.count; i++) {
-		long difference = strtol(has.items[i], NULL, 10) - strtol(needs.items[i], NULL, 10);
-		if (difference)
-			return difference < 0;
-	}
-	return false;
-}
+#define FIND_SECONDS 300
 
 /* It answers "uv 0.9.8 (...)". */
 static const char *
@@ -43,9 +32,9 @@ uv_program(void)
 		return uv;
 	const char *first = need_program("uv"), *version = version_of(first),
 	           *fetched = find_fetched_program("uv");
-	if (!is_too_old(version))
+	if (version_compare(version, OLDEST) >= 0)
 		uv = first;
-	else if (fetched && !is_too_old(version_of(fetched)))
+	else if (fetched && version_compare(version_of(fetched), OLDEST) >= 0)
 		uv = fetched;
 	else
 		die(EXIT_TOOL,
@@ -53,4 +42,23 @@ uv_program(void)
 		    " or later; update it, or run `make setup` in ct's source",
 		    first, version);
 	return uv;
+}
+
+const char *
+uv_find_python(const char *request)
+{
+	struct capture said = {0};
+	struct command command = {
+	    .argv = WORDS(need_program("uv"), "python", "find", "--no-project", "--system", request),
+	    .folder = "/"};
+	const char *python =
+	    proc_run(&command, FIND_SECONDS, &said) == 0 ? text_trim(buf_text(&said.out)) : "";
+
+	return file_exists(python) ? python : NULL;
+}
+
+const char *
+python_under_test(void)
+{
+	return plan()->python_existing ? plan()->python_existing : uv_find_python(plan_python_request());
 }

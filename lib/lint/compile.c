@@ -5,7 +5,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "install/interpreter.h"
+#include "install/uv.h"
 #include "run/plan.h"
 
 #define TIMEOUT_SECONDS 300
@@ -46,10 +46,10 @@ struct compilation
 compile_check(struct lint *lint, const struct list *files)
 {
 	struct compilation found = {json_new_object(), json_new_array()};
-	const char *python = interpreter_under_test();
+	const char *python = python_under_test();
 	bool is_substitute = !python;
 
-	if (!python && !(python = interpreter_find(">=3.8")))
+	if (!python && !(python = uv_find_python(">=3.8")))
 		die(EXIT_TOOL, "there is no Python to compile with; run `uv python install`");
 	const char *version = version_of(python);
 	json_set_string(lint->step->facts, "python_version", version);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Which Python the programs take, and that a slow way to it is taken once.
+# Which Python the programs take.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
@@ -17,44 +17,16 @@ counted python3 "$python"
 counted uv "$(command -v uv)"
 PATH=$scratch/shims:$PATH
 
-# static_run OPTION...: with a file that Python has not compiled yet.
 static_run() {
-	echo 'x = 1' >>pack/__init__.py
 	: >python3.starts
 	: >uv.starts
 	exits 0 ct-run "$@" pack
 	json run/steps/syntax.json .status pass
 }
 
-once() {
+by_default() {
 	static_run
 	has python3.starts toml_json.py
-	has uv.starts 'python find'
-	static_run
-	static_run -d other
-	prints_nothing cat python3.starts uv.starts
-}
-
-anew() {
-	static_run --fresh
-	has uv.starts 'python find'
-	PATH=$scratch:$PATH static_run
-	has uv.starts 'python find'
-}
-
-uninstalled() {
-	for answer in cache/answers/*.json; do echo '{"python": "/nowhere/python"}' >"$answer"; done
-	ln -sf /nowhere/python cache/python
-	static_run
-	has uv.starts 'python find'
-	test -x cache/python
-}
-
-upgraded() {
-	for answer in cache/answers/*.json; do
-		jq '.python = "/bin/sh"' "$answer" >edited && mv edited "$answer"
-	done
-	static_run
 	has uv.starts 'python find'
 }
 
@@ -76,10 +48,7 @@ without_uv() {
 }
 
 if python3 -c 'import tomllib' 2>/dev/null; then
-	check "neither a shim nor uv is asked for a Python that is known" once
-	check "uv is asked again with --fresh, or another PATH" anew
-	check "a Python that has been removed is replaced" uninstalled
-	check "so is one whose name now stands for another program" upgraded
+	check "python3 reads the config, and uv chooses the Python to compile with" by_default
 	check "coverage reads the pack with the Python that compiles it" same_for_coverage
 	check "also on a machine without uv" without_uv
 else
