@@ -42,13 +42,11 @@ run_workflows(enum level level, struct list *done)
 		if (file_exists(job_path(workflow, "verdict.json")))
 			continue;
 		list_add(done, workflow);
-		plan_publish_excerpt(workflow);
 		struct verdict verdict = attempt(level, workflow);
 		if (verdict.ending.reason == REASON_CACHED) {
 			warn("trying %s once more", workflow);
 			verdict = attempt(level, workflow);
 		}
-		plan_withdraw_excerpt();
 		if (!verdict.document || children_must_stop())
 			return false;
 		bool failed = verdict_exit_code(&verdict) != EXIT_PASSED;

@@ -1,15 +1,12 @@
 #include "run/plan.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
-#include "base/cli.h"
 #include "base/file.h"
 #include "base/secret.h"
 #include "base/text.h"
 #include "run/rundir.h"
 
-#define EXCERPT_VARIABLE "CT_PLAN_EXCERPT"
 #define SUPPORTED_PYTHONS ">=3.10,<3.14"
 #define NEWEST_SUPPORTED_PYTHON "3.13"
 
@@ -41,22 +38,11 @@ plan_of(const char *folder)
 	return read;
 }
 
-/* What we start in turn, such as a keeper, reads the whole plan. */
-static json *
-take_excerpt(void)
-{
-	json *excerpt = environment(EXCERPT_VARIABLE) ? json_load(live_path("excerpt.json")) : NULL;
-
-	unsetenv(EXCERPT_VARIABLE);
-	return excerpt;
-}
-
 const struct plan *
 plan(void)
 {
 	if (!current) {
-		json *excerpt = take_excerpt();
-		current = excerpt ? plan_from_json(excerpt) : plan_of(rundir_name);
+		current = plan_of(rundir_name);
 		secret_exempt(current->pack.dir);
 		msg_log_to(run_path("session.log"));
 	}
@@ -103,26 +89,6 @@ plan_workflow(const char *name)
 	if (nearest)
 		die(EXIT_USAGE, "the plan has no workflow \"%s\"; did you mean \"%s\"?", name, nearest);
 	die(EXIT_USAGE, "the plan has no workflow \"%s\"; %s/plan.json lists them", name, rundir_name);
-}
-
-void
-plan_publish_excerpt(const char *workflow)
-{
-	json *excerpt = json_new_object();
-
-	JSON_EACH_KEY (key, value, plan()->document)
-		json_set(excerpt, key, same(key, "workflows") ? json_new_array() : json_share(value));
-	json_add(json_get(excerpt, "workflows"), json_share(plan_workflow(workflow)->document));
-	json_save(live_path("excerpt.json"), excerpt);
-	json_free(excerpt);
-	setenv(EXCERPT_VARIABLE, "1", 1);
-}
-
-void
-plan_withdraw_excerpt(void)
-{
-	unsetenv(EXCERPT_VARIABLE);
-	file_remove(live_path("excerpt.json"));
 }
 
 struct list

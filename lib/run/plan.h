@@ -30,10 +30,6 @@ bool plan_shard_has(size_t position);
 /* A workflow by its name in the run, its file name or its path in the pack; an unknown one is a usage error.
  */
 const struct planned_workflow *plan_workflow(const char *name);
-/* Until it is withdrawn, the programs that we start see a plan of this one workflow, which is quick to read.
- */
-void plan_publish_excerpt(const char *workflow);
-void plan_withdraw_excerpt(void);
 /* The names of the workflows that this run executes. */
 struct list plan_selected(void);
 /* The same, or just those that the operands name, if there are any. */

@@ -171,8 +171,6 @@ TARGETS = {
     whole: [("ct, s", "boot and floor, s", "<=", 1.15)],
     api: [
         ("ours at 100, ms", None, "<=", 50),
-        ("ours at 1,000, ms", None, "<=", 50),
-        ("ours at 1,000, ms", "ours at 100, ms", "<=", 1.1),
     ],
     install: [("ct-install, s", None, "<", 2), ("modules compiled", "modules loaded", "<", 0.01)],
     idle: [

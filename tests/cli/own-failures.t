@@ -98,14 +98,13 @@ check "a run killed at any stage never reports a pass" killed_at_any_moment
 
 own_failure() {
 	faults_pack 30 success
-	REPLAY=lose_port,ignore_sigterm ct-run --no-shots -d "$scratch/run" faults 2>err &
-	runner=$!
-	within 60 test -s marks/port
-	mkdir run/.live/excerpt.json
-	: >marks/port-taken
-	await_runner 3
+	mkdir incomplete
+	cp -R "$root/bin" incomplete
+	ln -s "$root/lib" incomplete
+	rm incomplete/bin/ct-history
+	REPLAY=ignore_sigterm exits 3 incomplete/bin/ct-run --no-shots faults
 	no_processes
-	has err excerpt.json
+	has err 'incomplete/bin/ct-history'
 	json run/results.json '[.fault, (.stopped | startswith("ct-run gave up"))]' '["tool",true]'
 }
 check "ct-run stops the server and writes the reports when it gives up over a failure of its own" own_failure
