@@ -50,8 +50,7 @@ walk_folder(const struct walk *walk, const struct tree_entry *folder)
 		wake_die_if_stopped();
 	LIST_EACH (name, names) {
 		char *path = strf("%s/%s", folder->path, name);
-		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder,
-		                           .folder = here};
+		struct tree_entry entry = {path, path + strlen(walk->tree.root) + 1, name, .parent = folder};
 		bool found = !(walk->skips_traces && is_trace(&entry)) &&
 		             fstatat(here, name, &entry.status, following) == 0;
 		if (found && !is_own_ancestor(&entry) && (!walk->tree.wanted || walk->tree.wanted(&entry))) {
@@ -94,34 +93,15 @@ link_target(const char *path)
 struct copy {
 	const char *into;
 	enum sharing sharing;
-	bool clones;     /* until that fails */
-	char *open_path; /* of the folder in the copy that was last worked in */
-	int open_folder;
+	bool clones; /* until that fails */
 };
-
-/* Working from folder to folder spares the kernel two long paths for each of many files. */
-static int
-open_parent(const char *to, struct copy *copy)
-{
-	char *parent = path_parent(to);
-
-	if (!same(parent, copy->open_path)) {
-		if (copy->open_folder >= 0)
-			close(copy->open_folder);
-		copy->open_folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	}
-	free(copy->open_path);
-	copy->open_path = parent;
-	return copy->open_folder;
-}
 
 static void
 copy_file(const struct tree_entry *entry, const char *to, struct copy *copy)
 {
 	struct timespec modified = sys_modified(&entry->status);
 
-	if (copy->sharing == SHARE_ALL &&
-	    linkat(entry->folder, entry->name, open_parent(to, copy), entry->name, 0) == 0)
+	if (copy->sharing == SHARE_ALL && linkat(AT_FDCWD, entry->path, AT_FDCWD, to, 0) == 0)
 		return;
 	copy->clones = copy->clones && sys_clone_file(entry->path, to);
 	if (!copy->clones)
@@ -148,77 +128,11 @@ copy_entry(const struct tree_entry *entry, void *context)
 	free(to);
 }
 
-static void
-copy_each(struct tree tree, const char *into, enum sharing sharing,
-          void (*visit)(const struct tree_entry *, void *))
-{
-	struct copy copy = {into, sharing, .clones = true, .open_folder = -1};
-
-	folder_make(into);
-	tree_walk(tree, visit, &copy);
-	if (copy.open_folder >= 0)
-		close(copy.open_folder);
-	free(copy.open_path);
-}
-
 void
 tree_copy(struct tree tree, const char *into, enum sharing sharing)
 {
-	copy_each(tree, into, sharing, copy_entry);
-}
-
-static bool
-can_stay(const struct stat *found, const struct stat *original)
-{
-	if (S_ISDIR(original->st_mode))
-		return found->st_mode == original->st_mode;
-	return found->st_ino == original->st_ino && found->st_dev == original->st_dev;
-}
-
-static void
-remove_additions(const char *original, const char *folder)
-{
-	struct list wanted = folder_names(original), found = folder_names(folder);
-	size_t next = 0;
-
-	LIST_EACH (name, found) {
-		while (next < wanted.count && strcmp(wanted.items[next], name) < 0)
-			next++;
-		if (next == wanted.count || !same(wanted.items[next], name))
-			file_remove(strf("%s/%s", folder, name));
-	}
-}
-
-static void
-mirror_entry(const struct tree_entry *entry, void *context)
-{
-	struct copy *copy = context;
-	char *to = strf("%s/%s", copy->into, entry->relative);
-	struct stat found;
-
-	if (fstatat(open_parent(to, copy), entry->name, &found, AT_SYMLINK_NOFOLLOW) < 0) {
-		copy_entry(entry, copy);
-	} else if (!can_stay(&found, &entry->status)) {
-		file_remove(to);
-		copy_entry(entry, copy);
-	} else if (S_ISDIR(found.st_mode)) {
-		remove_additions(entry->path, to);
-	}
-	free(to);
-}
-
-void
-tree_mirror(const char *root, const char *into)
-{
-	struct stat original, found;
-
-	if (stat(root, &original) == 0 && lstat(into, &found) == 0 && can_stay(&found, &original)) {
-		remove_additions(root, into);
-		copy_each((struct tree){.root = root}, into, SHARE_ALL, mirror_entry);
-	} else {
-		file_remove(into);
-		tree_copy((struct tree){.root = root}, into, SHARE_ALL);
-	}
+	folder_make(into);
+	tree_walk(tree, copy_entry, &(struct copy){into, sharing, .clones = true});
 }
 
 struct listing {

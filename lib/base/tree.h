@@ -10,7 +10,6 @@ struct tree_entry {
 	const char *path, *relative, *name;
 	struct stat status;
 	const struct tree_entry *parent;
-	int folder; /* the parent, open */
 };
 
 struct tree {
@@ -31,8 +30,6 @@ enum sharing {
 
 /* Add to the folder, replacing files of the same name. Times are kept, so bytecode stays valid. */
 void tree_copy(struct tree tree, const char *into, enum sharing sharing);
-/* The same as removing the folder and copying with SHARE_ALL, but quick where it is nearly such a copy. */
-void tree_mirror(const char *root, const char *into);
 /* A digest of the names, sizes and times of the files. Bytecode does not count. */
 char *tree_fingerprint(struct tree tree);
 /* A digest of their names and contents. */

@@ -1,6 +1,5 @@
 #include "install/cache.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,6 @@
 #define DOOMED ".old"
 #define DEFAULT_LIMIT_GB 30
 #define HOUR_SECONDS 3600
-#define TIDY_SECONDS 0.1
 
 struct stock {
 	const char *folder;
@@ -32,7 +30,7 @@ struct stock {
 };
 
 static struct list opened;
-static bool has_grown, has_taken_abandoned;
+static bool has_grown;
 
 char *
 cache_folder(const char *kind, const char *description)
@@ -185,61 +183,25 @@ is_in_use(const struct stock *stock)
 	       !contains(path_base(stock->folder), DOOMED) && clock_wall() - stock->used < 24 * HOUR_SECONDS;
 }
 
-static bool
-is_abandoned(const struct stock *stock)
-{
-	return stock->rundir && !is_folder(stock->rundir);
-}
-
-/* -1 when it has to stay. One that was used since the stock was taken does. */
-static int
-lock_if_unused(const struct stock *stock)
-{
-	if (list_has(&opened, stock->folder) || access(stock->folder, W_OK) != 0)
-		return -1;
-	int lock = try_lock(stock->folder);
-	if (lock < 0 || (look_at(stock->folder).used == stock->used && !is_in_use(stock)))
-		return lock;
-	close(lock);
-	return -1;
-}
-
-static void
-remove_and_unlock(const char *folder, int lock)
-{
-	/* Out of the way at once, in case a new run of that directory is starting. */
-	char *doomed = strf("%s" DOOMED, folder);
-
-	file_remove(doomed);
-	file_remove(record_path(folder));
-	file_remove(rename(folder, doomed) == 0 ? doomed : folder);
-	file_remove(lock_path(folder));
-	close(lock);
-}
-
+/* False when it has to stay. One that was used since the stock was taken does. */
 static bool
 evict(const struct stock *stock)
 {
-	int lock = lock_if_unused(stock);
+	const char *folder = stock->folder, *doomed = strf("%s" DOOMED, folder);
+	int lock = list_has(&opened, folder) || access(folder, W_OK) != 0 ? -1 : try_lock(folder);
 
-	if (lock >= 0)
-		remove_and_unlock(stock->folder, lock);
-	return lock >= 0;
-}
-
-void
-cache_take_abandoned(const char *name, const char *into)
-{
-	for (const struct stock *stock = list_entries(); stock->folder && !file_exists(into); stock++) {
-		const char *folder = strf("%s/%s", stock->folder, name);
-		int lock = is_abandoned(stock) && is_folder(folder) ? lock_if_unused(stock) : -1;
-		if (lock < 0)
-			continue;
-		if (rename(folder, into) < 0)
-			trace("cannot take %s: %s", folder, strerror(errno));
-		remove_and_unlock(stock->folder, lock);
-		has_taken_abandoned = true;
+	if (lock < 0)
+		return false;
+	bool is_unused = look_at(folder).used == stock->used && !is_in_use(stock);
+	if (is_unused) {
+		/* Out of the way at once, in case a new run of that directory is starting. */
+		file_remove(doomed);
+		file_remove(record_path(folder));
+		file_remove(rename(folder, doomed) == 0 ? doomed : folder);
+		file_remove(lock_path(folder));
 	}
+	close(lock);
+	return is_unused;
 }
 
 struct scales {
@@ -290,29 +252,17 @@ keep_within(double limit)
 	json_free(scales.counted);
 }
 
-/* A workspace takes a second to remove. An install adds at most one, so they cannot pile up. */
-static void
-remove_leftovers(void)
-{
-	double deadline = clock_now() + TIDY_SECONDS;
-	bool has_done_enough = has_taken_abandoned;
-
-	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
-		if (has_done_enough && !has_grown)
-			return;
-		wake_die_if_stopped();
-		if ((!stock->whole || is_abandoned(stock)) && evict(stock))
-			has_done_enough = clock_now() > deadline;
-	}
-}
-
 void
 cache_tidy(bool hurry)
 {
 	double limit = limit_bytes();
 	const char *weighed = home_cache("weighed");
 
-	remove_leftovers();
+	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
+		wake_die_if_stopped();
+		if (!stock->whole || (stock->rundir && !is_folder(stock->rundir)))
+			evict(stock);
+	}
 	/* Weighing looks at every file, so it waits for a reason. */
 	if ((has_grown && !hurry) ||
 	    ((has_grown || !hurry) && clock_wall() - modified(weighed) > HOUR_SECONDS)) {

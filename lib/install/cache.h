@@ -28,10 +28,8 @@ void cache_close(struct cache_entry *entry);
 /* So many bytes in this open entry are clones of the user's files, and take no space. */
 void cache_note_clones(const char *folder, double bytes);
 
-/* Unless `into` exists, move the folder of this name there from a workspace whose run directory is gone. */
-void cache_take_abandoned(const char *name, const char *into);
 /*
- * Remove some workspaces of run directories that are gone, then the least recently used entries past
+ * Remove the workspaces of run directories that are gone, then the least recently used entries past
  * CT_CACHE_GB. What this or another run uses stays. With hurry, the latter mostly waits for another time.
  */
 void cache_tidy(bool hurry);

@@ -44,8 +44,6 @@ fetch(struct cache_entry *entry, const char *requirement, const char *python)
 	if (!file_exists(strf("%s/" PAGES "/index.html", unpacked)))
 		die(EXIT_USAGE, "%s has no index.html; choose another frontend_version", requirement);
 	json_set_string(record, "version", version_in(unpacked));
-	json_set_string(record, "fingerprint",
-	                tree_fingerprint((struct tree){.root = strf("%s/" PAGES, unpacked)}));
 	cache_publish(entry, record);
 }
 
@@ -65,10 +63,8 @@ frontend_install(struct installation *install)
 	if (!entry.record || plan()->fresh)
 		fetch(&entry, requirement, python);
 	/* A copy, since some packs write among the frontend's files. */
-	if (!same(json_string(entry.record, "fingerprint"), tree_fingerprint((struct tree){.root = copy}))) {
-		file_remove(copy);
-		tree_copy((struct tree){.root = strf("%s/package/" PAGES, entry.folder)}, copy, SHARE_NONE);
-	}
+	file_remove(copy);
+	tree_copy((struct tree){.root = strf("%s/package/" PAGES, entry.folder)}, copy, SHARE_NONE);
 	cache_close(&entry);
 	install->frontend_version = json_string(entry.record, "version");
 	list_extend(&install->server_args, WORDS("--front-end-root", copy));

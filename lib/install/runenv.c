@@ -200,14 +200,9 @@ start_over(const struct baseenv *base, struct setup setup)
 {
 	file_remove(in_workspace(RECORD));
 	file_remove(in_workspace(SNAPSHOT));
-	if (setup.runs_pack_code && !overlay_is_possible()) {
-		file_remove(in_workspace(VENV));
-		tree_copy((struct tree){.root = base->venv}, in_workspace(VENV), SHARE_NONE);
-	} else {
-		/* Checking a link takes a quarter of the time of removing one and making another. */
-		cache_take_abandoned(VENV, in_workspace(VENV));
-		tree_mirror(base->venv, in_workspace(VENV));
-	}
+	file_remove(in_workspace(VENV));
+	tree_copy((struct tree){.root = base->venv}, in_workspace(VENV),
+	          setup.runs_pack_code && !overlay_is_possible() ? SHARE_NONE : SHARE_ALL);
 }
 
 static json *

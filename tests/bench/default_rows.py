@@ -55,12 +55,6 @@ class Run:
         return self.step(level)["duration_seconds"]
 
 
-def install_after_removing(scratch, source, run):
-    """With temporary run directories, each install also has the last one's workspace to clear away."""
-    shutil.rmtree(running.run_of(run.place))
-    return Run(scratch, source, ["install"]).seconds_of("install")
-
-
 def default(scratch):
     """The demo's model-free workflows, in a cached environment and a new run directory"""
     demo = scratch / "demo"
@@ -72,7 +66,6 @@ def default(scratch):
         "registration, s": alone.seconds_of("registration"),
         "install, s": alone.seconds_of("install"),
         "default levels, s": Run(scratch, demo).seconds,
-        "install after a removal, s": install_after_removing(scratch, demo, alone),
     }
 
 
@@ -146,7 +139,7 @@ def watch_nodes(scratch):
 
 
 TARGETS = {
-    default: [("install, s", None, "<", 1.5), ("install after a removal, s", None, "<", 1.5)],
+    default: [],
     instantiation: [("instantiation, s", None, "<", 2)],
     growth: [
         ("smoke at 500, s", "smoke at 50, s", "<=", 11),

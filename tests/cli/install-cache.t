@@ -85,39 +85,6 @@ changed_by_run() {
 }
 check 'one that a run added to, or patched in place, is discarded' changed_by_run
 
-# files ENV: the names, and for files the inodes.
-files() {
-	(cd "$1" && find . -type d && find . -type l && find . -type f -exec ls -i {} +) | sed 's/^ *//' | sort
-}
-
-taken_over() {
-	export CT_CACHE="$scratch/taken-over"
-	CT_DIR=abandoned
-	new_pack
-	put pack/requirements.txt qrcode
-	installs 0
-	env=$(fact server_env.VIRTUAL_ENV) torch=$(dirname "$(source_of torch)")
-	put outside/kept precious
-	put "$torch/__pycache__/planted.pyc" ''
-	cp -p "$env/pyvenv.cfg" lookalike
-	mv lookalike "$env/pyvenv.cfg"
-	rm -r "${env:?}/bin" "$torch/__init__.py"
-	ln -s "$PWD/outside" "$env/bin"
-	mkdir "$torch/__init__.py"
-	exec 4<"$torch"
-	rm -r abandoned
-
-	CT_DIR=successor
-	new_pack
-	installs 0
-	step .facts.mode cached
-	files "$CT_CACHE"/bases/*/env >expected
-	files "$(fact server_env.VIRTUAL_ENV)" | diff expected -
-	equal "$(ls outside) $(count runs)" 'kept 1'
-	"$python" -c 'import os, sys; sys.exit(not os.path.samefile(4, sys.argv[1]))' "$(dirname "$(source_of torch)")"
-}
-check 'that of a removed run directory is taken over, and nothing of that run is left in it' taken_over
-
 backlog() {
 	export CT_CACHE="$scratch/backlog"
 	new_pack
@@ -125,11 +92,9 @@ backlog() {
 	rm -r first second third
 	CT_DIR=fourth
 	installs 0
-	equal "$(count runs)" 3
-	installs 0 --fresh
 	equal "$(count runs)" 1
 }
-check 'a quick install clears away one abandoned workspace, and one that builds clears all' backlog
+check 'an install clears away the workspaces of run directories that are gone' backlog
 
 script_files() {
 	new_pack
