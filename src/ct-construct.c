@@ -7,10 +7,6 @@
 #include "server/guard.h"
 #include "server/witness_query.h"
 
-/* A request costs more than most constructors, but a hang among several nodes has to happen twice. */
-#define MANY_NODES 300
-#define NODES_AT_ONCE 50
-
 static void
 judge(struct step *step, const char *node, const json *account, const json *object_info)
 {
@@ -27,27 +23,16 @@ judge(struct step *step, const char *node, const json *account, const json *obje
 }
 
 static void
-construct(struct step *step, const json *nodes, size_t first, size_t count, const json *object_info)
+construct(struct step *step, json *node, const json *object_info)
 {
 	struct patience patience = {plan()->constructor_timeout, "[test] constructor_timeout"};
-	json *names = json_new_array();
+	json *account = witness_query("/ct/construct", json_text(node), patience);
+	const char *name = json_as_string(node);
 
-	for (size_t i = first; i < first + count && i < json_count(nodes); i++)
-		json_add(names, json_share(json_at(nodes, i)));
-	json *answer = witness_query("/ct/construct", json_text(names), patience);
-	const json *accounts = json_get(answer, "accounts");
-	bool is_unclear = json_count(names) > 1 && (!accounts || guard_take_attempts());
-	for (size_t i = 0; i < json_count(names); i++) {
-		const char *name = json_as_string(json_at(names, i));
-		const json *account = accounts ? json_at(accounts, i) : answer;
-		if (is_unclear)
-			construct(step, names, i, 1, object_info);
-		else if (!guard_note_attempts(step->facts, strf("the constructor of %s", name)) ||
-		         json_flag(account, "constructed"))
-			judge(step, name, account, object_info);
-	}
-	json_free(answer);
-	json_free(names);
+	if (!guard_note_attempts(step->facts, strf("the constructor of %s", name)) ||
+	    json_flag(account, "constructed"))
+		judge(step, name, account, object_info);
+	json_free(account);
 }
 
 int
@@ -68,9 +53,8 @@ main(int argc, char **argv)
 		return step_skip("nodes are constructed by the witness, which this server does not have");
 	json_set(step->facts, "broken_nodes", json_new_array());
 	json_set(step->facts, "unchecked", json_new_array());
-	size_t at_once = json_count(nodes) > MANY_NODES ? NODES_AT_ONCE : 1;
-	for (size_t first = 0; first < json_count(nodes); first += at_once)
-		construct(step, nodes, first, at_once, object_info);
+	JSON_EACH (node, nodes)
+		construct(step, node, object_info);
 	json_set_number(step->facts, "nodes_tried", (double)json_count(nodes));
 	return step_finish();
 }

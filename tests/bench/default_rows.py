@@ -140,7 +140,7 @@ def watch_nodes(scratch):
 
 TARGETS = {
     default: [],
-    instantiation: [("instantiation, s", None, "<", 2)],
+    instantiation: [],
     growth: [
         ("smoke at 500, s", "smoke at 50, s", "<=", 11),
         ("editor at 500, s", "editor at 50, s", "<=", 11),

@@ -85,6 +85,6 @@ END
 	json run/results.json .failed_level instantiation
 	json run/steps/instantiation.json '.facts | [.nodes_tried, (.broken_nodes | sort)]' '[333,["N170","N332","N7"]]'
 }
-check "among nodes that are constructed together, only the broken ones are named" many_nodes
+check "among many nodes, only the broken ones are named" many_nodes
 
 done_testing

@@ -44,8 +44,9 @@ def add(server: Any) -> None:
         return reply(failures)
 
     async def construct(request: Any) -> Any:
-        nodes = [sys.modules["nodes"].NODE_CLASS_MAPPINGS[name] for name in await request.json()]
-        return reply({"accounts": await asyncio.to_thread(constructing.construct_in_own_loop, nodes)})
+        node = sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]
+        # On the worker, too, a constructor finds a running loop that is not the server's.
+        return reply(await asyncio.to_thread(asyncio.run, constructing.construct(node)))
 
     async def validate(request: Any) -> Any:
         """What POST /prompt does, short of queuing."""

@@ -1,6 +1,5 @@
 """Constructs one node as the worker would, and describes how ComfyUI will call it."""
 
-import asyncio
 import dis
 import inspect
 import sys
@@ -102,12 +101,3 @@ async def construct(node: Any) -> dict[str, Any]:
         refusal.explains(error)
         account.update(facts.describe(error))
     return account
-
-
-def construct_in_own_loop(nodes: list[Any]) -> list[dict[str, Any]]:
-    """For a thread: on the worker, too, a constructor finds a running loop that is not the server's."""
-
-    async def construct_each() -> list[dict[str, Any]]:
-        return [await construct(node) for node in nodes]
-
-    return asyncio.run(construct_each())
