@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/file.h"
 #include "base/mask.h"
@@ -21,19 +22,6 @@ static bool
 begins_with(const char *bytes, size_t length, const char *signature)
 {
 	return length >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
-}
-
-static uint32_t
-png_checksum(const char *bytes, size_t length)
-{
-	uint32_t sum = UINT32_MAX;
-
-	for (size_t i = 0; i < length; i++) {
-		sum ^= (unsigned char)bytes[i];
-		for (int bit = 0; bit < 8; bit++)
-			sum = sum >> 1 ^ (sum & 1 ? 0xedb88320 : 0);
-	}
-	return ~sum;
 }
 
 static size_t
@@ -81,7 +69,7 @@ add_masked_chunk(struct buf *out, const char *type, size_t length)
 	buf_add(&chunk, text.data, text.length);
 	add_png_number(out, chunk.length - PNG_FIELD);
 	buf_add(out, chunk.data, chunk.length);
-	add_png_number(out, png_checksum(chunk.data, chunk.length));
+	add_png_number(out, crc32_z(0, (const Bytef *)chunk.data, chunk.length));
 	buf_free(&chunk);
 	buf_free(&text);
 }

@@ -150,6 +150,17 @@ sys_adopt_orphans(void)
 #endif
 
 double
+sys_modified_seconds(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return 0;
+	struct timespec time = sys_modified(&status);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+double
 sys_total_memory_bytes(void)
 {
 	return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);

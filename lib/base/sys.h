@@ -22,6 +22,8 @@ double sys_resident_bytes(pid_t pid);
 struct descendants sys_descendants(pid_t ancestor);
 /* When a file was last written, to the nanosecond. */
 struct timespec sys_modified(const struct stat *status);
+/* 0 when there is no such file. */
+double sys_modified_seconds(const char *path);
 /* Become the parent of descendants whose own parent ends. Only Linux can. */
 void sys_adopt_orphans(void);
 

@@ -122,24 +122,13 @@ cache_note_clones(const char *folder, double bytes)
 	json_save(record_path(folder), record);
 }
 
-static double
-modified(const char *path)
-{
-	struct stat status;
-
-	if (stat(path, &status) < 0)
-		return 0;
-	struct timespec time = sys_modified(&status);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static struct stock
 look_at(const char *folder)
 {
 	json *record = json_load(record_path(folder));
 
 	return (struct stock){folder, json_string(record, "rundir"), record != NULL,
-	                      modified(record ? record_path(folder) : folder),
+	                      sys_modified_seconds(record ? record_path(folder) : folder),
 	                      json_number(record, "cloned_bytes")};
 }
 
@@ -265,7 +254,7 @@ cache_tidy(bool hurry)
 	}
 	/* Weighing looks at every file, so it waits for a reason. */
 	if ((has_grown && !hurry) ||
-	    ((has_grown || !hurry) && clock_wall() - modified(weighed) > HOUR_SECONDS)) {
+	    ((has_grown || !hurry) && clock_wall() - sys_modified_seconds(weighed) > HOUR_SECONDS)) {
 		file_write(weighed, "", 0);
 		keep_within(limit);
 	}

@@ -1,7 +1,6 @@
 #include "picture/thumbnail.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/sys.h"
@@ -67,24 +66,13 @@ thumbnail_save(const char *path, const struct picture *picture)
 	free(small.pixels);
 }
 
-/* 0 when there is no such file. */
-static double
-modified(const char *path)
-{
-	struct stat status;
-
-	if (stat(run_path("%s", path), &status) < 0)
-		return 0;
-	struct timespec time = sys_modified(&status);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 const char *
 thumbnail_find(const char *path)
 {
 	const char *thumbnail = thumbnail_path(path);
+	double written = sys_modified_seconds(run_path("%s", path));
 
-	return modified(path) > 0 && modified(thumbnail) >= modified(path) ? thumbnail : NULL;
+	return written > 0 && sys_modified_seconds(run_path("%s", thumbnail)) >= written ? thumbnail : NULL;
 }
 
 const char *
