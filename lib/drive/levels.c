@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "drive/children.h"
 #include "drive/commands.h"
-#include "drive/edited_first.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -161,10 +160,6 @@ run_in_order(void)
 			announce(level, step, clock_now() - started);
 		if (step.status == STATUS_PASS) {
 			passed |= LEVEL_BIT(level);
-			if (level == LEVEL_REGISTRATION && !kept) {
-				children_allow_abandoning(true);
-				run_edited_first();
-			}
 		} else if (step.status != STATUS_SKIPPED && plan()->fail_fast) {
 			children_note_stop(STOPPED_BY_FAIL_FAST);
 			return;

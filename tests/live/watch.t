@@ -69,19 +69,13 @@ stale() {
 }
 check "an edit ends the round that it has made stale" stale
 
-touched_first() {
-	within 300 grep -q 'now the whole pack' watch.out
-	sed -n '/^first, /,/now the whole pack/p' watch.out >first
-	has first 'what the edit touches: DemoPosterize'
-	has first 'FAIL posterize'
-	has first 'NameError'
-	equal "$(grep -c 'blur-and-measure' first)" 0
+next_round() {
 	rm hold
 	await_rounds 1
 	json held-run/results.json '[.failed_level, [.workflows[].exception_type]]' '["smoke",["NameError",null,"NameError"]]'
 	json held-run/steps/smoke.json '.facts.nodes | length' 6
 }
-check "the node that it touches, and its workflows, are tried first, and then the whole pack" touched_first
+check "the next round tests the whole pack as it was edited" next_round
 
 kill "$watcher"
 wait "$watcher" 2>/dev/null
