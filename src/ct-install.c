@@ -83,7 +83,6 @@ static struct installation
 install(struct step *step)
 {
 	const char *existing = plan()->python_existing;
-	bool hurry = true;
 
 	wake_on_stop_signals();
 	sys_adopt_orphans();
@@ -101,7 +100,6 @@ install(struct step *step)
 		struct runenv env = runenv_prepare(&comfyui, &packs);
 		facts_of_runenv(&facts, &env, &packs);
 		judge_package_changes(env.package_changes, plan()->pack.name, step->findings);
-		hurry = env.reused;
 		facts.node_map = node_map_install(comfyui.folder, facts.python);
 	}
 	installation_save(step->facts, &facts);
@@ -110,7 +108,7 @@ install(struct step *step)
 	struct protection protection = models_link(comfyui.folder);
 	protection.venv = !existing;
 	facts.models_protection = protection_save(&protection);
-	cache_tidy(hurry);
+	cache_tidy();
 	wake_die_if_stopped();
 	return facts;
 }

@@ -63,16 +63,6 @@ child_start(const char *const *words, enum children_output output)
 	return child;
 }
 
-/* Such a child, once abandoned, may have left the page in the middle of its work. */
-static bool
-may_use_page(const struct child *child)
-{
-	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		if (levels[level].runs_nodes && same(levels[level].command[0], child->program))
-			return false;
-	return true;
-}
-
 int
 child_wait(struct child *child)
 {
@@ -83,8 +73,8 @@ child_wait(struct child *child)
 			say("\nan edit has made this round stale, so it ends here");
 	proc_stop(&child->proc, abandoned ? ABANDON_GRACE_SECONDS : STOP_GRACE_SECONDS);
 	if (abandoned) {
-		if (may_use_page(child))
-			keeper_stop(KEEPER_BROWSER);
+		/* It may have left the page in the middle of its work. */
+		keeper_stop(KEEPER_BROWSER);
 		return EXIT_TOOL;
 	}
 	int code = proc_exit_code(&child->proc);

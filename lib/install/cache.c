@@ -242,7 +242,7 @@ keep_within(double limit)
 }
 
 void
-cache_tidy(bool hurry)
+cache_tidy(void)
 {
 	double limit = limit_bytes();
 	const char *weighed = home_cache("weighed");
@@ -253,8 +253,7 @@ cache_tidy(bool hurry)
 			evict(stock);
 	}
 	/* Weighing looks at every file, so it waits for a reason. */
-	if ((has_grown && !hurry) ||
-	    ((has_grown || !hurry) && clock_wall() - sys_modified_seconds(weighed) > HOUR_SECONDS)) {
+	if (has_grown || clock_wall() - sys_modified_seconds(weighed) > HOUR_SECONDS) {
 		file_write(weighed, "", 0);
 		keep_within(limit);
 	}

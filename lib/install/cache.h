@@ -30,9 +30,9 @@ void cache_note_clones(const char *folder, double bytes);
 
 /*
  * Remove the workspaces of run directories that are gone, then the least recently used entries past
- * CT_CACHE_GB. What this or another run uses stays. With hurry, the latter mostly waits for another time.
+ * CT_CACHE_GB. What this or another run uses stays.
  */
-void cache_tidy(bool hurry);
+void cache_tidy(void);
 /* Remove everything that no run uses, and say what happened. */
 void cache_clear(void);
 

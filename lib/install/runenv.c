@@ -236,10 +236,10 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		setup = describe_setup(&base, comfyui, packs);
 		start_over(&base, setup);
 	}
-	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now, .reused = reused};
+	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now};
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
-	if (!env.reused) {
+	if (!reused) {
 		record = save_record(&base, comfyui, setup, install_packs(&base, comfyui, packs));
 	} else if (setup.runs_pack_code) {
 		file_remove(comfyui->folder);

@@ -10,7 +10,6 @@ struct runenv {
 	json *base;            /* python_describe, before the packs */
 	json *package_changes; /* the package log's account, from when the packs were installed */
 	bool fresh;            /* nothing came from a cached environment */
-	bool reused;           /* everything did */
 	bool changed;          /* it differs from its base */
 
 	bool reads_pack_files; /* installing our pack may have read any file of it */
