@@ -10,9 +10,8 @@ enum beyond_ascii {
 	AS_BYTES, /* the repr of bytes */
 };
 
-/* Returns the last byte of the character. */
-static const char *
-add_as_utf16(struct buf *out, const char *at)
+const char *
+spelling_add_utf16(struct buf *out, const char *at)
 {
 	unsigned lead = (unsigned char)*at, code = lead & (lead >= 0xf0 ? 0x07 : lead >= 0xe0 ? 0x0f : 0x1f);
 
@@ -41,7 +40,7 @@ escaped(const char *string, const char *marked, enum beyond_ascii beyond)
 		else if (byte < ' ')
 			buf_printf(&out, "\\u%04x", byte);
 		else if (byte >= 0x80 && beyond == AS_UTF16)
-			at = add_as_utf16(&out, at);
+			at = spelling_add_utf16(&out, at);
 		else if (byte >= 0x80 && beyond == AS_BYTES)
 			buf_printf(&out, "\\x%02x", byte);
 		else

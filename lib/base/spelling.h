@@ -8,6 +8,8 @@
 struct list spellings_of(const char *string);
 /* As between the quotes of a JSON string. */
 char *spelling_json(const char *string);
+/* Add a character beyond ASCII as JSON's \u escapes. Returns its last byte. */
+const char *spelling_add_utf16(struct buf *out, const char *at);
 char *spelling_url(const char *string);
 char *spelling_url_decoded(const char *string);
 

@@ -74,6 +74,21 @@ text_trim(const char *string)
 	return copy_bytes(string, length);
 }
 
+char *
+text_replace(char *text, const char *old, const char *new)
+{
+	struct buf out = {0};
+	const char *at = text;
+
+	for (const char *found; (found = strstr(at, old)); at = found + strlen(old)) {
+		buf_add(&out, at, (size_t)(found - at));
+		buf_add(&out, new, strlen(new));
+	}
+	buf_add(&out, at, strlen(at));
+	free(text);
+	return out.data;
+}
+
 struct list
 text_split(const char *string, const char *separators)
 {

@@ -22,6 +22,8 @@ const char *text_or(const char *string, const char *fallback);
 char *text_lower(const char *string);
 /* A copy without leading and trailing white space. */
 char *text_trim(const char *string);
+/* Everywhere in text, which is taken over. */
+char *text_replace(char *text, const char *old, const char *new);
 /* The pieces between separators, without the empty ones. */
 struct list text_split(const char *string, const char *separators);
 size_t text_line_count(const char *string);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 /* The signature and the IHDR chunk. */
@@ -66,20 +67,11 @@ add_as_ascii(struct buf *out, const char *text)
 {
 	char *valid = text_valid_utf8(text, strlen(text));
 
-	for (const unsigned char *at = (const unsigned char *)valid; *at;) {
-		if (*at < 0x80) {
-			buf_add(out, at++, 1);
-			continue;
-		}
-		int following = *at >= 0xf0 ? 3 : *at >= 0xe0 ? 2 : 1;
-		unsigned point = *at++ & (0x3fU >> following);
-		while (following--)
-			point = point << 6 | (*at++ & 0x3fU);
-		if (point > 0xffff)
-			buf_printf(out, "\\u%04x\\u%04x", 0xd7c0 + (point >> 10), 0xdc00 + (point & 0x3ff));
+	for (const char *at = valid; *at; at++)
+		if (*at & 0x80)
+			at = spelling_add_utf16(out, at);
 		else
-			buf_printf(out, "\\u%04x", point);
-	}
+			buf_add(out, at, 1);
 	free(valid);
 }
 

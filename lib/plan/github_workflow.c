@@ -45,22 +45,12 @@ github_workflow_print(const struct run_options *options)
 	    known(options->ct_repository, "repository", "--ct-repository", "ct's OWNER/REPO");
 	const char *revision =
 	    known(options->ct_revision, "revision", "--ct-revision", "a commit or tag of ct");
-	const char *marks[][2] = {
-	    {"@REPOSITORY@", repository}, {"@REVISION@", revision}, {"@PACK@", pack_path(options->pack)}};
+	const char *pack = pack_path(options->pack);
 	struct buf template = {0};
 
 	if (text_split(repository, "/").count != 2)
 		die(EXIT_USAGE, "--ct-repository must be ct's OWNER/REPO, not \"%s\"", repository);
 	home_read("tools/github-workflow.yml", &template);
-	for (const char *at = buf_text(&template); *at;) {
-		size_t mark = 0;
-		while (mark < COUNT(marks) && !starts_with(at, marks[mark][0]))
-			mark++;
-		if (mark < COUNT(marks)) {
-			fputs(marks[mark][1], stdout);
-			at += strlen(marks[mark][0]);
-		} else {
-			putchar(*at++);
-		}
-	}
+	char *text = text_replace(template.data, "@REPOSITORY@", repository);
+	fputs(text_replace(text_replace(text, "@REVISION@", revision), "@PACK@", pack), stdout);
 }

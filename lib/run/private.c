@@ -1,7 +1,6 @@
 #include "run/private.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -115,21 +114,6 @@ private_protect_run(const char *run)
 	draft_scrub_within(run, scrub_file);
 }
 
-static char *
-replaced(char *text, const char *old, const char *new)
-{
-	struct buf out = {0};
-	const char *at = text;
-
-	for (const char *found; (found = strstr(at, old)); at = found + strlen(old)) {
-		buf_add(&out, at, (size_t)(found - at));
-		buf_add(&out, new, strlen(new));
-	}
-	buf_add(&out, at, strlen(at));
-	free(text);
-	return out.data;
-}
-
 /* Anyone can write a mask, and must not get a value that way which was not theirs already. */
 static bool
 may_reveal(const struct secret *secret, bool attached)
@@ -148,7 +132,7 @@ private_reveal(const char *request, char *(*spell)(const char *), bool attached)
 		char *mask = spell(secret->mask), *value = spell(secret->value);
 		bool named = contains(text, mask) || contains(text, secret->mask);
 		if (named && may_reveal(secret, attached))
-			text = replaced(replaced(text, mask, value), secret->mask, value);
+			text = text_replace(text_replace(text, mask, value), secret->mask, value);
 		free(mask);
 		free(value);
 	}
