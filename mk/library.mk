@@ -47,7 +47,6 @@ LIBRARY += lib/browser/video.o
 
 LIBRARY += lib/cover/coverage.o
 LIBRARY += lib/cover/pack_nodes.o
-LIBRARY += lib/cover/saved.o
 LIBRARY += lib/cover/uses.o
 
 LIBRARY += lib/custom/pytest.o
@@ -60,7 +59,6 @@ LIBRARY += lib/diff/since.o
 LIBRARY += lib/diff/stored.o
 
 LIBRARY += lib/drive/children.o
-LIBRARY += lib/drive/commands.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 

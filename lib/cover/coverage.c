@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cover/saved.h"
+#include "cover/uses.h"
 #include "run/finding.h"
 
 #define ASK_SERVER "run ct-cover after ct-register to use the nodes that register"

@@ -4,22 +4,58 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "drive/children.h"
-#include "drive/commands.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "run/verdict.h"
 
-/* For programs that write a result, which may itself say that we failed. Returns it, or NULL. */
-static struct step_result
-await_step(enum level level, struct child *child)
+static struct child
+start_command(const struct level_command *command, const struct list *workflows)
 {
-	child_wait(child);
-	struct step_result step = step_load(level);
-	if (step.status == STATUS_BLOCKED)
-		children_note_trouble(level, child);
-	return step;
+	struct list words = {0};
+
+	list_extend(&words, command->words);
+	if (workflows->count) {
+		list_add(&words, "--");
+		list_extend(&words, workflows->items);
+	}
+	return child_start(words.items, command->speaks ? CHILD_SPEAKS : CHILD_QUIET);
+}
+
+/* Exit codes 0 and 1 both mean that the program did its work. */
+static bool
+did_its_work(enum level level, const struct level_command *command, struct child *child,
+             const struct list *workflows)
+{
+	int code = child_wait(child);
+
+	if (command->leaves && workflows->count ? file_exists(job_path(workflows->items[0], command->leaves))
+	                                        : code <= EXIT_PACK)
+		return true;
+	children_note_trouble(level, child);
+	return false;
+}
+
+/* On these workflows, or on all if there are none. Stops at the first that does not do its work. */
+static bool
+commands_run(enum level level, const struct level_command *command, const struct list *workflows)
+{
+	for (; command && command->words[0]; command++) {
+		if (command->only_with && !json_flag(plan()->document, command->only_with))
+			continue;
+		const struct level_command *background = command->runs_with_next ? command++ : NULL;
+		struct child background_child =
+		    background ? start_command(background, workflows) : (struct child){0};
+		struct child child = start_command(command, workflows);
+		if (!did_its_work(level, command, &child, workflows)) {
+			proc_stop(&background_child.proc, 0);
+			return false;
+		}
+		if (background && !did_its_work(level, background, &background_child, workflows))
+			return false;
+	}
+	return true;
 }
 
 static struct verdict
@@ -67,8 +103,11 @@ run_level(enum level level)
 	    (info->each_workflow && !run_workflows(level, &done)))
 		return (struct step_result){.status = STATUS_BLOCKED};
 	struct child child = child_start(info->command, CHILD_SPEAKS);
-	struct step_result step = await_step(level, &child);
-	if (step.status != STATUS_BLOCKED && done.count && !children_must_stop())
+	child_wait(&child);
+	struct step_result step = step_load(level);
+	if (step.status == STATUS_BLOCKED)
+		children_note_trouble(level, &child);
+	else if (done.count && !children_must_stop())
 		commands_run(level, info->after, &done);
 	return step;
 }
