@@ -61,10 +61,8 @@ static void
 claim_workspace(void)
 {
 	struct cache_entry workspace = cache_open(rundir_workspace());
-	json *record = json_new_object();
 
-	json_set_string(record, "rundir", rundir());
-	cache_publish(&workspace, record);
+	cache_publish(&workspace, json_new_with("rundir", rundir()));
 }
 
 static void

@@ -159,6 +159,13 @@ git_output(const char *folder, const char *const *arguments)
 	return *output ? output : NULL;
 }
 
+char *
+git_commit(const char *folder, const char *revision)
+{
+	return git_output(folder, WORDS("rev-parse", "--quiet", "--verify", "--end-of-options",
+	                                strf("%s^{commit}", revision)));
+}
+
 static const char *
 first_complaint(const struct capture *capture)
 {

@@ -21,6 +21,8 @@ int git_run(const char *folder, const char *source, const char *const *arguments
             struct capture *capture);
 /* The trimmed output of a local command; NULL when it fails or prints nothing. */
 char *git_output(const char *folder, const char *const *arguments);
+/* The commit that a revision names, or NULL. */
+char *git_commit(const char *folder, const char *revision);
 
 /*
  * Replace the folder into with a shallow clone of a URL, owner/repo or absolute path, submodules

@@ -54,11 +54,7 @@ note_place(struct linking *linking, const char *real)
 static bool
 is_setting(const struct tree_entry *entry)
 {
-	const char *const *suffix = WORDS(".json", ".yaml", ".yml", ".toml", ".txt", ".py");
-
-	while (*suffix && !ends_with(entry->name, *suffix))
-		suffix++;
-	return *suffix != NULL;
+	return any_word(ends_with, entry->name, WORDS(".json", ".yaml", ".yml", ".toml", ".txt", ".py"));
 }
 
 /* Without mounts a link is safe from Python alone, so a file gets a copy wherever that is cheap. */

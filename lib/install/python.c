@@ -1,12 +1,12 @@
 #include "install/python.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
 #include "base/cli.h"
 #include "base/file.h"
 #include "base/home.h"
 #include "base/mask.h"
+#include "base/spelling.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -45,12 +45,6 @@ python_of(const char *venv)
 	return strf("%s/bin/python", venv);
 }
 
-static const char *
-path_of_url(const char *url)
-{
-	return curl_easy_unescape(NULL, url + strlen(FILE_URL), 0, NULL);
-}
-
 static void
 add_source_folders(struct list *folders, const char *site_packages)
 {
@@ -58,9 +52,11 @@ add_source_folders(struct list *folders, const char *site_packages)
 
 	LIST_EACH (name, names) {
 		const json *origin = json_load(strf("%s/%s/direct_url.json", site_packages, name));
-		if (json_has(origin, "dir_info") && starts_with(json_string(origin, "url"), FILE_URL))
-			list_add(folders, path_absolute(strf("%s/%s", path_of_url(json_string(origin, "url")),
-			                                     json_string_or(origin, "subdirectory", "."))));
+		const char *url = json_string(origin, "url");
+		if (json_has(origin, "dir_info") && starts_with(url, FILE_URL))
+			list_add(folders,
+			         path_absolute(strf("%s/%s", spelling_url_decoded(url + strlen(FILE_URL)),
+			                            json_string_or(origin, "subdirectory", "."))));
 	}
 }
 

@@ -17,15 +17,6 @@ source_tree(const struct cache_entry *entry)
 	return strf("%s/tree", entry->folder);
 }
 
-static void
-publish(struct cache_entry *entry, const char *commit)
-{
-	json *record = json_new_object();
-
-	json_set_string(record, "commit", commit);
-	cache_publish(entry, record);
-}
-
 /* What the remote says that the revision names, as text to key on; NULL when it says nothing. */
 static const char *
 ask_remote(const char *source, const char *revision)
@@ -65,25 +56,18 @@ source_from_remote(const char *source, const char *revision)
 		die(outcome, "%s", error);
 	const char *commit = git_output(source_tree(&entry), WORDS("rev-parse", "HEAD"));
 	file_remove(strf("%s/.git", source_tree(&entry)));
-	publish(&entry, commit);
+	cache_publish(&entry, json_new_with("commit", commit));
 	return entry;
-}
-
-static const char *
-find_commit(const char *folder, const char *revision)
-{
-	return git_output(folder, WORDS("rev-parse", "--quiet", "--verify", "--end-of-options",
-	                                strf("%s^{commit}", revision)));
 }
 
 struct cache_entry
 source_from_repository(const char *folder, const char *revision)
 {
-	const char *commit = find_commit(folder, revision ? revision : "HEAD");
+	const char *commit = git_commit(folder, revision ? revision : "HEAD");
 	struct capture git = {0};
 
 	if (!commit && revision)
-		commit = find_commit(folder, strf("origin/%s", revision));
+		commit = git_commit(folder, strf("origin/%s", revision));
 	wake_die_if_stopped();
 	if (!commit)
 		die(EXIT_USAGE, "%s has no revision \"%s\"; name a branch, tag or commit that it has", folder,
@@ -105,6 +89,6 @@ source_from_repository(const char *folder, const char *revision)
 	    .fault = EXIT_TOOL,
 	});
 	file_remove(archive);
-	publish(&entry, commit);
+	cache_publish(&entry, json_new_with("commit", commit));
 	return entry;
 }

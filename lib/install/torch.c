@@ -1,31 +1,22 @@
 #include "install/torch.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
+#include "base/version.h"
 #include "install/python.h"
 #include "run/plan.h"
-
-static bool
-is_before(const char *version, long major, long minor)
-{
-	char *rest;
-	long its_major = strtol(version, &rest, 10);
-
-	return its_major != major ? its_major < major : strtol(rest + (*rest == '.'), NULL, 10) < minor;
-}
 
 /* From 2.11 on torchaudio names no torch, so a resolver offers it to older ones, where it does not import. */
 static const char *
 torchaudio_for(const char *torch)
 {
 	torch = copy_bytes(torch, strcspn(torch, "+"));
-	if (!is_before(torch, 2, 11))
+	if (version_compare(torch, "2.11") >= 0)
 		return "torchaudio>=2.11";
 	/* These were numbered apart from torch, and pin it themselves. */
-	if (is_before(torch, 2, 1))
+	if (version_compare(torch, "2.1") < 0)
 		return "torchaudio<2.1";
 	return strf("torchaudio==%s", torch);
 }
@@ -66,7 +57,7 @@ torch_choose(const char *comfyui_requirements)
 	if (torch.has_audio)
 		list_add(&torch.requirements, torch.audio);
 	/* Built against NumPy 1, without saying so. */
-	if (is_before(version, 2, 3))
+	if (version_compare(version, "2.3") < 0)
 		list_add(&torch.requirements, "numpy<2");
 	return torch;
 }

@@ -15,12 +15,10 @@ is_nearly_config_name(const char *name)
 		if (isalnum((unsigned char)*at))
 			buf_printf(&letters, "%c", tolower((unsigned char)*at));
 	const char *plain = buf_text(&letters);
-	if (starts_with(plain, "comfytest"))
-		for (const char *const *rest =
-		         WORDS("", "tomltxt", "tomltoml", "yaml", "yml", "json", "ini", "cfg");
-		     *rest; rest++)
-			if (same(plain + strlen("comfytest"), *rest))
-				return true;
+	if (starts_with(plain, "comfytest") &&
+	    any_word(same, plain + strlen("comfytest"),
+	             WORDS("", "tomltxt", "tomltoml", "yaml", "yml", "json", "ini", "cfg")))
+		return true;
 	if (*plain != 'c' || !ends_with(plain, "ml"))
 		return false;
 	/* The names of other files compete, so that those are not taken for slips. */

@@ -42,8 +42,7 @@ fetch_from_folder(const char *folder, const char *revision, const char *clones)
 
 	if (!top)
 		die(EXIT_USAGE, "%s is in no git repository, so it has no revision \"%s\"", folder, revision);
-	const char *commit = git_output(folder, WORDS("rev-parse", "--quiet", "--verify", "--end-of-options",
-	                                              strf("%s^{commit}", revision)));
+	const char *commit = git_commit(folder, revision);
 	if (!commit)
 		die(EXIT_USAGE, "%s has no revision \"%s\"; name a branch, tag or commit that it has", folder,
 		    revision);

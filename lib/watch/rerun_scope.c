@@ -17,12 +17,10 @@
 static bool
 always_installs(const char *file)
 {
-	static const char *const names[] = {"requirements.txt", "install.py",     "pyproject.toml",
-	                                    CONFIG_FILE,        "comfy-env.toml", "comfy-env-root.toml"};
-
-	for (size_t i = 0; i < COUNT(names); i++)
-		if (same(path_base(file), names[i]))
-			return true;
+	if (any_word(same, path_base(file),
+	             WORDS("requirements.txt", "install.py", "pyproject.toml", CONFIG_FILE, "comfy-env.toml",
+	                   "comfy-env-root.toml")))
+		return true;
 	return *file == '/' || same(strf("%s/%s", plan()->pack.dir, file), plan()->config_file);
 }
 
