@@ -1,7 +1,5 @@
-#include <unistd.h>
-
-#include "base/home.h"
 #include "base/text.h"
+#include "javascript/level.h"
 #include "lint/hazards.h"
 #include "lint/lint.h"
 #include "lint/syntax.h"
@@ -13,22 +11,13 @@ static int (*const checkers[LEVEL_COUNT])(struct lint *lint) = {
     [LEVEL_SYNTAX] = syntax_check,
     [LEVEL_WARNINGS] = warnings_check,
     [LEVEL_HAZARDS] = hazards_check,
+    [LEVEL_JAVASCRIPT] = javascript_check,
 };
 
 static bool
 is_lint_level(enum level level)
 {
 	return same(levels[level].command[0], "ct-lint");
-}
-
-/* A program of its own, so that the levels which only read files start without libcurl. */
-static int
-check_javascript(void)
-{
-	const char *program = home_program("ct-lint-javascript");
-
-	execl(program, program, "-d", rundir_name, (char *)NULL);
-	die(EXIT_TOOL, "cannot run %s:", program);
 }
 
 static int
@@ -68,8 +57,6 @@ main(int argc, char **argv)
 	if (listing)
 		return list_rules();
 	enum level level = chosen_level(operands.count ? operands.items[0] : NULL);
-	if (level == LEVEL_JAVASCRIPT)
-		return check_javascript();
 	struct lint lint = lint_begin(level);
 	return checkers[level](&lint);
 }

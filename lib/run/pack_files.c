@@ -88,15 +88,13 @@ ask_git(const char *folder)
 	return borrowed.out;
 }
 
-/* The folders that path shares with the last one found to be outside are not looked at again. */
+/* Only the folders below top count. */
 static bool
-lies_in_foreign_folder(char *path, const char *last_outside)
+lies_in_foreign_folder(char *path, const char *top)
 {
 	bool inside = false;
 
-	for (char *slash = path; !inside && (slash = strchr(slash + 1, '/'));) {
-		if (strncmp(path, last_outside, (size_t)(slash - path) + 1) == 0)
-			continue;
+	for (char *slash = path + strlen(top); !inside && (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
 		inside = is_rundir(path) || is_environment(path);
 		*slash = '/';
@@ -108,22 +106,19 @@ static void
 collect(const char *pack, const char *folder, struct list *files)
 {
 	struct buf names = ask_git(folder);
-	const char *last_outside = strf("%s/", path_parent(folder));
+	const char *previous = NULL;
 
-	if (same(folder, pack))
-		last_outside = strf("%s/", pack);
 	for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1) {
 		const char *name = names.data + at;
 		char *path = strf("%s/%.*s", folder, (int)strlen(name) - ends_with(name, "/"), name);
 		struct stat status;
 		/* During a merge, git names a conflicted file once for each side. */
-		if (same(path, last_outside) || lstat(path, &status) < 0 ||
-		    lies_in_foreign_folder(path, last_outside) ||
+		if (same(path, previous) || lstat(path, &status) < 0 || lies_in_foreign_folder(path, pack) ||
 		    (!S_ISREG(status.st_mode) && is_environment(path))) {
 			free(path);
 			continue;
 		}
-		last_outside = path;
+		previous = path;
 		if (S_ISDIR(status.st_mode) && file_exists(strf("%s/.git", path)))
 			collect(pack, path, files);
 		else if (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))

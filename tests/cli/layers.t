@@ -39,5 +39,5 @@ check "nor one by a relative path" refuses base/a.c ../run/b.h "write the includ
 check "a new folder needs a place" refuses new/a.c base/b.h "its folder is not in mk/layers.txt"
 check "modules of one folder form no cycle, through sources or headers" modules
 check "the JavaScript level links libcurl" needs ct-lint-javascript 'libcurl\.'
-check "and the syntax check does not" refute needs ct-lint 'libcurl\.'
+check "and the coverage level does not" refute needs ct-cover 'libcurl\.'
 done_testing
