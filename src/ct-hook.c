@@ -130,29 +130,19 @@ run_hook(const char *hook, const char *url, struct capture *capture)
 	return run_in_pack(&argv, &env, capture);
 }
 
-static void
-scrub_tree(const char *path)
+/* A hook is invited to leave files in the run directory. */
+static bool
+is_foreign(const struct tree_entry *entry)
 {
-	struct stat status;
-
-	if (lstat(path, &status) < 0)
-		return;
-	if (S_ISREG(status.st_mode) && status.st_nlink == 1 && !scrub_file(path, false))
-		warn("cannot check %s for secrets:", path);
-	struct list names = S_ISDIR(status.st_mode) ? folder_names(path) : (struct list){0};
-	LIST_EACH (name, names)
-		scrub_tree(strf("%s/%s", path, name));
+	return strchr(entry->relative, '/') || (!rundir_records(entry->name) && *entry->name != '.');
 }
 
-/* A hook is invited to leave files in the run directory. */
 static void
-scrub_foreign_files(void)
+scrub_entry(const struct tree_entry *entry, void *unused)
 {
-	struct list names = folder_names(rundir());
-
-	LIST_EACH (name, names)
-		if (!rundir_records(name) && *name != '.')
-			scrub_tree(run_path("%s", name));
+	(void)unused;
+	if (S_ISREG(entry->status.st_mode) && entry->status.st_nlink == 1 && !scrub_file(entry->path, false))
+		warn("cannot check %s for secrets:", entry->path);
 }
 
 static void
@@ -225,7 +215,7 @@ main(int argc, char **argv)
 		check_hook(step, url);
 	if (json_count(plan()->pytest))
 		check_tests(step, url);
-	scrub_foreign_files();
+	tree_walk((struct tree){rundir(), .wanted = is_foreign, .survives_signals = true}, scrub_entry, NULL);
 	struct server server = server_look();
 	if (server.state == SERVER_EXITED)
 		finding_add(step->findings, SEVERITY_ERROR, "hook-crashed-server",

@@ -98,17 +98,11 @@ start_server(void)
 	return refusal;
 }
 
-static char *
-browser_console_path(const char *workflow)
-{
-	return run_path("logs/%s_console.log", workflow);
-}
-
 /* Each log begins with what the page said while it loaded, where a pack's broken script shows. */
 void
 browser_log_console(const char *workflow, const json *reply)
 {
-	char *path = browser_console_path(workflow);
+	char *path = run_path("logs/%s_console.log", workflow);
 	struct buf log = {0};
 
 	file_read_from(path, 0, 16 * MIB, &log);

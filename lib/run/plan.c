@@ -138,19 +138,12 @@ plan_pictured(void)
 	return in_view(false);
 }
 
-/* Those that validation checks: the pictured ones, and the selected ones that cannot be read. */
-static struct list
-plan_validated(void)
-{
-	return in_view(true);
-}
-
 struct list
 plan_prepared_or(const struct list *operands)
 {
 	bool validates = plan()->levels & LEVEL_BIT(LEVEL_VALIDATION);
 
-	return validates && !operands->count ? plan_validated() : plan_selected_or(operands);
+	return validates && !operands->count ? in_view(true) : plan_selected_or(operands);
 }
 
 const char *
