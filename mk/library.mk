@@ -184,7 +184,6 @@ LIBRARY += lib/merge/steps.o
 LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
 LIBRARY += lib/plan/config.o
-LIBRARY += lib/plan/config_name.o
 LIBRARY += lib/plan/config_reader.o
 LIBRARY += lib/plan/contents.o
 LIBRARY += lib/plan/expectation.o

@@ -56,5 +56,7 @@ struct config {
 /* The levels that are asked for on a lane, without their prerequisites. */
 level_set config_levels(const struct config *config, enum lane lane);
 bool config_lists_levels(const struct config *config, enum lane lane);
+/* Whether a file was meant as the config: its name has another case, punctuation or ending, or a slip. */
+bool is_nearly_config_name(const char *name);
 
 #endif

@@ -12,7 +12,6 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/toml.h"
-#include "plan/config_name.h"
 #include "plan/config_reader.h"
 #include "plan/contents.h"
 #include "plan/expectation.h"
