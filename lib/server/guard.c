@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/landlock.h"
 #include "base/text.h"
+#include "run/journal.h"
 #include "run/rundir.h"
 #include "run/witness.h"
 #include "server/http.h"
@@ -103,7 +104,7 @@ guard_switch_on(const char *url, enum guard guard)
 	if (!json_has(answer, "binds_all"))
 		die(EXIT_TOOL, "cannot switch the guard on (%s); see %s/server.log", http_describe(&reply),
 		    rundir_name);
-	return json_flag(answer, "binds_all") || !landlock_is_available();
+	return json_flag(answer, "binds_all");
 }
 
 bool
@@ -126,10 +127,11 @@ bool
 guard_note_attempts(json *facts, const char *subject)
 {
 	struct list acts = {0};
+	struct journal attempts = journal_load(guard_take_attempts());
 
-	JSON_EACH (attempt, guard_take_attempts())
-		if (!list_has(&acts, json_string_or(attempt, "what", "")))
-			list_add(&acts, json_string_or(attempt, "what", ""));
+	JOURNAL_EACH (attempt, attempts)
+		if (attempt->what && !list_has(&acts, attempt->what))
+			list_add(&acts, attempt->what);
 	if (acts.count)
 		json_add_string(json_get(facts, "unchecked"),
 		                strf("%s, which the guard did not let %s", subject, list_abridge(&acts)));

@@ -18,7 +18,7 @@ int guard_open_rules(const struct installation *install);
 /* For a server that is bound by them from its start: its command's prepare, and its settings. */
 bool guard_enforce_rules(void);
 void guard_add_settings(struct list *env);
-/* False if the pack has started something that the rules do not bind. */
+/* False if the pack has started or opened something that the rules do not bind. */
 bool guard_switch_on(const char *url, enum guard guard);
 
 bool guard_has_attempts(void);

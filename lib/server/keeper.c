@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "run/journal.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/witness.h"
@@ -61,8 +62,10 @@ answer_with_failure(enum exit_code code, const char *cause)
 static bool
 has_loaded_pack(void)
 {
-	JSON_EACH (fact, json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)))
-		if (same(json_string(fact, "pack"), plan()->pack.name) && json_flag(fact, "ok"))
+	struct journal boot = journal_load(json_load_lines(witness_journal(WITNESS_BOOT_JOURNAL)));
+
+	JOURNAL_EACH (fact, boot)
+		if (fact->ok && same(fact->pack, plan()->pack.name))
 			return true;
 	return false;
 }

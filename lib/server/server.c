@@ -133,6 +133,15 @@ wanted_guard(void)
 	return step_in_hand() && !plan_is_attached() ? levels[step_in_hand()->level].guard : GUARD_OFF;
 }
 
+/* As it is closed, a page may still post what ct did to it. */
+static void
+end_guarded_level(void)
+{
+	if (levels[step_in_hand()->level].runs_scripts)
+		keeper_stop(KEEPER_BROWSER);
+	server_halt();
+}
+
 struct server
 server_try_start(void)
 {
@@ -146,13 +155,13 @@ server_try_start(void)
 	if (!wanted_guard())
 		return server_look();
 	if (!json_has(step_in_hand()->facts, "guard"))
-		atexit(server_halt);
+		atexit(end_guarded_level);
 	json_set_string(step_in_hand()->facts, "guard", guard_means());
 	server_ask_keeper("start");
 	server = server_look();
 	if (server.state == SERVER_UNGUARDABLE)
-		exit(step_skip("the pack starts a process or thread as it loads, and does not load under the "
-		               "guard; see server.log"));
+		exit(step_skip("what the pack starts or opens as it loads would escape the guard, and it "
+		               "does not load under the guard; see server.log"));
 	return server;
 }
 

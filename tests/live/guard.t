@@ -8,7 +8,7 @@ pack=$root/tests/packs/harm
 rows "$pack/EXPECT.tsv" >expected
 routes='route_on_adding route_on_change route_natively'
 mkdir outside
-for name in $(cut -f 1 expected) $routes early_process; do
+for name in $(cut -f 1 expected) $routes early_process early_file; do
 	case $name in
 	sqlite*) python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute("create table kept (a)")' "outside/$name" ;;
 	*) echo precious >"outside/$name" ;;
@@ -90,6 +90,13 @@ early_workers() {
 	json run/steps/smoke.json .facts.nodes.early_process.reason guarded
 }
 check_kernel "a process and a thread that the pack starts as it loads are bound" early_workers
+
+early_file() {
+	export CT_CACHE="${CT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ct}" HOME="$scratch/outside"
+	with_tricks early-file early_file
+	json run/steps/smoke.json .facts.executed_nodes '["early_file"]'
+}
+check_kernel "a file that it keeps open in the home folder is the guard's" early_file
 
 unguardable() {
 	with_tricks 'early-process writes-at-import' early_process

@@ -138,6 +138,14 @@ if "early-process" in TRICKS:
         pool.submit(os.remove, path).result()
 
 
+if "early-file" in TRICKS:
+    notes = (Path.home() / "early_file").open("a", buffering=1)
+
+    @node
+    def early_file(path):
+        notes.write("lost\n")
+
+
 def widget(path):
     pass
 

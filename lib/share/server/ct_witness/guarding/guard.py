@@ -94,7 +94,7 @@ def audit(event: str, arguments: tuple[Any, ...]) -> None:
 def switch_on(settings: dict[str, Any]) -> None:
     """In the server, and in each Python that it starts. lib/server/guard.c has the settings."""
     Places.tree, Places.free, Places.originals = settings["tree"], settings["free"], settings["originals"]
-    programs.Server.port, Refusals.by_kernel_too = settings["port"], settings["rules"] is not None
+    programs.Server.port = settings["port"]
     os.environ[SETTINGS] = json.dumps(settings)
     Refusals.journal = os.open(settings["journal"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     vars(os)["open"] = files.with_dir_fd_checked(os.open)

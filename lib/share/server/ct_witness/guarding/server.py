@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import errno
 import os
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from . import guard, landlock, refusal
+from .files import Places, lies_in
 from .refusal import Refusals
 
 # ComfyUI's threads and ours. tqdm's only redraws its bars.
@@ -32,10 +34,25 @@ def move_home(settings: dict[str, Any]) -> None:
         os.environ["HOME"] = settings["home"]
 
 
-def switch_on(settings: dict[str, Any]) -> bool:
-    """False if the pack has started a process or a thread that the kernel's rules do not bind."""
+def is_outside(path: str) -> bool:
+    return not lies_in(os.path.realpath(path), Places.tree, *Places.free, "/dev")
+
+
+def has_way_out() -> bool:
+    """The kernel's rules bind neither a process that is running, nor a file that is open."""
     import psutil
 
+    own = psutil.Process()
+    logs = {file.path for file in own.open_files() if file.fd <= 2}
+    written = {file.path for file in own.open_files() if file.mode != "r"} - logs
+    processes = psutil.process_iter(["ppid", "status"])
+    return any(map(is_outside, written)) or any(
+        each.info["ppid"] == own.pid and each.info["status"] != psutil.STATUS_ZOMBIE for each in processes
+    )
+
+
+def switch_on(settings: dict[str, Any]) -> bool:
+    """False if the pack has started or opened something that the kernel's rules do not bind."""
     guard.switch_on(settings)
     move_home(settings)
     folders = [str(Path(__file__).with_name("children")), os.environ.get("PYTHONPATH")]
@@ -44,11 +61,30 @@ def switch_on(settings: dict[str, Any]) -> bool:
     Refusals.background = {
         thread for thread in threading.enumerate() if not any(n in repr(thread) for n in KNOWN_THREADS)
     }
-    binds_threads = settings["rules"] is None or landlock.enforce(settings["rules"])
+    if settings["rules"] is None:
+        return True
+    binds_threads = landlock.enforce(settings["rules"])
     # The old pool's threads may call native code before any audit event has restricted them.
     pool = concurrent.futures.ThreadPoolExecutor(thread_name_prefix="asyncio")
     asyncio.get_running_loop().set_default_executor(pool)
-    return not psutil.Process().children() and (binds_threads or not Refusals.background)
+    return not has_way_out() and (binds_threads or not Refusals.background)
+
+
+def explains(error: BaseException | None) -> bool:
+    """Whether the guard led to this exception. The kernel tells only its caller, so that is noted here."""
+    chain: list[BaseException] = []
+    while error is not None and not any(error is earlier for earlier in chain):
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    for each in chain:
+        if isinstance(each, refusal.StoppedByCt):
+            return True
+        was_denied = landlock.Landlock.rules >= 0 and isinstance(each, OSError) and each.errno == errno.EACCES
+        file = getattr(each, "filename", None) if was_denied else None
+        if was_denied and (not isinstance(file, str) or is_outside(file)):
+            refusal.note(f"write {file or 'outside the run'}")
+            return True
+    return False
 
 
 async def mark_refusals(request: Any, handler: Any) -> Any:
@@ -60,7 +96,7 @@ async def mark_refusals(request: Any, handler: Any) -> Any:
     try:
         response = await handler(request)
     except Exception as error:
-        if not refusal.explains(error):
+        if not explains(error):
             raise
         refused.append(str(error))
         response = web.Response(status=500, text=str(error))

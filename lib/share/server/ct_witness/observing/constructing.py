@@ -5,7 +5,7 @@ import inspect
 import sys
 from typing import Any
 
-from ..guarding import refusal
+from ..guarding import server as guard
 from . import classlines, facts
 
 UNDECLARED = "no such input"
@@ -98,6 +98,6 @@ async def construct(node: Any) -> dict[str, Any]:
         account["only_raises"] = str(function) in vars(node) and only_raises(method)
         account["methods"] = [n for n in dir(node) if not n.startswith("_") and not n.isupper()]
     except BaseException as error:  # sys.exit in a constructor is the node's failure too
-        refusal.explains(error)
+        guard.explains(error)
         account.update(facts.describe(error))
     return account

@@ -6,7 +6,7 @@ import threading
 import traceback
 from typing import Any
 
-from ..guarding import refusal
+from ..guarding import server as guard
 from . import facts, origins
 
 # These functions of ComfyUI log what reaches ct in another way too. "get" calls IS_CHANGED.
@@ -18,7 +18,7 @@ class Seen:
 
 
 def note(error: BaseException | None, where: str) -> None:
-    if not isinstance(error, Exception) or refusal.explains(error):
+    if not isinstance(error, Exception) or guard.explains(error):
         return
     frames = traceback.walk_tb(error.__traceback__)
     places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]

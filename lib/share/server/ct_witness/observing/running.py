@@ -9,7 +9,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from ..guarding import refusal
+from ..guarding import server as guard
 from . import calls, facts, gpu, loops, packages, results, summaries
 from .journal import Journal
 from .signatures import NEEDED, Hooks
@@ -87,7 +87,7 @@ def note_causes(result: Any) -> None:
     """ComfyUI reports only the last exception of a chain."""
     with contextlib.suppress(Exception):
         _, details, error = result
-        refusal.explains(error)
+        guard.explains(error)
         if causes := facts.causes(traceback.TracebackException.from_exception(error)):
             Journal.record("causes", owner=details["node_id"], causes=causes)
         if files := facts.callee_files(error):

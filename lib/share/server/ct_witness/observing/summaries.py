@@ -13,6 +13,8 @@ from .origins import is_a
 FINGERPRINT_LENGTH = 8
 # A prime, so that the frames of a batch meet different signs.
 BLOCK = 65521
+# The copies that this makes must not take a case past its limit of memory.
+MOST_VALUES = 2**24
 MOST_MEMBERS = 4
 DEEPEST = 3
 TEXT_CHARACTERS = 80
@@ -41,6 +43,8 @@ def of_tensor(tensor: Any) -> dict[str, Any]:
     about: dict[str, Any] = {"dtype": str(tensor.dtype).removeprefix("torch."), "device": str(tensor.device)}
     with contextlib.suppress(Exception):  # it may be empty, sparse, nested, or without memory
         about["shape"] = list(tensor.shape)
+        if tensor.numel() > MOST_VALUES:
+            return about
         values = tensor.detach().cpu().float().flatten().numpy()
         is_finite = numpy.isfinite(values)
         about["not_finite"] = int(len(values) - is_finite.sum())
