@@ -1,7 +1,6 @@
 #include "lint/scan.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,61 +12,36 @@
 #include "run/rundir.h"
 
 #define TIMEOUT_SECONDS 300
-#define BOM "\xEF\xBB\xBF"
 /* ast-grep passes over a file that exceeds both, without a word. */
 #define MAX_BYTES 3000000
 #define MAX_LINES 200000
 
-static struct buf
-read_without_bom(const char *file)
+char *
+scan_text(const char *file)
 {
 	struct buf bytes = {0};
 
 	if (!file_read(strf("%s/%s", plan()->pack.dir, file), SOURCE_MAX_BYTES, &bytes))
 		warn("%s is not checked: %s", file, strerror(errno));
-	if (starts_with(bytes.data, BOM))
-		buf_consume(&bytes, strlen(BOM));
-	return bytes;
-}
-
-char *
-scan_text(const char *file)
-{
-	struct buf bytes = read_without_bom(file);
+	if (starts_with(bytes.data, BYTE_ORDER_MARK))
+		buf_consume(&bytes, strlen(BYTE_ORDER_MARK));
 	char *text = text_valid_utf8(buf_text(&bytes), bytes.length);
 	buf_free(&bytes);
 	return text;
 }
 
 /* ast-grep passes over a file that is not UTF-8, and obeys a pack's own comments to it. */
-static char *
-copy_for_scanner(const struct buf *bytes)
+static void
+copy_for_scanner(const char *file, const char *decoded, const char *folder)
 {
-	char *text = text_valid_utf8(buf_text(bytes), bytes->length);
+	char *text = decoded ? copy_string(decoded) : scan_text(file);
 
+	if (strlen(text) > MAX_BYTES && text_line_count(text) > MAX_LINES)
+		warn("%s is not checked: it has more than %d lines and %d MB", file, MAX_LINES,
+		     MAX_BYTES / 1000000);
 	for (char *at = text; (at = strstr(at, "ast-grep-ignore")); at++)
 		*at = 'A';
-	return text;
-}
-
-static void
-stage(const struct scan *scan, const char *folder)
-{
-	file_remove(folder);
-	LIST_EACH (file, scan->files) {
-		struct buf bytes = {0};
-		if (json_has(scan->decoded, file))
-			buf_printf(&bytes, "%s", json_string(scan->decoded, file));
-		else
-			bytes = read_without_bom(file);
-		if (bytes.length > MAX_BYTES && text_line_count(bytes.data) > MAX_LINES)
-			warn("%s is not checked: it has more than %d lines and %d MB", file, MAX_LINES,
-			     MAX_BYTES / 1000000);
-		char *text = copy_for_scanner(&bytes);
-		file_write(strf("%s/%s", folder, text_valid_utf8(file, strlen(file))), text, strlen(text));
-		free(text);
-		buf_free(&bytes);
-	}
+	file_write(strf("%s/%s", folder, text_valid_utf8(file, strlen(file))), text, strlen(text));
 }
 
 static json *
@@ -97,6 +71,7 @@ simplify(const json *raw)
 
 struct reader {
 	json *matches;
+	const char *folder;
 	size_t searched; /* bytes that are known to hold no newline */
 };
 
@@ -110,7 +85,8 @@ take_matches(struct capture *capture)
 
 	while ((newline = strchr(text + reader->searched, '\n'))) {
 		json *raw = json_parse(text + taken, (size_t)(newline - text) - taken, NULL);
-		if (!json_string(raw, "file"))
+		const char *file = json_string(raw, "file");
+		if (!file || !file_exists(strf("%s/%s", reader->folder, file)))
 			die(EXIT_TOOL, "cannot read ast-grep's answer; run `make setup` in ct's source");
 		json_add(reader->matches, simplify(raw));
 		json_free(raw);
@@ -135,26 +111,26 @@ by_position(const void *first, const void *second)
 json *
 scan_run(const struct scan *scan)
 {
-	struct reader reader = {json_new_array(), 0};
-	struct capture said = {.progress = take_matches, .context = &reader};
 	const char *folder = strf("%s/lint-%ld", rundir_workspace(), (long)getpid());
-	struct list argv = {0};
+	struct reader reader = {json_new_array(), folder, 0};
+	struct capture said = {.progress = take_matches, .context = &reader};
 
 	if (!scan->files.count)
 		return reader.matches;
-	list_extend(&argv, WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
-	                         home_data(strf("rules/%s/sgconfig.yml", scan->language))));
-	list_extend(&argv, WORDS("--no-ignore=hidden", "--no-ignore=dot", "--no-ignore=exclude",
-	                         "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs"));
-	if (scan->filter)
-		list_add(&argv, strf("--filter=%s", scan->filter));
-	stage(scan, folder);
-	int status =
-	    proc_run(&(struct command){.argv = argv.items, .folder = folder}, TIMEOUT_SECONDS, &said);
+	const char *const *argv =
+	    WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
+	          home_data(strf("rules/%s/sgconfig.yml", scan->language)), "--no-ignore=hidden",
+	          "--no-ignore=dot", "--no-ignore=exclude", "--no-ignore=global", "--no-ignore=parent",
+	          "--no-ignore=vcs", scan->filter ? strf("--filter=%s", scan->filter) : NULL);
+	file_remove(folder);
+	LIST_EACH (file, scan->files)
+		copy_for_scanner(file, json_string(scan->decoded, file), folder);
+	int status = proc_run(&(struct command){.argv = argv, .folder = folder}, TIMEOUT_SECONDS, &said);
+	if (status == 0)
+		take_matches(&said);
 	file_remove(folder);
 	if (status != 0)
 		die(EXIT_TOOL, "ast-grep %s: %s", said.ending, text_last_lines(said.err.data, 8));
-	take_matches(&said);
 	json_object_array_sort(reader.matches, by_position);
 	return reader.matches;
 }
