@@ -1,6 +1,6 @@
 #include "run/plan_record.h"
 
-#include "base/text.h"
+#include "base/record.h"
 
 static const char *const format_names[] = {
     [WORKFLOW_EDITOR] = "editor",
@@ -9,19 +9,39 @@ static const char *const format_names[] = {
     [WORKFLOW_OTHER] = "other",
 };
 
+/* clang-format off */
+static const struct record_key workflow_keys[] = {
+	KEY(planned_workflow, name), KEY(planned_workflow, file), ENUM_KEY(planned_workflow, format, format_names),
+	KEY(planned_workflow, error), KEY(planned_workflow, skip_reason), KEY(planned_workflow, selected),
+	KEY(planned_workflow, in_view), KEY(planned_workflow, stand_ins), KEY(planned_workflow, for_cuda),
+	KEY(planned_workflow, strict_because), KEY(planned_workflow, expect), {0},
+};
+
+static const struct record_key pack_keys[] = {
+	KEY(plan, pack.name), KEY(plan, pack.dir), KEY(plan, pack.source), KEY(plan, pack.project_name), {0},
+};
+
+static const struct record_key smoke_keys[] = {
+	KEY(plan, smoke.skip), KEY(plan, smoke.exclude), KEY(plan, smoke.inputs), KEY(plan, smoke.budget),
+	KEY(plan, smoke.timeout), {0},
+};
+
+static const struct record_key plan_keys[] = {
+	KEY(plan, default_levels), KEY(plan, lane), KEY(plan, config_file), KEY(plan, server_url),
+	KEY(plan, models), KEY(plan, custom), KEY(plan, execution_skip),
+	KEY(plan, watch), KEY(plan, cuda), KEY(plan, novram), KEY(plan, shots), KEY(plan, fresh),
+	KEY(plan, fail_fast), KEY(plan, repeat), KEY(plan, index_credentials),
+	KEY(plan, timeout), KEY(plan, boot_timeout), KEY(plan, install_timeout), KEY(plan, constructor_timeout),
+	KEY(plan, rerun), KEY(plan, claimed_lanes), KEY(plan, extra_pip_indices), KEY(plan, inputs),
+	KEY(plan, expected_nodes), KEY(plan, pytest), KEY(plan, lint_error), KEY(plan, lint_warning),
+	KEY(plan, coverage_inputs), KEY(plan, javascript_namespaces), {0},
+};
+/* clang-format on */
+
 const char *
 workflow_format_name(enum workflow_format format)
 {
 	return format_names[format];
-}
-
-static enum workflow_format
-format_named(const char *name)
-{
-	for (enum workflow_format format = 0; format < COUNT(format_names); format++)
-		if (same(name, format_names[format]))
-			return format;
-	return WORKFLOW_UNREADABLE;
 }
 
 static struct planned_workflow *
@@ -30,21 +50,10 @@ read_workflows(const json *entries)
 	struct planned_workflow *workflows = allocate((json_count(entries) + 1) * sizeof(*workflows)),
 	                        *next = workflows;
 
-	JSON_EACH (entry, entries)
-		*next++ = (struct planned_workflow){
-		    .name = json_string(entry, "name"),
-		    .file = json_string_or(entry, "file", ""),
-		    .format = format_named(json_string(entry, "format")),
-		    .error = json_string(entry, "error"),
-		    .skip_reason = json_string(entry, "skip_reason"),
-		    .selected = json_flag(entry, "selected"),
-		    .in_view = json_flag(entry, "in_view"),
-		    .stand_ins = json_flag(entry, "stand_ins"),
-		    .for_cuda = json_flag(entry, "for_cuda"),
-		    .strict_because = json_string(entry, "strict_because"),
-		    .expect = json_get(entry, "expect"),
-		    .document = entry,
-		};
+	JSON_EACH (entry, entries) {
+		*next = (struct planned_workflow){.file = "", .document = entry};
+		record_load(entry, workflow_keys, next++);
+	}
 	return workflows;
 }
 
@@ -73,29 +82,12 @@ plan_from_json(json *document)
 {
 	if (!is_whole(document))
 		return NULL;
-	const json *pack = json_get(document, "pack"), *smoke = json_get(document, "smoke");
 	struct plan *plan = allocate(sizeof(*plan));
 
 	*plan = (struct plan){
-	    .pack.name = json_string(pack, "name"),
-	    .pack.dir = json_string(pack, "dir"),
-	    .pack.source = json_string(pack, "source"),
-	    .pack.project_name = json_string(pack, "project_name"),
 	    .levels = read_levels(json_get(document, "levels")),
 	    .workflows = read_workflows(json_get(document, "workflows")),
 	    .is_shard = json_get(document, "shard") != NULL,
-	    .default_levels = json_flag(document, "default_levels"),
-	    .smoke.skip = json_string(smoke, "skip"),
-	    .smoke.exclude = json_get(smoke, "exclude"),
-	    .smoke.inputs = json_get(smoke, "inputs"),
-	    .smoke.budget = json_number(smoke, "budget"),
-	    .smoke.timeout = json_number(smoke, "timeout"),
-	    .lane = json_string(document, "lane"),
-	    .config_file = json_string(document, "config_file"),
-	    .server_url = json_string(document, "server_url"),
-	    .models = json_string(document, "models"),
-	    .custom = json_string(document, "custom"),
-	    .execution_skip = json_string(document, "execution_skip"),
 	    .comfyui_source = json_string(json_get(document, "comfyui"), "source"),
 	    .comfyui_version = json_string(json_get(document, "comfyui"), "version"),
 	    .frontend_version = json_string(json_get(document, "frontend"), "version"),
@@ -103,30 +95,11 @@ plan_from_json(json *document)
 	    .python_version = json_string(json_get(document, "python"), "version"),
 	    .torch_backend = json_string(json_get(document, "torch"), "backend"),
 	    .torch_version = json_string(json_get(document, "torch"), "version"),
-	    .watch = json_flag(document, "watch"),
-	    .cuda = json_flag(document, "cuda"),
-	    .novram = json_flag(document, "novram"),
-	    .shots = json_flag(document, "shots"),
-	    .fresh = json_flag(document, "fresh"),
-	    .fail_fast = json_flag(document, "fail_fast"),
-	    .repeat = json_flag(document, "repeat"),
-	    .index_credentials = json_flag(document, "index_credentials"),
 	    .res = (int)json_number(document, "res"),
-	    .timeout = json_number(document, "timeout"),
-	    .boot_timeout = json_number(document, "boot_timeout"),
-	    .install_timeout = json_number(document, "install_timeout"),
-	    .constructor_timeout = json_number(document, "constructor_timeout"),
-	    .rerun = json_get(document, "rerun"),
-	    .claimed_lanes = json_get(document, "claimed_lanes"),
-	    .extra_pip_indices = json_get(document, "extra_pip_indices"),
-	    .inputs = json_get(document, "inputs"),
-	    .expected_nodes = json_get(document, "expected_nodes"),
-	    .pytest = json_get(document, "pytest"),
-	    .lint_error = json_get(document, "lint_error"),
-	    .lint_warning = json_get(document, "lint_warning"),
-	    .coverage_inputs = json_get(document, "coverage_inputs"),
-	    .javascript_namespaces = json_get(document, "javascript_namespaces"),
 	    .document = document,
 	};
+	record_load(document, plan_keys, plan);
+	record_load(json_get(document, "pack"), pack_keys, plan);
+	record_load(json_get(document, "smoke"), smoke_keys, plan);
 	return plan;
 }

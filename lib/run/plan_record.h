@@ -6,9 +6,9 @@
 #include "run/level.h"
 
 enum workflow_format {
+	WORKFLOW_UNREADABLE,
 	WORKFLOW_EDITOR,
 	WORKFLOW_API,
-	WORKFLOW_UNREADABLE,
 	WORKFLOW_OTHER, /* JSON, but no workflow */
 };
 
@@ -22,7 +22,7 @@ struct planned_workflow {
 	bool for_cuda;
 	bool stand_ins;             /* it may have them */
 	const char *strict_because; /* why it may not */
-	const json *expect;
+	json *expect;
 	json *document;
 };
 
