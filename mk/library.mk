@@ -214,7 +214,6 @@ LIBRARY += lib/report/results.o
 LIBRARY += lib/report/skips.o
 LIBRARY += lib/report/summary.o
 LIBRARY += lib/report/terminal.o
-LIBRARY += lib/report/timeline.o
 LIBRARY += lib/report/wording.o
 
 LIBRARY += lib/run/finding.o

@@ -9,7 +9,6 @@
 #include "picture/thumbnail.h"
 #include "report/failure.h"
 #include "report/skips.h"
-#include "report/timeline.h"
 #include "report/wording.h"
 #include "run/level.h"
 #include "run/rundir.h"
@@ -18,6 +17,7 @@
 /* A page on file:// cannot read other files, so it carries this much of the end of each log. */
 #define FAILED_LOG_BYTES (32 * KIB)
 #define PASSED_LOG_BYTES (4 * KIB)
+#define TIMELINE_BYTES MIB
 
 /* {path, text, cut}, or NULL when the log is missing or empty. */
 static json *
@@ -69,7 +69,7 @@ workflow_records(const json *workflow, bool hurry)
 		                hurry ? thumbnail_find(picture) : thumbnail_make(picture));
 	json_set(records, "log", log_excerpt(strf("logs/%s.log", name), limit));
 	json_set(records, "console", log_excerpt(strf("logs/%s_console.log", name), limit));
-	json_set(records, "timeline", timeline_load(run_path("logs/%s_resources.csv", name)));
+	json_set(records, "timeline", log_excerpt(strf("logs/%s_resources.csv", name), TIMELINE_BYTES));
 	return records;
 }
 

@@ -10,16 +10,26 @@ function axisTop(value) {
   return [1, 2, 4, 6, 8, 10].map((step) => step * power).find((top) => top >= needed);
 }
 
+// The rows of a workflow's CSV as about 200 points at most, each with the peaks of its rows.
+function memoryPoints(csv) {
+  const rows = (csv.match(/^[\d.]+,[\d.]+(,[\d.]*)?$/gm) ?? []).map((row) => row.split(",").map(Number));
+  const step = Math.ceil(rows.length / 200);
+  const points = [];
+  for (let at = 0; at < rows.length; at += step) {
+    const peak = (column) => Math.max(...rows.slice(at, at + step).map((row) => row[column] ?? 0));
+    points.push({ t: peak(0), ram: peak(1), vram: peak(2) });
+  }
+  return points;
+}
+
 // The lines stretch with the page; the labels are HTML, so that they do not.
 function memoryPlot(points) {
   const series = ["ram", "vram"].filter((key) => points.some((point) => point[key] > 0));
-  const top = axisTop(Math.max(...points.flatMap((point) => [point.ram, point.vram ?? 0])));
+  const top = axisTop(Math.max(...points.flatMap((point) => [point.ram, point.vram])));
   const start = points[0].t;
   const span = points.at(-1).t - start;
   const lines = series.map((key) => {
-    const corners = points
-      .filter((point) => key in point)
-      .map((point) => `${(100 * (point.t - start)) / span},${100 - (100 * point[key]) / top}`);
+    const corners = points.map((point) => `${(100 * (point.t - start)) / span},${100 - (100 * point[key]) / top}`);
     return [
       svg("polygon", { class: key, points: `0,100 ${corners.join(" ")} 100,100` }),
       svg("polyline", { class: key, points: corners.join(" ") }),
@@ -43,13 +53,14 @@ function memoryView({ resources, timeline }) {
       el("b", key.toUpperCase()),
       ` peak ${gibibytes(resources[key].peak)}, mean ${gibibytes(resources[key].avg)}`,
     );
-  const plottable = timeline.length > 1 && timeline.at(-1).t > timeline[0].t;
+  const points = memoryPoints(timeline?.text ?? "");
+  const plottable = points.length > 1 && points.at(-1).t > points[0].t;
   return section(
     "Memory",
     el(
       "div.panel.padded",
       measured.map(legend),
-      plottable ? memoryPlot(timeline) : el("p.quiet", "It ended too soon for a plot."),
+      plottable ? memoryPlot(points) : el("p.quiet", "It ended too soon for a plot."),
     ),
   );
 }
