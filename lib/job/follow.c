@@ -38,7 +38,7 @@
 static struct {
 	const char *workflow;
 	json *queued, *watched;
-	struct draft events;
+	struct buf events;
 	struct memory_use memory;
 	void (*relay)(double deadline);
 	double relay_lag;
@@ -98,17 +98,9 @@ follow_event(json *event)
 	json_set_string(entry, "type", type);
 	json_set(entry, "data", without_bulk(data));
 	char *line = json_text(entry);
-	fprintf(job.events.stream, "%s\n", line);
+	buf_printf(&job.events, "%s\n", line);
 	free(line);
 	json_free(entry);
-}
-
-static void
-abandon_events(enum exit_code code, const char *cause)
-{
-	(void)code, (void)cause;
-	if (job.events.stream)
-		draft_discard(&job.events);
 }
 
 void
@@ -122,10 +114,8 @@ follow_begin(const char *workflow, json *queued)
 	job.queued = queued;
 	job.watched = json_new_object();
 	json_set(job.watched, "successors", json_new_array());
-	job.events = draft_open(job_path(workflow, "events.ndjson"));
 	struct server server = queued_field("url") ? server_look() : (struct server){0};
 	job.memory = memory_start(server.keeper, server.standby, plan()->cuda);
-	msg_on_death(abandon_events);
 }
 
 void
@@ -361,10 +351,9 @@ static void
 publish_evidence(const char *outcome)
 {
 	const char *log = log_excerpt_since(queued_field("url"), json_get(job.queued, "log_start"));
-	struct draft events = job.events;
 
-	job.events.stream = NULL;
-	draft_publish(&events);
+	file_write(job_path(job.workflow, "events.ndjson"), buf_text(&job.events), job.events.length);
+	buf_free(&job.events);
 	file_write(job_log_path(job.workflow, ".log"), log, strlen(log));
 	if (file_exists(job.journal))
 		file_copy(job.journal, job_path(job.workflow, "witness.ndjson"));
