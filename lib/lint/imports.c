@@ -10,7 +10,6 @@
 
 struct graph {
 	const json *facts;
-	json *by_ending; /* {"b/c": ["a/b/c.py", "b/c/__init__.py"]} */
 	json *imported;
 	struct list queue;
 	bool has_loader;
@@ -48,19 +47,6 @@ folder_of(const char *path)
 	return copy_bytes(path, length);
 }
 
-static void
-index_file(struct graph *graph, const char *file)
-{
-	const char *ending = ends_with(file, "/__init__.py") ? "/__init__.py" : ".py";
-
-	for (const char *name = copy_bytes(file, strlen(file) - strlen(ending)); name;) {
-		if (!json_has(graph->by_ending, name))
-			json_set(graph->by_ending, name, json_new_array());
-		json_add_string(json_get(graph->by_ending, name), file);
-		name = strchr(name, '/') ? strchr(name, '/') + 1 : NULL;
-	}
-}
-
 /* With the packages around it. */
 static void
 reach_file(struct graph *graph, const char *file)
@@ -85,15 +71,15 @@ static void
 reach_absolute(struct graph *graph, const char *importer, const char *path)
 {
 	const char *own = strf("%s/", plan()->pack.name), *within = strstr(path, own);
+	const char *as_package = strf("/%s/__init__.py", path), *as_module = strf("/%s.py", path);
 
 	reach_path(graph, within ? within + strlen(own) : path);
 	reach_path(graph, strf("%s%s", folder_of(importer), path));
-	JSON_EACH (entry, json_get(graph->by_ending, path)) {
-		const char *file = json_as_string(entry);
-		if (strchr(path, '/') || ends_with(file, "/__init__.py") ||
-		    !json_has(graph->facts, strf("%s__init__.py", folder_of(file))))
+	JSON_EACH_KEY (file, facts, graph->facts)
+		if (ends_with(file, as_package) || same(file, as_package + 1) ||
+		    ((ends_with(file, as_module) || same(file, as_module + 1)) &&
+		     (strchr(path, '/') || !json_has(graph->facts, strf("%s__init__.py", folder_of(file))))))
 			reach_file(graph, file);
-	}
 }
 
 /* Returns the module's path in the pack, supposing that it is there. */
@@ -171,11 +157,9 @@ follow_file(struct graph *graph, const char *file)
 json *
 imports_follow(const json *facts)
 {
-	struct graph graph = {.facts = facts, .by_ending = json_new_object(), .imported = json_new_object()};
+	struct graph graph = {.facts = facts, .imported = json_new_object()};
 	size_t done = 0;
 
-	JSON_EACH_KEY (file, its_facts, facts)
-		index_file(&graph, file);
 	reach_file(&graph, "__init__.py");
 	reach_file(&graph, "prestartup_script.py");
 	reach_file(&graph, "install.py");

@@ -117,11 +117,10 @@ scan_run(const struct scan *scan)
 
 	if (!scan->files.count)
 		return reader.matches;
-	const char *const *argv =
-	    WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
-	          home_data(strf("rules/%s/sgconfig.yml", scan->language)), "--no-ignore=hidden",
-	          "--no-ignore=dot", "--no-ignore=exclude", "--no-ignore=global", "--no-ignore=parent",
-	          "--no-ignore=vcs", scan->filter ? strf("--filter=%s", scan->filter) : NULL);
+	const char *const *argv = WORDS(need_program("ast-grep"), "scan", "--json=stream", "--config",
+	                                home_data(strf("rules/%s/sgconfig.yml", scan->language)),
+	                                "--no-ignore=hidden", "--no-ignore=dot", "--no-ignore=exclude",
+	                                "--no-ignore=global", "--no-ignore=parent", "--no-ignore=vcs");
 	file_remove(folder);
 	LIST_EACH (file, scan->files)
 		copy_for_scanner(file, json_string(scan->decoded, file), folder);

@@ -13,7 +13,6 @@
 struct scan {
 	const char *language;
 	struct list files;   /* relative to the pack */
-	const char *filter;  /* a regular expression for the ids to run; NULL runs all */
 	const json *decoded; /* optional: {file: text}, for those that are not to be read as UTF-8 */
 };
 

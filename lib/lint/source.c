@@ -6,22 +6,6 @@
 #include "lint/imports.h"
 #include "lint/scan.h"
 
-#define FACTS "import", "export", "loader", "entry", "script", "guard", "interrupt-check"
-
-/* cuda-package-import matches every import, and is of use only with a comfy-env.toml. */
-static const char *
-filter_for(const struct lint *lint)
-{
-	const char *needless = lint_files(lint, "comfy-env.toml").count ? NULL : "cuda-package-import";
-	struct list ids = {0};
-
-	list_extend(&ids, WORDS(FACTS));
-	for (const struct rule *rule = rules; rule->id; rule++)
-		if (rule->level == lint->step->level && !same(rule->id, needless))
-			list_add(&ids, rule->id);
-	return strf("^(%s)(\\.|$)", list_join(&ids, "|"));
-}
-
 static bool
 concerns_users(const struct source *source, const json *match)
 {
@@ -44,7 +28,7 @@ source_scan(const struct lint *lint, const json *decoded)
 {
 	struct source source = {
 	    .matches = json_new_array(), .facts = json_new_object(), .texts = json_copy(decoded)};
-	struct scan scan = {"python", lint_files(lint, ".py"), filter_for(lint), decoded};
+	struct scan scan = {"python", lint_files(lint, ".py"), decoded};
 	const json *found = scan_run(&scan);
 
 	LIST_EACH (file, scan.files)
@@ -61,7 +45,7 @@ source_scan(const struct lint *lint, const json *decoded)
 	source.imported = imports_follow(source.facts);
 	JSON_EACH (match, found) {
 		const struct rule *rule = rule_named(json_string(match, "rule"));
-		if (rule && concerns_users(&source, match))
+		if (rule && rule->level == lint->step->level && concerns_users(&source, match))
 			json_add(source.matches, json_share(match));
 	}
 	json_set_number(lint->step->facts, "files", (double)scan.files.count);
