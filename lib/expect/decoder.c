@@ -46,19 +46,6 @@ frames_add(struct frames *frames, const uint8_t *pixels)
 			add_cell(frames, pixels, left, top);
 }
 
-struct taker {
-	void (*take)(struct buf *, void *);
-	void *context;
-};
-
-static void
-pass_on(struct capture *capture)
-{
-	const struct taker *taker = capture->context;
-
-	taker->take(&capture->out, taker->context);
-}
-
 const char *
 decoder_complaint(const struct capture *capture)
 {
@@ -71,11 +58,10 @@ decoder_complaint(const struct capture *capture)
 }
 
 const char *
-decoder_run(const char *const *arguments, const struct buf *input, void (*take)(struct buf *, void *),
+decoder_run(const char *const *arguments, const struct buf *input, void (*take)(struct capture *),
             void *context)
 {
-	struct taker taker = {take, context};
-	struct capture capture = {.progress = pass_on, .context = &taker};
+	struct capture capture = {.progress = take, .context = context};
 	struct list argv = {0};
 
 	if (input) {
@@ -85,7 +71,7 @@ decoder_run(const char *const *arguments, const struct buf *input, void (*take)(
 	list_extend(&argv, WORDS(need_program("ffmpeg"), "-nostdin", "-v", "error", ONLY_THIS_FILE));
 	list_extend(&argv, arguments);
 	int code = proc_run(&(struct command){.argv = argv.items}, DECODE_SECONDS, &capture);
-	pass_on(&capture);
+	take(&capture);
 	buf_free(&capture.out);
 	return code == 0 ? NULL : decoder_complaint(&capture);
 }

@@ -41,7 +41,7 @@ void frames_begin(struct frames *frames, unsigned width, unsigned height);
 void frames_add(struct frames *frames, const uint8_t *pixels);
 /* Run ffmpeg with these arguments, giving its output to take as it comes. NULL, or why it failed. */
 const char *decoder_run(const char *const *arguments, const struct buf *input,
-                        void (*take)(struct buf *out, void *context), void *context);
+                        void (*take)(struct capture *capture), void *context);
 /* Its last line, without the file's path and the decoder's address. */
 const char *decoder_complaint(const struct capture *capture);
 

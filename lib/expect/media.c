@@ -24,9 +24,10 @@ media_is_named(const char *filename)
 }
 
 static void
-take_frames(struct buf *out, void *context)
+take_frames(struct capture *capture)
 {
-	struct frames *frames = context;
+	struct frames *frames = capture->context;
+	struct buf *out = &capture->out;
 	size_t size = (size_t)frames->width * frames->height * 4, used = 0;
 
 	for (; out->length - used >= size; used += size)
@@ -36,9 +37,10 @@ take_frames(struct buf *out, void *context)
 }
 
 static void
-take_samples(struct buf *out, void *context)
+take_samples(struct capture *capture)
 {
-	struct sound *sound = context;
+	struct sound *sound = capture->context;
+	struct buf *out = &capture->out;
 
 	if (!out->length)
 		return;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "expect/spectrum.h"
+#include "picture/pixels.h"
 
 /* Two encoders at a usual quality stay within about two thirds of these. */
 #define CELL_TOLERANCE 40
@@ -44,17 +45,6 @@ cell_at(const struct frames *frames, size_t frame, size_t cell)
 	return (const uint8_t *)frames->cells.data + 4 * (frame * frames->across * frames->down + cell);
 }
 
-static int
-cell_distance(const uint8_t *a, const uint8_t *b)
-{
-	int largest = 0;
-
-	for (size_t channel = 0; channel < 4; channel++)
-		if (abs(a[channel] - b[channel]) > largest)
-			largest = abs(a[channel] - b[channel]);
-	return largest;
-}
-
 static struct picture
 draw_frame(const struct frames *expected, const struct frames *actual, size_t frame, double tolerance)
 {
@@ -66,7 +56,7 @@ draw_frame(const struct frames *expected, const struct frames *actual, size_t fr
 			size_t cell = y / zoom * expected->across + x / zoom;
 			const uint8_t *was = cell_at(expected, frame, cell);
 			set_pixel(&picture, x, y, (uint8_t)(160 + (was[0] + was[1] + was[2]) / 9),
-			          cell_distance(was, cell_at(actual, frame, cell)) > tolerance);
+			          pixel_distance(was, cell_at(actual, frame, cell)) > tolerance);
 		}
 	}
 	return picture;
@@ -83,7 +73,8 @@ frame_mismatch(const struct frames *expected, const struct frames *actual, size_
 
 	*tolerance = tolerance_or(expect, CELL_TOLERANCE);
 	for (size_t cell = 0; cell < cells; cell++) {
-		int distance = cell_distance(cell_at(expected, frame, cell), cell_at(actual, frame, cell));
+		int distance =
+		    (int)pixel_distance(cell_at(expected, frame, cell), cell_at(actual, frame, cell));
 		differing += distance > *tolerance;
 		largest = distance > largest ? distance : largest;
 		mean += distance / (double)cells;

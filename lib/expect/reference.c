@@ -18,7 +18,6 @@
 
 #define FORMAT 1
 #define MANIFEST "references.json"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool
 is_well_formed(const json *output)

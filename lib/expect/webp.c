@@ -100,9 +100,10 @@ show_patch(const struct animation *animation, struct patch patch, const uint8_t 
 }
 
 static void
-take_patches(struct buf *out, void *context)
+take_patches(struct capture *capture)
 {
-	const struct animation *animation = context;
+	const struct animation *animation = capture->context;
+	struct buf *out = &capture->out;
 	const struct patch *patches = (const struct patch *)animation->patches.data;
 
 	while (animation->frames->count < animation->patches.length / sizeof(*patches)) {

@@ -1,6 +1,5 @@
 #include "graph/editor_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -15,15 +14,6 @@ struct walk {
 	json *entered;     /* {type: the outer values of its nodes} */
 };
 
-static void
-define_group(json *definitions, const char *prefix, const char *name, const json *group)
-{
-	char *type = strf("%s%s", prefix, name);
-
-	json_set(definitions, type, json_share(json_get(group, "nodes")));
-	free(type);
-}
-
 static json *
 define(json *definitions, const json *graph)
 {
@@ -33,9 +23,9 @@ define(json *definitions, const json *graph)
 		define(definitions, subgraph);
 	}
 	JSON_EACH_KEY (name, group, json_get(json_get(graph, "extra"), "groupNodes")) {
-		define_group(definitions, "workflow>", name, group);
+		json_set(definitions, strf("workflow>%s", name), json_share(json_get(group, "nodes")));
 		/* Older frontends wrote a slash. */
-		define_group(definitions, "workflow/", name, group);
+		json_set(definitions, strf("workflow/%s", name), json_share(json_get(group, "nodes")));
 	}
 	return definitions;
 }

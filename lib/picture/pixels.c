@@ -76,8 +76,8 @@ pixels_are_black(const struct picture *picture)
 	return !first[0] && !first[1] && !first[2];
 }
 
-static unsigned
-distance(const unsigned char *a, const unsigned char *b)
+unsigned
+pixel_distance(const unsigned char *a, const unsigned char *b)
 {
 	int largest = 0;
 
@@ -95,7 +95,7 @@ pixels_subtract(struct picture *from, const struct picture *other, unsigned tole
 
 	for (size_t i = 0; i < area(from); i++) {
 		unsigned char *pixel = (unsigned char *)&from->pixels[i];
-		unsigned apart = distance(pixel, (const unsigned char *)&other->pixels[i]);
+		unsigned apart = pixel_distance(pixel, (const unsigned char *)&other->pixels[i]);
 		if (apart > difference.largest)
 			difference.largest = apart;
 		if (apart > tolerance) {

@@ -15,6 +15,8 @@ const char *pixels_read_bare(const char *path, struct buf *png);
 const char *pixels_load(const char *path, struct picture *picture);
 /* Black, with no shape in the alpha channel either. */
 bool pixels_are_black(const struct picture *picture);
+/* In the channel where they are furthest apart. */
+unsigned pixel_distance(const unsigned char *a, const unsigned char *b);
 /* Of two pictures of one size. The first becomes a faint grey copy, red where they differ. */
 struct pixel_difference pixels_subtract(struct picture *from, const struct picture *other,
                                         unsigned tolerance);
