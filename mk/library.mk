@@ -130,7 +130,6 @@ LIBRARY += lib/job/memory.o
 LIBRARY += lib/job/outputs.o
 LIBRARY += lib/job/progress.o
 LIBRARY += lib/job/recording.o
-LIBRARY += lib/job/results.o
 LIBRARY += lib/job/submit.o
 LIBRARY += lib/job/vram.o
 
@@ -147,7 +146,6 @@ LIBRARY += lib/judge/missing_files.o
 LIBRARY += lib/judge/missing_pack.o
 LIBRARY += lib/judge/node_states.o
 LIBRARY += lib/judge/package_changes.o
-LIBRARY += lib/judge/parts.o
 LIBRARY += lib/judge/refusal.o
 LIBRARY += lib/judge/registration.o
 LIBRARY += lib/judge/schema_check.o
@@ -161,7 +159,6 @@ LIBRARY += lib/judge/validation.o
 LIBRARY += lib/judge/workflow.o
 
 LIBRARY += lib/lint/callers.o
-LIBRARY += lib/lint/compile.o
 LIBRARY += lib/lint/encoding.o
 LIBRARY += lib/lint/hazards.o
 LIBRARY += lib/lint/imports.o

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "job/follow.h"
-#include "job/results.h"
+#include "job/outputs.h"
 #include "job/submit.h"
 #include "run/job.h"
 #include "run/plan.h"
@@ -40,11 +40,10 @@ save_results(const char *job)
 {
 	json *queued = json_load(job_path(job, "queued.json"));
 
-	results_save_history(job, queued);
+	outputs_save_history(job, queued);
 	json *history = json_load(job_path(job, "history.json"));
 	if (history)
-		json_free(
-		    results_save_outputs(job, queued, json_get(history, json_string(queued, "prompt_id"))));
+		json_free(outputs_of_job(job, queued, json_get(history, json_string(queued, "prompt_id"))));
 	json_free(history);
 	json_free(queued);
 }

@@ -4,8 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/filename.h"
-#include "job/results.h"
-#include "judge/parts.h"
+#include "job/outputs.h"
 #include "judge/workflow.h"
 #include "picture/flaw.h"
 #include "run/installation.h"
@@ -61,7 +60,7 @@ fetch_history(const char *workflow, struct evidence *evidence)
 		amend_outcome(evidence, WATCH_LOST, "its server was stopped before ct-history ran");
 		return;
 	}
-	struct reply reply = results_save_history(workflow, evidence->queued);
+	struct reply reply = outputs_save_history(workflow, evidence->queued);
 	if (reply.too_large)
 		amend_outcome(evidence, WATCH_LOST, RESULTS_TOO_LARGE);
 	else if (reply.outcome != HTTP_ANSWERED)
@@ -147,7 +146,7 @@ gather_prompt(const char *job, struct evidence *evidence)
 	if (!file_exists(job_path(job, "history.json")))
 		fetch_history(job, evidence);
 	load_history(job, evidence);
-	const json *saved = results_save_outputs(job, evidence->queued, evidence->history);
+	const json *saved = outputs_of_job(job, evidence->queued, evidence->history);
 	evidence->outputs = json_get(saved, "outputs");
 	note_flaws(evidence->outputs);
 	struct verdict verdict = judge_workflow(evidence);

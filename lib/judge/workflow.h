@@ -7,5 +7,7 @@
 
 /* verdict.json, but for its name and its outputs. */
 struct verdict judge_workflow(const struct evidence *evidence);
+/* For a workflow that queued its own continuation: add the later verdicts. The first to go wrong decides. */
+void judge_parts(struct verdict *verdict, const struct verdict *parts, size_t count);
 
 #endif
