@@ -59,6 +59,8 @@ LIBRARY += lib/diff/since.o
 LIBRARY += lib/diff/stored.o
 
 LIBRARY += lib/drive/children.o
+LIBRARY += lib/drive/commands.o
+LIBRARY += lib/drive/edited_first.o
 LIBRARY += lib/drive/levels.o
 LIBRARY += lib/drive/rounds.o
 
@@ -294,3 +296,4 @@ LIBRARY += lib/watch/edits.o
 LIBRARY += lib/watch/ignored.o
 LIBRARY += lib/watch/rerun_scope.o
 LIBRARY += lib/watch/snapshot.o
+LIBRARY += lib/watch/touched.o

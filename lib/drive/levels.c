@@ -4,59 +4,13 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "drive/children.h"
+#include "drive/commands.h"
+#include "drive/edited_first.h"
 #include "run/job.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "run/verdict.h"
-
-static struct child
-start_command(const struct level_command *command, const struct list *workflows)
-{
-	struct list words = {0};
-
-	list_extend(&words, command->words);
-	if (workflows->count) {
-		list_add(&words, "--");
-		list_extend(&words, workflows->items);
-	}
-	return child_start(words.items, command->speaks ? CHILD_SPEAKS : CHILD_QUIET);
-}
-
-/* Exit codes 0 and 1 both mean that the program did its work. */
-static bool
-did_its_work(enum level level, const struct level_command *command, struct child *child,
-             const struct list *workflows)
-{
-	int code = child_wait(child);
-
-	if (command->leaves && workflows->count ? file_exists(job_path(workflows->items[0], command->leaves))
-	                                        : code <= EXIT_PACK)
-		return true;
-	children_note_trouble(level, child);
-	return false;
-}
-
-/* On these workflows, or on all if there are none. Stops at the first that does not do its work. */
-static bool
-commands_run(enum level level, const struct level_command *command, const struct list *workflows)
-{
-	for (; command && command->words[0]; command++) {
-		if (command->only_with && !json_flag(plan()->document, command->only_with))
-			continue;
-		const struct level_command *background = command->runs_with_next ? command++ : NULL;
-		struct child background_child =
-		    background ? start_command(background, workflows) : (struct child){0};
-		struct child child = start_command(command, workflows);
-		if (!did_its_work(level, command, &child, workflows)) {
-			proc_stop(&background_child.proc, 0);
-			return false;
-		}
-		if (background && !did_its_work(level, background, &background_child, workflows))
-			return false;
-	}
-	return true;
-}
 
 static struct verdict
 attempt(enum level level, const char *workflow)
@@ -199,6 +153,10 @@ run_in_order(void)
 			announce(level, step, clock_now() - started);
 		if (step.status == STATUS_PASS) {
 			passed |= LEVEL_BIT(level);
+			if (level == LEVEL_REGISTRATION && !kept) {
+				children_allow_abandoning(true);
+				run_edited_first();
+			}
 		} else if (step.status != STATUS_SKIPPED && plan()->fail_fast) {
 			children_note_stop(STOPPED_BY_FAIL_FAST);
 			return;

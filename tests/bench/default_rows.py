@@ -116,6 +116,28 @@ def pack(scratch):
     }
 
 
+def watch_nodes(scratch):
+    """ct-run --watch on 250 nodes, from saving one to its verdict and its workflow's"""
+    source = packs.of_classes(new_folder(scratch), 10, scaled(25))
+    with running.Server(source).booted() as boot:
+        pass
+    argv, log = running.ct("ct-run", source, "--watch", source)
+    edited = source / "nodes0.py"
+    with running.started(argv, log) as run:
+        running.wait_until(lambda: "waiting for changes" in log.read_text(), run, f"--watch; see {log}")
+        time.sleep(10)  # an author's pause between edits
+        earlier = len(log.read_text())
+        edited.write_text(edited.read_text().replace("picture = ", 'print("edited")\n        picture = ', 1))
+        start = time.monotonic()
+        running.wait_until(lambda: "smoke ran" in log.read_text()[earlier:], run, f"a verdict; see {log}")
+        seconds, said = time.monotonic() - start, log.read_text()[earlier:]
+        if "pass w0" not in said or "smoke ran 1 of 1" not in said:
+            raise running.NoFigure(f"the first verdicts are not those of the edit; see {log}")
+        if "edited" not in (running.run_of(source) / "server.log").read_text():
+            raise running.NoFigure(f"the new verdict is of the old code; see {log}")
+    return {"ct, s": seconds, "cold boot, s": boot}
+
+
 TARGETS = {
     default: [],
     instantiation: [],
@@ -126,4 +148,5 @@ TARGETS = {
     ],
     static: [],
     pack: [],
+    watch_nodes: [("ct, s", "cold boot, s", "<=", 0.5)],
 }

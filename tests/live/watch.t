@@ -69,13 +69,19 @@ stale() {
 }
 check "an edit ends the round that it has made stale" stale
 
-next_round() {
+touched_first() {
+	within 300 grep -q 'now the whole pack' watch.out
+	sed -n '/^first, /,/now the whole pack/p' watch.out >first
+	has first 'what the edit touches: DemoPosterize'
+	has first 'FAIL posterize'
+	has first 'NameError'
+	equal "$(grep -c 'blur-and-measure' first)" 0
 	rm hold
 	await_rounds 1
 	json held-run/results.json '[.failed_level, [.workflows[].exception_type]]' '["smoke",["NameError",null,"NameError"]]'
 	json held-run/steps/smoke.json '.facts.nodes | length' 6
 }
-check "the next round tests the whole pack as it was edited" next_round
+check "the node that it touches, and its workflows, are tried first, and then the whole pack" touched_first
 
 kill "$watcher"
 wait "$watcher" 2>/dev/null

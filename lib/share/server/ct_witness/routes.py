@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .guarding import server as guard
-from .observing import constructing, facts, gpu, importing, running, stacks, summaries
+from .observing import constructing, digests, facts, gpu, importing, running, stacks, summaries
 from .observing.journal import Journal
 
 
@@ -65,6 +65,9 @@ def add(server: Any) -> None:
         answer = {"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt}
         return reply({**answer, "open_ended": open_ended})
 
+    async def digest_nodes(request: Any) -> Any:
+        return reply(digests.of_nodes(**await request.json()))
+
     async def switch_guard_on(request: Any) -> Any:
         importing.note_slow_imports()
         summaries.Summaries.are_wanted = True
@@ -72,6 +75,7 @@ def add(server: Any) -> None:
 
     server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)
+    server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)
