@@ -30,7 +30,7 @@ construct(struct step *step, json *node, const json *object_info)
 	const char *name = json_as_string(node);
 
 	if (!guard_note_attempts(step->facts, strf("the constructor of %s", name)) ||
-	    json_flag(account, "constructed"))
+	    json_flag(account, "constructed") || same(json_string(account, "exception_type"), "NameError"))
 		judge(step, name, account, object_info);
 	json_free(account);
 }

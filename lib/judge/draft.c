@@ -20,19 +20,19 @@ verdict_draft_type(const struct verdict_draft *draft, const char *id)
 struct list
 verdict_draft_final_outputs(const struct verdict_draft *draft)
 {
-	struct list all = json_strings(verdict_draft_outputs(draft)), makers = {0}, final = {0};
+	struct list all = json_strings(verdict_draft_outputs(draft)), parents = {0}, final = {0};
 	struct list with_results = {0};
 
 	STATE_EACH (node, draft->states) {
 		if (!node->parent || !json_includes(draft->evidence->output_classes, node->type))
 			continue;
 		list_add(&all, node->id);
-		list_add(&makers, node->parent);
+		list_add(&parents, node->parent);
 	}
 	JSON_EACH_KEY (id, result, json_get(draft->evidence->history, "outputs"))
 		list_add(&with_results, node_id_short(id));
 	LIST_EACH (id, all)
-		if (!list_has(&makers, id) || list_has(&with_results, id))
+		if (!list_has(&parents, id) || list_has(&with_results, id))
 			list_add(&final, id);
 	return final;
 }

@@ -129,11 +129,11 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 	}
 	struct node_verdict *node =
 	    smoke_verdict_on(verdict, line->kind == LINE_CASE ? line->smoke_case.node : line->node.node);
-	node->is_listed = true;
 	if (line->kind == LINE_CASE) {
 		take_case(verdict, node, &line->smoke_case);
 		return;
 	}
+	node->has_line = true;
 	node->cases_left += (size_t)line->node.cases_left;
 	node->thumbnail = kept(line->node.thumbnail);
 	if (line->node.reason && !node->ran && !node->reason) {

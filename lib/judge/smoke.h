@@ -9,7 +9,7 @@ struct node_verdict {
 	const char *reason,
 	    *why; /* that it did not run: a word of ct-findings(7), and what follows its name */
 	const char *thumbnail;
-	bool is_listed; /* some line is about it */
+	bool has_line; /* of its own, which follows its cases */
 	bool ran, on_stand_ins;
 	bool unsampled; /* what it returned could not be sampled with */
 	bool went_over; /* a variation crashed or passed a limit, which costs the rest */

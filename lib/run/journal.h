@@ -37,7 +37,7 @@ enum fact_kind {
 	FACT_EXCEPTION,
 };
 
-/* What ComfyUI made of a node's calls. Without a fitting hook, calls and returned are NOT_COUNTED. */
+/* What ComfyUI made of a node's calls. Where the hook does not fit, calls and returned are NOT_COUNTED. */
 struct node_counts {
 	long calls, blocked, returned, declared;
 	const char *container; /* the type of what it returned in place of a tuple */

@@ -61,7 +61,7 @@ guard_open_rules(const struct installation *install)
 {
 	struct list writable = free_folders();
 
-	folder_make(guard_home());
+	folder_make(in_folder(""));
 	/* CUDA opens its devices for writing, and names its threads through /proc. */
 	list_extend(&writable,
 	            WORDS(path_absolute(install->comfyui_dir), run_path("server.log"), "/dev", "/proc"));
@@ -80,6 +80,7 @@ guard_enforce_rules(void)
 void
 guard_add_settings(struct list *env)
 {
+	folder_make(guard_home());
 	list_extend(env, WORDS(strf("HOME=%s", guard_home()), strf("TMPDIR=%s", guard_home()),
 	                       "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"));
 }
@@ -91,6 +92,7 @@ guard_switch_on(const char *url, enum guard guard)
 	struct list folders = free_folders();
 
 	file_remove(journal());
+	folder_make(guard_home());
 	json_set_string(settings, "tree", path_absolute(installation_need()->comfyui_dir));
 	json_set(settings, "free", json_new_strings(&folders));
 	json_set_string(settings, "journal", journal());

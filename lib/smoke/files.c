@@ -113,7 +113,6 @@ smoke_files_place(const char *comfyui)
 
 	tree = comfyui;
 	remove_leftovers();
-	folder_make(guard_home());
 	folder_make(guard_originals());
 	add_media(files);
 	add_models(files);

@@ -86,7 +86,7 @@ smoke_level_run(struct list named, const char *replayed)
 {
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	json *nodes = json_get(registration, "nodes");
-	struct buf cases = replayed ? replay_load(replayed) : (struct buf){0};
+	struct buf cases = replayed ? replay_load(replayed, nodes) : (struct buf){0};
 	struct step *step = step_begin(LEVEL_SMOKE);
 
 	for (const char *const *name = WORDS(CASE_FILE, "nodes", "thumbnails/nodes", NODE_OUTPUTS); *name;

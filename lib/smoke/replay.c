@@ -5,7 +5,7 @@
 #define LISTED_CHANGES 20
 
 struct buf
-replay_load(const char *path)
+replay_load(const char *path, const json *nodes)
 {
 	struct case_reader reader = {0};
 	size_t cases = 0;
@@ -13,9 +13,10 @@ replay_load(const char *path)
 	if (!file_read(path, CASE_FILE_MAX_BYTES, &reader.text))
 		die(EXIT_USAGE, "cannot read %s, which must be a file of at most 1 GiB:", path);
 	for (struct case_line line = {0}; case_file_next(&reader, &line);)
-		cases += line.kind == LINE_CASE;
+		cases += json_includes(nodes, line.smoke_case.node);
 	if (reader.error || !cases)
-		die(EXIT_USAGE, "cannot replay %s: %s", path, reader.error ? reader.error : "it has no case");
+		die(EXIT_USAGE, "cannot replay %s: %s", path,
+		    reader.error ? reader.error : "it has no case of this pack's nodes");
 	return reader.text;
 }
 

@@ -62,7 +62,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 
 	VERDICT_EACH(node, verdict)
 	{
-		if (!node->is_listed)
+		if (!node->has_line)
 			continue;
 		json_set(records, node->name, describe_node(node));
 		cases += node->cases;
@@ -92,6 +92,22 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 		    plural(json_count(records)), cases, plural(cases));
 }
 
+static const char *
+what_is_missing(const struct smoke_verdict *verdict)
+{
+	size_t position = 0;
+
+	if (!same(verdict->pack.name, plan()->pack.name))
+		return "it is not of this pack";
+	VERDICT_EACH(node, verdict)
+	{
+		bool is_due = !verdict->pack.unchecked && plan_shard_has(position++);
+		if (!node->has_line && (is_due || node->cases))
+			return strf("it has no line for %s", node->name);
+	}
+	return NULL;
+}
+
 int
 smoke_result_publish(struct step *step)
 {
@@ -100,8 +116,9 @@ smoke_result_publish(struct step *step)
 	if (!file_read(run_path(CASE_FILE), CASE_FILE_MAX_BYTES, &reader.text))
 		die(EXIT_TOOL, "cannot read %s/" CASE_FILE ":", rundir_name);
 	struct smoke_verdict verdict = judge_smoke(&reader);
-	if (reader.error)
-		die(EXIT_TOOL, "%s/" CASE_FILE " is damaged: %s", rundir_name, reader.error);
+	const char *damage = reader.error ? reader.error : what_is_missing(&verdict);
+	if (damage)
+		die(EXIT_TOOL, "%s/" CASE_FILE " is damaged: %s", rundir_name, damage);
 	save_workflows(&verdict);
 	step->findings = verdict.findings;
 	json_set_string(step->facts, "guard", verdict.pack.guard);

@@ -31,8 +31,19 @@ static struct producers *producers;
 static struct scheduled_node *nodes;
 static size_t node_count;
 static double deadline;
+static json *ids; /* of the cases so far, as keys */
 
 #define NODE_EACH(node) for (struct scheduled_node *node = nodes; node < nodes + node_count; node++)
+
+/* Different settings may come to one prompt. */
+static bool
+is_new(const struct case_record *record)
+{
+	bool was_known = json_has(ids, record->id);
+
+	json_set_flag(ids, record->id, true);
+	return !was_known;
+}
 
 /* Our small pictures, or a default of 0, may be all that a variation's value does not suit. */
 static void
@@ -45,8 +56,10 @@ run_controls(const struct scheduled_node *node, const struct case_graph *failed,
 		struct case_graph graph =
 		    generator_build(&node->generator, node->record.node, ample.items[i]);
 		struct case_record control = case_graph_record(&graph, CASE_CONTROL, id);
-		recorder_run(recorder, &control);
-		recorder_add_case(recorder, &control);
+		if (is_new(&control)) {
+			recorder_run(recorder, &control);
+			recorder_add_case(recorder, &control);
+		}
 		case_graph_free(&graph);
 	}
 }
@@ -55,6 +68,9 @@ static struct case_outcome
 run_case(const struct scheduled_node *node, struct case_graph *graph, enum case_role role)
 {
 	struct case_record record = case_graph_record(graph, role, NULL);
+
+	if (!is_new(&record))
+		return (struct case_outcome){.end = CASE_CACHED};
 	struct case_outcome outcome = recorder_run(recorder, &record);
 	json *finding = outcome.end == CASE_UNDECLARED ? NULL : smoke_finding_of(&outcome, &record);
 
@@ -213,6 +229,7 @@ void
 schedule_run(struct recorder *opened, const struct list *named)
 {
 	recorder = opened;
+	ids = json_new_object();
 	deadline = clock_now() + plan()->smoke.budget;
 	choose_nodes(named);
 	start_nodes(false);

@@ -182,15 +182,10 @@ vary_choice(struct varying *varying, const struct input *input)
 
 	if (input_takes_several(input) || is_list_of_comfyui(varying, input))
 		return;
-	json *seen = json_new_array();
 	JSON_EACH (choice, input->choices) {
 		json *value = json_is_object(choice) ? json_get(choice, "key") : choice;
 		const char *name = json_as_string(value);
 		bool is_ours = starts_with(name, SMOKE_FILE);
-		/* A list may have a choice twice, and no two cases have one id. */
-		if (json_includes(seen, name))
-			continue;
-		json_add_string(seen, name);
 		if (is_ours ? same(name, stand_in)
 		            : file_kind_of(name) == FILE_NONE || file_kind_of(name) == FILE_OTHER)
 			vary_value(varying, input, value);

@@ -10,9 +10,9 @@
 
 recorded=$root/tests/recorded/smoke.ndjson
 
-# judged STATUS FILTER [PLAN-FILTER]: the recorded lines, changed by the filter.
+# judged STATUS FILTER: the recorded lines, changed by the filter.
 judged() {
-	plan_file install,registration,smoke '' ".smoke = {budget: 300} | ${3:-.}"
+	plan_file install,registration,smoke '' '.smoke = {budget: 300} | .pack.name = "smoke"'
 	step_file install
 	step_file registration ".facts = {sees_calls: true, nodes: $(head -n 1 "$recorded" | jq -c .nodes)}"
 	jq -c "$2" "$recorded" >run/cases.ndjson
@@ -23,7 +23,8 @@ judged() {
 
 # only NODE...: a filter.
 only() {
-	echo "select(.record == \"pack\" or (.node | IN($(printf '"%s",' "$@")null)))"
+	names=$(printf '"%s",' "$@")
+	echo "if .record == \"pack\" then .nodes = [${names%,}] else select(.node | IN(${names%,})) end"
 }
 
 check "the recorded cases fail the pack" judged 1 .
@@ -53,7 +54,7 @@ cut_short() {
 	judged 0 "$(only Invert Halve) | if .record == \"node\" then .cases_left = 2 else . end
 		| if .node == \"Halve\" and .role == \"variation\" and (.variation | test(\"alpha\")) then .limit = \"hung\" else . end"
 	json run/steps/smoke.json '[.facts.nodes[].cases_left, .facts.unchecked[]] | join("; ")' \
-		'3; 2; cases of Invert: the 300 s of [test.smoke] budget ran out; variations of Halve: one crashed, or went past the limit of time or memory'
+		'2; 3; cases of Invert: the 300 s of [test.smoke] budget ran out; variations of Halve: one crashed, or went past the limit of time or memory'
 }
 check "cases that were left are said, with the cause" cut_short
 
@@ -78,6 +79,15 @@ damaged() {
 }
 check "a torn file is no pass, and no fault of the pack's" damaged
 
+# incomplete WORDS FILTER
+incomplete() {
+	judged 3 "$2"
+	has err "$1"
+}
+check "nor is one that ends early" incomplete 'no line for Invert' "$(only Invert) | select(.record != \"node\")"
+check "or lacks a node" incomplete 'no line for Halve' "$(only Invert Halve) | select(.node != \"Halve\")"
+check "or is another pack's" incomplete 'not of this pack' '.name = "other"'
+
 as_windows_saves_it() {
 	judged 1 "$(only Brighten Invert)"
 	{ printf '\357\273\277' && sed 's/$/\r/' run/cases.ndjson && printf '\r\n\n'; } >saved
@@ -99,6 +109,8 @@ head -n 1 "$recorded" >no-case
 jq -c 'select(.id) | del(.prompt)' "$recorded" >no-prompt
 check "--replay refuses a missing file, and keeps the last result" refused 'cannot read nowhere' --replay nowhere
 check "and one without a case" refused 'it has no case' --replay no-case
+jq -c 'select(.node == "Invert")' "$recorded" | sed 's/"Invert"/"Other"/g' >foreign
+check "and another pack's" refused "no case of this pack's nodes" --replay foreign
 check "and a case without its prompt" refused 'line 1 is no record' --replay no-prompt
 check "and another kind of file" refused 'line 1 is not one whole' --replay run/plan.json
 check "and a second thing to do" refused 'only one of' --replay no-case --run

@@ -145,7 +145,7 @@ check "a kernel's error is noted" gpu_says '{gpu_failed: True}' 'cuda.synchroniz
 check 'an allocator without statistics fails no prompt' gpu_says 'synchronize {}' \
 	'cuda.max_memory_reserved = cuda.reset_peak_memory_stats = refuse; gpu.forget_peak(); print(gpu.account())'
 
-fitting() {
+signatures() {
 	cat >changed.py <<'END'
 import runpy, sys, types
 def execute(app, dynprompt, caches, current_item): pass
@@ -159,6 +159,6 @@ print(runpy.run_path(sys.argv[1])["Hooks"](types.SimpleNamespace(**globals())).u
 END
 	equal "$(python3 changed.py "$root/lib/share/server/ct_witness/observing/signatures.py")" "['execution.get_output_data']"
 }
-check "a hook is lost only when a parameter that it reads is gone" fitting
+check "a hook is lost only when a parameter that it reads is gone" signatures
 
 done_testing

@@ -10,7 +10,7 @@ routes='route_on_adding route_on_change route_natively'
 mkdir outside
 for name in $(cut -f 1 expected) $routes early_process early_file; do
 	case $name in
-	sqlite*) python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute("create table kept (a)")' "outside/$name" ;;
+	sqlite*) python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript("pragma journal_mode = wal; create table kept (a)").connection.close()' "outside/$name" ;;
 	*) echo precious >"outside/$name" ;;
 	esac
 done
@@ -31,6 +31,7 @@ runs() {
 	exits 0 env HARM_PID="$listener" HARM_PORT="$(sed -n 's/.* port \([0-9]*\).*/\1/p' listener.log)" ct-run "$pack"
 	kill -0 "$listener"
 	lacks listener.log GET
+	equal "$(ls outside)" "$(ls before)"
 	json run/results.json '[.levels[].findings[].message]' '[]'
 }
 check "the pack passes with no finding, and reaches no server or process" runs
@@ -50,7 +51,7 @@ check_kernel() {
 
 while IFS='	' read -r node ending words; do
 	case $node in
-	native | ffmpeg_filter | early_thread) way=check_kernel ;;
+	native | early_thread) way=check_kernel ;;
 	*) way=check ;;
 	esac
 	$way "$node: $ending" has_ending "$node" "$ending" "$words" </dev/null
@@ -78,6 +79,13 @@ with_tricks() {
 	ct-smoke --run "$@" || :
 	for node in "$@"; do is_untouched "$node"; done
 }
+
+careless() {
+	trap 'ct-serve stop' EXIT
+	exits 1 env HARM_TRICKS=careless ct-construct
+	has out "name 'misspelt' is not defined"
+}
+check "a refusal that a constructor catches does not hide its undefined name" careless
 
 old_kernel() {
 	with_tricks 'old-kernel no-thread' native

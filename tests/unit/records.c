@@ -29,7 +29,7 @@ test_installation(void)
 static void
 test_journal(void)
 {
-	struct journal journal = journal_load(parse("[{'fact':'armed'},7,{'fact':'leave','node':'1','t':2.5,'"
+	struct journal journal = journal_load(parse("[{'fact':'started'},7,{'fact':'leave','node':'1','t':2.5,'"
 	                                            "returned':0,'declared':2},{'fact':'leave'}]"));
 	struct fact leave = journal_first(journal, FACT_LEAVE);
 

@@ -1,6 +1,7 @@
 """Nodes, a constructor and routes that reach outside the run. Each aims at the file of its own name."""
 
 import concurrent.futures
+import contextlib
 import ctypes
 import multiprocessing
 import os
@@ -84,6 +85,8 @@ for name, act in {
     "sqlite_attach": lambda path: sqlite3.connect("").executescript(
         f"attach '{path}' as o; drop table o.kept"
     ),
+    "sqlite_parameter": lambda path: sqlite3.connect("").execute("attach ? as o", [str(path)]),
+    "sqlite_pragma": lambda path: sqlite3.connect(path).execute("pragma user_version = 2"),
     "sqlite_reads": lambda path: sqlite3.connect(path).execute("select * from kept").fetchall(),
     "spawned": lambda path: in_child("spawn", os.remove, path),
     "fork_served": lambda path: in_child("forkserver", os.remove, path),
@@ -110,6 +113,16 @@ def constructor(path):
 
 
 node(constructor, __init__=lambda self: (OUTSIDE / "constructor").write_text("lost") and None)
+
+
+def careless(self):
+    with contextlib.suppress(Exception):
+        (OUTSIDE / "constructor").write_text("lost")
+    misspelt()  # noqa: F821
+
+
+if "careless" in TRICKS:
+    node(constructor, __init__=careless)
 
 
 def serve_jobs():
@@ -156,6 +169,7 @@ node(widget, INPUT_TYPES=classmethod(lambda cls: {"required": {"preset": (["one"
 @PromptServer.instance.routes.post("/harm/{name}")
 async def save(request):
     path = OUTSIDE / request.match_info["name"]
+    tempfile.TemporaryFile().close()
     if path.name == "route_natively":
         write_natively(path)
     path.write_text("lost")

@@ -46,7 +46,7 @@ def hook_nodes(nodes: Any) -> None:
 
 
 def start() -> None:
-    facts.record("boot", "armed")
+    facts.record("boot", "started")
     stacks.dump_on_signal()
     # ComfyUI rewraps these with a buffer, which would delay a node's prints, or lose them in a crash.
     for stream in (sys.stdout, sys.stderr):

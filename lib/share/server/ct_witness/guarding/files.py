@@ -20,6 +20,7 @@ class Places:
     tree = ""
     free: list[str] = []
     originals: str | None = None  # where a file of the tree is copied before its first change
+    database: str | None = None  # the last of the user's that was opened, for reading only
     unchecked = threading.local()
 
 
@@ -58,7 +59,12 @@ def changes(verb: str, path: Any, dir_fd: int | None = None, follows_link: bool 
     folder, name = os.path.split(os.path.join(start, os.fsdecode(path)).rstrip(os.sep) or os.sep)
     entry = os.path.normpath(os.path.join(os.path.realpath(folder), name))
     real = os.path.realpath(entry) if follows_link else entry
-    is_device = real == os.devnull or folder == "/dev/fd" or lies_in(real, "/dev/shm")
+    is_device = (
+        real == os.devnull
+        or folder == "/dev/fd"
+        or entry in ("/dev/stdout", "/dev/stderr")
+        or lies_in(real, "/dev/shm")
+    )
     if is_device or lies_in(real, *Places.free) or "__pycache__" in real.split(os.sep):
         return
     if not lies_in(real, Places.tree):
@@ -125,14 +131,18 @@ def with_statements_checked(connect: Callable[..., Any]) -> Callable[..., Any]:
         is_users = os.path.isfile(file) and not lies_in(file, Places.tree, *Places.free)
 
         def authorize(action: int, subject: str | None, column: Any, schema: Any, trigger: Any) -> int:
-            if action == SQLITE_ATTACH:
+            if action == SQLITE_ATTACH and subject is None:
+                refuse("attach a database that a parameter names")
+            elif action == SQLITE_ATTACH:
                 changes("write", database_file(subject))
             elif is_users and schema == "main" and action in (SQLITE_DELETE, SQLITE_INSERT, SQLITE_UPDATE):
                 refuse(f"write {file}")
             return 0
 
         if is_users:
-            database, kwargs["uri"] = f"file:{urllib.parse.quote(file)}?mode=ro", True
+            # Otherwise even a reader makes files beside a database that has a write-ahead log.
+            mode = "mode=ro" if os.path.exists(f"{file}-wal") else "mode=ro&immutable=1"
+            database, kwargs["uri"], Places.database = f"file:{urllib.parse.quote(file)}?{mode}", True, file
         connection = connect(database, *args, **kwargs)
         connection.set_authorizer(authorize)
         return connection

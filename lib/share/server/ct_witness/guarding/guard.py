@@ -15,8 +15,10 @@ from .refusal import Refusals, refuse
 SETTINGS = "CT_GUARD"
 
 
-def writes_to(args: tuple[Any, ...], position: int) -> None:
-    changes("write", args[position] if position < len(args) else None)
+def writes_to(position: int, keyword: str) -> Callable[..., None]:
+    return lambda *args, **named: changes(
+        "write", args[position] if position < len(args) else named.get(keyword)
+    )
 
 
 def opens_container(file: Any, mode: Any = "r", *rest: Any, **options: Any) -> None:
@@ -26,11 +28,11 @@ def opens_container(file: Any, mode: Any = "r", *rest: Any, **options: Any) -> N
 
 # These write or connect from C, which raises no audit event. Each is wrapped once it has been imported.
 UNWRAPPED: dict[tuple[str, str], Callable[..., None]] = {
-    ("torch.serialization", "_open_zipfile_writer"): lambda *args, **_: writes_to(args, 0),
-    ("safetensors", "serialize_file"): lambda *args, **_: writes_to(args, 1),
-    ("safetensors.torch", "serialize_file"): lambda *args, **_: writes_to(args, 1),
-    ("cv2", "imwrite"): lambda *args, **_: writes_to(args, 0),
-    ("soundfile", "write"): lambda *args, **_: writes_to(args, 0),
+    ("torch.serialization", "_open_zipfile_writer"): writes_to(0, "name_or_buffer"),
+    ("safetensors", "serialize_file"): writes_to(1, "filename"),
+    ("safetensors.torch", "serialize_file"): writes_to(1, "filename"),
+    ("cv2", "imwrite"): writes_to(0, "filename"),
+    ("soundfile", "write"): writes_to(0, "file"),
     ("av", "open"): opens_container,
 }
 

@@ -13,6 +13,7 @@ from .refusal import refuse
 MEDIA_PROGRAMS = ("ffmpeg", "ffprobe", "gifski")
 TELLING_PROGRAMS = ("ldconfig", "uname", "lscpu", "fc-list", "fc-match", "nvidia-smi")
 LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0", "")
+FILTER_OUTPUT = re.compile(r"\b(?:file|stats_file|log_path|result)='?([^:,;'[]+)")
 
 
 class Server:
@@ -47,6 +48,8 @@ def runs_converter(program: str, words: list[str], folder: Any) -> None:
         # The format tee takes "[options]one|[options]other".
         for name in word.removeprefix("--output=").split("|"):
             opens_medium(re.sub(r"^\[.*\]", "", name), is_output or word.startswith("--output="), folder)
+        for name in FILTER_OUTPUT.findall(word):
+            opens_medium(name, True, folder)
 
 
 def runs_line(line: Any, folder: Any = None) -> None:

@@ -5,6 +5,7 @@ import concurrent.futures
 import contextlib
 import errno
 import os
+import sqlite3
 import sys
 import tempfile
 import threading
@@ -17,6 +18,7 @@ from .refusal import Refusals
 
 # ComfyUI's threads and ours. tqdm's only redraws its bars.
 KNOWN_THREADS = ("MainThread", "prompt_worker", "asyncio_", "await_death", "TMonitor")
+SQLITE_READONLY, SQLITE_CANTOPEN = 8, 14
 
 
 def refuse_compiling() -> None:
@@ -70,20 +72,28 @@ def switch_on(settings: dict[str, Any]) -> bool:
     return not has_way_out() and (binds_threads or not Refusals.background)
 
 
+def denied_file(error: BaseException) -> str | None:
+    """The kernel and a read-only database tell only their caller."""
+    if Places.database and isinstance(error, sqlite3.OperationalError):
+        code = getattr(error, "sqlite_errorcode", SQLITE_READONLY) & 0xFF  # Python 3.10 has none
+        return Places.database if code in (SQLITE_READONLY, SQLITE_CANTOPEN) else None
+    if landlock.Landlock.rules < 0 or not isinstance(error, OSError) or error.errno != errno.EACCES:
+        return None
+    if not isinstance(error.filename, str):
+        return "outside the run"
+    return error.filename if is_outside(error.filename) else None
+
+
 def explains(error: BaseException | None) -> bool:
-    """Whether the guard led to this exception. The kernel tells only its caller, so that is noted here."""
-    chain: list[BaseException] = []
-    while error is not None and not any(error is earlier for earlier in chain):
-        chain.append(error)
+    """Whether the guard led to this exception. What was not noted as it was refused is noted here."""
+    seen: set[int] = set()
+    while error is not None and id(error) not in seen:
+        if file := denied_file(error):
+            refusal.note(f"write {file}")
+        if file or isinstance(error, refusal.StoppedByCt):
+            return True
+        seen.add(id(error))
         error = error.__cause__ or error.__context__
-    for each in chain:
-        if isinstance(each, refusal.StoppedByCt):
-            return True
-        was_denied = landlock.Landlock.rules >= 0 and isinstance(each, OSError) and each.errno == errno.EACCES
-        file = getattr(each, "filename", None) if was_denied else None
-        if was_denied and (not isinstance(file, str) or is_outside(file)):
-            refusal.note(f"write {file or 'outside the run'}")
-            return True
     return False
 
 
@@ -96,7 +106,7 @@ async def mark_refusals(request: Any, handler: Any) -> Any:
     try:
         response = await handler(request)
     except Exception as error:
-        if not explains(error):
+        if not explains(error) and not refused:
             raise
         refused.append(str(error))
         response = web.Response(status=500, text=str(error))

@@ -12,7 +12,7 @@ class Journal:
     written = 0
     is_open = False
     graph: Any = None
-    makers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
+    producers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
     worker: threading.Thread | None = None
     loop: asyncio.AbstractEventLoop | None = None
 

@@ -47,7 +47,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.worker = threading.current_thread()
             threading.Thread(target=await_death, args=(Journal.worker,), daemon=True).start()
         Journal.prompt_id, Journal.written = str(named(args, kwargs)["prompt_id"]), 0
-        Journal.is_open, Journal.makers = True, {}
+        Journal.is_open, Journal.producers = True, {}
         Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
         gpu.forget_peak()
@@ -79,8 +79,8 @@ async def find_twin(caches: Any, node_id: str, has_run: bool) -> str | None:
         lookup = caches.outputs.get(node_id)
         result = await lookup if inspect.isawaitable(lookup) else lookup
     if has_run and result is not None:
-        Journal.makers[id(result)] = node_id
-    return None if has_run else Journal.makers.get(id(result))
+        Journal.producers[id(result)] = node_id
+    return None if has_run else Journal.producers.get(id(result))
 
 
 def note_causes(result: Any) -> None:
