@@ -138,22 +138,6 @@ native_edits_models() {
 	step .facts.models_protection landlock
 }
 
-native_hook_edits() {
-	new_pack
-	mkdir -p store/checkpoints
-	head -c 5000000 /dev/zero >store/checkpoints/large
-	put pack/node.py ''
-	put pack/hook '#!/bin/sh' "! true >'$scratch/store/checkpoints/large'"
-	chmod +x pack/hook
-	echo 'custom = "hook"' >>pack/comfy-test.toml
-	install_with "$1" --models store
-	"$1" ct-serve start
-	echo '{"status": "pass", "facts": {}, "findings": []}' >run/steps/registration.json
-	exits 0 ct-hook
-	ct-serve stop
-	test -s store/checkpoints/large
-}
-
 run_among_models() {
 	new_pack
 	put store/checkpoints/a old
@@ -167,11 +151,13 @@ run_among_models() {
 	equal "$(cat store/checkpoints/a store/b | xargs)" 'old old'
 }
 
-hook_edits() {
+# hook_runs WRAPPER NODE-CODE HOOK-CODE: neither changes the model in store/.
+hook_runs() {
 	new_pack
-	put store/checkpoints/a old
-	put pack/node.py 'import os' 'os.system("echo node >>models/checkpoints/a")'
-	put pack/hook '#!/bin/sh' "grep node '$scratch/store/checkpoints/a' && echo hook >'$scratch/store/checkpoints/a'"
+	mkdir -p store/checkpoints
+	head -c 5000000 /dev/zero | tee model >store/checkpoints/a
+	put pack/node.py 'import os' "$2"
+	put pack/hook '#!/bin/sh' "cd '$scratch/store/checkpoints' && $3"
 	chmod +x pack/hook
 	echo 'custom = "hook"' >>pack/comfy-test.toml
 	install_with "$1" --models store
@@ -179,7 +165,11 @@ hook_edits() {
 	echo '{"status": "pass", "facts": {}, "findings": []}' >run/steps/registration.json
 	exits 0 ct-hook
 	ct-serve stop
-	equal "$(cat store/checkpoints/a)" old
+	cmp model store/checkpoints/a
+}
+
+hook_edits() {
+	hook_runs "$1" 'os.system("echo node >>models/checkpoints/a")' 'grep -q node a && echo hook >a'
 }
 
 mkdir -p probe/lower probe/upper probe/work
@@ -203,7 +193,7 @@ check "without mounts: so does a node" node_edits $plain "$by_python"
 check "without mounts: Python writes models, and the originals stay" python_edits_models $plain
 if has_landlock; then
 	check "without mounts: a subprocess cannot change the models, and writes elsewhere as ever" native_edits_models $plain
-	check "without mounts: nor can the hook" native_hook_edits $plain
+	check "without mounts: nor can the hook" hook_runs $plain '' '! (true >a)'
 else
 	skip "without mounts: subprocesses" "this machine has no Landlock"
 fi

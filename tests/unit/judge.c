@@ -1,5 +1,6 @@
 /* Properties of the verdict, over evidence recorded from the real ComfyUI and then damaged. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -220,6 +221,20 @@ is_unavoidable_in_comfyui(const char *message)
 	return exception_is_unavoidable(&(struct verdict_draft){.evidence = &evidence}, failure);
 }
 
+static void
+test_refused_write(void)
+{
+	char *text =
+	    text_replace(json_text(json_load(RECORDINGS "/exception.json")), "ValueError", "PermissionError");
+	struct evidence denied = recorded_evidence(json_parse(text, strlen(text), NULL)),
+	                other = load("exception");
+
+	is(reason(&denied), "node_error", "a PermissionError is the pack's");
+	denied.refuses_writes = other.refuses_writes = true;
+	is(reason(&denied), "inconclusive", "unless ct refuses writes to the models, for want of mounts");
+	is(reason(&other), "node_error", "which excuses no other exception");
+}
+
 int
 main(void)
 {
@@ -235,6 +250,7 @@ main(void)
 	is(states("blocker_silent"), "1:ran 2:ran 3:blocked", "nor is a blocked node");
 	test_some_outputs_blocked();
 	test_full_disk();
+	test_refused_write();
 	test_unfit_hook();
 	test_causes();
 	test_hang();

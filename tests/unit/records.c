@@ -29,8 +29,9 @@ test_installation(void)
 static void
 test_journal(void)
 {
-	struct journal journal = journal_load(parse("[{'fact':'started'},7,{'fact':'leave','node':'1','t':2.5,'"
-	                                            "returned':0,'declared':2},{'fact':'leave'}]"));
+	struct journal journal =
+	    journal_load(parse("[{'fact':'started'},7,{'fact':'leave','node':'1','t':2.5,'"
+	                       "returned':0,'declared':2},{'fact':'leave'}]"));
 	struct fact leave = journal_first(journal, FACT_LEAVE);
 
 	ok(journal.count == 4 && !journal.facts[0].kind && !journal.facts[1].kind,
