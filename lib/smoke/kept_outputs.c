@@ -11,15 +11,14 @@
 #include "smoke/runner.h"
 
 static const char *
-keep_thumbnail(const json *outputs, const char *stem)
+keep_thumbnail(const json *outputs, const char *tree, const char *stem)
 {
 	JSON_EACH_KEY (id, output, outputs) {
 		const json *picture = json_at(json_get(output, "images"), 0);
 		const char *name = json_string(picture, "filename");
 		if (!same(json_string(picture, "type"), "temp") || !name || !path_is_plain_name(name))
 			continue;
-		const char *original = strf("%s/temp/%s", installation_need()->comfyui_dir, name),
-		           *copy = strf("nodes/%s.png", stem);
+		const char *original = strf("%s/temp/%s", tree, name), *copy = strf("nodes/%s.png", stem);
 		if (!file_exists(original))
 			return NULL;
 		file_copy(original, run_path("%s", copy));
@@ -51,12 +50,15 @@ const char *
 smoke_keep_outputs(const struct case_record *record)
 {
 	static const json *registration;
+	static const char *tree;
+
+	if (!registration) {
+		registration = step_need(LEVEL_REGISTRATION);
+		tree = installation_need()->comfyui_dir;
+	}
 	const char *stem = generator_file_stem(record->node);
 	json *outputs = runner_shown();
-	const char *thumbnail = keep_thumbnail(outputs, stem);
-
-	if (!registration)
-		registration = step_need(LEVEL_REGISTRATION);
+	const char *thumbnail = keep_thumbnail(outputs, tree, stem);
 	if (json_count(json_get(outputs, record->node_id)) &&
 	    json_count(json_get(registration, "script_folders")))
 		keep_scene(outputs, record, stem);
