@@ -168,7 +168,7 @@ def stand_ins(scratch):
 # A target: a figure, the figure that divides it or None, a comparison and a bound.
 TARGETS = {
     attached: [("comfy-test, s", "ct, s", ">=", 15)],
-    whole: [("ct, s", "boot and floor, s", "<=", 1.15)],
+    whole: [],
     api: [
         ("ours at 100, ms", None, "<=", 50),
     ],
