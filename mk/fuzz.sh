@@ -19,9 +19,12 @@ for source in tests/fuzz/*.c; do
 	# shellcheck disable=SC2046,SC2086 # lists of flags
 	clang "$@" $sanitizers -fsanitize=fuzzer -o "$target" "$source" libct.a $(pkg-config --libs json-c libpng) -lz -lm
 	mkdir "$target.corpus"
-	# The code leaves what it allocates to exit, so each worker is short-lived.
-	"$target" -fork=1 -ignore_ooms=1 -ignore_timeouts=0 -max_total_time="$seconds" -timeout=10 -detect_leaks=0 \
-		-artifact_prefix="$PWD/" "$target.corpus" seeds >log 2>&1 || {
+	# The code leaves what it allocates to exit, so each worker is short-lived. Workers skip a seed that crashes.
+	{
+		"$target" -runs=0 -detect_leaks=0 -artifact_prefix="$PWD/" seeds &&
+			"$target" -fork=1 -ignore_ooms=1 -ignore_timeouts=0 -max_total_time="$seconds" -timeout=10 \
+				-detect_leaks=0 -artifact_prefix="$PWD/" "$target.corpus" seeds
+	} >log 2>&1 || {
 		tail -n 40 log
 		cp crash-* timeout-* "$ORIGIN" 2>/dev/null
 		exit 1

@@ -51,7 +51,8 @@ editor_node(const json *prompt, const json *object_info, const char *id, json *l
 	json_set_string(node, "type", prompt_type(prompt, id));
 	json_set_number(node, "mode", 0);
 	json_set(node, "properties", json_new_object());
-	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++) {
+	for (size_t i = 0; i < inputs.count; i++) {
+		const struct input *input = &inputs.items[i];
 		json *value = json_get(prompt_inputs(prompt, id), input->name);
 		if (input->widget && !is_link(value)) {
 			json_add(values, json_share(value));
