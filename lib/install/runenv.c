@@ -32,15 +32,9 @@ struct setup {
 };
 
 static char *
-in_workspace(const char *name)
-{
-	return strf("%s/%s", rundir_workspace(), name);
-}
-
-static char *
 fingerprint(const char *name)
 {
-	return tree_fingerprint((struct tree){.root = in_workspace(name)});
+	return tree_fingerprint((struct tree){.root = workspace_path(name)});
 }
 
 /* Errs towards yes: an option, a path or a URL, or text that is not one byte a letter. */
@@ -123,7 +117,7 @@ run_installer(const char *doing, struct command command)
 static char *
 write_list(const char *name, const char *lines)
 {
-	file_write(in_workspace(name), lines, strlen(lines));
+	file_write(workspace_path(name), lines, strlen(lines));
 	return strf("../../../%s", name);
 }
 
@@ -131,7 +125,7 @@ static void
 install_requirements(const char *folder, const struct manager_line *line, const struct baseenv *base,
                      const struct packs *packs, const struct list *settings)
 {
-	struct list argv = uv_pip("install", python_of(in_workspace(VENV)));
+	struct list argv = uv_pip("install", python_of(workspace_path(VENV)));
 	const char *doing = strf("installing %s%s/" REQUIREMENTS,
 	                         line ? strf("line %ld of ", line->number) : "", path_base(folder));
 
@@ -162,7 +156,7 @@ static void
 run_script(const char *folder, const struct list *settings)
 {
 	run_installer(strf("running %s/" SCRIPT, path_base(folder)),
-	              (struct command){WORDS(python_of(in_workspace(VENV)), "-u", SCRIPT), folder,
+	              (struct command){WORDS(python_of(workspace_path(VENV)), "-u", SCRIPT), folder,
 	                               .env = settings->items});
 }
 
@@ -170,8 +164,8 @@ run_script(const char *folder, const struct list *settings)
 static json *
 install_packs(const struct baseenv *base, const struct comfyui *comfyui, const struct packs *packs)
 {
-	struct package_log log = {.base = base, .venv = in_workspace(VENV), .comfyui = comfyui->folder};
-	struct list settings = python_settings(in_workspace(VENV));
+	struct package_log log = {.base = base, .venv = workspace_path(VENV), .comfyui = comfyui->folder};
+	struct list settings = python_settings(workspace_path(VENV));
 
 	/* What install.py finds under comfy-test, and under ComfyUI-Manager. */
 	list_extend(&settings, WORDS("COMFY_ENV_CUDA_VERSION=12.8", strf("COMFYUI_PATH=%s", comfyui->folder),
@@ -198,10 +192,10 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 static void
 start_over(const struct baseenv *base, struct setup setup)
 {
-	file_remove(in_workspace(RECORD));
-	file_remove(in_workspace(SNAPSHOT));
-	file_remove(in_workspace(VENV));
-	tree_copy((struct tree){.root = base->venv}, in_workspace(VENV),
+	file_remove(workspace_path(RECORD));
+	file_remove(workspace_path(SNAPSHOT));
+	file_remove(workspace_path(VENV));
+	tree_copy((struct tree){.root = base->venv}, workspace_path(VENV),
 	          setup.runs_pack_code && !overlay_is_possible() ? SHARE_NONE : SHARE_ALL);
 }
 
@@ -212,13 +206,13 @@ save_record(const struct baseenv *base, const struct comfyui *comfyui, struct se
 	json *record = json_new_object();
 
 	if (setup.runs_pack_code)
-		tree_copy((struct tree){.root = comfyui->folder}, in_workspace(SNAPSHOT), SHARE_ALL);
+		tree_copy((struct tree){.root = comfyui->folder}, workspace_path(SNAPSHOT), SHARE_ALL);
 	json_set_string(record, "key", setup.key);
 	/* With no account, nothing has run since the base was copied. */
 	json_set_string(record, VENV, package_changes ? fingerprint(VENV) : base->fingerprint);
 	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
 	json_set(record, "damage", package_changes);
-	json_save(in_workspace(RECORD), record);
+	json_save(workspace_path(RECORD), record);
 	return record;
 }
 
@@ -227,7 +221,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 {
 	struct baseenv base = baseenv_open(comfyui);
 	struct setup setup = describe_setup(&base, comfyui, packs);
-	const json *record = json_load(in_workspace(RECORD));
+	const json *record = json_load(workspace_path(RECORD));
 	bool reused = !base.built_now && still_holds(record, setup);
 
 	if (!reused) {
@@ -236,14 +230,14 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		setup = describe_setup(&base, comfyui, packs);
 		start_over(&base, setup);
 	}
-	struct runenv env = {in_workspace(VENV), base.description, .fresh = base.built_now};
+	struct runenv env = {workspace_path(VENV), base.description, .fresh = base.built_now};
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!reused) {
 		record = save_record(&base, comfyui, setup, install_packs(&base, comfyui, packs));
 	} else if (setup.runs_pack_code) {
 		file_remove(comfyui->folder);
-		tree_copy((struct tree){.root = in_workspace(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
+		tree_copy((struct tree){.root = workspace_path(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
 	env.reads_pack_files = setup.reads_our_files;
 	env.package_changes = json_get(record, "damage");

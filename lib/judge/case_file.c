@@ -61,23 +61,23 @@ load_line(json *document, struct case_line *line)
 bool
 case_file_next(struct case_reader *reader, struct case_line *line)
 {
-	size_t length = 0;
-	const char *start = NULL;
+	size_t length;
+	const char *start;
 
 	journal_free(&line->smoke_case.facts);
 	json_free(line->document);
 	*line = (struct case_line){0};
 	if (!reader->offset && starts_with(reader->text.data, BYTE_ORDER_MARK))
 		reader->offset = strlen(BYTE_ORDER_MARK);
-	while (reader->offset < reader->text.length && (!start || strspn(start, " \t\r") >= length)) {
+	do {
+		if (reader->offset >= reader->text.length)
+			return false;
 		start = reader->text.data + reader->offset;
 		const char *end = memchr(start, '\n', reader->text.length - reader->offset);
 		length = end ? (size_t)(end - start) : reader->text.length - reader->offset;
 		reader->offset += length + 1;
 		reader->line_number++;
-	}
-	if (!start || strspn(start, " \t\r") >= length)
-		return false;
+	} while (strspn(start, " \t\r") >= length);
 	if (load_line(json_parse(start, length, NULL), line))
 		return true;
 	reader->error =

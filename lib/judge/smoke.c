@@ -50,7 +50,7 @@ static void
 give_up(struct node_verdict *node, const struct case_outcome *outcome)
 {
 	node->reason = reasons[outcome->end];
-	node->why = outcome->words ? outcome->words : "had no plain case";
+	node->why = text_or(outcome->words, "had no plain case");
 	if (outcome->end == CASE_ACCIDENT || outcome->end == CASE_REFUSED)
 		node->why = strf("was given made-up inputs, and %s", node->why);
 	if (outcome->place.file && outcome->traceback && outcome->end != CASE_UNFED)
@@ -165,7 +165,7 @@ judge_smoke(struct case_reader *reader)
 
 	for (struct case_line line = {0}; case_file_next(reader, &line);)
 		smoke_verdict_take(&verdict, &line);
-	VERDICT_EACH(node, &verdict)
-	conclude(node);
+	VERDICT_EACH (node, &verdict)
+		conclude(node);
 	return verdict;
 }

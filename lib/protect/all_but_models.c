@@ -52,12 +52,12 @@ all_but_models_enforce(struct list places)
 static void
 move_if_closed(const json *closed, const char *variable, const char *usual, struct list *env)
 {
-	const char *folder = path_absolute(environment(variable) ? environment(variable) : usual);
+	const char *folder = path_absolute(text_or(environment(variable), usual));
 	const char *links = strf("%s/" WORKSPACE_PROTECTION "/%s", rundir_workspace(), variable);
-	struct list names = folder_names(folder);
 
 	if (!json_flag(closed, folder))
 		return;
+	struct list names = folder_names(folder);
 	folder_make(links);
 	LIST_EACH (name, names)
 		if (symlink(strf("%s/%s", folder, name), strf("%s/%s", links, name)) < 0 && errno != EEXIST)
@@ -70,6 +70,7 @@ all_but_models_add_settings(struct list places, struct list *env)
 {
 	if (!places.count)
 		return;
-	move_if_closed(ways_to(places), "HOME", "/", env);
-	move_if_closed(ways_to(places), "TMPDIR", "/tmp", env);
+	const json *closed = ways_to(places);
+	move_if_closed(closed, "HOME", "/", env);
+	move_if_closed(closed, "TMPDIR", "/tmp", env);
 }

@@ -13,12 +13,6 @@
 
 #define VENV_LAYER WORKSPACE_PROTECTION "/venv"
 
-static char *
-in_workspace(const char *name)
-{
-	return strf("%s/%s", rundir_workspace(), name);
-}
-
 static bool
 mount_overlay(const char *folder, const char *layer)
 {
@@ -34,7 +28,8 @@ mount_overlay(const char *folder, const char *layer)
 static bool
 try_mounting(void)
 {
-	const char *layer = in_workspace(WORKSPACE_PROTECTION "/attempt"), *folder = strf("%s/folder", layer);
+	const char *layer = workspace_path(WORKSPACE_PROTECTION "/attempt"),
+	           *folder = strf("%s/folder", layer);
 	const char *inner = strf("%s/inner", folder);
 	int status = 1;
 
@@ -68,7 +63,8 @@ overlay_is_possible(void)
 bool
 overlay_mount_venv(void)
 {
-	return sys_private_mounts() && mount_overlay(in_workspace(WORKSPACE_VENV), in_workspace(VENV_LAYER));
+	return sys_private_mounts() &&
+	       mount_overlay(workspace_path(WORKSPACE_VENV), workspace_path(VENV_LAYER));
 }
 
 /* A single file can have no overlay, nor can every file system. */
@@ -76,7 +72,7 @@ void
 overlay_mount_model(const char *place)
 {
 	const char *layer =
-	    in_workspace(strf(WORKSPACE_PROTECTION "/models/%s", text_digest(place, strlen(place))));
+	    workspace_path(strf(WORKSPACE_PROTECTION "/models/%s", text_digest(place, strlen(place))));
 
 	if (file_exists(place) && !(is_folder(place) && mount_overlay(place, layer)) &&
 	    !sys_mount_read_only(place))
@@ -111,7 +107,7 @@ apply(const char *changes, const char *folder)
 void
 overlay_apply_changes(void)
 {
-	if (is_folder(in_workspace(WORKSPACE_VENV)))
-		apply(in_workspace(VENV_LAYER "/changes"), in_workspace(WORKSPACE_VENV));
-	file_remove(in_workspace(VENV_LAYER));
+	if (is_folder(workspace_path(WORKSPACE_VENV)))
+		apply(workspace_path(VENV_LAYER "/changes"), workspace_path(WORKSPACE_VENV));
+	file_remove(workspace_path(VENV_LAYER));
 }

@@ -18,17 +18,11 @@
 #define RECORD STARTUP "/protection.json"
 #define PYTHONPATH "PYTHONPATH="
 
-static char *
-in_workspace(const char *name)
-{
-	return strf("%s/%s", rundir_workspace(), name);
-}
-
 void
 protection_clear(void)
 {
 	overlay_apply_changes();
-	file_remove(in_workspace(WORKSPACE_PROTECTION));
+	file_remove(workspace_path(WORKSPACE_PROTECTION));
 }
 
 const char *
@@ -40,11 +34,11 @@ protection_save(const struct protection *protection)
 	json_set_flag(record, "mounts", overlay_is_possible());
 	json_set_string(record, "workspace", path_absolute(rundir_workspace()));
 	json_set_string(record, "venv",
-	                protection->venv ? path_absolute(in_workspace(WORKSPACE_VENV)) : NULL);
+	                protection->venv ? path_absolute(workspace_path(WORKSPACE_VENV)) : NULL);
 	json_set(record, "places", json_new_strings(&protection->places));
 	json_set(record, "models", json_new_strings(&protection->models));
-	file_copy(home_data("server/copy_on_write.py"), in_workspace(STARTUP "/sitecustomize.py"));
-	json_save(in_workspace(RECORD), record);
+	file_copy(home_data("server/copy_on_write.py"), workspace_path(STARTUP "/sitecustomize.py"));
+	json_save(workspace_path(RECORD), record);
 	if (!protection->models.count)
 		return NULL;
 	return overlay_is_possible() ? "mounts" : landlock_is_available() ? "landlock" : "audit-hook";
@@ -61,8 +55,8 @@ add_startup_module(const json *record, struct list *env)
 	LIST_EACH (setting, *env)
 		if (starts_with(setting, PYTHONPATH))
 			others = setting + strlen(PYTHONPATH);
-	list_add(env, others && *others ? strf(PYTHONPATH "%s:%s", in_workspace(STARTUP), others)
-	                                : strf(PYTHONPATH "%s", in_workspace(STARTUP)));
+	list_add(env, others && *others ? strf(PYTHONPATH "%s:%s", workspace_path(STARTUP), others)
+	                                : strf(PYTHONPATH "%s", workspace_path(STARTUP)));
 }
 
 static struct list
@@ -77,7 +71,7 @@ places_under_landlock(const json *record)
 static const json *
 saved_record(void)
 {
-	return plan_is_attached() ? NULL : json_load(in_workspace(RECORD));
+	return plan_is_attached() ? NULL : json_load(workspace_path(RECORD));
 }
 
 void
@@ -97,9 +91,11 @@ protection_enter(void)
 void
 protection_join(pid_t keeper)
 {
-	if (json_flag(saved_record(), "mounts") && !sys_join_mounts(keeper))
+	const json *record = saved_record();
+
+	if (json_flag(record, "mounts") && !sys_join_mounts(keeper))
 		die(EXIT_TOOL, "cannot share the server's view of the environment and the models:");
-	all_but_models_enforce(places_under_landlock(saved_record()));
+	all_but_models_enforce(places_under_landlock(record));
 }
 
 void

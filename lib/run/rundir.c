@@ -94,6 +94,12 @@ rundir_workspace(void)
 	return home_workspace(rundir());
 }
 
+char *
+workspace_path(const char *name)
+{
+	return strf("%s/%s", rundir_workspace(), name);
+}
+
 bool
 is_rundir(const char *path)
 {

@@ -28,6 +28,7 @@ char *job_path(const char *workflow, const char *file);
 char *live_path(const char *format, ...) PRINTF(1, 2);
 /* This run's private place in the cache, for what must stay out of the run directory. */
 char *rundir_workspace(void);
+char *workspace_path(const char *name);
 
 /* Whether a folder is a run directory. Those inside a pack are not part of it. */
 bool is_rundir(const char *path);

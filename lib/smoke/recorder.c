@@ -85,9 +85,9 @@ recorder_run(struct recorder *recorder, struct case_record *record)
 	if (outcome.end == CASE_RAN && !node->ran &&
 	    (record->role == CASE_PLAIN || record->role == CASE_FALLBACK))
 		node->thumbnail = smoke_keep_outputs(record);
-	trace("%s, %s%s%s: %s (%.2f s)", record->node, record->variation ? record->variation : "plain",
-	      record->family ? ", on " : "", record->family ? record->family : "",
-	      outcome.words ? outcome.words : "ran", record->seconds);
+	trace("%s, %s%s%s: %s (%.2f s)", record->node, text_or(record->variation, "plain"),
+	      record->family ? ", on " : "", text_or(record->family, ""), text_or(outcome.words, "ran"),
+	      record->seconds);
 	return outcome;
 }
 

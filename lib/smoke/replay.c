@@ -20,12 +20,6 @@ replay_load(const char *path, const json *nodes)
 	return reader.text;
 }
 
-static const char *
-describe(const struct case_outcome *outcome)
-{
-	return outcome->words ? outcome->words : "ran";
-}
-
 /* Whether it ends as it did. */
 static bool
 replay_case(struct recorder *recorder, struct case_record record, const struct pack_record *pack, bool tells)
@@ -37,8 +31,8 @@ replay_case(struct recorder *recorder, struct case_record record, const struct p
 	struct case_outcome now = recorder_run(recorder, &record);
 	if (now.end != then.end && tells)
 		say("  %s, %s: then it %s; now it %s [%s]", record.node,
-		    record.variation ? record.variation : "with plain inputs", describe(&then),
-		    describe(&now), record.id);
+		    text_or(record.variation, "with plain inputs"), text_or(then.words, "ran"),
+		    text_or(now.words, "ran"), record.id);
 	recorder_add_case(recorder, &record);
 	json_free(then.findings);
 	return now.end == then.end;

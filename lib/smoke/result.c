@@ -16,7 +16,7 @@ save_workflows(const struct smoke_verdict *verdict)
 	struct list earlier = folder_names(run_path("nodes"));
 
 	LIST_EACH (name, earlier)
-		if (!same(name, "input") || !json_count(verdict->findings))
+		if (!same(name, "input"))
 			file_remove(run_path("nodes/%s", name));
 	if (!json_count(verdict->findings))
 		file_remove(run_path("nodes"));
@@ -60,8 +60,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 	struct list cut = {0}, over_limit = {0}, unsampled = {0};
 	size_t cases = 0, idle = 0;
 
-	VERDICT_EACH(node, verdict)
-	{
+	VERDICT_EACH (node, verdict) {
 		if (!node->has_line)
 			continue;
 		json_set(records, node->name, describe_node(node));
@@ -99,8 +98,7 @@ what_is_missing(const struct smoke_verdict *verdict)
 
 	if (!same(verdict->pack.name, plan()->pack.name))
 		return "it is not of this pack";
-	VERDICT_EACH(node, verdict)
-	{
+	VERDICT_EACH (node, verdict) {
 		bool is_due = !verdict->pack.unchecked && plan_shard_has(position++);
 		if (!node->has_line && (is_due || node->cases))
 			return strf("it has no line for %s", node->name);

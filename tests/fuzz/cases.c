@@ -12,9 +12,9 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	buf_add(&reader.text, data, size);
 	struct case_reader again = reader;
 	struct smoke_verdict verdict = judge_smoke(&reader);
-	VERDICT_EACH(node, &verdict)
-	if (!node->ran && (!node->reason || !node->why))
-		abort();
+	VERDICT_EACH (node, &verdict)
+		if (!node->ran && (!node->reason || !node->why))
+			abort();
 	FINDING_EACH (finding, verdict.findings)
 		smoke_finding_complete(finding, "nodes/a.json");
 	for (struct case_line line = {0}; case_file_next(&again, &line);) {
