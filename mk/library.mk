@@ -234,6 +234,7 @@ LIBRARY += lib/run/rundir.o
 LIBRARY += lib/run/server_flags.o
 LIBRARY += lib/run/status.o
 LIBRARY += lib/run/step.o
+LIBRARY += lib/run/tree_place.o
 LIBRARY += lib/run/verdict.o
 LIBRARY += lib/run/waiver.o
 LIBRARY += lib/run/witness.o

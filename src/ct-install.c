@@ -16,6 +16,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "run/tree_place.h"
 #include "server/http.h"
 
 #define ATTACH_SECONDS 60
@@ -63,6 +64,9 @@ claim_workspace(void)
 	struct cache_entry workspace = cache_open(rundir_workspace());
 
 	cache_publish(&workspace, json_new_with("rundir", rundir()));
+	if (!tree_place_make(rundir_workspace()))
+		warn("ComfyUI's path has a dot, which breaks the imports of some packs, and no temporary "
+		     "folder can take it; set CT_CACHE to a path without one");
 }
 
 static void
@@ -87,7 +91,7 @@ install(struct step *step)
 	keeper_stop_all();
 	claim_workspace();
 	protection_clear();
-	struct comfyui comfyui = comfyui_lay_out(strf("%s/ComfyUI", rundir_workspace()));
+	struct comfyui comfyui = comfyui_lay_out(tree_place_path("ComfyUI"));
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
 	struct installation facts = facts_of_tree(&comfyui, &packs);
 	installation_save(step->facts, &facts);

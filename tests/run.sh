@@ -13,7 +13,7 @@ if [ $# = 0 ] || ! [ "$jobs" -gt 0 ] 2>/dev/null; then
 	exit 2
 fi
 
-work=$(mktemp -d "${TMPDIR:-/tmp}/ct-tests.XXXXXX") || exit
+work=$(mktemp -d "${TMPDIR:-/tmp}/ct-tests-XXXXXX") || exit
 trap 'rm -rf "$work"' EXIT
 trap 'stop_descendants; exit 130' HUP INT TERM
 mkfifo "$work/ended" || exit

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -282,6 +283,15 @@ file_remove(const char *path)
 	}
 	if (remove(path) < 0 && errno != ENOENT)
 		die(EXIT_TOOL, "cannot remove %s:", path);
+}
+
+char *
+link_target(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof(target));
+
+	return copy_bytes(target, length < 0 ? 0 : (size_t)length);
 }
 
 const char *

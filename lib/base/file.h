@@ -49,6 +49,8 @@ void folder_make(const char *path);
 struct list folder_names(const char *path);
 /* Remove a file or a whole folder, following no link. A missing one is fine. */
 void file_remove(const char *path);
+/* What a symbolic link holds, or "" if it is none. */
+char *link_target(const char *path);
 
 /* The last component, within path. */
 const char *path_base(const char *path);

@@ -1,7 +1,6 @@
 #include "base/tree.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -79,15 +78,6 @@ void
 tree_walk(struct tree tree, void (*visit)(const struct tree_entry *, void *), void *context)
 {
 	walk_from_root((struct walk){tree, visit, context, .skips_traces = false});
-}
-
-static char *
-link_target(const char *path)
-{
-	char target[PATH_MAX];
-	ssize_t length = readlink(path, target, sizeof(target));
-
-	return copy_bytes(target, length < 0 ? 0 : (size_t)length);
 }
 
 struct copy {

@@ -16,6 +16,7 @@
 #include "base/wake.h"
 #include "install/task.h"
 #include "run/rundir.h"
+#include "run/tree_place.h"
 
 #define RECORD "entry.json"
 #define DOOMED ".old"
@@ -183,6 +184,7 @@ evict(const struct stock *stock)
 		return false;
 	bool is_unused = look_at(folder).used == stock->used && !is_in_use(stock);
 	if (is_unused) {
+		tree_place_remove(folder);
 		/* Out of the way at once, in case a new run of that directory is starting. */
 		file_remove(doomed);
 		file_remove(record_path(folder));
@@ -232,7 +234,10 @@ keep_within(double limit)
 
 	for (const struct stock *stock = list_entries(); stock->folder; stock++) {
 		if (scales.bytes <= limit) {
+			const char *place = tree_place(stock->folder);
 			tree_walk((struct tree){.root = stock->folder}, weigh, &scales);
+			if (!same(place, path_absolute(stock->folder)))
+				tree_walk((struct tree){.root = place}, weigh, &scales);
 			scales.bytes -= stock->cloned_bytes;
 		}
 		if (scales.bytes > limit)
@@ -252,6 +257,7 @@ cache_tidy(void)
 		if (!stock->whole || (stock->rundir && !is_folder(stock->rundir)))
 			evict(stock);
 	}
+	tree_place_remove_orphans();
 	/* Weighing looks at every file, so it waits for a reason. */
 	if (has_grown || clock_wall() - sys_modified_seconds(weighed) > HOUR_SECONDS) {
 		file_write(weighed, "", 0);
@@ -266,5 +272,6 @@ cache_clear(void)
 
 	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
+	tree_place_remove_orphans();
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

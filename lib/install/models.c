@@ -31,8 +31,9 @@ writable_folders(void)
 	struct list folders = sys_mount_points();
 	const char *temporary = environment("TMPDIR");
 
-	list_extend(&folders, WORDS(strf("%s/.", rundir()), strf("%s/.", home_cache(".")),
-	                            strf("%s/.", path_absolute(temporary ? temporary : "/tmp"))));
+	list_extend(&folders,
+	            WORDS(strf("%s/.", rundir()), strf("%s/.", home_cache(".")), tree_place_path("."),
+	                  strf("%s/.", path_absolute(temporary ? temporary : "/tmp"))));
 	return folders;
 }
 

@@ -18,9 +18,10 @@
 #define REQUIREMENTS "requirements.txt"
 #define SCRIPT "install.py"
 
-/* In the workspace: the environment, the tree as installing left it, and the record that vouches for both. */
-#define VENV WORKSPACE_VENV
+/* Beside the tree: itself, as installing left it. */
 #define SNAPSHOT "installed"
+/* In the workspace: the environment, and the record that vouches for it and the snapshot. */
+#define VENV WORKSPACE_VENV
 #define RECORD "installed.json"
 /* Raise it when the same requirements come to install something else. */
 #define KEY_VERSION "3"
@@ -32,9 +33,9 @@ struct setup {
 };
 
 static char *
-fingerprint(const char *name)
+fingerprint(const char *folder)
 {
-	return tree_fingerprint((struct tree){.root = workspace_path(name)});
+	return tree_fingerprint((struct tree){.root = folder});
 }
 
 /* Errs towards yes: an option, a path or a URL, or text that is not one byte a letter. */
@@ -88,10 +89,10 @@ still_holds(const json *record, struct setup setup)
 {
 	if (!same(json_string(record, "key"), setup.key) || !json_has(record, "damage"))
 		return false;
-	if (same(json_string(record, VENV), fingerprint(VENV)) &&
-	    same(json_string(record, SNAPSHOT), fingerprint(SNAPSHOT)))
+	if (same(json_string(record, VENV), fingerprint(workspace_path(VENV))) &&
+	    same(json_string(record, SNAPSHOT), fingerprint(tree_place_path(SNAPSHOT))))
 		return true;
-	say("the last run changed what was installed; installing again");
+	say("what was installed has changed since; installing again");
 	return false;
 }
 
@@ -117,7 +118,7 @@ run_installer(const char *doing, struct command command)
 static char *
 write_list(const char *name, const char *lines)
 {
-	file_write(workspace_path(name), lines, strlen(lines));
+	file_write(tree_place_path(name), lines, strlen(lines));
 	return strf("../../../%s", name);
 }
 
@@ -193,7 +194,7 @@ static void
 start_over(const struct baseenv *base, struct setup setup)
 {
 	file_remove(workspace_path(RECORD));
-	file_remove(workspace_path(SNAPSHOT));
+	file_remove(tree_place_path(SNAPSHOT));
 	file_remove(workspace_path(VENV));
 	tree_copy((struct tree){.root = base->venv}, workspace_path(VENV),
 	          setup.runs_pack_code && !overlay_is_possible() ? SHARE_NONE : SHARE_ALL);
@@ -206,11 +207,12 @@ save_record(const struct baseenv *base, const struct comfyui *comfyui, struct se
 	json *record = json_new_object();
 
 	if (setup.runs_pack_code)
-		tree_copy((struct tree){.root = comfyui->folder}, workspace_path(SNAPSHOT), SHARE_ALL);
+		tree_copy((struct tree){.root = comfyui->folder}, tree_place_path(SNAPSHOT), SHARE_ALL);
 	json_set_string(record, "key", setup.key);
 	/* With no account, nothing has run since the base was copied. */
-	json_set_string(record, VENV, package_changes ? fingerprint(VENV) : base->fingerprint);
-	json_set_string(record, SNAPSHOT, fingerprint(SNAPSHOT));
+	json_set_string(record, VENV,
+	                package_changes ? fingerprint(workspace_path(VENV)) : base->fingerprint);
+	json_set_string(record, SNAPSHOT, fingerprint(tree_place_path(SNAPSHOT)));
 	json_set(record, "damage", package_changes);
 	json_save(workspace_path(RECORD), record);
 	return record;
@@ -237,7 +239,7 @@ runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 		record = save_record(&base, comfyui, setup, install_packs(&base, comfyui, packs));
 	} else if (setup.runs_pack_code) {
 		file_remove(comfyui->folder);
-		tree_copy((struct tree){.root = workspace_path(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
+		tree_copy((struct tree){.root = tree_place_path(SNAPSHOT)}, comfyui->folder, SHARE_ALL);
 	}
 	env.reads_pack_files = setup.reads_our_files;
 	env.package_changes = json_get(record, "damage");

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "run/plan.h"
+#include "run/rundir.h"
 
 #define QUIET_SECONDS 10
 #define KEPT_BYTES (64 * KIB)
@@ -92,13 +93,19 @@ follow(struct capture *capture)
 	}
 }
 
+static bool
+is_short_of_space(void)
+{
+	return disk_is_nearly_full(home_cache("")) || disk_is_nearly_full(rundir_tree_place());
+}
+
 static _Noreturn void
 blame(struct task task, const struct capture *capture, const char *output)
 {
 	char *end = text_last_lines(output, SHOWN_LINES);
 	const char *program = path_base(task.command.argv[0]);
 
-	if (disk_error_is_genuine(end) || (disk_is_blamed(end) && disk_is_nearly_full(home_cache("")))) {
+	if (disk_error_is_genuine(end) || (disk_is_blamed(end) && is_short_of_space())) {
 		task.fault = EXIT_TOOL;
 		task.remedy = "the disk is full; free some space, for example with ct-install --clear-cache";
 	} else if (any_word(contains, end, network_trouble)) {

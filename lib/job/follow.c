@@ -361,7 +361,8 @@ publish_evidence(const char *outcome)
 	         memory_finish(&job.memory, job_log_path(job.workflow, "_resources.csv")));
 	json_set_string(job.watched, "prompt_id", queued_field("prompt_id"));
 	json_set_string(job.watched, "outcome", outcome);
-	json_set_flag(job.watched, "disk_full", disk_is_nearly_full(rundir_workspace()));
+	json_set_flag(job.watched, "disk_full",
+	              disk_is_nearly_full(rundir_workspace()) || disk_is_nearly_full(rundir_tree_place()));
 	logged_exceptions_take(json_set(job.watched, "findings", json_new_array()));
 	if (same(outcome, WATCH_FINISHED) && !job.witnessed_end)
 		JSON_EACH (id, prompt_ids_of_client(queued_field("url"), queued_field("client_id"),

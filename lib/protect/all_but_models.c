@@ -34,7 +34,8 @@ all_but_models_enforce(struct list places)
 	if (!places.count)
 		return;
 	/* A folder on the way may not be ours to list. */
-	for (const char *const *own = WORDS(rundir(), path_absolute(home_cache("."))); *own; own++)
+	for (const char *const *own = WORDS(rundir(), path_absolute(home_cache(".")), rundir_tree_place());
+	     *own; own++)
 		if (!json_has(closed, *own))
 			list_add(&writable, *own);
 	JSON_EACH_KEY (folder, is_above, closed) {

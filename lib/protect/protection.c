@@ -33,6 +33,7 @@ protection_save(const struct protection *protection)
 	json *record = json_new_object();
 	json_set_flag(record, "mounts", overlay_is_possible());
 	json_set_string(record, "workspace", path_absolute(rundir_workspace()));
+	json_set_string(record, "tree_place", rundir_tree_place());
 	json_set_string(record, "venv",
 	                protection->venv ? path_absolute(workspace_path(WORKSPACE_VENV)) : NULL);
 	json_set(record, "places", json_new_strings(&protection->places));

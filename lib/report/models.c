@@ -32,7 +32,7 @@ models_record(void)
 	const char *tree = installation_of(rundir())->comfyui_dir;
 
 	/* The tree that a moved run names may by now be that of a later run. */
-	if (!tree || !is_folder(tree) || !path_within(path_absolute(tree), path_absolute(rundir_workspace())))
+	if (!tree || !is_folder(tree) || !path_within(path_absolute(tree), rundir_tree_place()))
 		return;
 	placed_files_set(NULL);
 	json *models = json_new_object();

@@ -1,7 +1,10 @@
 #include "run/installation.h"
 
+#include "base/home.h"
 #include "base/record.h"
+#include "run/rundir.h"
 #include "run/step.h"
+#include "run/tree_place.h"
 
 static const char *const mode_names[] = {
     [INSTALL_FRESH] = "fresh",
@@ -60,5 +63,11 @@ installation_of(const char *folder)
 const struct installation *
 installation_need(void)
 {
+	static bool is_checked;
+
+	/* Another user may since have put other code at its path. */
+	if (!is_checked && home_has_cache() && tree_place_is_lost(rundir_workspace()))
+		die(EXIT_TOOL, "the run's ComfyUI is gone from the temporary folder; run ct-install again");
+	is_checked = true;
 	return installation_load(step_need(LEVEL_INSTALL));
 }

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "run/rundir.h"
+#include "run/tree_place.h"
 
 #define TIMEOUT_SECONDS 300
 #define LIST_FILES "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=__pycache__"
@@ -96,7 +97,7 @@ lies_in_foreign_folder(char *path, const char *top)
 
 	for (char *slash = path + strlen(top); !inside && (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		inside = is_rundir(path) || is_environment(path);
+		inside = is_rundir(path) || is_environment(path) || holds_tree_places(path);
 		*slash = '/';
 	}
 	return inside;

@@ -24,7 +24,7 @@ mark_changed(const char *folder)
 void
 placed_files_set(const json *files)
 {
-	const char *tree = strf("%s/ComfyUI", rundir_workspace()), *record = strf("%s/" RECORD, tree);
+	const char *tree = tree_place_path("ComfyUI"), *record = strf("%s/" RECORD, tree);
 	struct list earlier = json_strings(json_load(record));
 	json *placed = json_new_array();
 

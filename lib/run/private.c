@@ -8,6 +8,7 @@
 #include "base/mask.h"
 #include "base/scrub.h"
 #include "base/text.h"
+#include "run/tree_place.h"
 
 static const char *const record_names[] = {
     [PRIVATE_INDICES] = "indices.json",
@@ -105,6 +106,7 @@ private_protect_run(const char *run)
 	run_folder = run;
 	secret_exempt(run);
 	secret_exempt(folder());
+	secret_exempt(folder() ? tree_place(home_workspace(run)) : NULL);
 	JSON_EACH (index, private_load(PRIVATE_INDICES))
 		secret_add_urls(PRIVATE_INDICES_NAME, json_object_get_string(index));
 	private_learn_variables(private_load(PRIVATE_PACK_VARS));

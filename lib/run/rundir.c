@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "run/level.h"
 #include "run/private.h"
+#include "run/tree_place.h"
 
 /* Marks a run directory that has no plan yet, and carries the claim. */
 #define MARKER ".ct-run"
@@ -100,6 +101,18 @@ workspace_path(const char *name)
 	return strf("%s/%s", rundir_workspace(), name);
 }
 
+char *
+rundir_tree_place(void)
+{
+	return tree_place(rundir_workspace());
+}
+
+char *
+tree_place_path(const char *name)
+{
+	return strf("%s/%s", rundir_tree_place(), name);
+}
+
 bool
 is_rundir(const char *path)
 {
@@ -183,6 +196,6 @@ entry_is_users(const struct tree_entry *entry)
 		return true;
 	if (!cache.st_ino)
 		stat(home_cache("."), &cache);
-	return !is_rundir(entry->path) &&
+	return !is_rundir(entry->path) && !holds_tree_places(entry->path) &&
 	       !(entry->status.st_ino == cache.st_ino && entry->status.st_dev == cache.st_dev);
 }

@@ -29,10 +29,13 @@ char *live_path(const char *format, ...) PRINTF(1, 2);
 /* This run's private place in the cache, for what must stay out of the run directory. */
 char *rundir_workspace(void);
 char *workspace_path(const char *name);
+/* The folder that holds the run's ComfyUI, and whatever must be on its file system. See tree_place.h. */
+char *rundir_tree_place(void);
+char *tree_place_path(const char *name);
 
 /* Whether a folder is a run directory. Those inside a pack are not part of it. */
 bool is_rundir(const char *path);
-/* False for a run directory or our cache, which may lie in a folder of the user's. */
+/* False for a run directory, our cache or our trees, which may lie in a folder of the user's. */
 bool entry_is_users(const struct tree_entry *entry);
 /*
  * Make the run directory and keep other runs out until we exit. A foreign folder, or one that

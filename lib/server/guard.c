@@ -18,7 +18,7 @@
 static const char *
 in_folder(const char *name)
 {
-	return strf("%s/guard%s", path_absolute(rundir_workspace()), name);
+	return tree_place_path(strf("guard%s", name));
 }
 
 const char *

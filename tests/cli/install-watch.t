@@ -4,7 +4,8 @@
 . "$(dirname "$0")/../lib/install.sh"
 # shellcheck source=tests/lib/watch.sh
 . "$root/tests/lib/watch.sh"
-export COMFY_TEST_TORCH_VERSION=2.9.1 CT_CACHE="$scratch/a cache"
+export COMFY_TEST_TORCH_VERSION=2.9.1 CT_CACHE="$scratch/a .cache" TMPDIR="$scratch/temporary files"
+mkdir "$TMPDIR"
 
 # watch_pack: until the calling check ends.
 watch_pack() {

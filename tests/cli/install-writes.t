@@ -4,6 +4,9 @@
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 export COMFY_TEST_TORCH_VERSION=2.9.1
+# As by default, the dot puts ComfyUI outside the cache.
+export CT_CACHE="$scratch/.cache" TMPDIR="$scratch/temporary"
+mkdir "$TMPDIR"
 
 publish 'heavy 1.0'
 echo heavy >>ComfyUI/requirements.txt

@@ -3,7 +3,7 @@
 # The script runs in a scratch folder, with our programs on PATH and $root naming the checkout.
 set -u
 root=$(cd "$(dirname "$0")/../.." && pwd -P)
-scratch=$(cd "$(mktemp -d "${TMPDIR:-/tmp}/ct-test.XXXXXX")" && pwd -P)
+scratch=$(cd "$(mktemp -d "${TMPDIR:-/tmp}/ct-test-XXXXXX")" && pwd -P)
 # Most programs start Python, and a version manager's shim takes longer over that than they do over the rest.
 python=$(python3 -c 'import sys; print(sys.executable)')
 PATH=$root/bin:${python%/*}:$PATH:$root/.tools/bin

@@ -63,7 +63,7 @@ def refuse(path: str) -> None:
 def before_write(path: str, emptied: bool = False) -> None:
     real = os.path.realpath(path)
     if real in MODELS:
-        if lies_in(entry_of(path), RECORD["workspace"]):
+        if any(lies_in(entry_of(path), RECORD[own]) for own in ("workspace", "tree_place")):
             replace_with_copy(entry_of(path), emptied)
         else:
             refuse(path)
