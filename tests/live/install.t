@@ -4,7 +4,12 @@
 . "$(dirname "$0")/../lib/live.sh"
 
 mkdir pack
-echo 'NODE_CLASS_MAPPINGS = {}' >pack/__init__.py
+echo 'NODE_CLASS_MAPPINGS = {}' >pack/nodes.py
+cat >pack/__init__.py <<'END'
+import importlib, os
+folder = os.path.dirname(os.path.realpath(__file__))
+NODE_CLASS_MAPPINGS = importlib.import_module(".nodes", package=folder).NODE_CLASS_MAPPINGS
+END
 printf '[test]\nlevels = ["install"]\n' >pack/comfy-test.toml
 
 fact() {
@@ -45,6 +50,7 @@ check 'the second time it all comes from the cache' again
 warm_boot() {
 	(cd "$(fact comfyui_dir)" && exec "$(cd "$scratch" && fact python)" -v main.py --cpu --disable-api-nodes --quick-test-for-ci) 2>boot
 	has boot 'nodes.cpython'
+	has boot "import '$(fact pack_dir).nodes'"
 	has boot "$(fact server_env.VIRTUAL_ENV)"
 	sed -n "\\|/custom_nodes/|d; /^# created '/p" boot >compiled
 	lacks compiled "$(fact server_env.VIRTUAL_ENV)"
@@ -52,7 +58,7 @@ warm_boot() {
 	installs
 	lacks out install.py
 }
-check 'the boot compiles nothing but the pack, and does not spoil the cache' warm_boot
+check 'the boot compiles nothing but the pack, which can import by its path, and does not spoil the cache' warm_boot
 
 # What a machine without mounts depends on: these two write with no audit event.
 native_writers() {
@@ -61,7 +67,7 @@ native_writers() {
 	cp original store/checkpoints/a.pt
 	cp original store/checkpoints/b.safetensors
 	installs --models store
-	PYTHONPATH=$(fact comfyui_dir)/../protection/startup "$(fact python)" -c 'import sys, torch, safetensors.torch
+	PYTHONPATH=$(fact server_env.VIRTUAL_ENV)/../protection/startup "$(fact python)" -c 'import sys, torch, safetensors.torch
 torch.save(torch.ones(1), sys.argv[1] + "/a.pt")
 safetensors.torch.save_file({"a": torch.ones(1)}, sys.argv[1] + "/b.safetensors")' "$(fact comfyui_dir)/models/checkpoints"
 	cmp original store/checkpoints/a.pt
