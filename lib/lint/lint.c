@@ -9,6 +9,7 @@
 #include "run/job.h"
 #include "run/pack_files.h"
 #include "run/plan.h"
+#include "run/waiver.h"
 
 #define MARKER "ct: ignore["
 #define MAX_MESSAGE_BYTES 400
@@ -130,7 +131,7 @@ report(struct lint *lint, const char *id, enum severity severity, struct place p
 {
 	const struct rule *rule = rule_named(id);
 
-	if (!rule || rule->level != lint->step->level || is_repeat(id, severity, place, message))
+	if (!rule || !rule_is_checked_by(rule, lint->step->level) || is_repeat(id, severity, place, message))
 		return;
 	/* A message may quote code of any length. */
 	struct list words = text_split(message, " \t\r\n");

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "lint/imports.h"
 #include "lint/scan.h"
+#include "run/waiver.h"
 
 static bool
 concerns_users(const struct source *source, const json *match)
@@ -45,7 +46,7 @@ source_scan(const struct lint *lint, const json *decoded)
 	source.imported = imports_follow(source.facts);
 	JSON_EACH (match, found) {
 		const struct rule *rule = rule_named(json_string(match, "rule"));
-		if (rule && rule->level == lint->step->level && concerns_users(&source, match))
+		if (rule && rule_is_checked_by(rule, lint->step->level) && concerns_users(&source, match))
 			json_add(source.matches, json_share(match));
 	}
 	json_set_number(lint->step->facts, "files", (double)scan.files.count);

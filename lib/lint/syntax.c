@@ -12,6 +12,7 @@
 #include "lint/requirements.h"
 #include "lint/scan.h"
 #include "run/plan.h"
+#include "run/waiver.h"
 
 #define TIMEOUT_SECONDS 300
 
@@ -110,18 +111,20 @@ cuda_packages(const struct lint *lint)
 	return packages;
 }
 
-/* An error if it breaks a lane that the pack claims, in code that can run there. */
+/* An error if it breaks a lane that the pack claims. Code that cannot run there matters only on request. */
 static void
 report_for_lane(struct lint *lint, const struct source *source, json *match, const char *lane,
                 enum reach reach)
 {
-	if (!lane || !callers_reach(source, match, reach)) {
+	bool is_reached = callers_reach(source, match, reach);
+
+	if (is_reached && lane) {
+		json_set_string(match, "message",
+		                strf("%s (the pack claims %s)", json_string(match, "message"), lane));
+		lint_report_match_as(lint, match, SEVERITY_ERROR);
+	} else if (is_reached || config_names_rule(json_string(match, "rule"))) {
 		lint_report_match(lint, match);
-		return;
 	}
-	json_set_string(match, "message",
-	                strf("%s (the pack claims %s)", json_string(match, "message"), lane));
-	lint_report_match_as(lint, match, SEVERITY_ERROR);
 }
 
 static void

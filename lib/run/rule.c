@@ -9,10 +9,6 @@ const struct rule rules[] = {
     {"non-cp1252", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"default-encoding", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"cuda-device", LEVEL_SYNTAX, SEVERITY_WARNING},
-    {"autocast", LEVEL_SYNTAX, SEVERITY_WARNING},
-    {"raw-layer", LEVEL_SYNTAX, SEVERITY_WARNING},
-    {"torch-load", LEVEL_SYNTAX, SEVERITY_WARNING},
-    {"empty-cache", LEVEL_SYNTAX, SEVERITY_WARNING},
     {"cuda-package-import", LEVEL_SYNTAX, SEVERITY_WARNING},
 
     {"layout", LEVEL_WARNINGS, SEVERITY_WARNING},
@@ -20,7 +16,11 @@ const struct rule rules[] = {
     {"abs-paths", LEVEL_WARNINGS, SEVERITY_WARNING},
     {"sys-path", LEVEL_WARNINGS, SEVERITY_WARNING},
     {"duplicates", LEVEL_WARNINGS, SEVERITY_WARNING},
+    {"autocast", LEVEL_WARNINGS, SEVERITY_WARNING},
+    {"raw-layer", LEVEL_WARNINGS, SEVERITY_WARNING},
+    {"empty-cache", LEVEL_WARNINGS, SEVERITY_WARNING},
 
+    {"torch-load", LEVEL_HAZARDS, SEVERITY_WARNING},
     {"cpu-into-cuda", LEVEL_HAZARDS, SEVERITY_WARNING},
     {"cuda-at-import", LEVEL_HAZARDS, SEVERITY_WARNING},
     {"input-mutation", LEVEL_HAZARDS, SEVERITY_WARNING},

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/plan.h"
-#include "run/rule.h"
 
 static bool
 is_in_name(char character)
@@ -105,14 +104,34 @@ waivers_apply(json *findings, json *waived, const struct planned_workflow *workf
 	}
 }
 
+bool
+config_names_rule(const char *id)
+{
+	JSON_EACH (waiver, json_get(plan()->document, "waivers"))
+		if (same(json_string(waiver, "rule"), id))
+			return true;
+	return json_includes(plan()->lint_error, id) || json_includes(plan()->lint_warning, id);
+}
+
+bool
+rule_is_checked_by(const struct rule *rule, enum level level)
+{
+	return rule->level == level ||
+	       (level == LEVEL_SYNTAX && !(plan()->levels & LEVEL_BIT(rule->level)) &&
+	        any_word(same, rule->id, WORDS("autocast", "raw-layer", "empty-cache", "torch-load")) &&
+	        config_names_rule(rule->id));
+}
+
 static bool
 could_have_met(const json *waiver)
 {
 	const struct rule *rule = rule_named(json_string(waiver, "rule"));
-	level_set of_scripts = LEVELS_WITH(runs_scripts);
 
-	return !rule ||
-	       (plan()->levels & (starts_with(rule->id, "script-") ? of_scripts : LEVEL_BIT(rule->level)));
+	if (!rule)
+		return true;
+	if (starts_with(rule->id, "script-"))
+		return plan()->levels & LEVELS_WITH(runs_scripts);
+	return plan()->levels & LEVEL_BIT(rule_is_checked_by(rule, LEVEL_SYNTAX) ? LEVEL_SYNTAX : rule->level);
 }
 
 void

@@ -44,27 +44,27 @@ check "a file that does not compile fails, unless git ignores it; none is run" c
 
 encodings() {
 	new_pack 'from . import bom, latin, gbk'
-	printf '\357\273\277x = 1\r\ntorch.load(x)\r\ntorch.load(x)  # ct: ignore[torch-load]\r\n' >pack/bom.py
-	printf '# coding: latin-1\nprint("caf\351")\ntorch.load(x)\n' >pack/latin.py
+	printf '\357\273\277x = 1\r\nx.cuda()\r\nx.cuda()  # ct: ignore[cuda-device]\r\n' >pack/bom.py
+	printf '# coding: latin-1\nprint("caf\351")\nx.cuda()\n' >pack/latin.py
 	printf '# coding: gbk\nprint("\326\320")\n' >pack/gbk.py
 	printf 'x = "caf\351"\n' >pack/undeclared.py
 	lint 1 syntax
 	equal "$(findings syntax | tr '\n' ' ')" \
-		'bom.py:2 torch-load gbk.py:2 non-cp1252 latin.py:3 torch-load undeclared.py:1 compile '
+		'bom.py:2 cuda-device gbk.py:2 non-cp1252 latin.py:3 cuda-device undeclared.py:1 compile '
 }
 check "byte order marks and coding lines are read as Python reads them" encodings
 
 scanner_comments() {
-	new_pack '# ast-grep-ignore' '' 'from .lib import a' 'torch.load(x)'
-	printf '%s\n' 'torch.load(x)  # ast-grep-ignore' '# ast-grep-ignore: torch-load' 'torch.load(y)' >pack/lib/a.py
+	new_pack '# ast-grep-ignore' '' 'from .lib import a' 'x.cuda()'
+	printf '%s\n' 'x.cuda()  # ast-grep-ignore' '# ast-grep-ignore: cuda-device' 'y.cuda()' >pack/lib/a.py
 	lint 0 syntax
-	equal "$(findings syntax | tr '\n' ' ')" '__init__.py:4 torch-load lib/a.py:1 torch-load lib/a.py:3 torch-load '
+	equal "$(findings syntax | tr '\n' ' ')" '__init__.py:4 cuda-device lib/a.py:1 cuda-device lib/a.py:3 cuda-device '
 }
 check "comments for the pack's own ast-grep hide nothing" scanner_comments
 
 # long_file LINES: 3.2 MB or so.
 long_file() {
-	echo 'torch.load(x)'
+	echo 'x.cuda()'
 	yes 'row = 123456789' | head -n $(($1 - 1))
 }
 
@@ -74,7 +74,7 @@ long_files() {
 	long_file 200001 >pack/past_limit.py
 	for _ in first again; do
 		lint 0 syntax
-		finds torch-load syntax at_limit.py
+		finds cuda-device syntax at_limit.py
 		equal "$(grep -o '[a-z_]*.py is not checked.*' err)" \
 			'past_limit.py is not checked: it has more than 200000 lines and 3 MB'
 	done
@@ -136,9 +136,15 @@ callers() {
 		'NODE_CLASS_MAPPINGS = {"Node": Node}'
 	configure '[test.lanes]' 'lanes = ["linux-cpu"]'
 	lint 1 syntax
-	severities '1 error, 2 warning, 3 warning, 4 warning, 6 warning, 10 error'
+	severities '1 error, 10 error'
+	configure ''
+	lint 0 syntax
+	severities '1 warning, 10 warning'
+	configure '[test.lint]' 'warning = ["cuda-device"]'
+	lint 0 syntax
+	severities '1 warning, 2 warning, 3 warning, 4 warning, 6 warning, 10 warning'
 }
-check "code that nothing calls, or only a guarded caller, breaks no lane" callers
+check "code that nothing calls, or only a guarded caller, is reported only on request" callers
 
 library() {
 	new_pack 'from .lib.model import (Net,' '    exported)' '__all__ = [' '    "exported"]' 'Net("configs/exported/a")'
@@ -147,7 +153,7 @@ library() {
 		'        x.cuda()' >pack/lib/model.py
 	configure '[test.lanes]' 'lanes = ["linux-cpu"]'
 	lint 1 syntax
-	severities '1 warning, 4 error, 6 warning, 8 warning'
+	severities '4 error'
 }
 check "in a library, only CUDA that no branch avoids breaks a lane" library
 
@@ -155,7 +161,7 @@ imports() {
 	new_pack 'import on_path' 'from .lib import (a as b,' '    c)' 'import_module(f".found.{name}", __name__)'
 	mkdir pack/found pack/src
 	for file in lib/a lib/b lib/c found/d src/on_path src/node src/train; do
-		echo 'torch.load(x)' >"pack/$file.py"
+		echo 'x.cuda()' >"pack/$file.py"
 	done
 	echo 'NODE_CLASS_MAPPINGS = {}' >>pack/src/node.py
 	lint 0 syntax
@@ -177,6 +183,20 @@ config() {
 	has err 'both ignored and an error'
 }
 check "[test.lint] drops and promotes rules, and refuses unknown ones" config
+
+named_rules() {
+	new_pack 'nn.Linear(1, 1)' 'torch.load(x)' 'torch.cuda.empty_cache()' 'sys.path.append(x)'
+	lint 0 syntax
+	json run/steps/syntax.json .findings '[]'
+	rules='error = ["torch-load", "sys-path"]'
+	configure '[test]' 'levels = ["syntax"]' '[test.lint]' "$rules" 'ignore = ["raw-layer"]'
+	exits 1 ct-run pack
+	json run/results.json '[.levels[].findings[].rule, .waived[].rule, .warnings]' '["torch-load","raw-layer",[]]'
+	configure '[test]' 'levels = ["syntax", "hazards"]' '[test.lint]' "$rules"
+	exits 1 ct-run pack
+	json run/results.json '[.levels[] | [.findings[].rule]]' '[[],["torch-load"]]'
+}
+check "a rule on the use of torch is checked by default only if the config names it, and then once" named_rules
 
 whole_files() {
 	new_pack 'from . import nodes'
@@ -205,10 +225,10 @@ pack_wide() {
 check "a contrib build and a check for interruption silence their rules" pack_wide
 
 flood() {
-	new_pack "$(seq 2000 | sed 's/.*/torch.load(&)/')"
+	new_pack "$(seq 2000 | sed 's/.*/x&.cuda()/')"
 	lint 0 syntax
 	equal "$(grep -c . out)" 11
-	has out '10 of 2000 warnings [torch-load] shown'
+	has out '10 of 2000 warnings [cuda-device] shown'
 	json run/steps/syntax.json '.findings | length' 2000
 }
 check "the terminal gets ten findings of a rule, and the step all" flood
@@ -224,15 +244,15 @@ nothing() {
 check "nothing to check is skipped, and another program's level is refused" nothing
 
 after_edit() {
-	new_pack 'torch.load(x)'
+	new_pack 'x.cuda()'
 	echo 'return 1' | tee pack/mended.py >pack/still.py
 	echo 'x = 1' >pack/spoilt.py
 	lint 1 syntax
 	echo 'x = 1' >pack/mended.py
-	printf 'torch.load(x)\nreturn 1\n' >pack/spoilt.py
+	printf 'x.cuda()\nreturn 1\n' >pack/spoilt.py
 	lint 1 syntax
 	equal "$(findings syntax | tr '\n' ' ')" \
-		'__init__.py:1 torch-load spoilt.py:1 torch-load spoilt.py:2 compile still.py:1 compile '
+		'__init__.py:1 cuda-device spoilt.py:1 cuda-device spoilt.py:2 compile still.py:1 compile '
 }
 check "after an edit the findings are those of the files as they are" after_edit
 

@@ -93,24 +93,19 @@ def asserts(x):
     x.cuda()  # spares cuda-device
 
 
-def habits(path, ops):
-    with torch.autocast("cuda"):  # finds autocast
-        nn.Conv2d(1, 1, 1)  # finds raw-layer
-    with torch.cuda.amp.autocast(enabled=False):  # spares autocast
-        isinstance(ops.Linear(1, 1), nn.Linear)  # spares raw-layer
-    torch.load(path)  # finds torch-load
-    torch.load(path, weights_only=True)  # spares torch-load
-    torch.cuda.empty_cache()  # finds empty-cache
-    mm.soft_empty_cache()  # spares empty-cache
+def habits(path):
+    with torch.autocast("cuda"):  # spares autocast
+        nn.Conv2d(1, 1, 1)  # spares raw-layer
+    torch.load(path)  # spares torch-load
+    torch.cuda.empty_cache()  # spares empty-cache
 
 
-def suppressed(path):
-    torch.load(path)  # ct: ignore[autocast, torch-load]
-    # ct: ignore[torch-load]
-    torch.load(path)
-    torch.load(path)  # finds torch-load
-    torch.load(path)  # ct: ignore[autocast] # finds torch-load
+def never_called(x):
+    print("done ✓")  # spares non-cp1252
+    x.cuda()  # spares cuda-device
 
+
+STEPS = [output, unguarded, wrongly_guarded, guarded, leaves_early, asserts, habits]
 
 if __name__ == "__main__":
     from .vendor import train

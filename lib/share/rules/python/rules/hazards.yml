@@ -265,3 +265,12 @@ rule:
         - has: {field: left, regex: '^os\.environ\['}
         - not: {has: {field: right, regex: '^os\.(getenv|environ\.get)\('}}
   matches: at-import
+---
+id: torch-load
+language: python
+message: torch.load can run code from the file; use comfy.utils.load_torch_file
+rule:
+  kind: call
+  regex: '^torch\.load\('
+  has: {field: function, regex: '^torch\.load$'}
+  not: {has: {field: arguments, regex: 'weights_only\s*=\s*True'}}

@@ -46,41 +46,6 @@ rule:
             field: arguments
             has: {kind: keyword_argument, regex: '^(device|map_location)\s*=', has: {field: value, matches: cuda-name}}
 ---
-id: autocast
-language: python
-message: autocast overrides the precision that ComfyUI chose; cast to the model's dtype
-rule:
-  kind: call
-  regex: '^(torch\.)?((cuda|cpu)\.)?(amp\.)?autocast\('
-  not: {has: {field: arguments, regex: 'enabled\s*=\s*False|^\(False\)$'}}
----
-id: raw-layer
-language: python
-message: ComfyUI cannot cast or offload a raw $LAYER; use the one in comfy.ops
-rule:
-  kind: call
-  regex: '^(torch\.)?nn\.'
-  has:
-    field: function
-    pattern: $LAYER
-    regex: '^(torch\.)?nn\.(Linear|Conv(Transpose)?[123]d|LayerNorm|GroupNorm|Embedding)$'
----
-id: torch-load
-language: python
-message: torch.load can run code from the file; use comfy.utils.load_torch_file
-rule:
-  kind: call
-  regex: '^torch\.load\('
-  has: {field: function, regex: '^torch\.load$'}
-  not: {has: {field: arguments, regex: 'weights_only\s*=\s*True'}}
----
-id: empty-cache
-language: python
-message: torch.cuda.empty_cache serves CUDA alone; use comfy.model_management.soft_empty_cache
-rule:
-  kind: call
-  has: {field: function, regex: '^torch\.cuda\.empty_cache$'}
----
 # Reported only for the packages that comfy-env.toml lists.
 id: cuda-package-import
 language: python

@@ -22,3 +22,29 @@ rule:
     - {kind: call, has: {field: function, regex: '^sys\.path\.(append|insert|extend)$'}}
     - {kind: assignment, has: {field: left, regex: '^sys\.path(\[.*\])?$'}}
     - {kind: augmented_assignment, has: {field: left, regex: '^sys\.path$'}}
+---
+id: autocast
+language: python
+message: autocast overrides the precision that ComfyUI chose; cast to the model's dtype
+rule:
+  kind: call
+  regex: '^(torch\.)?((cuda|cpu)\.)?(amp\.)?autocast\('
+  not: {has: {field: arguments, regex: 'enabled\s*=\s*False|^\(False\)$'}}
+---
+id: raw-layer
+language: python
+message: ComfyUI cannot cast or offload a raw $LAYER; use the one in comfy.ops
+rule:
+  kind: call
+  regex: '^(torch\.)?nn\.'
+  has:
+    field: function
+    pattern: $LAYER
+    regex: '^(torch\.)?nn\.(Linear|Conv(Transpose)?[123]d|LayerNorm|GroupNorm|Embedding)$'
+---
+id: empty-cache
+language: python
+message: torch.cuda.empty_cache serves CUDA alone; use comfy.model_management.soft_empty_cache
+rule:
+  kind: call
+  has: {field: function, regex: '^torch\.cuda\.empty_cache$'}
