@@ -16,6 +16,7 @@ LIBRARY += lib/base/printable.o
 LIBRARY += lib/base/proc.o
 LIBRARY += lib/base/program.o
 LIBRARY += lib/base/record.o
+LIBRARY += lib/base/repeats.o
 LIBRARY += lib/base/script.o
 LIBRARY += lib/base/scrub.o
 LIBRARY += lib/base/secret.o

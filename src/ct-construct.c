@@ -18,7 +18,7 @@ judge(struct step *step, const char *node, const json *account, const json *obje
 		if (finding_load(json_at(step->findings, i)).severity == SEVERITY_ERROR &&
 		    !json_includes(broken, node))
 			json_add_string(broken, node);
-	if (finding_load(json_at(step->findings, first)).traceback)
+	if (finding_load(json_at(step->findings, first)).traceback && !summary_follows())
 		say("%s", text_trim(json_string(account, "traceback")));
 }
 

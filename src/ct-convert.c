@@ -32,8 +32,8 @@ is_selected(const char *name)
 static enum exit_code
 announce(const json *conversion, const char *name)
 {
-	FINDING_EACH (finding, json_get(conversion, "findings"))
-		say("%s", finding_describe(finding));
+	if (!summary_follows())
+		findings_print(json_get(conversion, "findings"), "");
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;
 	bool is_packs = fault_of(conversion) == EXIT_PACK;

@@ -54,9 +54,11 @@ print_verdict(const struct verdict *verdict)
 		say_as(TONE_BAD, "  FAIL", "%s [%s]%s", name, reason_name(verdict->ending.reason), cause);
 	if (!passed && is_verbose() && verdict->ending.traceback)
 		say("%s", text_trim(verdict->ending.traceback));
+	json *others = json_new_array();
 	FINDING_EACH (finding, verdict->findings)
-		if (!same(finding.message, error))
-			say("    %s", finding_describe(finding));
+		if (!same(finding.message, error) && !summary_follows())
+			json_add(others, json_share(finding.document));
+	findings_print(others, "    ");
 	return verdict_exit_code(verdict);
 }
 

@@ -190,7 +190,6 @@ check_tests(struct step *step, const char *url)
 
 	keep_output(&capture, "pytest.log");
 	pytest_judge(step, code, &capture);
-	step->leaves_errors_to_summary = true;
 }
 
 int

@@ -46,7 +46,7 @@ main(int argc, char **argv)
 	const char *our_failure = judge_registration(&evidence, step->findings, step->facts);
 	if (our_failure)
 		die(EXIT_TOOL, "%s", our_failure);
-	if (json_string(step->facts, "traceback"))
+	if (json_string(step->facts, "traceback") && !summary_follows())
 		say("%s", text_trim(json_string(step->facts, "traceback")));
 	warn_of_untracked(step);
 	size_t count = json_count(json_get(step->facts, "nodes"));

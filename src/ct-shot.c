@@ -53,7 +53,8 @@ shoot(const char *name)
 	json *record = shot_take(workflow, verdict.document ? &verdict : NULL);
 	json_save(job_path(name, "shot.json"), record);
 	FINDING_EACH (finding, json_get(record, "findings"))
-		warn("%s", finding_describe(finding));
+		if (!summary_follows())
+			warn("%s", finding_describe(finding));
 	json_free(record);
 	json_free(verdict.document);
 }

@@ -123,7 +123,6 @@ main(int argc, char **argv)
 		                "to /object_info");
 	if (json_flag(step->facts, "partial"))
 		json_add_string(unchecked, "the parts of workflows that depend on what this machine lacks");
-	step->leaves_errors_to_summary = true;
 	if (!validated_any && !findings_sum_up(step->findings))
 		return step_skip("every workflow needs what this machine lacks");
 	return step_finish();

@@ -11,7 +11,7 @@ bool is_quiet(void);
 bool is_verbose(void);
 /* ct-run sets this variable, since it ends with a summary that gives each cause once. */
 #define SUMMARY_VARIABLE "CT_SUMMARY_FOLLOWS"
-/* Whether to leave the cause of a workflow's failure to that summary. */
+/* Whether to leave findings and the causes of failures to that summary. */
 bool summary_follows(void);
 
 /* One line on stdout. */

@@ -77,7 +77,10 @@ announce(enum level level, struct step_result step, double seconds)
 	/* The reports give only this part, which leaves out conversion, restarts and screenshots. */
 	if (step.status != STATUS_BLOCKED && levels[level].each_workflow)
 		time = strf("%s, of which %.1f s in workflows", time, step.seconds);
-	if (step.status == STATUS_SKIPPED)
+	/* That ends the run, whose result says why. */
+	if (step.status == STATUS_SKIPPED && levels[level].provides != RESOURCE_NONE)
+		say_as(TONE_DOUBTFUL, "skip", "%s (%s)", name, time);
+	else if (step.status == STATUS_SKIPPED)
 		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, step.error ? step.error : "");
 	else if (step.status == STATUS_PASS)
 		say_as(TONE_GOOD, "pass", "%s%s (%s)", name,
@@ -135,12 +138,9 @@ run_in_order(void)
 		enum level needed = level_prerequisite(level);
 		if (!(plan()->levels & LEVEL_BIT(level)))
 			continue;
-		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed)) && !has_failure_to_explain(level)) {
-			if (!is_quiet())
-				say_as(TONE_DOUBTFUL, "BLOCKED", "%s: it needs %s", levels[level].name,
-				       levels[needed].name);
+		/* The summary names these. */
+		if (needed != LEVEL_NONE && !(passed & LEVEL_BIT(needed)) && !has_failure_to_explain(level))
 			continue;
-		}
 		children_allow_abandoning(levels[level].needs == RESOURCE_SERVER);
 		double started = clock_now();
 		struct step_result step = step_load(level);

@@ -85,7 +85,6 @@ finish(struct lint *lint, const struct level_run *run)
 		    run, strf("%s in the editor: the page was lost", list_abridge(&run->checks.unchecked)));
 	guard_note_attempts(run->facts, "the pack's routes");
 	step_apply_waivers();
-	lint->step->leaves_errors_to_summary = true;
 	if (repeats && !findings_sum_up(lint->step->findings))
 		return step_fail_with_findings(
 		    strf("the javascript level has reported %s", repeats > 1 ? "its errors" : "its error"));

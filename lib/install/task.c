@@ -12,7 +12,7 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
-#define QUIET_SECONDS 10
+#define QUIET_SECONDS 30
 #define KEPT_BYTES (64 * KIB)
 #define LOGGED_BYTES (4 * MIB)
 #define SHOWN_LINES 20
@@ -57,10 +57,7 @@ task_timeout(void)
 static void
 note_line(struct progress *progress, const char *line)
 {
-	if (starts_with(line, "Downloading ") && ends_with(line, "iB)")) {
-		say("  %s", line);
-		progress->last_said = clock_now();
-	} else if (*line && progress->logged < LOGGED_BYTES) {
+	if (*line && progress->logged < LOGGED_BYTES) {
 		trace("| %s", line);
 		progress->logged += strlen(line) + sizeof("2026-01-01T00:00:00Z ct-install: | ");
 	}
@@ -87,7 +84,9 @@ follow(struct capture *capture)
 	if (progress->kept.length > 2 * KEPT_BYTES)
 		buf_consume(&progress->kept, progress->kept.length - KEPT_BYTES);
 	show_progress("%4.0f s  %s", clock_now() - progress->started, progress->doing);
-	if (!terminal_shows_progress() && clock_now() - progress->last_said >= QUIET_SECONDS) {
+	/* Ever more rarely, so that a long install has few lines. */
+	if (!terminal_shows_progress() && clock_now() - progress->last_said >=
+	                                      QUIET_SECONDS + 2 * (progress->last_said - progress->started)) {
 		say("  still %s (%.0f s)", progress->doing, clock_now() - progress->started);
 		progress->last_said = clock_now();
 	}

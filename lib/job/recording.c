@@ -275,5 +275,6 @@ recording_finish(const struct verdict *verdict, json *history_entry)
 		abandon(failure);
 	publish(recording.workflow, name, recording.findings);
 	FINDING_EACH (finding, recording.findings)
-		warn("%s", finding_describe(finding));
+		if (!summary_follows())
+			warn("%s", finding_describe(finding));
 }

@@ -16,6 +16,7 @@
 #include "report/badge.h"
 #include "report/github.h"
 #include "report/results.h"
+#include "report/wording.h"
 #include "run/rundir.h"
 #include "run/status.h"
 
@@ -277,7 +278,6 @@ check_lane(struct shard_runs given, json *lane)
 	const json *plan = lane_load(lane, "plan.json");
 	const char *path = json_string(lane, "path");
 	const json *results = results_load(site_path(path));
-	bool was_outdated = json_string(lane, "outdated") != NULL;
 	const char *cause =
 	    plan ? outdated_because(given, json_string(lane, "branch"), json_string(lane, "lane"), plan)
 	         : NULL;
@@ -288,7 +288,7 @@ check_lane(struct shard_runs given, json *lane)
 		report_problem(path, "out of date", cause);
 	}
 	json_set_string(lane, "outdated", cause);
-	if (cause || (results && was_outdated))
+	if (cause || results)
 		lane_write(lane, "badge.svg", badge_text(index_lane_result(lane, results)));
 	return !cause;
 }
@@ -332,7 +332,7 @@ site_merge(const struct list *runs)
 		report_problem("a run", "not merged", problem);
 		worst = EXIT_USAGE;
 	}
-	size_t count = 0, passed = 0;
+	size_t count = 0, passed = 0, partial = 0;
 	JSON_EACH_KEY (path, lane, lanes) {
 		if (!merge_concerns_branch(given, json_string(lane, "branch")))
 			continue;
@@ -341,11 +341,17 @@ site_merge(const struct list *runs)
 		if (!check_lane(given, lane))
 			code = EXIT_TOOL;
 		worst = code > worst ? code : worst;
-		passed += code == EXIT_PASSED;
+		bool is_partial = code == EXIT_PASSED && wording_is_partial(results_load(site_path(path)));
+		partial += is_partial;
+		passed += code == EXIT_PASSED && !is_partial;
 		count++;
 	}
 	index_publish(site_name, save_manifest(lanes, &problems));
-	say_as(worst == EXIT_PASSED ? TONE_GOOD : TONE_BAD, "Lanes:    ", "%zu of %zu passed", passed, count);
+	say_as(worst != EXIT_PASSED ? TONE_BAD
+	       : partial            ? TONE_DOUBTFUL
+	                            : TONE_GOOD,
+	       "Lanes:    ", "%zu of %zu passed%s", passed, count,
+	       partial ? strf(", %zu partly tested", partial) : "");
 	say("%-10s %s", "Site:", path_absolute(site_path("index.html")));
 	return (int)worst;
 }

@@ -45,7 +45,7 @@ struct config {
 	json *coverage_inputs; /* {"Node.input": [values]} */
 	json *expectations;    /* by workflow, as named in the file */
 	struct smoke_config smoke;
-	bool repeat;
+	bool repeat, require_all_nodes;
 	enum claim stand_ins;
 
 	/* Neither names the file. */

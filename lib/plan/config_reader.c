@@ -35,6 +35,7 @@ static const struct key {
     {"test", "boot_timeout", setting_seconds, FIELD(boot_timeout), NULL},
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},
     {"test", "constructor_timeout", setting_seconds, FIELD(constructor_timeout), NULL},
+    {"test", "require_all_nodes", setting_flag, FIELD(require_all_nodes), NULL},
     {"test", "expect", setting_expectations, FIELD(expectations), NULL},
     {"test.workflows", "repeat", setting_flag, FIELD(repeat), NULL},
     {"test.workflows", "stand_ins", setting_claim, FIELD(stand_ins), NULL},

@@ -27,6 +27,8 @@ colour_of(const char *state)
 		return "#15753c"; /* green */
 	if (same(state, "stand-ins"))
 		return "#0e6f80"; /* teal */
+	if (same(state, "partial"))
+		return "#5b4fc4"; /* violet */
 	if (same(state, "fail"))
 		return "#c2262e";                              /* red */
 	return same(state, "skipped") ? "#6b7280" : "#8f5a00"; /* grey, amber */

@@ -1,12 +1,12 @@
 #include "report/failure.h"
 
+#include <stdint.h>
+
+#include "base/repeats.h"
 #include "base/text.h"
-#include "run/finding.h"
 #include "run/level.h"
 #include "run/verdict.h"
 
-/* The page has the rest. */
-#define MAX_LINES 6
 #define MAX_LINE_BYTES 400
 
 bool
@@ -32,36 +32,79 @@ one_line(const char *text)
 	return text_shorten(list_join(&lines, " "), MAX_LINE_BYTES);
 }
 
-struct list
-first_lines(const char *text)
+const char *
+finding_line(struct finding finding)
+{
+	finding.message = one_line(finding.message);
+	finding.file = finding.file ? one_line(finding.file) : NULL;
+	return finding_describe(finding);
+}
+
+static struct list
+lines_within(const char *text, size_t limit)
 {
 	struct list lines = text_split(text, "\r\n"), first = {0};
+	size_t shown = lines.count <= limit || limit == 1 ? limit : limit - 1;
 
-	for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
+	for (size_t i = 0; i < lines.count && i < shown; i++)
 		list_add(&first, text_shorten(lines.items[i], MAX_LINE_BYTES));
-	if (lines.count > MAX_LINES)
-		list_add(&first,
-		         strf("(%zu more line%s)", lines.count - MAX_LINES, plural(lines.count - MAX_LINES)));
+	if (shown < limit)
+		list_add(&first, strf("(%zu more lines)", lines.count - shown));
 	return first;
 }
 
-/* Where the error and a finding repeat each other, the finding wins if it has a place. */
-static const char *
-causes(const json *entry, const char *error)
+struct list
+first_lines(const char *text)
 {
-	struct list findings = {0};
+	return lines_within(text, FAILURE_LINES);
+}
+
+/*
+ * The errors among its findings, as base/repeats.h has them. Where one and the error repeat each other,
+ * the finding wins if it has a place, and the error becomes NULL.
+ */
+static json *
+error_findings(const json *entry, const char **error)
+{
+	json *repeats = json_new_object();
 	bool replaced = false;
 
 	FINDING_EACH (finding, json_get(entry, "findings")) {
-		bool repeated = starts_with(error, finding.message);
+		bool repeated = starts_with(*error, finding.message);
 		if (finding.severity != SEVERITY_ERROR || (repeated && !finding.file))
 			continue;
 		replaced |= repeated;
-		list_add(&findings, one_line(finding_describe(finding)));
+		finding_add_line(repeats, finding, finding_line(finding));
 	}
+	if (replaced)
+		*error = NULL;
+	return repeats;
+}
+
+static const char *
+causes(const json *entry, const char *error)
+{
+	struct list findings = repeats_lines(error_findings(entry, &error), SIZE_MAX);
+
 	if (!findings.count)
 		return error;
-	return replaced ? list_join(&findings, "\n") : strf("%s\n%s", error, list_join(&findings, "\n"));
+	return error ? strf("%s\n%s", error, list_join(&findings, "\n")) : list_join(&findings, "\n");
+}
+
+struct list
+failure_lines(const struct failure *failure, size_t limit)
+{
+	const char *error = text_or(failure->error, failure->causes);
+	const json *repeats = error_findings(failure->entry, &error);
+	struct list lines = {0};
+
+	size_t of_error = json_count(repeats) && limit > 1 ? limit - 1 : limit;
+	if (error)
+		lines = lines_within(error, of_error < FAILURE_LINES ? of_error : FAILURE_LINES);
+	struct list findings = repeats_lines(repeats, limit - lines.count);
+	LIST_EACH (line, findings)
+		list_add(&lines, line);
+	return lines;
 }
 
 bool
@@ -84,6 +127,7 @@ failure_of_level(const json *level)
 	return (struct failure){
 	    .title = one_line(json_string_or(level, "name", "")),
 	    .causes = causes(level, json_string_or(level, "error", "")),
+	    .error = json_string_or(level, "error", ""),
 	    .entry = level,
 	    .is_packs = is_packs_fault(level),
 	};
@@ -114,6 +158,7 @@ failure_of_workflow(const json *results, const json *workflow)
 	    .title = one_line(title.data),
 	    .causes = causes(workflow, error),
 	    .rerun = json_string(workflow, "rerun"),
+	    .error = error,
 	    .entry = workflow,
 	    .is_packs = is_packs_fault(workflow),
 	};

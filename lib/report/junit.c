@@ -186,6 +186,14 @@ add_run_case(struct suite *suite, const json *results, bool has_shown_fault)
 }
 
 static void
+add_partial_case(struct suite *suite, const json *results)
+{
+	struct verdict verdict = {"run", .ending = {STATUS_SKIPPED, .error = wording_line(results)}};
+
+	add_case(suite, failure_of_level(verdict_save(&verdict)), false);
+}
+
+static void
 add_suite(struct buf *xml, const struct suite *suite, const char *timestamp)
 {
 	if (!suite->tests)
@@ -223,6 +231,8 @@ junit_text(const json *results)
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		if (!is_in_other_shard(results, workflow))
 			add_case(&flows, failure_of_workflow(results, workflow), unfinished);
+	if (wording_is_partial(results))
+		add_partial_case(&ladder, results);
 	add_run_case(&ladder, results, ladder.failures || ladder.errors || flows.failures || flows.errors);
 
 	buf_printf(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");

@@ -9,6 +9,8 @@
 #include "run/status.h"
 #include "run/verdict.h"
 
+#define PACK_CANNOT_LOAD "the pack cannot load on this machine"
+
 static enum exit_code
 worse(enum exit_code a, enum exit_code b)
 {
@@ -113,14 +115,32 @@ read_levels(struct run_outcome *run)
 	}
 }
 
+/* Registration is skipped when the pack cannot load for want of what this machine lacks. */
+static bool
+cannot_load(const struct run_outcome *run)
+{
+	const struct outcome *registration = find_level(run, LEVEL_REGISTRATION);
+
+	return registration && registration->status == STATUS_SKIPPED;
+}
+
+static void
+skip_unless_loaded(struct run_outcome *run)
+{
+	for (struct outcome *level = run->levels; level < run->levels + run->level_count; level++)
+		if (cannot_load(run) && level->status == STATUS_BLOCKED &&
+		    level_depends_on(level_named(name_of(level)), LEVEL_REGISTRATION))
+			set_outcome(level, STATUS_SKIPPED, EXIT_PASSED, PACK_CANNOT_LOAD);
+}
+
 static const char *
-reason_to_skip(const json *workflow)
+reason_to_skip(const struct run_outcome *run, const json *workflow)
 {
 	if (!json_flag(workflow, "selected"))
 		return json_string_or(workflow, "skip_reason", "not selected");
 	if (plan_execution_level() == LEVEL_NONE)
 		return "no execution level is planned";
-	return plan()->execution_skip;
+	return cannot_load(run) ? PACK_CANNOT_LOAD : plan()->execution_skip;
 }
 
 static void
@@ -129,7 +149,7 @@ read_workflows(struct run_outcome *run)
 	run->workflows = planned_outcomes("workflows", &run->workflow_count);
 	for (size_t i = 0; i < run->workflow_count; i++) {
 		struct outcome *workflow = &run->workflows[i];
-		const char *skip = reason_to_skip(workflow->planned);
+		const char *skip = reason_to_skip(run, workflow->planned);
 		if (skip)
 			set_outcome(workflow, STATUS_SKIPPED, EXIT_PASSED, skip);
 		else
@@ -198,6 +218,50 @@ fact_of(const struct outcome *level, const char *key)
 	return level ? json_get(json_get(level->record, "facts"), key) : NULL;
 }
 
+/* The pack's nodes that could run somewhere, and did not here. */
+static struct list
+nodes_not_run(const struct run_outcome *run)
+{
+	struct list nodes = json_strings(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes")), rest = {0};
+
+	LIST_EACH (node, nodes) {
+		bool counts = true;
+		for (const struct outcome *level = run->levels; level < run->levels + run->level_count;
+		     level++)
+			counts &= !json_includes(fact_of(level, "executed_nodes"), node) &&
+			          !same(json_string(json_get(fact_of(level, "nodes"), node), "reason"),
+			                NODE_HAS_NO_OUTPUTS);
+		if (counts)
+			list_add(&rest, node);
+	}
+	return rest;
+}
+
+/* The level that was the nodes' best chance to run takes the failure. A shard has only some of them. */
+static enum exit_code
+require_all_nodes(struct run_outcome *run)
+{
+	struct list not_run = nodes_not_run(run), missed = {0};
+	struct outcome *level = find_level(run, level_first(plan()->levels & LEVELS_WITH(runs_nodes)));
+
+	LIST_EACH (node, not_run)
+		if (!json_includes(plan()->smoke.exclude, node))
+			list_add(&missed, node);
+	if (!missed.count || json_number(json_get(plan()->document, "shard"), "count") > 1)
+		return EXIT_PASSED;
+	for (size_t i = 0; i < run->level_count; i++)
+		if (run->levels[i].status == STATUS_BLOCKED)
+			return EXIT_PASSED;
+	if (!level)
+		level = find_level(run, plan_execution_level());
+	if (!level)
+		level = find_level(run, LEVEL_REGISTRATION);
+	set_outcome(level, STATUS_FAIL, EXIT_PACK,
+	            strf("[test] require_all_nodes is set, and %zu node%s did not run: %s", missed.count,
+	                 plural(missed.count), list_abridge(&missed)));
+	return EXIT_PACK;
+}
+
 /* Where nodes or workflows were to run, one has to. A pack of scripts alone has none. */
 static bool
 ran_nothing(const struct run_outcome *run)
@@ -214,8 +278,7 @@ ran_nothing(const struct run_outcome *run)
 			return false;
 		was_due |= json_count(fact_of(outcome, "nodes")) > 0;
 	}
-	return was_due && !has_run_any(run) &&
-	       json_count(fact_of(find_level(run, LEVEL_REGISTRATION), "nodes"));
+	return was_due && !has_run_any(run) && nodes_not_run(run).count;
 }
 
 static const struct outcome *
@@ -277,19 +340,22 @@ outcome_of_run(void)
 
 	read_run_file(&run);
 	read_levels(&run);
+	skip_unless_loaded(&run);
 	read_workflows(&run);
 	struct outcome *execution = find_level(&run, plan_execution_level());
-	if (execution)
+	if (execution && !cannot_load(&run))
 		check_against_verdicts(execution, &run);
 
 	enum exit_code worst =
 	    worse(worst_fault(run.levels, run.level_count), worst_fault(run.workflows, run.workflow_count));
+	if (worst == EXIT_PASSED && plan()->require_all_nodes)
+		worst = require_all_nodes(&run);
 	/* That nothing could run must not hide what another level found. */
 	if (worst == EXIT_PASSED && execution && same(execution->error, NO_WORKFLOW_RAN)) {
 		worst = execution->fault;
 		run.nothing_ran = worst != EXIT_PASSED;
 	}
-	if (worst == EXIT_PASSED && ran_nothing(&run)) {
+	if (worst == EXIT_PASSED && (cannot_load(&run) || ran_nothing(&run))) {
 		worst = EXIT_USAGE;
 		run.nothing_ran = true;
 	}

@@ -4,6 +4,9 @@
 
 #include "run/status.h"
 
+/* The reason of a node that ComfyUI can never run, which therefore does not count. */
+#define NODE_HAS_NO_OUTPUTS "no_outputs"
+
 struct outcome {
 	enum status status;
 	enum exit_code fault; /* EXIT_PASSED unless it failed */

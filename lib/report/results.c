@@ -111,7 +111,7 @@ unused_waivers(const struct run_outcome *run, const json *waived, json *met)
 	bool is_whole = !plan()->is_shard && !run->unfinished && !run->stopped && !plan_skips_made_up_cases();
 
 	for (size_t i = 0; i < run->level_count; i++)
-		is_whole &= run->levels[i].status != STATUS_BLOCKED;
+		is_whole &= run->levels[i].status == STATUS_FAIL || run->levels[i].record;
 	if (is_whole)
 		waivers_find_unused(json_extend(met, waived), warnings);
 	JSON_EACH (warning, warnings)
@@ -167,7 +167,5 @@ results_load(const char *folder)
 {
 	json *results = json_load(strf("%s/results.json", folder));
 
-	if (!json_is_object(results))
-		return NULL;
-	return wording_get(results, "text") ? results : wording_add(results);
+	return json_is_object(results) ? wording_add(results) : NULL;
 }

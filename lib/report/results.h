@@ -6,7 +6,7 @@
 
 /* Have jq shape the outcome, add the wording, publish the file and return what it holds. */
 json *results_publish(const struct run_outcome *run);
-/* Those of a run directory, or NULL. The first release stored no wording, so its results get that here. */
+/* Those of a run directory, or NULL. They get today's wording, whichever ct stored them. */
 json *results_load(const char *folder);
 
 #endif

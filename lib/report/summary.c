@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/repeats.h"
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/wording.h"
@@ -68,8 +69,8 @@ add_heading(struct buf *out, const json *results)
 	if (shard)
 		buf_printf(out, ", shard %.0f of %.0f", json_number(shard, "index"),
 		           json_number(shard, "count"));
-	if (wording_get(results, "nodes"))
-		buf_printf(out, ".\n%s", wording_get(results, "nodes"));
+	if (wording_nodes_aside(results))
+		buf_printf(out, ".\n%s", wording_nodes_aside(results));
 	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", wording_get(results, "levels"),
 	           wording_get(results, "workflows"));
 	if (unproved)
@@ -85,7 +86,7 @@ add_failures(struct buf *out, const json *results)
 		buf_printf(out, "\n### What failed\n");
 	for (size_t i = 0; i < failures.count && i < MAX_FAILURES; i++) {
 		const struct failure *failure = &failures.items[i];
-		struct list lines = first_lines(failure->causes);
+		struct list lines = failure_lines(failure, FAILURE_LINES);
 		buf_printf(out, "\n**%s** %s%s\n", failure->is_packs ? "FAIL" : "ERROR", code(failure->title),
 		           failure->is_packs ? "" : " (not the pack's fault)");
 		add_block(out, "text", list_join(&lines, "\n"));
@@ -130,12 +131,13 @@ add_list(struct buf *out, const char *title, const struct list *items)
 }
 
 static void
-note_warnings(struct list *warnings, const json *entry)
+note_warnings(json *repeats, const json *entry)
 {
 	FINDING_EACH (finding, json_get(entry, "findings"))
 		if (finding.severity != SEVERITY_ERROR)
-			list_add(warnings, code(strf("%s: %s", json_string_or(entry, "name", ""),
-			                             finding_describe(finding))));
+			finding_add_line(repeats, finding,
+			                 code(strf("%s: %s", json_string_or(entry, "name", ""),
+			                           finding_describe(finding))));
 }
 
 char *
@@ -144,20 +146,24 @@ summary_text(const json *results)
 	struct list configuration = json_strings(json_get(results, "warnings"));
 	struct list ladder = {0}, workflows = {0}, warnings = {0}, skips = {0};
 	struct buf out = {0};
+	json *repeats = json_new_object();
 
 	LIST_EACH (warning, configuration)
 		list_add(&warnings, code(warning));
 	JSON_EACH (level, json_get(results, "levels")) {
 		list_add(&ladder, describe_entry(level, runs_workflows(level)));
-		note_warnings(&warnings, level);
+		note_warnings(repeats, level);
 	}
 	JSON_EACH (workflow, json_get(results, "workflows")) {
 		if (!is_in_other_shard(results, workflow))
 			list_add(&workflows, describe_entry(workflow, false));
-		note_warnings(&warnings, workflow);
+		note_warnings(repeats, workflow);
 	}
 	JSON_EACH (skip, skips_of_run(results))
 		list_add(&skips, strf("%s: %s", code(skip_names(skip)), code(json_string(skip, "cause"))));
+	struct list found = repeats_lines(repeats, MAX_ITEMS);
+	LIST_EACH (line, found)
+		list_add(&warnings, line);
 	add_heading(&out, results);
 	add_failures(&out, results);
 	add_list(&out, "What was skipped", &skips);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "report/outcome.h"
 #include "run/level.h"
 #include "run/need.h"
 #include "run/status.h"
@@ -11,6 +12,7 @@ enum state {
 	STATE_FAIL,
 	STATE_ERROR,
 	STATE_BLOCKED,
+	STATE_PARTIAL, /* only of a whole run */
 	STATE_STAND_INS,
 	STATE_PASS,
 	STATE_SKIPPED,
@@ -22,6 +24,7 @@ static const struct {
     [STATE_FAIL] = {"fail", "Failed", "✕", "failed"},
     [STATE_ERROR] = {"error", "Error", "!", "error"},
     [STATE_BLOCKED] = {"blocked", "Not run", "–", "not run"},
+    [STATE_PARTIAL] = {"partial", "Partly tested", "◐", "partly tested"},
     [STATE_STAND_INS] = {"stand-ins", "Passed on stand-ins", "✓", "passed on stand-ins"},
     [STATE_PASS] = {"pass", "Passed", "✓", "passed"},
     [STATE_SKIPPED] = {"skipped", "Skipped", "–", "skipped"},
@@ -80,19 +83,51 @@ describe_passes(const json *entries, const char *noun)
 	return count ? strf("%zu %s%s passed", count, noun, plural(count)) : NULL;
 }
 
-/* "3 of 4 nodes ran"; NULL when no level was to run any. */
+static const json *
+level_entry(const json *results, enum level level)
+{
+	JSON_EACH (entry, json_get(results, "levels"))
+		if (level_named(json_string(entry, "name")) == level)
+			return entry;
+	return NULL;
+}
+
+static size_t
+count_executed(const json *results)
+{
+	return json_count(json_get(results, "executed_nodes"));
+}
+
+/* Those that ComfyUI can run. */
+static size_t
+count_nodes(const json *results)
+{
+	size_t count = json_count(json_get(results, "nodes"));
+
+	JSON_EACH (node, json_get(results, "node_results"))
+		if (count > count_executed(results) && !json_flag(node, "ran_in_example"))
+			count -= same(json_string(node, "reason"), NODE_HAS_NO_OUTPUTS);
+	return count;
+}
+
+/* "3 of 4 nodes ran"; NULL when the pack has none, or the run did not get to know them. */
 static const char *
 describe_nodes(const json *results)
 {
-	size_t count = json_count(json_get(results, "nodes"));
-	bool were_due = false;
+	size_t count = count_nodes(results);
 
-	JSON_EACH (level, json_get(results, "levels"))
-		were_due |= runs_workflows(level) ||
-		            (LEVELS_WITH(runs_nodes) & LEVEL_BIT(level_named(json_string(level, "name"))));
-	return count && were_due ? strf("%zu of %zu node%s ran",
-	                                json_count(json_get(results, "executed_nodes")), count, plural(count))
-	                         : NULL;
+	return count ? strf("%zu of %zu node%s ran%s", count_executed(results), count, plural(count),
+	                    json_number(json_get(results, "shard"), "count") > 1 ? " in this shard" : "")
+	             : NULL;
+}
+
+/* How little ran, unless every node did. */
+static const char *
+describe_shortfall(const json *results)
+{
+	if (!level_entry(results, LEVEL_REGISTRATION))
+		return "no node ran";
+	return count_executed(results) < count_nodes(results) ? describe_nodes(results) : NULL;
 }
 
 static bool
@@ -109,13 +144,17 @@ result_of(const json *results)
 {
 	const char *stopped = json_string(results, "stopped"), *cause = stopped ? one_line(stopped) : NULL;
 	const char *passes = describe_passes(json_get(results, "workflows"), "workflow");
+	const json *registration = level_entry(results, LEVEL_REGISTRATION);
 	bool is_usage = fault_of(results) == EXIT_USAGE;
 
-	if (!passes && any_node_was_tried(results) && json_count(json_get(results, "executed_nodes")))
+	if (!passes && any_node_was_tried(results) && count_executed(results))
 		passes = describe_nodes(results);
 	if (!passes)
 		passes = describe_passes(json_get(results, "levels"), "level");
 	if (json_flag(results, "success")) {
+		if (passes && describe_shortfall(results))
+			return (struct result){
+			    STATE_PARTIAL, .text = strf("partly tested: %s", describe_shortfall(results))};
 		if (json_flag(results, "on_stand_ins"))
 			return (struct result){STATE_STAND_INS, "passed on stand-ins",
 			                       .badge = "passed on stand-ins (results unproved)"};
@@ -129,8 +168,10 @@ result_of(const json *results)
 		    .cause = cause};
 	if (json_flag(results, "unfinished"))
 		return (struct result){STATE_ERROR, "unfinished", .cause = cause};
-	if (json_flag(results, "nothing_ran") && any_node_was_tried(results) &&
-	    !json_count(json_get(results, "executed_nodes")))
+	if (json_flag(results, "nothing_ran") && has_status(registration, STATUS_SKIPPED))
+		return (struct result){STATE_ERROR, "nothing ran",
+		                       .cause = one_line(json_string_or(registration, "error", ""))};
+	if (json_flag(results, "nothing_ran") && any_node_was_tried(results) && !count_executed(results))
 		return (struct result){STATE_ERROR, "nothing ran",
 		                       .cause = "no workflow and no node could run on this machine"};
 	if (json_flag(results, "nothing_ran"))
@@ -146,8 +187,8 @@ wording_add(json *results)
 {
 	struct result result = result_of(results);
 	json *words = json_set(results, "result", json_new_object());
-	bool has_stand_ins =
-	    result.state == STATE_STAND_INS || json_number(json_get(results, "summary"), "on_stand_ins") > 0;
+	bool has_stand_ins = json_flag(results, "on_stand_ins") ||
+	                     json_number(json_get(results, "summary"), "on_stand_ins") > 0;
 
 	json_set_string(words, "state", states[result.state].name);
 	json_set_string(words, "text", result.text);
@@ -168,6 +209,18 @@ const char *
 wording_get(const json *results, const char *key)
 {
 	return json_string(json_get(results, "result"), key);
+}
+
+bool
+wording_is_partial(const json *results)
+{
+	return same(wording_get(results, "state"), states[STATE_PARTIAL].name);
+}
+
+const char *
+wording_nodes_aside(const json *results)
+{
+	return wording_is_partial(results) ? NULL : wording_get(results, "nodes");
 }
 
 const char *

@@ -1,7 +1,11 @@
 #include "run/finding.h"
 
+#include "base/msg.h"
 #include "base/record.h"
+#include "base/repeats.h"
 #include "base/text.h"
+
+#define MAX_PRINTED_LINES 30
 
 static const char *const severity_names[] = {[SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
 
@@ -99,6 +103,30 @@ finding_describe(struct finding finding)
 	                                   : strf("%s: ", finding.file);
 
 	return strf("%s%s: %s [%s]", place, severity_names[finding.severity], finding.message, finding.rule);
+}
+
+void
+finding_add_line(json *repeats, struct finding finding, const char *line)
+{
+	repeats_add(repeats, strf("%s %s", severity_names[finding.severity], finding.rule), finding.message,
+	            line);
+}
+
+void
+findings_print(const json *findings, const char *indent)
+{
+	json *repeats = json_new_object();
+
+	FINDING_EACH (finding, findings) {
+		if (is_verbose())
+			say("%s%s", indent, finding_describe(finding));
+		else
+			finding_add_line(repeats, finding, finding_describe(finding));
+	}
+	struct list lines = repeats_lines(repeats, MAX_PRINTED_LINES);
+	LIST_EACH (line, lines)
+		say("%s%s", indent, line);
+	json_free(repeats);
 }
 
 bool

@@ -51,5 +51,9 @@ json *finding_of_same_cause(const json *findings, json *finding);
 const char *findings_sum_up(const json *findings);
 /* "file:line: severity: message [rule]" */
 char *finding_describe(struct finding finding);
+/* Add its line to those of base/repeats.h: one rule is one kind, and one message one gist. */
+void finding_add_line(json *repeats, struct finding finding, const char *line);
+/* Say each of them once, after the indent, or at each place if verbose. */
+void findings_print(const json *findings, const char *indent);
 
 #endif

@@ -30,7 +30,7 @@ static const struct record_key plan_keys[] = {
 	KEY(plan, default_levels), KEY(plan, lane), KEY(plan, config_file), KEY(plan, server_url),
 	KEY(plan, models), KEY(plan, custom), KEY(plan, execution_skip),
 	KEY(plan, watch), KEY(plan, cuda), KEY(plan, novram), KEY(plan, shots), KEY(plan, fresh),
-	KEY(plan, fail_fast), KEY(plan, repeat), KEY(plan, index_credentials),
+	KEY(plan, fail_fast), KEY(plan, repeat), KEY(plan, index_credentials), KEY(plan, require_all_nodes),
 	KEY(plan, timeout), KEY(plan, boot_timeout), KEY(plan, install_timeout), KEY(plan, constructor_timeout),
 	KEY(plan, rerun), KEY(plan, claimed_lanes), KEY(plan, extra_pip_indices), KEY(plan, inputs),
 	KEY(plan, expected_nodes), KEY(plan, pytest), KEY(plan, lint_error), KEY(plan, lint_warning),

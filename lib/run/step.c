@@ -10,8 +10,6 @@
 #include "run/status.h"
 #include "run/waiver.h"
 
-#define MAX_PRINTED_PER_RULE 10
-
 static struct step current;
 
 static char *
@@ -122,21 +120,8 @@ step_apply_waivers(void)
 static void
 print_findings(void)
 {
-	json *counts = json_new_object();
-
-	FINDING_EACH (finding, current.findings) {
-		if (current.leaves_errors_to_summary && summary_follows() &&
-		    finding.severity == SEVERITY_ERROR)
-			continue;
-		const char *kind = strf("%ss [%s]", severity_name(finding.severity), finding.rule);
-		json_set_number(counts, kind, json_number(counts, kind) + 1);
-		if (json_number(counts, kind) <= MAX_PRINTED_PER_RULE)
-			say("%s", finding_describe(finding));
-	}
-	JSON_EACH_KEY (kind, count, counts)
-		if (json_object_get_int(count) > MAX_PRINTED_PER_RULE)
-			say("%d of %d %s shown; all are in %s/steps/%s.json", MAX_PRINTED_PER_RULE,
-			    json_object_get_int(count), kind, rundir_name, levels[current.level].name);
+	if (!summary_follows() || current.is_preview)
+		findings_print(current.findings, "");
 }
 
 /* Each boot repeats what a pack's threads raise as it loads. */
@@ -203,6 +188,9 @@ step_need(enum level level)
 	if (step.status == STATUS_BLOCKED)
 		die(EXIT_USAGE, "%s has not been done in %s; run %s first", levels[level].name, rundir_name,
 		    levels[level].command[0]);
+	if (step.status == STATUS_SKIPPED)
+		die(EXIT_USAGE, "%s was skipped in %s: %s", levels[level].name, rundir_name,
+		    text_or(step.error, ""));
 	if (step.status != STATUS_PASS)
 		die(EXIT_USAGE, "%s did not pass in %s; mend that and run %s first", levels[level].name,
 		    rundir_name, levels[level].command[0]);

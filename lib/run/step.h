@@ -19,9 +19,9 @@ struct step_result {
 struct step {
 	enum level level;
 	double started;
-	json *findings;                /* an array, for finding_add */
-	json *facts;                   /* an object: what later programs and the report need to know */
-	bool leaves_errors_to_summary; /* where one follows; for errors that a later level would repeat */
+	json *findings;  /* an array, for finding_add */
+	json *facts;     /* an object: what later programs and the report need to know */
+	bool is_preview; /* no summary will have its findings */
 };
 
 /*

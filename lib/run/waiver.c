@@ -131,7 +131,8 @@ could_have_met(const json *waiver)
 		return true;
 	if (starts_with(rule->id, "script-"))
 		return plan()->levels & LEVELS_WITH(runs_scripts);
-	return plan()->levels & LEVEL_BIT(rule_is_checked_by(rule, LEVEL_SYNTAX) ? LEVEL_SYNTAX : rule->level);
+	return plan()->levels &
+	       LEVEL_BIT(rule_is_checked_by(rule, LEVEL_SYNTAX) ? LEVEL_SYNTAX : rule->level);
 }
 
 void

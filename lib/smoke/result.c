@@ -59,6 +59,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 	json *unchecked = json_set(facts, "unchecked", json_new_array());
 	struct list cut = {0}, over_limit = {0}, unsampled = {0};
 	size_t cases = 0, idle = 0;
+	bool speaks = !is_quiet() && (!summary_follows() || verdict->pack.unchecked);
 
 	VERDICT_EACH (node, verdict) {
 		if (!node->has_line)
@@ -67,8 +68,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 		cases += node->cases;
 		if (node->ran)
 			json_add_string(executed, node->name);
-		else if (!is_quiet() && !same(node->reason, "failed") &&
-		         (++idle <= LISTED_NODES || is_verbose()))
+		else if (speaks && !same(node->reason, "failed") && (++idle <= LISTED_NODES || is_verbose()))
 			say("  not run: %s %s [%s]", node->name, node->why, node->reason);
 		if (node->ran && node->on_stand_ins)
 			json_set_flag(facts, "on_stand_ins", true);
@@ -86,7 +86,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 		json_add_string(unchecked, verdict->pack.unchecked);
 	if (idle > LISTED_NODES && !is_verbose())
 		say("  and %zu more; the report lists them all", idle - LISTED_NODES);
-	if (!is_quiet())
+	if (speaks)
 		say("smoke ran %zu of %zu node%s, in %zu case%s", json_count(executed), json_count(records),
 		    plural(json_count(records)), cases, plural(cases));
 }
@@ -120,8 +120,8 @@ smoke_result_publish(struct step *step)
 	save_workflows(&verdict);
 	step->findings = verdict.findings;
 	json_set_string(step->facts, "guard", verdict.pack.guard);
+	step->is_preview = verdict.pack.unchecked;
 	publish_nodes(&verdict, step->facts);
-	step->leaves_errors_to_summary = !verdict.pack.unchecked;
 	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))
 		return step_skip("no node could run on this machine");
 	return step_finish();

@@ -108,9 +108,9 @@ old_site() {
 	fresh site
 	exits 0 ct-report --merge -o site new
 	json site/site.json '.lanes | length' 3
-	has site/index.html '1 of 3 lanes passed'
+	has site/index.html '0 of 3 lanes passed, 1 partly tested'
 	equal "$(sed -n 's/^<p class="outcome \(.*\)<.p>$/\1/p' site/index.html | tr '\n' ,)" \
-		'fail">failed at execution_light,fail">failed at execution,pass">passed,'
+		'fail">failed at execution_light,fail">failed at execution,partial">partly tested: 3 of 30 nodes ran,'
 	equal "$(grep -c 'class="badge fail"' site/index.html)" "$(grep -c 'class="badge fail"' old/site/index.html)"
 	has_old_lanes
 }

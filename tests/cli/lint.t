@@ -227,11 +227,14 @@ check "a contrib build and a check for interruption silence their rules" pack_wi
 flood() {
 	new_pack "$(seq 2000 | sed 's/.*/x&.cuda()/')"
 	lint 0 syntax
-	equal "$(grep -c . out)" 11
-	has out '10 of 2000 warnings [cuda-device] shown'
+	equal "$(grep -c . out)" 1
+	has out '__init__.py:1: warning: '
+	has out '[cuda-device] (and 1999 more like it)'
+	exits 0 env CT_VERBOSITY=verbose ct-lint syntax
+	equal "$(grep -c cuda-device out)" 2000
 	json run/steps/syntax.json '.findings | length' 2000
 }
-check "the terminal gets ten findings of a rule, and the step all" flood
+check "the terminal gets a repeated finding once, and the step each place" flood
 
 nothing() {
 	new_pack ''
@@ -244,7 +247,7 @@ nothing() {
 check "nothing to check is skipped, and another program's level is refused" nothing
 
 after_edit() {
-	new_pack 'x.cuda()'
+	new_pack 'x.cuda()' 'from . import spoilt'
 	echo 'return 1' | tee pack/mended.py >pack/still.py
 	echo 'x = 1' >pack/spoilt.py
 	lint 1 syntax

@@ -59,7 +59,7 @@ idle_shard() {
 	fresh green
 	merges 0
 	json "$merged/results.json" '[.success, .summary.passed, .levels[-1].status]' '[true,2,"pass"]'
-	has site/index.html '1 of 1 lane passed'
+	has site/index.html '<p class="verdict partial">partly tested: '
 }
 check "a shard that got no workflow does no harm" idle_shard
 
@@ -82,7 +82,7 @@ not_merged() {
 	has out '0 of 1 passed'
 	equal "$(ls "$merged")" not-merged.txt
 	has site/index.html '>not merged<'
-	refute grep -i '>passed' site/index.html
+	refute grep -i -e '>passed' -e '>partly' site/index.html
 }
 
 # differs FILE FILTER TEXT: with the second shard changed so.
@@ -220,7 +220,7 @@ updates() {
 	merges 0
 	no_file "$merged/stale"
 	checksums site/main | diff before -
-	has site/index.html '1 of 3 lanes passed'
+	has site/index.html '0 of 3 lanes passed, 1 partly tested'
 	rm -r site/main/macos-cpu
 	merges 0
 	json site/site.json '[.lanes[].path]' "[\"main/linux-cuda\",\"unnamed/$lane\"]"
@@ -243,14 +243,14 @@ out_of_date() {
 	exits 0 ct-report --merge -o site a b c
 	green_lane a2 main cpu new
 	exits 3 ct-report --merge -o site a2
-	has out '1 of 2 passed'
+	has out '0 of 2 passed, 1 partly tested'
 	has err 'it tested commit old, and the branch is at new'
 	has site/main/cuda/badge.svg 'out of date'
 	exits 0 ct-report --merge -o site c
-	has site/index.html '2 of 3 lanes passed'
+	has site/index.html '0 of 3 lanes passed, 2 partly tested'
 	exits 3 ct-report --merge -o site a2 b
 	exits 0 ct-report --merge -o site a
-	has site/main/cuda/badge.svg passed
+	has site/main/cuda/badge.svg 'partly tested'
 	rm -r site/main/cuda
 	exits 0 ct-report --merge -o site a2
 }
@@ -276,7 +276,7 @@ no_plan() {
 	has site/index.html 'not every run could be read'
 	exits 3 ct-report --merge -o site 2
 	has site/main/cpu/badge.svg 'out of date'
-	refute grep -i '>passed' site/index.html
+	refute grep -i -e '>passed' -e '>partly' site/index.html
 }
 check "a run without a plan is named in the index, stops no other lane, and leaves no old pass" no_plan
 

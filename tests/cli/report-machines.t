@@ -78,8 +78,13 @@ check "a run that is unfinished or in trouble is never all green" not_run
 badges() {
 	passed_run one,two
 	exits 0 ct-report
+	badge 'partly tested: 1 of 2 nodes ran' 0
+	step_file registration '.facts.nodes = ["Blur"]'
+	exits 0 ct-report
 	badge '2 workflows passed' 1
 	passed_run one '.execution_skip = "turned off"'
+	step_file registration '.facts.nodes = []'
+	step_file execution_light '.facts = {}'
 	exits 0 ct-report
 	badge '1 level passed' 1
 	passed_run one '.execution_skip = "turned off" | .levels[1].implicit = true'
@@ -92,7 +97,7 @@ shard() {
 	passed_run mine,theirs '.shard = {index: 2, count: 2} | .workflows[0].shard = 2
 		| .workflows[1] += {shard: 1, selected: false, skip_reason: "in shard 1/2"}'
 	exits 0 ct-report
-	cases 'install registration execution_light mine'
+	cases 'install registration execution_light run:skipped mine'
 	json junit.json '.[0].classname' Pack.linux-cpu.levels-2
 	lacks run/summary.md theirs
 }
@@ -160,11 +165,11 @@ check "whatever the pack's text holds, it stays text" any_text
 bounded() {
 	passed_run one '.pack.dir = "'"$scratch"'/checkout"'
 	step_file registration '.status = "fail" | .fault = "pack" | .findings = [range(1; 1500) as $line
-		| {severity: ("error", "warning"), message: ("`" * 900), file: "x.py", line: $line}]'
+		| {severity: ("error", "warning"), message: ("`" * 900 + "\($line)"), file: "x.py", line: $line}]'
 	exits 1 on_github
 	equal "$(grep -c '^::error file=x.py,line=' out) $(grep -c '^::warning file=x.py,line=' out)" '10 10'
 	[ "$(wc -c <run/summary.md)" -lt 1000000 ]
-	has run/summary.md '1399 more'
+	has run/summary.md '(and 1399 more like it)'
 }
 check "annotations and the summary stay within GitHub's limits" bounded
 

@@ -279,6 +279,8 @@ says() {
 
 same_words() {
 	passed_run a
+	says 0 partial 'partly tested: 1 of 2 nodes ran'
+	step_file registration '.facts.nodes = ["Blur"]'
 	says 0 pass passed
 	raised_verdict_file a
 	says 1 fail 'failed at execution_light'
@@ -286,6 +288,7 @@ same_words() {
 	says 3 error 'not tested in full' 'ct or its environment failed'
 	passed_run a '.workflows[0].stand_ins = true'
 	verdict_file a '.stand_ins = [{name: "a.safetensors", how: "no weights"}]'
+	step_file registration '.facts.nodes = ["Blur"]'
 	says 0 stand-ins 'passed on stand-ins'
 	for report in terminal step.md text site/index.html; do
 		has $report "$(jq -r .result.unproved run/results.json)"

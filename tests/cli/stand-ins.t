@@ -51,6 +51,7 @@ skipped_verdict_file() {
 
 reports() {
 	passed_run plain,made_up,lacking,lacking_too "$allowed"
+	step_file registration '.facts.nodes = ["Blur"]'
 	verdict_file made_up '.stand_ins = [{kind: "model", name: "sd.ckpt", how: "no weights"}]'
 	skipped_verdict_file lacking
 	skipped_verdict_file lacking_too

@@ -49,7 +49,7 @@ END
 		'[tool.comfy]' 'requires-comfyui = "<0.1"' >$pack/pyproject.toml
 	commit
 	touch $pack/extra.py
-	exits 1 ct-run $pack
+	exits 1 ct-run -v $pack
 	equal "$(findings release | sort | tr '\n' ,)" "$(printf '%s,' '__init__.py:4 common-module-name' '__init__.py:5 folder-name' \
 		'__init__.py:7 not-shipped' 'pyproject.toml:null dependency-not-installed' 'pyproject.toml:null registry-metadata' \
 		'pyproject.toml:null version-constraint' 'requirements.txt:1 manager-skips' \

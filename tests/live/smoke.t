@@ -96,7 +96,7 @@ no_examples() {
 	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[] | select(.nodes)]]' '[["Invert"],"skipped",[]]'
 	lone OnGpu
 	exits 2 ct-run -d lone-run lone
-	has out '| OnGpu needs a GPU'
+	has out 'Not run:   OnGpu needs a GPU'
 	has out 'Result:    nothing ran'
 }
 check "with no workflow or script, a pack needs no browser; it passes if a node ran, and exits 2 if none could" no_examples

@@ -42,7 +42,7 @@ function runHeader() {
     ),
     el(
       "div.tallies",
-      result.nodes && tally("Nodes", result.nodes, nodeRows),
+      result.nodes && tally("Nodes", result.nodes, nodeRows.filter((node) => node.reason !== "no_outputs")),
       tally("Levels", result.levels, results.levels),
       tally("Workflows", result.workflows, workflows),
     ),

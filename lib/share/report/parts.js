@@ -87,7 +87,15 @@ const linkedPicture = (path, alt, tag = "img") =>
 
 function findingList(findings) {
   const errorsFirst = [...findings].sort((a, b) => isWarning(a) - isWarning(b));
-  const row = (finding) =>
+  // What has a picture, a traceback or a workflow of its own is no mere repeat.
+  const gist = ({ severity, rule, message, waiver, picture, traceback, workflow }) =>
+    JSON.stringify([severity, rule, message, waiver, picture, traceback, workflow]);
+  const repeats = new Map();
+  for (const finding of errorsFirst) {
+    if (!repeats.has(gist(finding))) repeats.set(gist(finding), []);
+    repeats.get(gist(finding)).push(finding);
+  }
+  const row = ([finding, ...others]) =>
     el(
       "li",
       finding.waiver ? el("span.badge.skipped", "waived") : isWarning(finding) ? el("span.badge.warning", "warning") : el("span.badge.fail", "error"),
@@ -95,6 +103,8 @@ function findingList(findings) {
         "div",
         el("p.message", finding.message),
         (finding.file || finding.rule) && el("p.mono.quiet", joined(place(finding), finding.rule)),
+        others.length > 0 &&
+          el("details", el("summary.quiet", `and ${others.length} more like it`), others.map((other) => el("p.mono.quiet", place(other)))),
         finding.workflow &&
           el("p", el("a", { href: fileUrl(finding.workflow), download: "" }, "A workflow that repeats it"), ", to drag into ComfyUI"),
         finding.picture && linkedPicture(finding.picture, "The editor as this happened", "img.scene"),
@@ -104,7 +114,7 @@ function findingList(findings) {
             : tracebackView(finding.traceback, finding.file)),
       ),
     );
-  return findings.length > 0 && el("ul.findings", errorsFirst.map(row));
+  return findings.length > 0 && el("ul.findings", [...repeats.values()].map(row));
 }
 
 // Where the run happened to lie says nothing, so a frame's path loses that prefix.

@@ -95,9 +95,10 @@ facts_of("install") as $install
 | {
   format: .plan.format,
   success: (.fault == null),
-  # Made-up cases always use them, and must not take from a workflow's pass on real models.
-  on_stand_ins: (.fault == null and (all($workflows[]; .status != "pass") as $none_passed
-    | any((.levels[] | select($none_passed or (.runs_nodes | not)) | level), $workflows[]; .on_stand_ins))),
+  # A node that ran in an example is not held to the stand-ins of its made-up cases. A workflow with stand-ins
+  # counts even if it was skipped, so that breaking it cannot make a plain pass.
+  on_stand_ins: (.fault == null and (any(.levels[] | select(.runs_nodes | not) | level; .on_stand_ins)
+    or any($workflows[]; .stand_ins != []) or any(node_results[]; .on_stand_ins and (.ran_in_example | not)))),
   nothing_ran,
   fault,
   failed_level: (first($levels[] | select(.status == "fail") | .name) // null),

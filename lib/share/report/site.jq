@@ -62,6 +62,16 @@ def branch:
   rows("levels"; "Levels"),
   "</table></div></section>";
 
+def headline($state):
+  map(select(.result.state == "partial")) as $partial
+  | if $state == "partial" then
+      ($partial | min_by(.results.executed_nodes | length)) as $least
+      | $least.result.text + (if length > 1 then " on \($least.lane)" else "" end)
+    else
+      "\(map(select(.result.state | IN("pass", "stand-ins"))) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+      + (if $partial == [] then "" else ", \($partial | length) partly tested" end)
+    end;
+
 .problems as $problems
 | .lanes
 | ([.[].results.pack.name | strings] | unique | join(", ") | if . == "" then "ct report" else . end) as $title
@@ -73,8 +83,7 @@ def branch:
   @html "<link rel=icon href=\"data:,\"><title>\($title)</title>",
   "<style>", $look, $tables, "</style></head><body><main>",
   "<header class=heading><span class=\"sign \($state)\" aria-hidden=true>\($states[$state].sign)</span>",
-  @html "<div><h1>\($title)</h1><p class=\"verdict \($state)\">"
-    + "\(map(select(.result.state | IN("pass", "stand-ins"))) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+  @html "<div><h1>\($title)</h1><p class=\"verdict \($state)\">\(headline($state))"
     + (if $problems == [] then "" else ", and not every run could be read" end),
   "</p>",
   (first(.[].result.unproved | strings) | @html "<p class=quiet>Unproved: \(.).</p>"),

@@ -113,4 +113,4 @@ if __name__ == "__main__":
     model.cuda()  # spares cuda-device
 
 
-from . import reading
+from . import asserting, reading
