@@ -40,10 +40,12 @@ LIBRARY += lib/browser/intercept.o
 LIBRARY += lib/browser/keeper.o
 LIBRARY += lib/browser/masks.o
 LIBRARY += lib/browser/page.o
+LIBRARY += lib/browser/page_time.o
 LIBRARY += lib/browser/scene.o
 LIBRARY += lib/browser/screencast.o
 LIBRARY += lib/browser/shot.o
 LIBRARY += lib/browser/static_capture.o
+LIBRARY += lib/browser/throws.o
 LIBRARY += lib/browser/video.o
 
 LIBRARY += lib/cover/coverage.o

@@ -9,13 +9,15 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "browser/console.h"
+#include "browser/page_time.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/status.h"
 #include "server/server.h"
 
-/* The keeper keeps the deadlines. This outlasts its launches, retries and probes. */
+/* The keeper keeps the deadlines. These outlast its launches, retries and probes. */
+#define MOST_PAGE_CALLS 10
 #define MARGIN_SECONDS 180
 
 double
@@ -58,8 +60,7 @@ browser_lasting_failure(const char *error)
 json *
 browser_send(json *request)
 {
-	double deadline =
-	    clock_now() + 6 * browser_load_seconds() + 2 * BROWSER_LONGEST_WORK_SECONDS + MARGIN_SECONDS;
+	double deadline = clock_now() + MOST_PAGE_CALLS * PAGE_TIME_LONGEST_CALL_SECONDS + MARGIN_SECONDS;
 	json *reply = mailbox_ask(KEEPER_BROWSER, request, deadline);
 
 	if (reply)

@@ -1,6 +1,7 @@
 /*
  * The run's browser, as the programs that use it see it. keeper.c is the other side.
  * A reply holds what the page's task returned, or error and fault ("pack" or "tool").
+ * lost_page is "hung" or "crashed" if the work did that, and doing is what a check began last.
  * An error that is marked lasting would be the same for the next workflow.
  */
 #ifndef CT_BROWSER_BROWSER_H
@@ -12,7 +13,7 @@
 /* The editor level's work always has this long, since the timeout of workflows says nothing of it. */
 #define BROWSER_LONGEST_WORK_SECONDS 60.0
 
-/* How long the frontend may take to load, and to do one piece of work. */
+/* How much of its own time (page_time.h) the page may take to load, and for one step of its work. */
 double browser_load_seconds(void);
 double browser_work_seconds(void);
 

@@ -20,7 +20,7 @@ note(const char *level, const char *text, const json *source)
 		heard = json_new_array();
 	bool full = json_count(heard) == MAX_ENTRIES;
 	json *entry = json_add(heard, json_new_object());
-	char *shortened = text_shorten(full ? CONSOLE_FULL : text, MAX_TEXT_BYTES);
+	char *shortened = text_shorten(full ? "further messages are left out" : text, MAX_TEXT_BYTES);
 	json_set_string(entry, "level", full ? "info" : level);
 	json_set_string(entry, "text", shortened);
 	free(shortened);

@@ -4,9 +4,6 @@
 
 #include "base/json.h"
 
-/* The text of the last entry, when there were too many. */
-#define CONSOLE_FULL "further messages are left out"
-
 /* Note a DevTools event, if it is one that a person would see in the console. */
 void console_hear(const char *method, json *params);
 /* The entries since the last call. They are the caller's. */

@@ -11,6 +11,7 @@
 #include "base/wake.h"
 
 #define LOOK_SECONDS 0.1
+#define MOST_QUESTIONS 4
 /* Room for the NUL and the padding that libwebsockets writes. */
 #define BASE64_SLACK 8
 
@@ -25,7 +26,13 @@ static struct {
 	int id; /* 0 when nothing is awaited */
 	enum devtools_outcome outcome;
 	json *result;
+	double deadline;
 } awaited;
+
+static struct {
+	int id;
+	void (*take)(json *);
+} questions[MOST_QUESTIONS];
 
 static void (*event_listener)(const char *, const char *, json *);
 static void (*waiting_hook)(void);
@@ -86,6 +93,18 @@ devtools_send(const char *session, const char *method, json *params)
 	json_free(message);
 }
 
+void
+devtools_ask(const char *session, const char *method, json *params, void (*take)(json *))
+{
+	size_t i = 0;
+
+	while (i < COUNT(questions) - 1 && questions[i].take && questions[i].take != take)
+		i++;
+	devtools_send(session, method, params);
+	questions[i].id = wire.last_id;
+	questions[i].take = take;
+}
+
 static void
 settle(enum devtools_outcome outcome, json *result)
 {
@@ -112,6 +131,9 @@ deliver(const char *text, size_t length)
 	else if (awaited.id && json_number(message, "id") == awaited.id)
 		settle(error ? DEVTOOLS_FAILED : DEVTOOLS_ANSWERED,
 		       error ? error : json_get(message, "result"));
+	for (size_t i = 0; i < COUNT(questions); i++)
+		if (questions[i].take && json_number(message, "id") == questions[i].id)
+			questions[i].take(json_get(message, "result"));
 	json_free(message);
 }
 
@@ -161,11 +183,12 @@ devtools_pump(void)
 }
 
 enum devtools_outcome
-devtools_call(const char *session, const char *method, json *params, double deadline, json **result)
+devtools_call_until(const char *session, const char *method, json *params, bool (*is_overdue)(void),
+                    json **result)
 {
 	devtools_send(session, method, params);
 	awaited.id = wire.last_id;
-	while (awaited.id && wire.in >= 0 && clock_now() < deadline) {
+	while (awaited.id && wire.in >= 0 && !is_overdue()) {
 		struct pollfd pipes[] = {{.fd = wire.in, .events = POLLIN},
 		                         {.fd = wire.unsent.length ? wire.out : -1, .events = POLLOUT}};
 		wake_poll(pipes, COUNT(pipes), clock_now() + LOOK_SECONDS);
@@ -180,6 +203,19 @@ devtools_call(const char *session, const char *method, json *params, double dead
 	else
 		json_free(awaited.result);
 	return awaited.outcome;
+}
+
+static bool
+is_past_deadline(void)
+{
+	return clock_now() >= awaited.deadline;
+}
+
+enum devtools_outcome
+devtools_call(const char *session, const char *method, json *params, double deadline, json **result)
+{
+	awaited.deadline = deadline;
+	return devtools_call_until(session, method, params, is_past_deadline, result);
 }
 
 json *

@@ -6,9 +6,10 @@
 
 enum devtools_outcome {
 	DEVTOOLS_ANSWERED,
-	DEVTOOLS_FAILED, /* an error came back, or the call was abandoned */
-	DEVTOOLS_SILENT, /* until the deadline */
-	DEVTOOLS_CLOSED, /* the browser has gone */
+	DEVTOOLS_FAILED,   /* an error came back, or the call was abandoned */
+	DEVTOOLS_SILENT,   /* until the deadline */
+	DEVTOOLS_TOO_SLOW, /* see page_time.h */
+	DEVTOOLS_CLOSED,   /* the browser has gone */
 };
 
 /* Takes over both descriptors. */
@@ -27,6 +28,12 @@ void devtools_send(const char *session, const char *method, json *params);
 /* Send and wait. *result, if asked for, is the caller's: the result, the error, or NULL. */
 enum devtools_outcome devtools_call(const char *session, const char *method, json *params, double deadline,
                                     json **result);
+/* The same, until is_overdue says so. That is asked several times a second. */
+enum devtools_outcome devtools_call_until(const char *session, const char *method, json *params,
+                                          bool (*is_overdue)(void), json **result);
+/* Send, and have take borrow the result, or get NULL, when it comes. Each take hears only of its last
+ * question. */
+void devtools_ask(const char *session, const char *method, json *params, void (*take)(json *result));
 /* Make the call that is being waited for fail. */
 void devtools_abandon(void);
 /* Write what is queued, as far as that needs no wait. */

@@ -7,12 +7,15 @@
 #include "browser/browser.h"
 #include "browser/chromium.h"
 #include "browser/console.h"
+#include "browser/page_time.h"
 #include "run/plan.h"
 #include "run/status.h"
 #include "server/server.h"
 
 /* The frontend keeps a little of every workflow that it has shown. */
 #define USES_PER_PAGE 200
+/* By the clock. A browser that has ended is noticed at once. */
+#define BROWSER_ANSWER_SECONDS 60
 #define PROBE_SECONDS 5
 
 static unsigned uses;
@@ -25,8 +28,12 @@ static json *wanted_page;
 static struct page_setup
 wanted_setup(void)
 {
-	return (struct page_setup){json_flag(wanted_page, "uses_vue"), json_has(wanted_page, "hidden_routes"),
-	                           json_get(wanted_page, "hidden_routes")};
+	return (struct page_setup){
+	    .uses_vue = json_flag(wanted_page, "uses_vue"),
+	    .traces_throws = wanted_page && !json_has(wanted_page, "hidden_routes"),
+	    .hides_pack = json_has(wanted_page, "hidden_routes"),
+	    .hidden_routes = json_get(wanted_page, "hidden_routes"),
+	};
 }
 
 static bool
@@ -38,7 +45,7 @@ succeeded(const struct page_answer *answer)
 static bool
 browser_responds(void)
 {
-	double deadline = clock_now() + PROBE_SECONDS;
+	double deadline = clock_now() + BROWSER_ANSWER_SECONDS;
 
 	return devtools_call(NULL, "Browser.getVersion", NULL, deadline, NULL) == DEVTOOLS_ANSWERED;
 }
@@ -51,6 +58,15 @@ editor_lost_browser(void)
 	return browser_failure(EXIT_TOOL,
 	                       "Chromium %s; see that the machine has memory to spare, and run again",
 	                       chromium_describe_end());
+}
+
+json *
+editor_too_slow(void)
+{
+	return browser_lasting_failure(strf(
+	    "ComfyUI's page neither finished nor hung within %d s; the machine is too busy, or a script is "
+	    "blocked in a synchronous request",
+	    PAGE_TIME_LONGEST_CALL_SECONDS));
 }
 
 json *
@@ -76,6 +92,8 @@ broken_by_pack(void)
 static json *
 never_loaded(const char *url, const struct page_answer *answer)
 {
+	if (answer->outcome == DEVTOOLS_TOO_SLOW)
+		return editor_too_slow();
 	const char *cause = answer->outcome == DEVTOOLS_SILENT
 	                        ? strf("it was not ready within %g s", browser_load_seconds())
 	                        : json_string_or(answer->value, "error", "it crashed");
@@ -89,7 +107,7 @@ static json *
 load_without_pack(const struct server *server)
 {
 	struct page_setup setup = {.uses_vue = wanted_setup().uses_vue, .hides_pack = true};
-	struct page_answer control = page_open(server->url, setup, clock_now() + browser_load_seconds());
+	struct page_answer control = page_open(server->url, setup, browser_load_seconds());
 	json *reply = NULL;
 
 	json_free(console_take());
@@ -117,8 +135,7 @@ load(const struct server *server)
 	if (json_has(reply, "error"))
 		return reply;
 	json_free(console_take());
-	struct page_answer answer =
-	    page_open(server->url, wanted_setup(), clock_now() + browser_load_seconds());
+	struct page_answer answer = page_open(server->url, wanted_setup(), browser_load_seconds());
 	json_free(startup_console);
 	startup_console = console_take();
 	uses = 0;
@@ -126,7 +143,8 @@ load(const struct server *server)
 		json_free(reply);
 		reply = editor_lost_browser();
 		if (!reply)
-			reply = load_without_pack(server);
+			reply = answer.outcome == DEVTOOLS_TOO_SLOW ? editor_too_slow()
+			                                            : load_without_pack(server);
 	}
 	json_free(answer.value);
 	return reply;
@@ -153,7 +171,7 @@ prepare_page(void)
 static bool
 waits_for_server(void)
 {
-	struct page_answer probe = page_run("probe", NULL, clock_now() + PROBE_SECONDS);
+	struct page_answer probe = page_run("probe", NULL, PROBE_SECONDS);
 	bool waits = probe.outcome == DEVTOOLS_ANSWERED && !json_flag(probe.value, "server_answers");
 
 	json_free(probe.value);
@@ -172,20 +190,25 @@ judge(enum devtools_outcome outcome, bool retried)
 
 	if (reply)
 		return reply;
+	if (outcome == DEVTOOLS_TOO_SLOW)
+		return editor_too_slow();
 	if (hung && waits_for_server())
 		return browser_failure(EXIT_TOOL, "the server stopped answering the page; see server.log");
 	/* An earlier workflow may have left a loop behind, and a page can be killed from outside. */
 	if (!retried && (!hung || uses > 1))
 		return NULL;
 	if (hung)
-		return browser_failure(
+		reply = browser_failure(
 		    EXIT_PACK,
 		    "ComfyUI's page hung for %g s on this workflow; look for an endless loop or "
 		    "wait in the scripts of its nodes",
 		    browser_work_seconds());
-	return browser_failure(EXIT_PACK,
-	                       "ComfyUI's page crashed or went elsewhere on this workflow, twice; look "
-	                       "at the scripts of its nodes");
+	else
+		reply = browser_failure(
+		    EXIT_PACK, "ComfyUI's page crashed or went elsewhere on this workflow, twice; look "
+		               "at the scripts of its nodes");
+	json_set_string(reply, "lost_page", hung ? "hung" : "crashed");
+	return reply;
 }
 
 static json *
@@ -197,9 +220,10 @@ attempt(editor_work *work, const json *request, bool retried)
 		return reply;
 	json_free(reply);
 	json_free(console_take());
+	json_free(page_take_doing());
 	uses++;
 	double seconds = wanted_page ? json_number(wanted_page, "seconds") : browser_work_seconds();
-	struct page_answer answer = work(request, clock_now() + seconds);
+	struct page_answer answer = work(request, seconds);
 	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value)) {
 		if (json_has(answer.value, "error"))
 			fault_set(answer.value, EXIT_PACK);
@@ -229,5 +253,6 @@ editor_do(editor_work *work, const json *request)
 		reply = attempt(work, request, true);
 	json_set(reply, "startup_console", json_share(startup_console));
 	json_set(reply, "console", console_take());
+	json_set(reply, "doing", page_take_doing());
 	return reply;
 }

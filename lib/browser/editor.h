@@ -5,7 +5,7 @@
 #include "browser/page.h"
 
 /* Work that needs the page. It may be tried twice. */
-typedef struct page_answer editor_work(const json *request, double deadline);
+typedef struct page_answer editor_work(const json *request, double seconds);
 
 /* Each returns a reply as browser.h describes it. */
 
@@ -15,6 +15,8 @@ json *editor_launch(void);
  * set up as that says.
  */
 json *editor_do(editor_work *work, const json *request);
+/* The failure for DEVTOOLS_TOO_SLOW. */
+json *editor_too_slow(void);
 /* A failure if the browser itself has ended or hangs, else NULL. */
 json *editor_lost_browser(void);
 

@@ -27,16 +27,16 @@ start(const json *request)
 
 /* The task that has the name of the command. */
 static struct page_answer
-run_task(const json *request, double deadline)
+run_task(const json *request, double seconds)
 {
-	return page_run(json_string(request, "command"), json_get(request, "input"), deadline);
+	return page_run(json_string(request, "command"), json_get(request, "input"), seconds);
 }
 
 static enum devtools_outcome
-capture(const json *request, double deadline)
+capture(const json *request, double seconds)
 {
 	struct buf png = {0};
-	enum devtools_outcome outcome = page_capture(&png, deadline);
+	enum devtools_outcome outcome = page_capture(&png, seconds);
 
 	if (png.length)
 		file_write(json_string(request, "file"), png.data, png.length);
@@ -45,26 +45,26 @@ capture(const json *request, double deadline)
 }
 
 static struct page_answer
-shoot(const json *request, double deadline)
+shoot(const json *request, double seconds)
 {
 	intercept_serve(json_get(request, "outputs"));
-	struct page_answer answer = page_run("show", json_get(request, "input"), deadline);
+	struct page_answer answer = page_run("show", json_get(request, "input"), seconds);
 	if (answer.outcome == DEVTOOLS_ANSWERED && !json_has(answer.value, "error"))
-		answer.outcome = capture(request, deadline);
+		answer.outcome = capture(request, seconds);
 	intercept_serve(NULL);
 	return answer;
 }
 
 /* One of editor/checks.js, which may pause for a picture. */
 static struct page_answer
-check(const json *request, double deadline)
+check(const json *request, double seconds)
 {
 	intercept_serve(json_get(request, "outputs"));
-	struct page_answer answer = page_run("startCheck", json_get(request, "input"), deadline);
+	struct page_answer answer = page_run("startCheck", json_get(request, "input"), seconds);
 	if (json_flag(answer.value, "paused") &&
-	    (answer.outcome = capture(request, deadline)) == DEVTOOLS_ANSWERED) {
+	    (answer.outcome = capture(request, seconds)) == DEVTOOLS_ANSWERED) {
 		json_free(answer.value);
-		answer = page_run("resumeCheck", NULL, deadline);
+		answer = page_run("resumeCheck", NULL, seconds);
 	}
 	intercept_serve(NULL);
 	return answer;

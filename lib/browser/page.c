@@ -1,6 +1,7 @@
 #include "browser/page.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/home.h"
@@ -8,25 +9,33 @@
 #include "browser/console.h"
 #include "browser/intercept.h"
 #include "browser/masks.h"
+#include "browser/page_time.h"
+#include "browser/throws.h"
 #include "run/plan.h"
 
-#define COMPLY_SECONDS 5
+/* Of the page's time, and by the clock for what the browser does without the page. */
+#define RESPOND_SECONDS 5
+#define COMPLY_SECONDS 60
+/* editor/waiting.js calls this. */
+#define PROGRESS_BINDING "ctProgress"
 #define DEFAULT_HEIGHT 1080
 
 /* They share one scope, in this order. */
 static const char *const scripts[] = {
-    "editor/masks.js",      "editor/console.js", "editor/requests.js",  "editor/ready.js",
-    "editor/media.js",      "editor/graph.js",   "editor/layout.js",    "editor/convert.js",
-    "editor/show.js",       "editor/flaws.js",   "editor/record.js",    "editor/remote.js",
-    "editor/audit.js",      "editor/adding.js",  "editor/watching.js",  "editor/values.js",
-    "editor/drawing.js",    "editor/checks.js",  "editor/own_nodes.js", "editor/examples.js",
-    "editor/core_nodes.js", "editor/painted.js", "editor/missing.js",   "editor/tasks.js"};
+    "editor/masks.js",     "editor/stacks.js",   "editor/console.js",    "editor/waiting.js",
+    "editor/requests.js",  "editor/ready.js",    "editor/media.js",      "editor/graph.js",
+    "editor/layout.js",    "editor/convert.js",  "editor/show.js",       "editor/flaws.js",
+    "editor/record.js",    "editor/remote.js",   "editor/audit.js",      "editor/adding.js",
+    "editor/watching.js",  "editor/values.js",   "editor/drawing.js",    "editor/checks.js",
+    "editor/own_nodes.js", "editor/examples.js", "editor/core_nodes.js", "editor/painted.js",
+    "editor/missing.js",   "editor/tasks.js"};
 
 static struct {
 	char *context, *session, *url;
 	bool frozen, crashed;
 } page;
 
+static json *doing;
 static void (*overhearer)(const char *, json *);
 
 int
@@ -44,17 +53,41 @@ page_width(void)
 }
 
 static void
+hear_progress(const char *payload)
+{
+	page_time_note_progress();
+	if (!*payload)
+		return;
+	throws_renew();
+	json_free(doing);
+	doing = json_parse(payload, strlen(payload), NULL);
+}
+
+json *
+page_take_doing(void)
+{
+	json *last = doing;
+
+	doing = NULL;
+	return last;
+}
+
+static void
 hear(const char *session, const char *method, json *params)
 {
 	if (!same(session, page.session))
 		return;
 	console_hear(method, params);
-	if (overhearer)
+	if (same(method, "Runtime.bindingCalled") && same(json_string(params, "name"), PROGRESS_BINDING))
+		hear_progress(json_string_or(params, "payload", ""));
+	else if (overhearer)
 		overhearer(method, params);
 	if (same(method, "Fetch.requestPaused")) {
 		intercept_answer(session, page_url(), params);
 	} else if (same(method, "Fetch.authRequired")) {
 		intercept_authenticate(session, params);
+	} else if (same(method, "Debugger.paused")) {
+		throws_answer(params);
 	} else if (same(method, "Page.javascriptDialogOpening")) {
 		devtools_send(session, "Page.handleJavaScriptDialog", devtools_params("{\"accept\":true}"));
 	} else if (same(method, "Inspector.targetCrashed") || same(method, "Inspector.detached")) {
@@ -137,11 +170,14 @@ static enum devtools_outcome
 prepare(struct page_setup setup, double deadline)
 {
 	static const char *const domains[] = {"Inspector.enable", "Page.enable", "Runtime.enable",
-	                                      "Log.enable"};
+	                                      "Log.enable", "Performance.enable"};
 	json *screen = devtools_params("{\"deviceScaleFactor\":1,\"mobile\":false}");
 
 	for (size_t i = 0; i < COUNT(domains); i++)
 		devtools_send(page.session, domains[i], NULL);
+	devtools_send(page.session, "Runtime.addBinding", json_new_with("name", PROGRESS_BINDING));
+	if (setup.traces_throws)
+		throws_trace(page.session);
 	devtools_send(page.session, "Fetch.enable", intercept_patterns());
 	json_set_number(screen, "width", page_width());
 	json_set_number(screen, "height", page_height());
@@ -152,12 +188,13 @@ prepare(struct page_setup setup, double deadline)
 }
 
 struct page_answer
-page_open(const char *url, struct page_setup setup, double deadline)
+page_open(const char *url, struct page_setup setup, double seconds)
 {
 	struct page_answer answer = {0};
 
 	page_close();
 	devtools_on_event(hear);
+	double deadline = clock_now() + COMPLY_SECONDS;
 	answer.outcome = create_blank_page(deadline);
 	if (answer.outcome == DEVTOOLS_ANSWERED)
 		answer.outcome = prepare(setup, deadline);
@@ -166,11 +203,11 @@ page_open(const char *url, struct page_setup setup, double deadline)
 	json *navigation;
 	page.url = copy_string(url);
 	answer.outcome = devtools_call(page.session, "Page.navigate", json_new_with("url", strf("%s/", url)),
-	                               deadline, &navigation);
+	                               clock_now() + seconds, &navigation);
 	if (json_string(navigation, "errorText"))
 		answer.value = json_new_with("error", json_string(navigation, "errorText"));
 	else if (answer.outcome == DEVTOOLS_ANSWERED)
-		answer = page_run("ready", NULL, deadline);
+		answer = page_run("ready", NULL, seconds);
 	json_free(navigation);
 	return answer;
 }
@@ -209,7 +246,7 @@ page_overhear(void (*listener)(const char *, json *))
 }
 
 struct page_answer
-page_run(const char *task, json *input, double deadline)
+page_run(const char *task, json *input, double seconds)
 {
 	json *params = devtools_params("{\"awaitPromise\":true,\"returnByValue\":true}"), *result;
 	char *argument = json_text(input), *expression = strf("ctRunTask(\"%s\", %s)", task, argument);
@@ -218,7 +255,7 @@ page_run(const char *task, json *input, double deadline)
 	free(expression);
 	free(argument);
 	struct page_answer answer = {
-	    devtools_call(page.session, "Runtime.evaluate", params, deadline, &result),
+	    page_time_call(page.session, "Runtime.evaluate", params, seconds, &result),
 	    json_share(json_get(json_get(result, "result"), "value"))};
 	/* ctRunTask catches what a task throws, so this document is not the one that we prepared. */
 	if (json_has(result, "exceptionDetails"))
@@ -228,11 +265,11 @@ page_run(const char *task, json *input, double deadline)
 }
 
 enum devtools_outcome
-page_capture(struct buf *png, double deadline)
+page_capture(struct buf *png, double seconds)
 {
 	json *params = devtools_params("{\"format\":\"png\",\"optimizeForSpeed\":true}"), *result;
 	enum devtools_outcome outcome =
-	    devtools_call(page.session, "Page.captureScreenshot", params, deadline, &result);
+	    page_time_call(page.session, "Page.captureScreenshot", params, seconds, &result);
 	struct buf bytes = devtools_decode(json_string_or(result, "data", ""));
 
 	buf_add(png, bytes.data, bytes.length);
@@ -252,8 +289,8 @@ enter_state(const char *state)
 static bool
 responds(void)
 {
-	return devtools_call(page.session, "Runtime.evaluate", json_new_with("expression", "0"),
-	                     clock_now() + COMPLY_SECONDS, NULL) == DEVTOOLS_ANSWERED;
+	return page_time_call(page.session, "Runtime.evaluate", json_new_with("expression", "0"),
+	                      RESPOND_SECONDS, NULL) == DEVTOOLS_ANSWERED;
 }
 
 void

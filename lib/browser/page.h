@@ -1,4 +1,4 @@
-/* The one page, with ComfyUI's frontend and our scripts from editor/ in it. */
+/* The one page, with ComfyUI's frontend and our scripts from editor/ in it. Seconds are as in page_time.h. */
 #ifndef CT_BROWSER_PAGE_H
 #define CT_BROWSER_PAGE_H
 
@@ -11,6 +11,7 @@ struct page_answer {
 
 struct page_setup {
 	bool uses_vue;             /* Nodes 2.0 */
+	bool traces_throws;        /* see throws.h */
 	bool hides_pack;           /* its scripts are not loaded */
 	const json *hidden_routes; /* other names in /extensions that they have */
 };
@@ -20,7 +21,7 @@ int page_width(void);
 int page_height(void);
 
 /* Load the frontend in a new page, with nothing kept from the last, and answer with the task "ready". */
-struct page_answer page_open(const char *url, struct page_setup setup, double deadline);
+struct page_answer page_open(const char *url, struct page_setup setup, double seconds);
 void page_close(void);
 /* NULL when no page is open, or it has crashed. */
 const char *page_url(void);
@@ -30,9 +31,11 @@ const char *page_session(void);
 void page_overhear(void (*listener)(const char *method, json *params));
 
 /* Run one of the tasks in editor/tasks.js. The input is borrowed. */
-struct page_answer page_run(const char *task, json *input, double deadline);
+struct page_answer page_run(const char *task, json *input, double seconds);
+/* The {action, node} that a check began last, since the last call; or NULL. It is the caller's. */
+json *page_take_doing(void);
 /* Append what the page shows, as a PNG. */
-enum devtools_outcome page_capture(struct buf *png, double deadline);
+enum devtools_outcome page_capture(struct buf *png, double seconds);
 
 /* Stop all of the page's work, or let it go on. A page that does not comply or respond is closed. */
 void page_freeze(void);

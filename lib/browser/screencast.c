@@ -13,6 +13,7 @@
 #include "browser/console.h"
 #include "browser/editor.h"
 #include "browser/intercept.h"
+#include "browser/page_time.h"
 #include "browser/video.h"
 #include "run/plan.h"
 #include "run/private.h"
@@ -92,12 +93,12 @@ stop(void)
 }
 
 struct page_answer
-screencast_stage(const json *request, double deadline)
+screencast_stage(const json *request, double seconds)
 {
 	stop();
 	devtools_send(page_session(), "Runtime.addBinding", json_new_with("name", "ctReport"));
 	intercept_serve(json_get(request, "outputs"));
-	struct page_answer answer = page_run("stage", json_get(request, "input"), deadline);
+	struct page_answer answer = page_run("stage", json_get(request, "input"), seconds);
 	if (answer.outcome != DEVTOOLS_ANSWERED || json_has(answer.value, "error")) {
 		intercept_serve(NULL);
 		return answer;
@@ -127,7 +128,7 @@ reply_for(struct page_answer answer)
 {
 	if (answer.outcome == DEVTOOLS_ANSWERED && json_is_object(answer.value))
 		return answer.value;
-	json *reply = lost_page();
+	json *reply = answer.outcome == DEVTOOLS_TOO_SLOW ? editor_too_slow() : lost_page();
 	stop();
 	page_close();
 	json_free(answer.value);
@@ -146,23 +147,23 @@ screencast_queue(const json *request)
 	char *body = private_reveal(json_string_or(input, "body", ""), spelling_json, plan_is_attached());
 	json_set_string(input, "body", body);
 	free(body);
-	return reply_for(page_run("queue", input, clock_now() + browser_work_seconds()));
+	return reply_for(page_run("queue", input, browser_work_seconds()));
 }
 
 json *
 screencast_wrap(const json *request)
 {
-	double deadline = clock_now() + browser_work_seconds();
+	double seconds = browser_work_seconds();
 	json *last = NULL;
 
 	if (!recording.request)
 		return lost_page();
 	page_overhear(NULL);
 	devtools_send(page_session(), "Page.stopScreencast", NULL);
-	struct page_answer answer = page_run("wrap", json_get(request, "input"), deadline);
+	struct page_answer answer = page_run("wrap", json_get(request, "input"), seconds);
 	if (answer.outcome == DEVTOOLS_ANSWERED)
-		answer.outcome = devtools_call(page_session(), "Page.captureScreenshot",
-		                               devtools_params("{" JPEG "}"), deadline, &last);
+		answer.outcome = page_time_call(page_session(), "Page.captureScreenshot",
+		                                devtools_params("{" JPEG "}"), seconds, &last);
 	if (answer.outcome == DEVTOOLS_ANSWERED)
 		publish_picture(last);
 	json_free(last);
@@ -179,7 +180,7 @@ screencast_discard(const json *request)
 
 	(void)request;
 	if (recording.request)
-		json_free(page_run("discard", NULL, clock_now() + browser_work_seconds()).value);
+		json_free(page_run("discard", NULL, browser_work_seconds()).value);
 	stop();
 	json_set(reply, "console", console_take());
 	return reply;

@@ -8,7 +8,7 @@
 #include "browser/page.h"
 
 /* "stage": show the workflow, open the page's socket and begin. It is editor_work. */
-struct page_answer screencast_stage(const json *request, double deadline);
+struct page_answer screencast_stage(const json *request, double seconds);
 /* "queue": have the page post a prompt. The server's answer comes by the feed. */
 json *screencast_queue(const json *request);
 /* "wrap": show how the workflow ended, take the last picture and stop. */

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "browser/console.h"
 #include "editor/fault.h"
 #include "editor/pictures.h"
 #include "run/rundir.h"
@@ -15,8 +14,6 @@
 /* Each costs a check, or a minute. */
 #define MOST_PICTURED_FAULTS 30
 #define MOST_LOST_PAGES 2
-/* editor/watching.js logs this. */
-#define DOING "ct does "
 
 /* The subject is {check, ...}: the input of startCheck in editor/checks.js, but for the types. */
 static json *
@@ -25,7 +22,7 @@ request_for(const json *subject, const struct list *types)
 	json *request = json_new_object(), *input = json_set(request, "input", json_new_object());
 	const json *core_nodes = json_get(subject, "core_nodes");
 
-	for (const char *const *key = WORDS("check", "scene", "own_types", "seconds"); *key; key++)
+	for (const char *const *key = WORDS("check", "scene", "own_types"); *key; key++)
 		json_carry(input, subject, *key);
 	json_set(input, "types", json_new_strings(types));
 	json *saved = json_set(input, "core_nodes", json_new_object());
@@ -105,7 +102,8 @@ repeat(const struct checks *checks, json *fault, const json *subject)
 	json *reply = tab_ask(&checks->tab, "check", request);
 	bool had_our_values =
 	    same(json_string(subject, "check"), "nodes") && !same(action, "add") && !same(action, "draw");
-	if (!with_cause_of(json_get(reply, "faults"), fault) && (had_our_values || !is_throw))
+	if (!with_cause_of(json_get(reply, "faults"), fault) &&
+	    (had_our_values || !is_throw || !json_string(fault, "path")))
 		json_set_flag(fault, "is_unrepeated", true);
 	if (file_exists(run_path("%s", picture)))
 		json_set_string(fault, "picture", picture);
@@ -122,10 +120,11 @@ take_fault(struct checks *checks, json *fault, json *subject)
 	json_set_flag(fault, "has_empty_list", has_empty_list);
 	json_carry(fault, json_get(subject, "scene"), "origin");
 	if (!keep(checks, fault) || has_empty_list || json_string(fault, "remote") ||
-	    json_string(fault, "stopped_route") || same(kind, "refusal"))
+	    json_string(fault, "unanswered_route") || same(kind, "refusal"))
 		return;
 	json_set(fault, "subject", json_share(subject));
-	if (checks->pictures && json_count(checks->faults) <= MOST_PICTURED_FAULTS)
+	if (checks->pictures && !json_string(fault, "stopped_route") &&
+	    json_count(checks->faults) <= MOST_PICTURED_FAULTS)
 		repeat(checks, fault, subject);
 }
 
@@ -134,21 +133,16 @@ static json *
 take_lost_page(struct checks *checks, const json *reply, const json *subject)
 {
 	json *fault = json_new_object();
-	const char *error = json_string(reply, "error");
+	const char *how = json_string(reply, "lost_page");
 
-	JSON_EACH (entry, json_get(reply, "console")) {
-		const char *text = json_string_or(entry, "text", "");
-		json *doing = starts_with(text, DOING)
-		                  ? json_parse(text + strlen(DOING), strlen(text + strlen(DOING)), NULL)
-		                  : NULL;
-		if (json_is_object(doing) || same(text, CONSOLE_FULL))
-			fault = doing ? doing : json_new_object();
-	}
+	json_carry(fault, json_get(reply, "doing"), "action");
+	json_carry(fault, json_get(reply, "doing"), "node");
 	json_set_string(fault, "kind", "hang");
 	json_set_string(fault, "error",
-	                contains(error, "this workflow") ? "ComfyUI's page hangs, crashes or goes elsewhere; "
-	                                                   "look for an endless loop in the pack's scripts"
-	                                                 : error);
+	                !how ? json_string(reply, "error")
+	                : same(how, "hung")
+	                    ? "ComfyUI's page hangs; look for an endless loop or wait in the pack's scripts"
+	                    : "ComfyUI's page crashes or goes elsewhere; look at the pack's scripts");
 	json_carry(fault, json_get(subject, "scene"), "origin");
 	keep(checks, fault);
 	checks->lost_pages++;
@@ -263,11 +257,7 @@ examine(struct checks *checks, json *subject, struct list types)
 void
 checks_of_adding(struct checks *checks, const struct list *types)
 {
-	json *subject = json_new_with("check", "adding");
-
-	/* The page stops in good time, so that a large pack or a slow machine is not taken for a hang. */
-	json_set_number(subject, "seconds", checks->tab.seconds / 2);
-	examine(checks, subject, *types);
+	examine(checks, json_new_with("check", "adding"), *types);
 }
 
 void

@@ -126,20 +126,23 @@ fault_excuse(const json *fault)
 	const char *error = text_shorten(json_string_or(fault, "error", ""), 100);
 	const char *subject = nodes.count ? strf("%s in the editor", list_abridge(&nodes)) : script;
 
+	if (json_flag(fault, "is_frontends"))
+		return strf("%s: without the pack's scripts too, %s", subject, fault_describe(fault));
 	if (json_string(fault, "remote"))
 		return strf("%s: it needs %s, which ct's browser blocks", subject,
 		            json_string(fault, "remote"));
 	if (json_string(fault, "stopped_route"))
 		return strf("%s: the guard stopped its request for %s, and %s", subject,
 		            json_string(fault, "stopped_route"), fault_describe(fault));
+	if (json_string(fault, "unanswered_route"))
+		return strf("%s: the server did not answer %s in time, and %s", subject,
+		            json_string(fault, "unanswered_route"), fault_describe(fault));
 	if (json_flag(fault, "is_another_packs"))
 		return strf("%s: it asks for %s, of a pack that is not installed", subject,
 		            json_string(fault, "route"));
 	if (json_flag(fault, "has_empty_list"))
 		return strf("%s: a list of choices, such as models, is empty here, and %s throws %s", subject,
 		            script, error);
-	if (json_flag(fault, "is_frontends"))
-		return strf("%s: without the pack's scripts too, %s", subject, fault_describe(fault));
 	if (is_kind(fault, "refusal"))
 		return strf("the prompt of %s: %s refuses to give one, with %s", subject, script, error);
 	return NULL;
@@ -182,6 +185,8 @@ full_message(const json *fault)
 		           is_kind(fault, "throw") ? ", or only with a text that ct made up" : "");
 	if (is_kind(fault, "throw") && !json_string(fault, "path"))
 		buf_printf(&message, "; it does not without the pack's scripts");
+	if (json_flag(fault, "is_absent"))
+		buf_printf(&message, "; users cannot add the node");
 	if (json_flag(fault, "is_unconnected"))
 		buf_printf(&message, "; its inputs were not connected");
 	if (nodes.count > 1)
@@ -211,6 +216,14 @@ as_finding(const struct lint *lint, const struct served *served, const json *fau
 	return finding_append(json_new_array(), finding);
 }
 
+/* A rejection that has no place, and that the pack's scripts were not seen to bring about. */
+static bool
+is_stray(const json *fault)
+{
+	return is_kind(fault, "throw") && !json_string(fault, "path") && !json_flag(fault, "stops") &&
+	       (json_flag(fault, "is_unrepeated") || json_flag(fault, "is_frontends"));
+}
+
 size_t
 faults_report(struct lint *lint, const struct served *served, const json *faults)
 {
@@ -218,6 +231,8 @@ faults_report(struct lint *lint, const struct served *served, const json *faults
 	size_t repeats = 0;
 
 	JSON_EACH (fault, faults) {
+		if (is_stray(fault))
+			continue;
 		json *finding = as_finding(lint, served, fault);
 		json *reported = finding_of_same_cause(earlier, finding);
 		if (fault_excuse(fault))

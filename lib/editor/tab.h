@@ -8,7 +8,7 @@ struct tab {
 	const struct served *served;
 	bool uses_vue;               /* Nodes 2.0, and not the canvas renderer */
 	bool without_pack;           /* its scripts are left out, for comparison */
-	double seconds;              /* for one request; 0 for the longest */
+	double seconds;              /* for one step; 0 for the longest */
 	const json *with_empty_list; /* the types of node that have a list with no choice */
 };
 

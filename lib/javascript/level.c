@@ -93,10 +93,9 @@ add_nodes(struct lint *lint, struct checks *checks, json *page)
 	report_adding(lint, checks, page, any_list_is_empty);
 	json_carry(lint->step->facts, checks->first_reply, "added");
 	if (left.count)
-		json_add_string(
-		    json_get(lint->step->facts, "unchecked"),
-		    strf("the scripts of the nodes that could not be added to the page, or not in time: %s",
-		         list_join(&left, ", ")));
+		json_add_string(json_get(lint->step->facts, "unchecked"),
+		                strf("the scripts of the nodes that could not be added to the page: %s",
+		                     list_join(&left, ", ")));
 }
 
 static struct list

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib/browser.sh
 . "$(dirname "$0")/../lib/browser.sh"
 
-tricks loop leave
+tricks loop wait work leave
 printf '[test.workflows]\ntimeout = 10\n' >>frontend/comfy-test.toml
 
 finding() {
@@ -65,11 +65,40 @@ hung_page() {
 }
 check 'a workflow that hangs the page fails alone' hung_page
 
+endless_wait() {
+	exits 1 ct-convert wait
+	has err "workflows/wait.json: ComfyUI's page hung for 10 s"
+}
+check 'so does one that has it wait for ever' endless_wait
+
+has_worked() {
+	[ "$(marks working)" -gt 0 ]
+}
+
+# The page gets a quarter of the 15 s that its script takes by the clock.
+starved_page() {
+	exits 0 ct-convert work &
+	within 120 has_worked
+	ps -A -ww -o pid= -o args= >processes
+	pages=$(grep -F "$scratch/" processes | grep -F -e --type=renderer | awk '{ print $1 }')
+	test -n "$pages"
+	# shellcheck disable=SC2086 # several ids
+	for _ in 1 2 3 4; do
+		kill -s STOP $pages || :
+		sleep 3
+		kill -s CONT $pages || :
+		sleep 1
+	done
+	wait $!
+	equal "$(marks working)" 1
+}
+check 'a page that the machine keeps waiting does not hang' starved_page
+
 lost_page() {
 	exits 1 ct-convert leave
 	has err 'crashed or went elsewhere on this workflow, twice'
 }
-check 'so does one that takes the page away' lost_page
+check 'a workflow that takes the page away fails' lost_page
 
 has_looped_since() {
 	[ "$(marks looping)" -gt "$1" ]

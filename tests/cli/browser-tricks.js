@@ -16,6 +16,12 @@ const TRICKS = {
     post("/mark/looping");
     for (;;);
   },
+  wait: () => new Promise(() => {}),
+  // The test stops the page's process meanwhile.
+  work() {
+    post("/mark/working");
+    for (const end = Date.now() + 15000; Date.now() < end; );
+  },
   leave() {
     location.href = "about:blank";
     return new Promise(() => {});

@@ -146,7 +146,7 @@ other_hosts() {
 	script typo.js 'ap.registerExtension({});'
 	register
 	exits 1 ct-lint javascript
-	finds_only 'web/event.js:2 remote-resource' 'web/imports.js:2 remote-resource' 'web/later.js:2 remote-resource' \
+	finds_only 'web/imports.js:2 remote-resource' 'web/later.js:2 remote-resource' \
 		'web/load.mjs:2 remote-resource' 'web/load.mjs:2 script-throws' 'web/named.js:2 remote-resource' \
 		'web/picture.js:2 remote-resource' 'web/request.js:2 remote-resource' 'web/rethrows.js:2 remote-resource' \
 		'web/slip.js:2 script-throws' 'web/typo.js:1 script-import'
@@ -154,6 +154,26 @@ other_hosts() {
 	refute grep 'no library' out
 }
 check 'what comes of a blocked host is a warning, and nothing else is excused' other_hosts
+
+without_stack() {
+	healthy_pack
+	extension rejects 'setup() { Promise.reject("no list").then(() => {}); }'
+	extension later 'setup() { new Promise((_, reject) => setTimeout(() => reject({ code: 7 }))); }'
+	extension nothing 'setup() { (async () => { await 0; throw undefined; })(); }'
+	on_node made ProbeShow 'node.onAdded = () => { throw "no room"; };'
+	extension handles 'setup() { debugger; Promise.reject("shared").catch(() => {}); }'
+	extension busy 'setup() { for (let i = 0; i < 20; i++) try { throw i; } catch {} }'
+	register
+	other=$(find cache -type d -name custom_nodes)/other/web
+	mkdir -p "$other"
+	printf '%s\n' 'import { app } from "../../scripts/app.js";' 'Promise.reject("theirs");' \
+		'app.registerExtension({ name: "other", setup() { setTimeout(() => Promise.reject("shared")); } });' >"$other/raises.js"
+	exits 1 ct-lint javascript
+	finds_only 'web/later.js:2 script-throws' 'web/made.js:2 script-throws' 'web/nothing.js:2 script-throws' 'web/rejects.js:2 script-throws'
+	has out 'the script throws "no list"'
+	has out 'the script throws {code: 7}'
+}
+check "a throw or rejection without a stack has its line; one that is caught, or another's, does not count" without_stack
 
 adds_nodes() {
 	healthy_pack
@@ -214,6 +234,16 @@ endless_node() {
 	has out "when ProbeShow is added, ComfyUI's page hangs"
 }
 check 'a node that hangs the page is named' endless_node
+
+many_slow_nodes() {
+	healthy_pack
+	extension slow 'nodeCreated(node) { if (/^Probe/.test(node.comfyClass)) for (const end = Date.now() + 3000; Date.now() < end; ); }'
+	register
+	replan '.timeout = 10'
+	exits 0 ct-lint javascript
+	json $step '.facts.added | length' 5
+}
+check 'nodes that together take longer than the limit are no hang, and all are added' many_slow_nodes
 
 no_web_folder() {
 	start_with broken

@@ -73,4 +73,10 @@ once() {
 	has out 'the javascript level has reported its error'
 }
 check "a fault that javascript has reported is not repeated, and is no pass" once
+
+slow_lists() {
+	exits 1 ct-run -d lists-run "$root/tests/packs/editor-lists"
+	json lists-run/results.json '.levels[-1] | [.unchecked[], (.findings[] | .rule, .nodes[])]' '["value-lost","Resets"]'
+}
+check "a list that is slow to arrive loses no value, unless the script then resets it" slow_lists
 done_testing

@@ -9,6 +9,7 @@
 #include "browser/console.h"
 #include "browser/devtools.h"
 #include "browser/intercept.h"
+#include "browser/page_time.h"
 #include "server/proxy.h"
 #include "tap.h"
 
@@ -97,6 +98,26 @@ test_console_limit(void)
 	   "a flood on the console is cut off, and says so");
 }
 
+static json *
+metrics(int clock, int in_tasks, int computing)
+{
+	return devtools_params(strf("{\"metrics\":[{\"name\":\"Timestamp\",\"value\":%d},"
+	                            "{\"name\":\"TaskDuration\",\"value\":%d},"
+	                            "{\"name\":\"ThreadTime\",\"value\":%d}]}",
+	                            clock, in_tasks, computing));
+}
+
+static void
+test_page_time(void)
+{
+	const json *start = metrics(100, 5, 4);
+
+	ok(page_time_between(start, metrics(108, 13, 12)) == 8, "a page's time runs while it computes");
+	ok(page_time_between(start, metrics(108, 5, 4)) == 8, "and while it idles");
+	ok(page_time_between(start, metrics(108, 13, 6)) == 2, "but not while it waits for a processor");
+	ok(page_time_between(start, metrics(108, 1, 1)) == 0, "a new process has spent nothing");
+}
+
 static void
 test_addresses(void)
 {
@@ -131,6 +152,7 @@ main(void)
 	ok(base64_round_trips(), "bytes of any length survive base64");
 	test_saved_outputs();
 	test_console_limit();
+	test_page_time();
 	test_addresses();
 	test_proxies();
 	return tap_done();

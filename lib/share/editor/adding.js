@@ -36,11 +36,9 @@ function hasEmptyList(type) {
 }
 
 // The javascript level's check. The nodes stay, since a timer that finds its node removed may throw.
-async function* checkAdding({ types, seconds }, found) {
-  const deadline = performance.now() + seconds * 1000;
+async function* checkAdding({ types }, found) {
   found.added = [];
   for (const [index, type] of types.entries()) {
-    if (performance.now() > deadline) break;
     const x = (index + 1) * NODE_SPACING;
     attemptOn("add", type, () => {
       createNode(type, [x, 0], () => found.added.push(type));
@@ -50,6 +48,6 @@ async function* checkAdding({ types, seconds }, found) {
     await pause(0);
   }
   begin("add");
-  await pause(AFTERMATH_MS);
+  await aftermath();
   return true;
 }

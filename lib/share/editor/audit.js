@@ -18,11 +18,13 @@ const lineAt = (text, index) => text.slice(0, index).split("\n").length;
 
 function noteThrown(entry) {
   noteCircumstances(entry.error);
-  if (uncaught.length < MAX_THROWN) uncaught.push({ ...entry, action: doing.action, node: entry.node ?? doing.node });
+  // A rejection is reported only later.
+  const { action, node } = (entry.is_rejection && traces.get(entry.error)) || doing;
+  if (uncaught.length < MAX_THROWN) uncaught.push({ ...entry, action, node: entry.node ?? node });
 }
 
 performance.setResourceTimingBufferSize(10000);
-addEventListener("unhandledrejection", (event) => noteThrown({ error: event.reason }));
+addEventListener("unhandledrejection", (event) => noteThrown({ error: event.reason, is_rejection: true }));
 addEventListener("error", ({ error, filename, lineno }) =>
   noteThrown({ error, place: { url: filename, line: lineno } }),
 );
@@ -40,12 +42,6 @@ console.error = (...values) => {
   if (heading === "Error loading extension") noteCircumstances(values.at(-1));
   unwatchedLog(...values);
 };
-
-// The frames that have an address, innermost first. Ours have none.
-function framesOf(error) {
-  const frames = String(error?.stack ?? "").matchAll(/^\s+at .*?(https?:\/\/\S+):(\d+):(\d+)\)?$/gm);
-  return [...frames].map(([, url, line, column]) => ({ url, line: Number(line), column: Number(column) }));
-}
 
 class PackScripts {
   sources = new Map();
@@ -93,7 +89,7 @@ class PackScripts {
   }
 
   async fault(place, error, details) {
-    const text = error instanceof Error ? String(error) : asText(error, 2);
+    const text = error instanceof Error ? String(error) : typeof error === "string" ? JSON.stringify(error) : asText(error, 2);
     const [head, tail] = await this.splitAt(place);
     const before = head.slice(-LEAD_CHARACTERS);
     const line = before.split("\n").at(-1) + tail.slice(0, LEAD_CHARACTERS);
@@ -184,10 +180,16 @@ class PackScripts {
   }
 }
 
+async function aftermath() {
+  await requestsAreAnswered();
+  await pause(AFTERMATH_MS);
+  await requestsAreAnswered();
+}
+
 async function audit(scripts) {
   const pack = new PackScripts(scripts);
   const faults = [];
-  await pause(AFTERMATH_MS);
+  await aftermath();
   for (const url of pack.urls) faults.push(await pack.importFault(url));
   for (const entry of [...uncaught]) faults.push(await pack.thrownFault(entry));
   return { faults: faults.filter(Boolean), loaded: pack.loaded() };

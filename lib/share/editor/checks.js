@@ -36,7 +36,7 @@ async function drawWithBanner({ heading, text }) {
 async function conclude(isComplete) {
   await scriptsAreDone();
   const { found } = check;
-  console.info(DOING + "{}");
+  reportProgress("{}");
   return { ...found, faults: [...(await takeThrown()), ...found.faults].map(withStoppedRoute), is_complete: isComplete };
 }
 

@@ -3,7 +3,7 @@
 const MAX_LOGGED_CHARACTERS = 8000;
 const MAX_LOGGED_MEMBERS = 20;
 
-// The last Error that was logged: the frontend catches most, and only logs them.
+// The last exception that was logged: the frontend catches most, and only logs them.
 let lastLoggedError = null;
 
 function asText(value, depth) {
@@ -25,7 +25,7 @@ for (const level of ["debug", "log", "info", "warn", "error"]) {
   const log = console[level];
   console[level] = (...values) => {
     if (level === "error")
-      lastLoggedError = values.find((value) => value instanceof Error) ?? lastLoggedError;
+      lastLoggedError = values.find(wasThrown) ?? lastLoggedError;
     try {
       log(values.map((value) => asText(value, 2)).join(" ").slice(0, MAX_LOGGED_CHARACTERS));
     } catch {

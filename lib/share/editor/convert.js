@@ -3,13 +3,15 @@
 // A pack that wraps queuePrompt may return before the request is made.
 const LATE_REQUEST_MS = 3000;
 
+const isOfAPack = ({ urls }) => urls.some((url) => /^\/extensions\/(?!core\/)/.test(routeOf(url)));
+
 // graphToPrompt alone would skip the widgets' beforeQueued hooks.
 async function pressRun() {
   const posted = new Promise((resolve) => (onPrompt = resolve));
   lastLoggedError = null;
   await app.queuePrompt(0, 1);
-  const body = await Promise.race([posted, pause(LATE_REQUEST_MS)]);
-  if (body) return JSON.parse(body);
+  await Promise.race([posted, requestsAreAnswered(isOfAPack)]);
+  if (await settlesWithin(posted, LATE_REQUEST_MS)) return JSON.parse(await posted);
   throw lastLoggedError ?? "the Run button sent nothing";
 }
 
@@ -19,6 +21,8 @@ async function convert({ workflow }) {
   let request;
   try {
     await loadEditorFormat(parseJson(workflow));
+    // A script may put a saved value back only once it has the list of choices.
+    await requestsAreAnswered(isOfAPack);
   } catch (error) {
     return { error: `ComfyUI's editor cannot load it: ${describeError(error)}` };
   }

@@ -3,10 +3,10 @@
 const PLAIN_INPUTS = ["INT", "FLOAT", "STRING", "BOOLEAN", "COMBO"];
 const PART_OF_NAME = /\.(?:includes|startsWith|endsWith)\(\s*["'`]([A-Z]\w{2,})["'`]/g;
 
-// The others have viewers and cameras, which are slow to start and save little.
+// The others have viewers and cameras, which are slow to start and save little, or a list that arrives when it may.
 function hasPlainWidgetsOnly(definition) {
   const inputs = Object.values({ ...definition.input?.required, ...definition.input?.optional }).filter(Array.isArray);
-  const isPlain = ([kind]) => Array.isArray(kind) || PLAIN_INPUTS.includes(kind);
+  const isPlain = ([kind, options]) => (Array.isArray(kind) || PLAIN_INPUTS.includes(kind)) && !options?.remote;
   const isSocket = ([kind, options]) => !((options?.widgetType ?? kind) in app.widgets) && !/3D/.test(kind);
   return inputs.some(isPlain) && inputs.every((input) => isPlain(input) || isSocket(input));
 }
@@ -39,13 +39,17 @@ async function saveCoreNodes({ scripts }) {
       // Then the pack cannot be what breaks it.
     }
   }
-  const loaded = await loadCoreNodes(JSON.parse(JSON.stringify(nodes)));
+  await loadCoreNodes(JSON.parse(JSON.stringify(nodes)));
+  const loaded = await coreValues();
   return { core_nodes: Object.fromEntries(nodes.map((node) => [node.type, { node, ...loaded[node.type] }])) };
 }
 
 async function loadCoreNodes(nodes) {
   await loadEditorFormat({ ...structuredClone(EMPTY_WORKFLOW), nodes: structuredClone(nodes) });
   await scriptsAreDone();
+}
+
+async function coreValues() {
   const [prompt, saved] = [await currentPrompt(), savedWorkflow()];
   return Object.fromEntries(saved.nodes.map(({ id, type, widgets_values }) => [type, { inputs: prompt[id]?.inputs ?? {}, values: widgets_values ?? [] }]));
 }
@@ -62,13 +66,16 @@ async function coreDifference(node, plain, ours) {
 }
 
 async function* checkCoreNodes({ types, core_nodes }, found) {
-  let loaded;
-  const load = async () => (loaded = await loadCoreNodes(types.map((type) => core_nodes[type].node)));
+  const differences = async () => {
+    const loaded = await coreValues();
+    const nodes = rootGraph().nodes.filter(({ type }) => types.includes(type));
+    return (await Promise.all(nodes.map((node) => coreDifference(node, core_nodes[node.type], loaded[node.type])))).filter(Boolean);
+  };
+  const load = async () => {
+    await loadCoreNodes(types.map((type) => core_nodes[type].node));
+    found.faults.push(...(await lastingFaults(differences)));
+  };
   if (!(await attempt("load_core", load))) return false;
-  for (const node of rootGraph().nodes.filter(({ type }) => types.includes(type))) {
-    const fault = await coreDifference(node, core_nodes[node.type], loaded[node.type]);
-    if (fault) found.faults.push(fault);
-  }
   yield "load_core";
   return true;
 }

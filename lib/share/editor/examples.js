@@ -48,10 +48,11 @@ async function losesNewValues(doubts) {
   for (const doubt of doubts) doubt.entered = doubt.widget.value;
   await loadEditorFormat(savedWorkflow());
   await scriptsAreDone();
-  return doubts.filter(({ node, graphId, widget, entered }) => {
+  const isLost = ({ node, graphId, widget, entered }) => {
     const again = (graphId ? rootGraph().subgraphs.get(graphId) : rootGraph()).getNodeById(node.id);
     return !isSameValue(widgetNamed(again, widget.name)?.value, entered);
-  });
+  };
+  return lastingFaults(() => doubts.filter(isLost));
 }
 
 async function checkSavedValues(workflow, types, found) {
@@ -66,7 +67,7 @@ async function checkSavedValues(workflow, types, found) {
     }
     for (const [widget, value] of pairsOf(saved, node.widgets.filter(isSavedWidget))) {
       if (isSameValue(widget.value, value) || !(widget.name in declaredInputs(node))) continue;
-      if (!isEditable(node, widget) || !fitsWidget(node, widget, value)) continue;
+      if (!isEditable(node, widget) || !fitsWidget(node, widget, value) || isFrontendsChoice(node, widget.name)) continue;
       const is_rewritten = Boolean(widget.value) && isFreeText(node, widget) && widget.value !== declaredInputs(node)[widget.name][1]?.default;
       const fault = await lostValue(node, widget.name, value, widget.value, { action: "load", is_rewritten });
       doubts.push({ node, graphId, widget, value, fault });

@@ -56,7 +56,7 @@ function whyUnseen(path, output) {
 }
 
 function listFlaws({ outputs, meta, added }, editorId) {
-  if (loading.size) return [`the page was still loading media after ${MEDIA_WAIT_MS / 1000} s`];
+  if (loading.size) return [`the page was still loading media after ${LONGEST_REQUEST_MS / 1000} s`];
   // The previews that ct-supply added are in the prompt alone.
   const given = Object.entries(outputs ?? {}).filter(([id, output]) => !added?.includes(id) && Object.keys(output ?? {}).length);
   if (!given.length) return [];

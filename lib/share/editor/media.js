@@ -3,8 +3,6 @@
 const loading = new Set();
 const loaded = new Set();
 const unloadable = new Set();
-// Every fetch that has not been answered.
-const requests = new Set();
 
 function whileLoading(promise) {
   const ended = promise.then(() => {}, () => {}).then(() => loading.delete(ended));
@@ -12,11 +10,9 @@ function whileLoading(promise) {
 }
 
 function track(route, response) {
-  const answered = response.catch(() => {}).then(() => requests.delete(answered));
-  requests.add(answered);
   const read = (answer) => answer.clone().blob().then(() => answer.ok && loaded.add(answer.url));
   if (route.startsWith("/view")) whileLoading(response.then(read));
-  return response;
+  return trackRequest(route, response);
 }
 
 function watchSource(prototype, loadedEvent) {

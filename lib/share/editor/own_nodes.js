@@ -53,12 +53,17 @@ async function* saveAndReload(nodes, defaults, found) {
   if (!(await attempt("save", () => (workflow = savedWorkflow())))) return false;
   yield "save";
   if (!(await attempt("reload", () => loadEditorFormat(workflow))) || !(await draw("reload"))) return false;
-  if (prompts.length === 2) await ask();
-  for (const node of [...expected.keys()].map(nodeWithId).filter(Boolean)) {
-    const lost = await lostValues(node, expected.get(node.id), defaults.get(node.id));
-    if (!lost.length && prompts.length === 3) lost.push(...(await changedInputs(node, prompts)));
-    found.faults.push(...lost.map((fault) => ({ ...fault, action: "reload" })));
-  }
+  const lostOnReloading = async () => {
+    const faults = [];
+    prompts.splice(2);
+    if (prompts.length === 2) await ask();
+    for (const node of [...expected.keys()].map(nodeWithId).filter(Boolean)) {
+      const lost = await lostValues(node, expected.get(node.id), defaults.get(node.id));
+      faults.push(...(lost.length || prompts.length < 3 ? lost : await changedInputs(node, prompts)));
+    }
+    return faults;
+  };
+  for (const fault of await lastingFaults(lostOnReloading)) found.faults.push({ ...fault, action: "reload" });
   yield "reload";
   return true;
 }

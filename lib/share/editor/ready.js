@@ -3,8 +3,7 @@
 
 // For a frontend that sets up a graph and loads none.
 const NO_START_UP_GRAPH_MS = 15000;
-
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const SERVER_ANSWER_MS = 3000;
 
 function afterEachCall(object, method, then) {
   const original = object[method];
@@ -21,8 +20,8 @@ const started = new Promise((resolve) => {
     set(app) {
       delete window.app;
       window.app = app;
-      afterEachCall(app, "loadGraphData", resolve);
-      pause(NO_START_UP_GRAPH_MS).then(resolve);
+      const loads = new Promise((loaded) => afterEachCall(app, "loadGraphData", loaded));
+      settlesWithin(loads, NO_START_UP_GRAPH_MS).then(resolve);
     },
   });
 });
@@ -43,5 +42,5 @@ async function ready() {
 // Tells a page that hangs from one that waits for the server.
 async function probe() {
   const answered = serverFetch(app.api.apiURL("/prompt")).then(() => true, () => false);
-  return { server_answers: await Promise.race([answered, pause(3000).then(() => false)]) };
+  return { server_answers: (await settlesWithin(answered, SERVER_ANSWER_MS)) && (await answered) };
 }

@@ -117,7 +117,7 @@ async function stage(scene) {
   }
   await settle(() => placeNodes(0));
   // The wait begins only now, since the page could hear nothing while it was drawing.
-  await Promise.all([Promise.race([listening, pause(SOCKET_WAIT_MS)]), nextFrame()]);
+  await Promise.all([settlesWithin(listening, SOCKET_WAIT_MS), nextFrame()]);
   return { flaws };
 }
 

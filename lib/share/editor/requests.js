@@ -73,7 +73,7 @@ function answerLocally(method, route, request) {
 const stoppedRequests = [];
 
 async function askServer(route, resource, options) {
-  const asker = { route, node: doing.node, urls: framesOf(new Error()).map(({ url }) => url) };
+  const asker = { route, node: doing.node, urls: callers().map(({ url }) => url) };
   const response = await serverFetch(resource, options);
   if (response.headers.has("X-Ct-Guard") && stoppedRequests.length < MAX_NOTED) stoppedRequests.push(asker);
   return response;

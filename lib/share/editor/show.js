@@ -1,6 +1,5 @@
 // Setting the page up for a screenshot: the graph alone, with its outputs and its failure.
 
-const MEDIA_WAIT_MS = 5000;
 const MAX_ROUNDS = 20;
 
 const STYLE = `
@@ -112,7 +111,6 @@ function markEnding({ name, failure, stand_ins }, editorId) {
 
 // Nodes load their pictures only when drawn, and then grow. So fit and draw until nothing moves.
 async function drawUntilStill(place) {
-  const late = pause(MEDIA_WAIT_MS).then(() => true);
   const sizes = () => rootGraph().nodes.map((node) => [...node.size, node.imgs?.length]);
   const shape = () => JSON.stringify([boundsOf(rootGraph()), sizes()]);
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -121,7 +119,7 @@ async function drawUntilStill(place) {
     app.canvas.draw(true, true);
     await pause(0);
     const waited = loading.size > 0;
-    if (waited && (await Promise.race([Promise.all(loading).then(() => false), late]))) break;
+    if (waited && !(await settlesWithin(Promise.all(loading), LONGEST_REQUEST_MS))) break;
     await (waited ? pause(0) : nextFrame());
     if (!waited && !loading.size && shape() === before) return;
   }

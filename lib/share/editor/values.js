@@ -103,9 +103,14 @@ function valuesToKeep(node, defaults) {
   return new Map(kept.map(({ name, value }) => [name, value]));
 }
 
+// Whenever the list of a remote combo arrives, the frontend chooses its first entry.
+const isFrontendsChoice = (node, name) => Boolean(declaredInputs(node)[name]?.[1]?.remote) && !valueSetters.get(widgetNamed(node, name));
+
 async function lostValue(node, name, saved, loaded, details) {
-  const place = await placeOf(valueSetters.get(widgetNamed(node, name)), node.type);
-  return { kind: "value", node: node.type, widget: name, ...showChange(saved, loaded), ...place, ...details };
+  const widget = widgetNamed(node, name);
+  const place = await placeOf(valueSetters.get(widget), node.type);
+  const unanswered_route = widget?.type === "combo" ? [...requests].find(({ isOverdue }) => isOverdue)?.route : undefined;
+  return { kind: "value", node: node.type, widget: name, unanswered_route, ...showChange(saved, loaded), ...place, ...details };
 }
 
 // The faults of a node that was loaded again. A script may tidy a text, but not put the default back.
@@ -113,7 +118,7 @@ async function lostValues(node, expected, defaults) {
   const faults = [];
   for (const [name, saved] of expected) {
     const widget = widgetNamed(node, name);
-    if (isSameValue(widget?.value, saved)) continue;
+    if (isSameValue(widget?.value, saved) || isFrontendsChoice(node, name)) continue;
     const is_rewritten = Boolean(widget?.value) && isFreeText(node, widget) && widget.value !== defaults.get(name);
     faults.push(await lostValue(node, name, saved, widget?.value, { is_rewritten }));
   }
@@ -125,7 +130,7 @@ async function changedInputs(node, [first, second, reloaded]) {
   const faults = [];
   for (const name of Object.keys(declaredInputs(node))) {
     const [saved, again, loaded] = [first, second, reloaded].map((prompt) => prompt[node.id]?.inputs[name]);
-    if (!isSameValue(saved, again) || isSameValue(saved, loaded)) continue;
+    if (!isSameValue(saved, again) || isSameValue(saved, loaded) || isFrontendsChoice(node, name)) continue;
     const widget = widgetNamed(node, name);
     // What a script keeps for itself in a text, it may lay out anew.
     const is_rewritten = typeof saved === "string" && Boolean(widget) && isFreeText(node, widget) && (!saved || Boolean(loaded));

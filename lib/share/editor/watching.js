@@ -1,22 +1,20 @@
 // During a check: what is being done to which node, and what the pack's scripts start or break meanwhile.
 
-// Scripts often put their work off a little. What takes longer is not waited for.
-const LONGEST_AWAITED_MS = 1000;
+// Scripts often put their work off a little. A longer timer is waited for only if a value seems lost.
+const SHORT_TIMER_MS = 1000;
+const LONG_TIMER_MS = 10000;
 const TIMER_SLACK_MS = 10;
 const SETTLE_ROUNDS = 2;
-// editor/checks.c looks for this in the console of a page that hung.
-const DOING = "ct does ";
 
 let watchedPack = null;
-// {due, end} for the pack's timer that is due last, until it has run.
-let lastTimer = null;
+// For each of those two limits, {due, end} of the pack's timer within it that is due last, until it has run.
+const lastTimers = new Map();
 // The frame of the pack's that added a widget, and the one that last set its value.
 const widgetAdders = new WeakMap();
 const valueSetters = new WeakMap();
 // The type of the node that an error came through, where the frontend works on many at once.
 const nodesOfErrors = new Map();
 
-const callers = () => framesOf(new Error());
 const isPackFrame = (frame) => Boolean(watchedPack.pathOf(frame?.url));
 
 // The clock cannot tell that a timer has run, since a busy page runs them late. One of ours after it can.
@@ -25,10 +23,12 @@ function watchTimers() {
   window.setTimeout = (work, delay = 0, ...values) => {
     const id = start(work, delay, ...values);
     const due = performance.now() + Number(delay);
-    if (delay <= LONGEST_AWAITED_MS && due > (lastTimer?.due ?? 0) && isPackFrame(callers()[0])) {
+    const isLast = (limit) => delay <= limit && due > (lastTimers.get(limit)?.due ?? 0);
+    const limits = [SHORT_TIMER_MS, LONG_TIMER_MS].filter(isLast);
+    for (const limit of limits.length && isPackFrame(callers()[0]) ? limits : []) {
       const end = new Promise((resolve) => start(resolve, Number(delay) + TIMER_SLACK_MS));
-      lastTimer = { due, end };
-      end.then(() => lastTimer?.end === end && (lastTimer = null));
+      lastTimers.set(limit, { due, end });
+      end.then(() => lastTimers.get(limit)?.end === end && lastTimers.delete(limit));
     }
     return id;
   };
@@ -48,7 +48,7 @@ function blamingNode(object, method, nodeOf) {
 
 // What a script catches and logs itself, it has dealt with.
 function noteLogged(...values) {
-  const error = values.flatMap((value) => [value, value?.error]).find((value) => value instanceof Error);
+  const error = values.flatMap((value) => [value, value?.error]).find(wasThrown);
   if (error && !isPackFrame(callers()[0]) && !uncaught.some((entry) => entry.error === error)) noteThrown({ error });
 }
 
@@ -106,15 +106,24 @@ function watchPack(scripts) {
 async function scriptsAreDone() {
   for (let round = 0; round < SETTLE_ROUNDS; round++) {
     await pause(0);
-    if (!requests.size && !lastTimer) return;
-    await Promise.race([Promise.all(requests), pause(LONGEST_AWAITED_MS)]);
-    await lastTimer?.end;
+    if (!requests.size && !lastTimers.has(SHORT_TIMER_MS)) return;
+    await requestsAreAnswered();
+    await lastTimers.get(SHORT_TIMER_MS)?.end;
   }
   await pause(0);
 }
 
+// The faults that look finds, and that no longer timer of the pack's mends.
+async function lastingFaults(look) {
+  const faults = await look();
+  if (!faults.length || !lastTimers.has(LONG_TIMER_MS)) return faults;
+  await settlesWithin(lastTimers.get(LONG_TIMER_MS).end, 2 * LONG_TIMER_MS);
+  await scriptsAreDone();
+  return look();
+}
+
 function begin(action, type) {
-  console.info(DOING + JSON.stringify({ action, node: type }));
+  reportProgress(JSON.stringify({ action, node: type }));
   Object.assign(doing, { action, node: type });
 }
 
@@ -122,7 +131,8 @@ function noteStop(error, type) {
   // createNode has logged it already.
   const logged = uncaught.findIndex((entry) => entry.error === error);
   if (logged >= 0) uncaught.splice(logged, 1);
-  noteThrown({ error, node: nodesOfErrors.get(error) ?? type, stops: true });
+  const is_absent = doing.action === "add" && !rootGraph().nodes.some((node) => node.type === type);
+  noteThrown({ error, node: nodesOfErrors.get(error) ?? type, stops: true, is_absent });
   return false;
 }
 
@@ -158,14 +168,21 @@ const isBrowserLimit = (error) =>
 // A plain Error from a script that is asked for the prompt says that the node is not ready to run.
 const isRefusal = ({ action, error }) => action === "queue" && (!(error instanceof Error) || error.name === "Error");
 
-// What was thrown since the last call. An error of the frontend's counts only if it stopped the action.
+// A fault that no line of the pack's explains, for editor/checks.c to try without the pack. It counts if it stopped the
+// action, or if no script at all rejected the promise, as when reject itself is a timer's or an event's handler.
+function untracedFault({ error, stops, is_rejection }) {
+  if (!stops && (!is_rejection || framesOf(error).length)) return null;
+  return { error: describeError(error), remote: stops ? undefined : circumstances.get(error)?.address };
+}
+
+// What was thrown since the last call.
 async function takeThrown() {
   const faults = [];
   nodesOfErrors.clear();
   for (const entry of uncaught.splice(0).filter(({ error }) => !isBrowserLimit(error))) {
-    const { action, node, stops, is_unconnected } = entry;
-    const fault = (await watchedPack.thrownFault(entry)) ?? (stops && { error: describeError(entry.error) });
-    if (fault) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...fault, action, node, stops, is_unconnected });
+    const { action, node, stops, is_absent, is_unconnected } = entry;
+    const fault = (await watchedPack.thrownFault(entry)) ?? untracedFault(entry);
+    if (fault) faults.push({ kind: isRefusal(entry) ? "refusal" : "throw", ...fault, action, node, stops, is_absent, is_unconnected });
   }
   return faults;
 }

@@ -80,6 +80,16 @@ const hooks = {
       setTimeout(() => this.panel.show(), 100);
     },
   },
+  Rejects: {
+    onNodeCreated() {
+      Promise.reject("no presets").then(() => (this.title = "ready"));
+    },
+  },
+  AddThrows: {
+    onNodeCreated() {
+      throw "no room";
+    },
+  },
   VueThrows: {
     onAdded() {
       if (LiteGraph.vueNodesMode) this.overlay.attach();
