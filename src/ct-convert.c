@@ -32,7 +32,8 @@ is_selected(const char *name)
 static enum exit_code
 announce(const json *conversion, const char *name)
 {
-	if (!summary_follows())
+	/* The summary has them from the verdict, if there is to be one. */
+	if (!summary_follows() || !is_selected(name) || plan_execution_level() == LEVEL_NONE)
 		findings_print(json_get(conversion, "findings"), "");
 	if (json_flag(conversion, "ok"))
 		return EXIT_PASSED;

@@ -110,11 +110,12 @@ count_nodes(const json *results)
 	return count;
 }
 
-/* "3 of 4 nodes ran"; NULL when the pack has none, or the run did not get to know them. */
+/* "3 of 4 nodes ran"; NULL when the pack has none, or did not load. */
 static const char *
 describe_nodes(const json *results)
 {
-	size_t count = count_nodes(results);
+	size_t count =
+	    has_status(level_entry(results, LEVEL_REGISTRATION), STATUS_PASS) ? count_nodes(results) : 0;
 
 	return count ? strf("%zu of %zu node%s ran%s", count_executed(results), count, plural(count),
 	                    json_number(json_get(results, "shard"), "count") > 1 ? " in this shard" : "")

@@ -254,6 +254,20 @@ five_hundred() {
 }
 check "five hundred workflows open, on thumbnails" five_hundred
 
+repeats() {
+	passed_run a '.workflows[0].stand_ins = true | .default_levels = true'
+	step_file registration '.findings = [range(1; 4) | {rule: "r", severity: "warning", message: "said thrice", file: "a.py", line: .}]'
+	verdict_file a '. + {status: "skipped", reason: "needs", error: "x", needs: [{description: ("one", "two"), remedy: "Get it"}]}'
+	exits 0 ct-report
+	# shellcheck disable=SC2016 # JavaScript's template
+	printf '%s\n' '<script>document.body.replaceChildren(`\nseen ${JSON.stringify([".findings > li", ".failures > li"].map(
+		(rows) => [...document.querySelectorAll(rows)].map((row) => row.textContent)))}\n`)</script>' >>run/index.html
+	dump_page "file://$scratch/run/index.html" >seen.json
+	json seen.json '.[0][]' 'warningsaid thricea.py:1 · rand 2 more like ita.py:2a.py:3'
+	json seen.json '.[1][]' 'aneeds one. Get it.needs two. Get it.'
+}
+check "a repeated finding is one row with its places, and a skipped workflow one with its needs" repeats
+
 # says STATUS STATE TEXT [CAUSE]: results.json has these words, and so has every report.
 says() {
 	line=$3${4:+: $4}

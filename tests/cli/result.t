@@ -133,11 +133,12 @@ check "shards are partly tested, and their merge is judged as a whole" shards
 unloadable() {
 	plan_file install,registration,smoke,execution_light blur
 	step_file install
-	step_file registration '. + {status: "skipped", error: "the pack needs a GPU to load", facts: {}}'
+	step_file registration '. + {status: "skipped", error: "the pack needs a GPU to load"}'
 	says 2 'nothing ran: the pack needs a GPU to load'
 	json run/results.json '[.nothing_ran, .unfinished, [.levels[], .workflows[] | .state]]' \
 		'[true,false,["pass","skipped","skipped","skipped","skipped"]]'
 	equal "$(grep -c GPU out)" 1
+	lacks out Nodes:
 	lacks out BLOCKED
 }
 check "a pack that cannot load on this machine is not failed, and nothing ran" unloadable

@@ -76,8 +76,10 @@ function failuresView() {
 
 function skipsView() {
   const links = (names) => names.map((name, index) => [index > 0 && ", ", el("a", { href: workflowUrl({ name }) }, name)]);
-  const row = (skip) => el("li.skipped", el("p", el("b", links(skip.workflows))), el("p.message", skip.cause));
-  return data.skips.length > 0 && section("What was skipped", el("ul.panel.failures", data.skips.map(row)));
+  const groups = new Map(data.skips.map(({ workflows }) => [JSON.stringify(workflows), workflows]));
+  const causes = (key) => data.skips.filter(({ workflows }) => JSON.stringify(workflows) === key).map(({ cause }) => el("p.message", cause));
+  const rows = [...groups].map(([key, names]) => el("li.skipped", el("p", el("b", links(names))), causes(key)));
+  return rows.length > 0 && section("What was skipped", el("ul.panel.failures", rows));
 }
 
 function levelRow(level) {
