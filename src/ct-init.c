@@ -75,6 +75,9 @@ show_workflows(json *made)
 		                                     : NULL;
 		say("%-4s %s%s%s", skip ? "skip" : "run", workflow->file, note ? ": " : "", note ? note : "");
 	}
+	JSON_EACH (entry, json_get(made, "left_out"))
+		say("omit %s: %s%s%s", json_string(entry, "file"), json_string(entry, "reason"),
+		    json_has(entry, "same_as") ? " of " : "", json_string_or(entry, "same_as", ""));
 }
 
 static void

@@ -1,8 +1,10 @@
 #include "graph/workflow_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/json.h"
@@ -147,11 +149,15 @@ parse_json(const char *text, size_t length)
 	return file;
 }
 
+/* Closes the stream. */
 static struct workflow_file
-parse_png(const char *bytes, size_t length)
+parse_png(FILE *stream, size_t length)
 {
-	struct embedded embedded = embedded_read(bytes, length, WORKFLOW_MAX_BYTES);
+	if (!stream)
+		return unreadable(strf("%s; make it a readable file", strerror(errno)));
+	struct embedded embedded = embedded_read(stream, length, WORKFLOW_MAX_BYTES);
 
+	fclose(stream);
 	if (!embedded.text && embedded.too_large)
 		return too_large();
 	if (!embedded.text && embedded.fault)
@@ -169,7 +175,22 @@ workflow_parse(const char *bytes, size_t length)
 {
 	if (length > WORKFLOW_MAX_BYTES)
 		return too_large();
-	return is_png(bytes, length) ? parse_png(bytes, length) : parse_json(bytes, length);
+	return is_png(bytes, length) ? parse_png(fmemopen((void *)bytes, length, "r"), length)
+	                             : parse_json(bytes, length);
+}
+
+static bool
+starts_as_png(const char *path)
+{
+	char start[PNG_SIGNATURE_BYTES];
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	/* pread takes nothing from a FIFO. */
+	bool found =
+	    fd >= 0 && pread(fd, start, sizeof(start), 0) == sizeof(start) && is_png(start, sizeof(start));
+
+	if (fd >= 0)
+		close(fd);
+	return found;
 }
 
 struct workflow_file
@@ -178,7 +199,9 @@ workflow_load(const char *path)
 	struct buf bytes = {0};
 	struct workflow_file file;
 
-	if (file_read(path, WORKFLOW_MAX_BYTES, &bytes))
+	if (starts_as_png(path))
+		file = parse_png(fopen(path, "rb"), (size_t)file_size(path));
+	else if (file_read(path, WORKFLOW_MAX_BYTES, &bytes))
 		file = workflow_parse(bytes.data, bytes.length);
 	else if (errno == EFBIG)
 		file = too_large();

@@ -1,17 +1,16 @@
 #include "picture/png_text.h"
 
 #include <png.h>
-#include <string.h>
 
 #include "base/msg.h"
 #include "base/text.h"
 
-#define SIGNATURE_BYTES 8
+#define PIXEL_CHUNK 0x49444154U /* "IDAT" */
 /* Bounds what a picture full of compressed text can make us allocate. */
 #define MAX_TEXT_CHUNKS 40
 
 struct reading {
-	const char *bytes;
+	FILE *stream;
 	size_t left;
 	struct embedded found;
 };
@@ -19,18 +18,20 @@ struct reading {
 bool
 is_png(const char *bytes, size_t length)
 {
-	return length >= SIGNATURE_BYTES && png_sig_cmp((png_const_bytep)bytes, 0, SIGNATURE_BYTES) == 0;
+	return length >= PNG_SIGNATURE_BYTES &&
+	       png_sig_cmp((png_const_bytep)bytes, 0, PNG_SIGNATURE_BYTES) == 0;
 }
 
 static void
 supply(png_structp png, png_bytep into, size_t length)
 {
 	struct reading *reading = png_get_io_ptr(png);
+	bool is_pixels =
+	    (png_get_io_state(png) & PNG_IO_CHUNK_DATA) && png_get_io_chunk_type(png) == PIXEL_CHUNK;
 
-	if (length > reading->left)
+	if (length > reading->left || (is_pixels ? fseeko(reading->stream, (off_t)length, SEEK_CUR) != 0
+	                                         : fread(into, 1, length, reading->stream) != length))
 		png_error(png, "the file is cut short");
-	memcpy(into, reading->bytes, length);
-	reading->bytes += length;
 	reading->left -= length;
 	/* libpng would allocate whatever length a text chunk claims. */
 	if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) && png_get_uint_32(into) > reading->left)
@@ -74,6 +75,8 @@ read_chunks(png_structp png, png_infop info)
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, text_chunks, 3);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, pixels, 1);
+	/* The pixels are not read, so their sums cannot be checked. */
+	png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_DEFAULT);
 	png_set_read_user_chunk_fn(png, NULL, discard);
 	png_read_info(png, info);
 	png_read_end(png, info);
@@ -92,9 +95,9 @@ text_named(png_structp png, png_infop info, const char *keyword)
 }
 
 struct embedded
-embedded_read(const char *bytes, size_t length, size_t limit)
+embedded_read(FILE *stream, size_t length, size_t limit)
 {
-	struct reading reading = {.bytes = bytes, .left = length};
+	struct reading reading = {.stream = stream, .left = length};
 	png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reading, give_up, note_fault);
 	png_infop info = png_create_info_struct(png);
 

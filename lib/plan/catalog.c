@@ -14,6 +14,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/workflow_file.h"
+#include "plan/examples.h"
 #include "plan/pattern.h"
 #include "plan/search.h"
 #include "run/rundir.h"
@@ -21,7 +22,7 @@
 /* Leaves room for a suffix within a file system's 255. */
 #define MAX_NAME_BYTES 200
 
-static const char *const folders[] = {"example_workflows", "example", "examples", "workflow", "workflows"};
+static const char *const folders[] = {USUAL_FOLDERS};
 /* A workflow's log and screenshots are named by its name and one of these. */
 static const char *const suffixes[] = {"", "_console", "_executed"};
 
@@ -90,16 +91,16 @@ try_name(struct catalog *catalog, const char *file, const char *name)
 
 /* By the stem where that is free; failing that by the path, and then with a number. */
 static void
-name_files(struct catalog *catalog)
+name_files(struct catalog *catalog, const struct list *files)
 {
 	/* a_b keeps its name, and so its references, beside a:b. */
-	LIST_EACH (file, catalog->files)
+	LIST_EACH (file, *files)
 		if (!catalog_name(catalog, file) && same(path_base(file), path_safe_name(path_base(file))))
 			try_name(catalog, file, safe_name(without_extension(path_base(file))));
-	LIST_EACH (file, catalog->files)
+	LIST_EACH (file, *files)
 		if (!catalog_name(catalog, file))
 			try_name(catalog, file, safe_name(without_extension(path_base(file))));
-	LIST_EACH (file, catalog->files)
+	LIST_EACH (file, *files)
 		for (int attempt = 1; !catalog_name(catalog, file); attempt++) {
 			const char *by_path = safe_name(without_extension(file));
 			try_name(catalog, file, attempt == 1 ? by_path : strf("%s_%d", by_path, attempt));
@@ -140,7 +141,7 @@ catalog_of_usual_places(const char *pack)
 		scan(&catalog, strf("%s/tests", folders[i]), &scanned);
 	}
 	list_sort(&catalog.files);
-	name_files(&catalog);
+	name_files(&catalog, &catalog.files);
 	return catalog;
 }
 
@@ -157,21 +158,29 @@ holds_workflow(const struct catalog *catalog)
 	return false;
 }
 
-struct catalog
-catalog_discover(const char *pack)
+void
+catalog_search(struct catalog *catalog, const char *project, bool promotes)
 {
-	struct catalog catalog = catalog_of_usual_places(pack);
-	struct list tops = {0};
+	bool has_usual = holds_workflow(catalog);
+	struct examples examples = examples_find(catalog->pack, project, &catalog->files, has_usual);
 
-	if (holds_workflow(&catalog))
-		return catalog;
-	for (size_t i = 0; i < COUNT(folders); i++)
-		list_add(&tops, folders[i]);
-	list_add(&tops, "tests");
-	list_extend(&catalog.files, search_for_workflows(pack, &tops).items);
-	list_sort(&catalog.files);
-	name_files(&catalog);
-	return catalog;
+	promotes &= !has_usual;
+	for (enum place place = 0; place < PLACE_COUNT; place++) {
+		LIST_EACH (file, examples.at[place])
+			list_add(promotes ? &catalog->files : &catalog->others, file);
+		promotes &= !examples.at[place].count;
+	}
+	catalog->left_out = examples.left_out;
+	JSON_EACH_KEY (file, reason, catalog->left_out)
+		list_add(&catalog->others, file);
+	list_sort(&catalog->files);
+	name_files(catalog, &catalog->files);
+}
+
+void
+catalog_name_others(struct catalog *catalog)
+{
+	name_files(catalog, &catalog->others);
 }
 
 /* With plain separators. NULL for a path that is not within the pack. */
@@ -202,7 +211,7 @@ file_at(struct catalog *catalog, const char *path)
 		    same(path_absolute(path_parent(strf("%s/%s", catalog->pack, known))), folder))
 			return known;
 	list_add(&catalog->files, file);
-	name_files(catalog);
+	name_files(catalog, &catalog->files);
 	return file;
 }
 
@@ -247,7 +256,7 @@ catalog_match(struct catalog *catalog, const char *wanted, bool searches)
 	LIST_EACH (file, others)
 		if (pattern_covers(pattern, file) && !list_has(&catalog->files, file))
 			list_add(&catalog->files, file);
-	name_files(catalog);
+	name_files(catalog, &catalog->files);
 	LIST_EACH (file, catalog->files)
 		if (pattern_covers(pattern, file))
 			list_add(&found, file);
@@ -276,6 +285,20 @@ catalog_find(struct catalog *catalog, const char *wanted)
 	return found;
 }
 
+struct list
+catalog_match_others(struct catalog *catalog, const char *wanted)
+{
+	struct list found = {0}, left_out = {0};
+	const char *pattern = tidy(wanted);
+
+	catalog_name_others(catalog);
+	LIST_EACH (file, catalog->others)
+		if (pattern && (same(catalog_name(catalog, file), pattern) || pattern_covers(pattern, file) ||
+		                pattern_covers(pattern, without_extension(file))))
+			list_add(json_has(catalog->left_out, file) ? &left_out : &found, file);
+	return found.count ? found : left_out;
+}
+
 char *
 catalog_suggest(const struct catalog *catalog, const char *wanted)
 {
@@ -283,8 +306,8 @@ catalog_suggest(const struct catalog *catalog, const char *wanted)
 
 	if (pattern_has_wildcard(wanted))
 		return copy_string("no workflow matches it as a pattern; ct-run -n -v lists them");
-	LIST_EACH (file, catalog->files)
-		list_add(&names, catalog_name(catalog, file));
+	JSON_EACH_KEY (file, name, catalog->names)
+		list_add(&names, json_as_string(name));
 	const char *nearest = text_nearest(without_extension(path_base(wanted)), &names);
 	if (nearest)
 		return strf("did you mean \"%s\"?", nearest);

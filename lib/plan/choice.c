@@ -2,77 +2,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "plan/catalog.h"
+#include "plan/duplicates.h"
+#include "plan/expectation.h"
+#include "plan/selections.h"
 #include "run/plan.h"
-
-/* The same selection, with the files in place of the names that stand for them. */
-static struct selection
-resolve(const struct request *request, const struct selection *selection, struct catalog *catalog,
-        struct list *warnings)
-{
-	struct selection files = {.key = selection->key, .all = selection->all};
-
-	LIST_EACH (name, selection->listed) {
-		struct list found = catalog_match(catalog, name, true);
-		if (!found.count)
-			die(EXIT_USAGE, "%s: %s lists \"%s\", which is not in the pack; %s",
-			    request->config_name, selection->key, name, catalog_suggest(catalog, name));
-		list_extend(&files.listed, found.items);
-	}
-	LIST_EACH (name, selection->excluded) {
-		struct list found = catalog_match(catalog, name, false);
-		if (found.count)
-			list_extend(&files.excluded, found.items);
-		else
-			list_add(warnings, strf("%s: %s excludes \"%s\", which is not in the pack; correct "
-			                        "or remove the name",
-			                        request->config_name, selection->key, name));
-	}
-	return files;
-}
-
-struct selections {
-	struct selection own;      /* the lane's */
-	struct selection all[3];   /* of each accelerator */
-	struct selection borrowed; /* the CUDA lane's, where a CPU lane tries them on stand-ins */
-};
-
-/* Every list is checked on every lane, so that a config is right or wrong wherever it is read. */
-static struct selections
-lane_selections(const struct request *request, struct catalog *catalog, struct list *warnings)
-{
-	const struct config *config = request->config;
-	struct selection cpu = resolve(request, &config->cpu, catalog, warnings);
-	struct selection cuda = resolve(request, &config->cuda, catalog, warnings);
-	struct selection rocm = resolve(request, &config->rocm, catalog, warnings);
-
-	if (!cpu.key && !cuda.key && !rocm.key)
-		return (struct selections){.own.all = true};
-	if (request->cuda)
-		return (struct selections){.own = cuda, .all = {cpu, cuda, rocm}};
-	return (struct selections){
-	    cpu, {cpu, cuda, rocm}, request->tries_cuda ? cuda : (struct selection){0}};
-}
-
-static bool
-has(const struct selection *selection, const char *file)
-{
-	return !list_has(&selection->excluded, file) &&
-	       (selection->all || list_has(&selection->listed, file));
-}
-
-/* One that is for another accelerator is still validated, and so are all where no list names any. */
-static bool
-is_excluded(const struct selections *selections, const char *file)
-{
-	bool names_any = false, is_named = false;
-
-	for (size_t i = 0; i < COUNT(selections->all); i++) {
-		names_any |= selections->all[i].all || selections->all[i].listed.count;
-		is_named |= has(&selections->all[i], file);
-	}
-	return list_has(&selections->own.excluded, file) || (names_any && !is_named);
-}
 
 static const char *
 opt_out(const struct request *request, const struct selections *selections)
@@ -101,6 +34,8 @@ named_files(const struct request *request, struct catalog *catalog)
 		const char *completed = path_within(path_absolute(name), request->pack);
 		if (!found.count && completed)
 			found = catalog_match(catalog, completed, true);
+		if (!found.count)
+			found = catalog_match_others(catalog, completed ? completed : name);
 		if (!found.count)
 			die(EXIT_USAGE, "-W: the pack has no workflow \"%s\"; %s", name,
 			    catalog_suggest(catalog, name));
@@ -156,54 +91,128 @@ deal(struct choice *choice, struct shard shard)
 		choice->opt_out = "the other shards have all the workflows";
 }
 
-/* A config that says where each of its workflows lies is not given others by a search. */
-static struct catalog
-catalog_for(const struct request *request)
+/* A config that says where each of its workflows lies keeps their names, whatever else a search finds. */
+static bool
+gives_every_path(const struct request *request, struct catalog *usual)
 {
 	const struct selection *selections[] = {&request->config->cpu, &request->config->cuda,
 	                                        &request->config->rocm};
-	struct catalog usual = catalog_of_usual_places(request->pack);
 	size_t listed = 0;
 
 	for (size_t i = 0; i < COUNT(selections); i++) {
 		if (selections[i]->all)
-			return catalog_discover(request->pack);
+			return false;
 		LIST_EACH (name, selections[i]->listed)
-			if (!catalog_find(&usual, name).count)
-				return catalog_discover(request->pack);
+			if (!catalog_find(usual, name).count)
+				return false;
 		listed += selections[i]->listed.count;
 	}
-	return listed ? usual : catalog_discover(request->pack);
+	return listed > 0;
+}
+
+static struct catalog
+catalog_for(const struct request *request)
+{
+	struct catalog catalog = catalog_of_usual_places(request->pack);
+	/* A path that is looked up joins the catalog. */
+	struct catalog scratch = catalog_of_usual_places(request->pack);
+
+	catalog_search(&catalog, request->project, !gives_every_path(request, &scratch));
+	return catalog;
+}
+
+struct chooser {
+	const struct request *request;
+	struct catalog catalog;
+	struct selections configured;
+	struct selection selection; /* the lane's, or that of -W */
+	struct choice choice;
+};
+
+/* "all" vouches for the main ones. It does not make a picture in the README fail for want of a model. */
+static void
+add(struct chooser *chooser, const char *file, bool is_main)
+{
+	const struct selections *configured = &chooser->configured;
+	struct choice *choice = &chooser->choice;
+	struct workflow *workflow = &choice->workflows[choice->count++];
+	bool has_only = chooser->request->only.count, is_own = selection_has(&configured->own, file);
+
+	workflow->name = catalog_name(&chooser->catalog, file);
+	workflow->path = file;
+	workflow->lanes = selections_lanes(configured, file);
+	workflow->is_named = selections_list(configured, file) || list_has(&chooser->selection.listed, file);
+	workflow->selected_by =
+	    is_own && (is_main || selections_list(configured, file)) ? configured->own.key : NULL;
+	workflow->is_for_cuda = !is_own && selection_has(&configured->borrowed, file);
+	workflow->skip_reason = choice->opt_out;
+	if (!choice->opt_out && (has_only || !workflow->is_for_cuda))
+		workflow->skip_reason = skip_reason(&chooser->selection, file);
+	if (!workflow->lanes && !has_only)
+		workflow->skip_reason = "excluded by [test.workflows] exclude";
+	workflow->is_excluded = workflow->skip_reason && selections_exclude(configured, file);
+	workflow->in_view = !workflow->skip_reason || (!has_only && workflow->lanes);
+}
+
+static bool
+has_table(const json *tables, const char *name, const char *file)
+{
+	return json_has(tables, name) || json_has(tables, strf("%s.json", name)) || json_has(tables, file);
+}
+
+/* NULL for one that joins the plan. */
+static const char *
+why_left_out(const struct chooser *chooser, const char *file)
+{
+	const struct request *request = chooser->request;
+	const char *name = catalog_name(&chooser->catalog, file);
+
+	if (selections_list(&chooser->configured, file) || list_has(&chooser->selection.listed, file) ||
+	    has_table(request->config->expectations, name, file) ||
+	    has_table(request->config->lint_workflows, name, file) ||
+	    is_folder(expectations_references(request->pack, name)))
+		return NULL;
+	return json_string_or(chooser->catalog.left_out, file,
+	                      selections_are_lists(&chooser->configured) ? "in no list of the config" : NULL);
 }
 
 struct choice
 choice_make(const struct request *request, struct list *warnings)
 {
-	struct catalog catalog = catalog_for(request);
-	struct selections configured = lane_selections(request, &catalog, warnings);
-	struct selection selection = configured.own;
-	struct choice choice = {0};
+	struct chooser chooser = {request, catalog_for(request), .choice.left_out = json_new_array()};
+	struct catalog *catalog = &chooser.catalog;
+	struct choice *choice = &chooser.choice;
+	json *mains = json_new_object(), *added = json_new_object();
 
+	chooser.configured = selections_resolve(request, catalog, warnings);
+	chooser.selection = chooser.configured.own;
+	LIST_EACH (file, catalog->files)
+		json_set_flag(mains, file, true);
 	if (request->only.count)
-		selection = (struct selection){.key = "-W", .listed = named_files(request, &catalog)};
+		chooser.selection = (struct selection){.key = "-W", .listed = named_files(request, catalog)};
 	else
-		choice.opt_out = opt_out(request, &configured);
-	list_sort(&catalog.files);
-	choice.workflows = allocate((catalog.files.count + 1) * sizeof(*choice.workflows));
-	LIST_EACH (file, catalog.files) {
-		struct workflow *workflow = &choice.workflows[choice.count++];
-		workflow->name = catalog_name(&catalog, file);
-		workflow->path = file;
-		workflow->selected_by = has(&configured.own, file) ? configured.own.key : NULL;
-		workflow->is_for_cuda = !has(&configured.own, file) && has(&configured.borrowed, file);
-		workflow->skip_reason = choice.opt_out;
-		if (!choice.opt_out && (request->only.count || !workflow->is_for_cuda))
-			workflow->skip_reason = skip_reason(&selection, file);
-		workflow->is_excluded = workflow->skip_reason && is_excluded(&configured, file);
-		load(request, workflow, warnings);
-		workflow->in_view = !workflow->skip_reason || !request->only.count;
+		choice->opt_out = opt_out(request, &chooser.configured);
+	list_sort(&catalog->files);
+	choice->workflows =
+	    allocate((catalog->files.count + catalog->others.count + 1) * sizeof(struct workflow));
+	LIST_EACH (file, catalog->files) {
+		json_set_flag(added, file, true);
+		add(&chooser, file, json_has(mains, file) || !list_has(&catalog->others, file));
 	}
+	LIST_EACH (file, catalog->others) {
+		const char *reason = why_left_out(&chooser, file);
+		if (json_has(added, file))
+			continue;
+		if (reason)
+			json_set_string(json_add(choice->left_out, json_new_with("file", file)), "reason",
+			                reason);
+		else
+			add(&chooser, file, false);
+	}
+	for (size_t i = 0; i < choice->count; i++)
+		load(request, &choice->workflows[i], warnings);
+	choice->count = duplicates_leave_out(request, choice->workflows, choice->count, choice->left_out);
 	if (request->shard.count)
-		deal(&choice, request->shard);
-	return choice;
+		deal(choice, request->shard);
+	return *choice;
 }

@@ -2,35 +2,13 @@
 #ifndef CT_PLAN_CHOICE_H
 #define CT_PLAN_CHOICE_H
 
-#include "graph/workflow_file.h"
-#include "plan/config.h"
-#include "plan/options.h"
-
-struct request {
-	const char *pack; /* absolute */
-	const struct config *config;
-	const char *config_name; /* for messages */
-	enum lane lane;
-	bool cuda;
-	bool tries_cuda;  /* a CPU lane also takes the workflows of the CUDA lane */
-	struct list only; /* from -W, which beats the config */
-	struct shard shard;
-};
-
-struct workflow {
-	const char *name, *path;
-	const char *skip_reason; /* NULL when it is selected */
-	struct workflow_file file;
-	long shard;              /* whose share it is; 0 without --shard */
-	const char *selected_by; /* the config's list for this lane, if one has it */
-	bool is_for_cuda;        /* only the CUDA lane's list has it */
-	bool is_excluded;        /* by the config, so that it fails no level */
-	bool in_view;            /* run or not, it is this run's to validate and picture */
-};
+#include "plan/request.h"
+#include "plan/workflow.h"
 
 struct choice {
-	struct workflow *workflows; /* in order of path */
+	struct workflow *workflows; /* the main ones in order of path, and then the others */
 	size_t count;
+	json *left_out;      /* [{file, reason, same_as}]: workflows that are no examples */
 	const char *opt_out; /* why the config wants none to run on this lane, or NULL */
 };
 

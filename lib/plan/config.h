@@ -39,6 +39,7 @@ struct config {
 	double coverage_threshold;
 	double res, timeout, boot_timeout, install_timeout, constructor_timeout;
 	struct selection cpu, cuda, rocm;
+	struct list excluded;               /* workflows, on every lane */
 	struct selection old_cpu, old_cuda; /* already folded into the above */
 	lane_set claimed, disclaimed;
 	struct lane_config lanes[LANE_COUNT];

@@ -42,6 +42,7 @@ static const struct key {
     {"test.workflows", "cpu", setting_selection, FIELD(cpu), NULL},
     {"test.workflows", "cuda", setting_selection, FIELD(cuda), NULL},
     {"test.workflows", "rocm", setting_selection, FIELD(rocm), NULL},
+    {"test.workflows", "exclude", setting_texts, FIELD(excluded), NULL},
     {"test.workflows", "timeout", setting_seconds, FIELD(timeout), NULL},
     {"test.lanes", "lanes", setting_lanes, FIELD(claimed), NULL},
     {"test.coverage", "inputs", setting_coverage_inputs, FIELD(coverage_inputs), NULL},
@@ -167,8 +168,8 @@ refuse_key(const struct setting *setting, const char *table, const char *name)
 	struct list valid = names_in(table), lanes = lane_spellings(), in_test = inner_tables("test");
 	struct list places = places_for(name, setting->value);
 
-	if (same(table, "test.workflows") && (same(name, "exclude") || same(name, "include")))
-		setting_refuse(setting, "is in the wrong place; write cpu = { %s = [...] }", name);
+	if (same(table, "test.workflows") && same(name, "include"))
+		setting_refuse(setting, "is in the wrong place; write cpu = { include = [...] }");
 	if (list_has(&in_test, name) && json_is_object(setting->value))
 		setting_refuse(setting, "is in the wrong place; write [test.%s]", name);
 	if (same(name, "workflows") && !json_is_object(setting->value))

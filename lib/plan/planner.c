@@ -337,6 +337,7 @@ plan_workflows(struct planner *planner)
 {
 	struct request request = {
 	    .pack = planner->pack->dir,
+	    .project = json_string(json_get(planner->plan, "pack"), "project_name"),
 	    .config = &planner->config,
 	    .config_name = planner->config_name,
 	    .lane = planner->lane,
@@ -348,6 +349,7 @@ plan_workflows(struct planner *planner)
 	struct choice choice = choice_make(&request, &planner->warnings);
 
 	json_set_string(planner->plan, "execution_skip", choice.opt_out);
+	json_set(planner->plan, "left_out", choice.left_out);
 	json *shard = json_set(planner->plan, "shard", request.shard.count ? json_new_object() : NULL);
 	if (shard) {
 		json_set_number(shard, "index", (double)request.shard.index);

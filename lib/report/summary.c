@@ -73,6 +73,8 @@ add_heading(struct buf *out, const json *results)
 		buf_printf(out, ".\n%s", wording_nodes_aside(results));
 	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", wording_get(results, "levels"),
 	           wording_get(results, "workflows"));
+	if (wording_get(results, "left_out"))
+		buf_printf(out, "Left out: %s.\n", code(wording_get(results, "left_out")));
 	if (unproved)
 		buf_printf(out, "Unproved: %s.\n", unproved);
 }

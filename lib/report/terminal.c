@@ -208,6 +208,8 @@ terminal_print_results(const json *results)
 		say("%-10s %s", "Nodes:", wording_nodes_aside(results));
 	say("%-10s %s", "Levels:", wording_get(results, "levels"));
 	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
+	if (wording_get(results, "left_out"))
+		say("%-10s %s", "Left out:", wording_get(results, "left_out"));
 	if (warnings)
 		say("%-10s %zu", "Warnings:", warnings);
 	if (json_count(json_get(results, "waived")))

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/failure.h"
+#include "report/left_out.h"
 #include "report/outcome.h"
 #include "run/level.h"
 #include "run/need.h"
@@ -196,6 +197,7 @@ wording_add(json *results)
 	json_set_string(words, "cause", result.cause);
 	json_set_string(words, "badge", result.badge ? result.badge : result.text);
 	json_set_string(words, "unproved", has_stand_ins ? STAND_INS_LEAVE_OPEN : NULL);
+	json_set_string(words, "left_out", left_out_describe(json_get(results, "left_out")));
 	json_set_string(words, "nodes", describe_nodes(results));
 	for (const char *const *key = WORDS("levels", "workflows"); *key; key++) {
 		json_set_string(words, *key, describe_counts(results, *key));

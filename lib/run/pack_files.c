@@ -89,15 +89,17 @@ ask_git(const char *folder)
 	return borrowed.out;
 }
 
-/* Only the folders below top count. */
+/* Only the folders below top count. answers is {folder: whether it is one}, since each holds many files. */
 static bool
-lies_in_foreign_folder(char *path, const char *top)
+lies_in_foreign_folder(char *path, const char *top, json *answers)
 {
 	bool inside = false;
 
 	for (char *slash = path + strlen(top); !inside && (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		inside = is_rundir(path) || is_environment(path) || holds_tree_places(path);
+		if (!json_has(answers, path))
+			json_set_flag(answers, path, is_rundir(path) || is_environment(path));
+		inside = json_flag(answers, path);
 		*slash = '/';
 	}
 	return inside;
@@ -108,13 +110,15 @@ collect(const char *pack, const char *folder, struct list *files)
 {
 	struct buf names = ask_git(folder);
 	const char *previous = NULL;
+	json *answers = json_new_object();
 
 	for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1) {
 		const char *name = names.data + at;
 		char *path = strf("%s/%.*s", folder, (int)strlen(name) - ends_with(name, "/"), name);
 		struct stat status;
 		/* During a merge, git names a conflicted file once for each side. */
-		if (same(path, previous) || lstat(path, &status) < 0 || lies_in_foreign_folder(path, pack) ||
+		if (same(path, previous) || lstat(path, &status) < 0 ||
+		    lies_in_foreign_folder(path, pack, answers) ||
 		    (!S_ISREG(status.st_mode) && is_environment(path))) {
 			free(path);
 			continue;
@@ -125,6 +129,7 @@ collect(const char *pack, const char *folder, struct list *files)
 		else if (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))
 			list_add(files, path_within(path, pack));
 	}
+	json_free(answers);
 	buf_free(&names);
 }
 

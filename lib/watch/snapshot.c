@@ -89,8 +89,8 @@ snapshot_retake(const struct snapshot *old)
 
 	LIST_EACH (file, files)
 		json_set_flag(snapshot.members, file, true);
-	/* Workflows run even where git ignores them. */
-	list_extend(&files, catalog_discover(snapshot.pack).files.items);
+	/* These run even where git ignores them. */
+	list_extend(&files, catalog_of_usual_places(snapshot.pack).files.items);
 	LIST_EACH (file, files)
 		note_with_folders(&snapshot, file);
 	LIST_EACH (path, snapshot.named) {

@@ -8,7 +8,7 @@ variant renamed '(.. | objects | select(.type == "ImageScaleBy") | .type) = "Ima
 variant muted_stranger '(.nodes[] | select(.id == 14) | .type) = "Stranger"'
 variant broken_link '.links |= map(select(.[3] != 9))'
 variant 'für 猫 "x"' '(.nodes[] | select(.id == 12) | .widgets_values[0]) = "猫 \"NaN\" \\ </script>"'
-sed 's/"scale":1/"scale":NaN/' frontend/workflows/ok.json >frontend/workflows/nan.json
+sed 's/"scale":1/"scale":NaN/; s/"ds":/"copy":1,&/' frontend/workflows/ok.json >frontend/workflows/nan.json
 sed 's/ImageInvert/ImageInvrt/' frontend/workflows/api.json >frontend/workflows/api_renamed.json
 echo '{"nodes": [' >frontend/workflows/torn.json
 printf '[test.workflows]\nstand_ins = false\n' >>frontend/comfy-test.toml

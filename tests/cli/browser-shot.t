@@ -7,7 +7,8 @@
 
 GREEN=10e020
 tricks hide dialog popup no_preview
-echo '{"1": {"class_type": "PreviewAny", "inputs": {}}}' | tee frontend/workflows/said.json >frontend/workflows/silent.json
+echo '{"1": {"class_type": "PreviewAny", "inputs": {}}}' >frontend/workflows/said.json
+echo '{"1": {"class_type": "PreviewAny", "inputs": {"source": ""}}}' >frontend/workflows/silent.json
 variant renamed '(.nodes[] | select(.id == 11) | .type) = "Gone"'
 sed 's/ImageInvert/Gone/' frontend/workflows/api.json >frontend/workflows/api_renamed.json
 echo '{"nodes": [' >frontend/workflows/torn.json

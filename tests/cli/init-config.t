@@ -175,7 +175,7 @@ hints() {
 	configure "$1" "$2"
 	refuses "$3" pack
 }
-check "an exclusion is not sent to smoke" hints '[test.workflows]' 'exclude = ["a"]' 'write cpu = { exclude = [...] }'
+check "an inclusion is sent to a lane" hints '[test.workflows]' 'include = ["a"]' 'write cpu = { include = [...] }'
 check "a key goes only where its value is valid" hints '[test.coverage]' 'ignore = ["MyNode"]' 'move it under [test.expect.NAME]'
 check "a lane's key names a real lane" hints '[test]' 'skip_workflow = true' 'such as [test.linux-cpu]'
 check "a table is given its whole name" hints '[inputs]' 'Node.seed = 1' 'write [test.smoke.inputs]'

@@ -5,24 +5,24 @@
 
 discovery() {
 	new_pack workflows/f.json workflow/e.json examples/tests/d.json examples/c.json example_workflows/b.json \
-		example/a.json examples/nested/no.json tests/no.json samples/no.json workflows/._f.json \
-		workflows/folder.json/no.json
-	selects a,b,c,d,e,f
+		example/a.json examples/nested/g.json tests/no.json samples/i.json workflows/._f.json \
+		workflows/folder.json/h.json
+	selects a,b,c,d,e,f,g,h,i
 	cmp pack/workflows/f.json run/jobs/f/workflow.json
 }
-check "workflows are found in their folders, in order of path" discovery
+check "workflows of the usual folders come first, in order of path" discovery
 
 searched() {
-	new_pack Workflows/a.json Examples/x/y/b.JSON examples/video/a.json tests/c.json tests/deep/d.json samples/no.json
+	new_pack Workflows/a.json Examples/x/y/b.JSON examples/video/a.json tests/c.json tests/deep/d.json samples/e.json
 	echo '{"nodes": [{"id": 1, "type": "Sample", "pos": [0, 0]}]}' >pack/tests/editor.json
-	selects b,a,examples_video_a,c,d,editor
+	selects b,a,examples_video_a,c,d,editor,e
 	selects d -W d
 	selects examples_video_a -W examples_video_a
 	selects b,c -W pack/tests/c.json -W x/y/b
 	configure '[test.workflows]' 'cpu = { exclude = ["a", "deep/d"] }'
-	selects b,c,editor
-	configure '[test.workflows]' 'cpu = ["c", "tests/deep/d.json", "samples/no"]'
-	selects no,c,d
+	selects b,c,editor,e
+	configure '[test.workflows]' 'cpu = ["c", "tests/deep/d.json", "samples/e"]'
+	selects e,c,d
 }
 check "failing those, in their subfolders and in tests, in any letter case" searched
 
@@ -32,20 +32,20 @@ listed_paths() {
 	selects a
 	json run/plan.json '.workflows | length' 1
 }
-check "there is no search when the config gives every path" listed_paths
+check "a config that gives every path gets no other workflow" listed_paths
 
 data_alone() {
 	new_pack workflows/deep/a.json
 	echo '{}' >pack/workflows/index.json
 	selects a
 	echo '{' >pack/workflows/index.json
-	selects index
+	selects index,a
 }
-check "data in the usual places does not stop the search, and a broken workflow does" data_alone
+check "neither data nor a broken workflow in the usual places stops the search" data_alone
 
 search_is_quiet() {
 	new_pack tests/a.json tests/.hidden/no.json tests/node_modules/x/no.json tests/env/share/no.json \
-		tests/old/jobs/no.json tests/comfy-test-references/no.json tests/ComfyUI/blueprints/no.json other/no.json
+		tests/old/jobs/no.json tests/comfy-test-references/no.json tests/ComfyUI/blueprints/no.json
 	: >pack/tests/env/pyvenv.cfg
 	: >pack/tests/ComfyUI/comfyui_version.py
 	echo '{"ct_version": "1", "format": 1}' >pack/tests/old/plan.json
@@ -189,7 +189,7 @@ patterns() {
 	selects 'e[1]' -W 'e[1]'
 	configure '[test.expect.a]' 'tolerance = 1' 'assert = "1"' '[test.expect."a*"]' 'tolerance = 9' 'assert = "2"'
 	exits 0 ct-init pack
-	json run/plan.json '[.workflows[].expect]' '[{"tolerance":1,"assert":["2","1"]},{"tolerance":9,"assert":["2"]},null]'
+	json run/plan.json '[.workflows[].expect]' '[{"tolerance":1,"assert":["2","1"]},{"tolerance":9,"assert":["2"]},null,null]'
 	rm -r run
 	configure '[test.workflows]' 'cpu = ["tests/z*"]'
 	refuses 'no workflow matches it as a pattern' pack

@@ -38,7 +38,7 @@ whole_run() {
 echo "hook $HF_TOKEN $SHOP_PASSWORD $GREETING" | tee "$CT_DIR/notes"
 END
 	chmod +x faults/hook.sh
-	jq '.[keys[0]]._meta.title = "madeup-of-the-pack"' faults/workflows/save_image.json >faults/workflows/unrecorded.json
+	jq '.[keys[0]].label = "madeup-of-the-pack"' faults/workflows/save_image.json >faults/workflows/unrecorded.json
 	HF_TOKEN=$TOKEN exits 1 ct-run -v --no-shots faults
 	equal "$(verdicts)" 'die_segfault:crashed save_image:pass unrecorded:rejected'
 	HF_TOKEN=$TOKEN ct-hook >>out

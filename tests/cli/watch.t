@@ -40,6 +40,18 @@ workflow_edit() {
 }
 check "a changed, new or removed workflow needs no restart, and no other runs" workflow_edit
 
+example_edit() {
+	before=$(prompt_of slow)
+	after_edit cp "$recorded/exception.json" faults/sample.json
+	equal "$(verdicts)" "slow:pass sample:node_error"
+	after_edit cp faults/workflows/slow.json faults/sample.json
+	equal "$(prompt_of slow)" "$before"
+	has watch.out 'Left out:  sample.json (duplicate)'
+	after_edit rm faults/sample.json
+	equal "$(verdicts)" "slow:pass"
+}
+check "an example outside the usual folders is followed too" example_edit
+
 reference_edit() {
 	before=$(prompt_of slow)
 	after_edit sh -c 'mkdir -p references/gone && : >references/gone/a.png && mv references faults/comfy-test-references'

@@ -1,6 +1,7 @@
 /* A pack's workflow files, and pictures from the browser. */
 #include "base/json.h"
 #include "fuzz.h"
+#include "graph/graph_digest.h"
 #include "graph/workflow_file.h"
 #include "picture/picture.h"
 
@@ -17,6 +18,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			abort();
 		json_free(graph);
 	}
+	free(graph_digest(&file));
 	buf_add(&bytes, data, size);
 	if (!picture_decode(&bytes, &picture)) {
 		picture_is_blank(&picture);

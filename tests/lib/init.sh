@@ -10,14 +10,15 @@ Darwin) platform=macos ;;
 esac
 export platform GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 
-# new_pack FILE...: enter a new folder, and make pack/ there with a workflow in each file.
+# new_pack FILE...: enter a new folder, and make pack/ there with a workflow of its own in each file.
 new_pack() {
 	cd "$(mktemp -d "$scratch/case.XXXXXX")" || return
 	mkdir pack
 	: >pack/__init__.py
 	for file in "$@"; do
 		mkdir -p "$(dirname "pack/$file")"
-		printf '%s' "$graph" >"pack/$file"
+		count=$((${count:-0} + 1))
+		printf '%s' "{\"$count${graph#???}" >"pack/$file"
 	done
 }
 

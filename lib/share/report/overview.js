@@ -29,6 +29,7 @@ function runHeader() {
         el("h1", results.pack.name),
         el(`p.verdict.${result.state}`, result.text, result.cause && `: ${result.cause}`),
         unproved && el("p.quiet", unproved),
+        result.left_out && el("p.quiet", `Left out: ${result.left_out}.`),
         el(
           "p.quiet",
           joined(

@@ -105,6 +105,7 @@ facts_of("install") as $install
   unfinished,
   stopped,
   troubles: (.troubles | records | map({level, message})),
+  left_out: (.plan.left_out // []),
   warnings: ((.plan.warnings | texts) + .unused_waivers),
   waived: (.waived | findings),
   tests: tests,
