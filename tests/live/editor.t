@@ -26,7 +26,8 @@ nothing_else() {
 	json findings.json 'map(select(.nodes | not) | [.severity, .rule, .file]) | unique' '[["error","file-not-served","web/faults.js"]]'
 	has findings.json renamed.css
 	has findings.json former-name/healthy.js
-	json findings.json length $(($(grep -c '' expected) + 2)) || fail "$(jq -r '.[].message' findings.json)"
+	json findings.json 'map(select(.file | not) | [.severity, .rule, .nodes[]])' '[["error","script-throws","LaterRejects"]]'
+	json findings.json length $(($(grep -c '' expected) + 3)) || fail "$(jq -r '.[].message' findings.json)"
 	jq -r '.levels[-1].unchecked[]' run/results.json | LC_ALL=C sort >unchecked
 	equal "$(cut -d : -f 1 unchecked | tr '\n' ,)" 'NoModels in the editor,Offline in the editor,faults.js,the prompt of Refuses in the editor,'
 }
@@ -43,7 +44,7 @@ for option in '' --frontend-version=latest; do
 	while IFS='	' read -r node finding code words; do
 		check "$node: $finding" has_finding "$node" "$finding" "$code" "$words" </dev/null
 	done <expected
-	check "a missing file is named; healthy nodes, an empty list, a blocked host and another pack's file get no finding" nothing_else
+	check "a missing file and a rejection with no place are named; healthy nodes, an empty list, a blocked host and another pack's file get no finding" nothing_else
 	check "the reports have each node in both renderers" pictured
 done
 

@@ -16,6 +16,11 @@ const unfetchedImports = new Set();
 
 const lineAt = (text, index) => text.slice(0, index).split("\n").length;
 
+function showThrown(value) {
+  if (value instanceof Error) return String(value);
+  return typeof value === "string" && value ? JSON.stringify(value) : asText(value, 2);
+}
+
 function noteThrown(entry) {
   noteCircumstances(entry.error);
   // A rejection is reported only later.
@@ -89,13 +94,12 @@ class PackScripts {
   }
 
   async fault(place, error, details) {
-    const text = error instanceof Error ? String(error) : typeof error === "string" ? JSON.stringify(error) : asText(error, 2);
     const [head, tail] = await this.splitAt(place);
     const before = head.slice(-LEAD_CHARACTERS);
     const line = before.split("\n").at(-1) + tail.slice(0, LEAD_CHARACTERS);
     const code = { before, line, all: await this.sourceWithImports(place.url) };
     const remote = remoteCause(error, code) ?? (error?.cause && remoteCause(error.cause, code));
-    return { path: this.pathOf(place.url), line: place.line, error: text, remote, ...details };
+    return { path: this.pathOf(place.url), line: place.line, error: showThrown(error), remote, ...details };
   }
 
   // The browser does not say which import of a module it could not fetch.
@@ -109,7 +113,7 @@ class PackScripts {
       seen.add(target);
       if ((await this.source(target)) === null) {
         unfetchedImports.add(target);
-        return this.fault(place, `there is no ${match[1]}`);
+        return this.fault(place, null, { error: `there is no ${match[1]}` });
       }
       const deeper = this.pathOf(target) && (await this.unfetchable(target, seen));
       if (deeper) return deeper;

@@ -172,7 +172,7 @@ const isRefusal = ({ action, error }) => action === "queue" && (!(error instance
 // action, or if no script at all rejected the promise, as when reject itself is a timer's or an event's handler.
 function untracedFault({ error, stops, is_rejection }) {
   if (!stops && (!is_rejection || framesOf(error).length)) return null;
-  return { error: describeError(error), remote: stops ? undefined : circumstances.get(error)?.address };
+  return { error: error instanceof Error ? describeError(error) : showThrown(error), remote: stops ? undefined : circumstances.get(error)?.address };
 }
 
 // What was thrown since the last call.

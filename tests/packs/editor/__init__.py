@@ -22,7 +22,7 @@ def nodes(names, **required):
 
 
 nodes("ResultThrows SecondThrows ShowsText Collects ParsesText", text=TEXT)
-nodes("Resets SendsOther Restores Rejects AddThrows Migrates ChangeThrows", margin=MARGIN)
+nodes("Resets SendsOther Restores Rejects LaterRejects AddThrows Migrates ChangeThrows", margin=MARGIN)
 nodes(
     "DrawThrows CopyThrows RemoveThrows SubgraphThrows LaterThrows VueThrows Refuses Offline", margin=MARGIN
 )

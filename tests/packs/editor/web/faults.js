@@ -80,6 +80,12 @@ const hooks = {
       setTimeout(() => this.panel.show(), 100);
     },
   },
+  LaterRejects: {
+    onNodeCreated() {
+      // No script is running when this is rejected.
+      new Promise((_, reject) => setTimeout(reject, 0, "too late"));
+    },
+  },
   Rejects: {
     onNodeCreated() {
       Promise.reject("no presets").then(() => (this.title = "ready"));
