@@ -8,7 +8,7 @@ const STATIC_IMPORT = /(?:^|[;}])[ \t]*(?:import|export)\b(?:[^"'`;()]*?\bfrom)?
 // How far before a throw its cause is looked for.
 const LEAD_CHARACTERS = 400;
 
-// Each has an error, and may have the place that the browser gave, the hook that threw it and its node.
+// Each has an error and its frames, and may have the place that the browser gave, the hook that threw it and its node.
 const uncaught = [];
 // What ct is doing, and to which type of node, as far as it has said.
 const doing = {};
@@ -25,7 +25,9 @@ function noteThrown(entry) {
   noteCircumstances(entry.error);
   // A rejection is reported only later.
   const { action, node } = (entry.is_rejection && traces.get(entry.error)) || doing;
-  if (uncaught.length < MAX_THROWN) uncaught.push({ ...entry, action, node: entry.node ?? node });
+  // The same string may next be thrown elsewhere.
+  const frames = framesOf(entry.error);
+  if (uncaught.length < MAX_THROWN) uncaught.push({ ...entry, frames, action, node: entry.node ?? node });
 }
 
 performance.setResourceTimingBufferSize(10000);
@@ -164,8 +166,7 @@ class PackScripts {
   }
 
   // An error that merely passes through one of the pack's wrappers is not the pack's.
-  async thrownFault({ error, place, hook, node, action }) {
-    const frames = framesOf(error);
+  async thrownFault({ error, frames, place, hook, node, action }) {
     const isOwn = (frame) => this.pathOf(frame?.url);
     const own = frames.find(isOwn);
     // Where we made the call, the outermost frame may be a wrapper too.

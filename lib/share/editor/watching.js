@@ -170,8 +170,8 @@ const isRefusal = ({ action, error }) => action === "queue" && (!(error instance
 
 // A fault that no line of the pack's explains, for editor/checks.c to try without the pack. It counts if it stopped the
 // action, or if no script at all rejected the promise, as when reject itself is a timer's or an event's handler.
-function untracedFault({ error, stops, is_rejection }) {
-  if (!stops && (!is_rejection || framesOf(error).length)) return null;
+function untracedFault({ error, frames, stops, is_rejection }) {
+  if (!stops && (!is_rejection || frames.length)) return null;
   return { error: error instanceof Error ? describeError(error) : showThrown(error), remote: stops ? undefined : circumstances.get(error)?.address };
 }
 
