@@ -13,7 +13,7 @@ scope=${1:-test}
 debian='' homebrew=''
 
 # lib/install/uv.c has the same number.
-OLDEST_UV=0.9.8
+OLDEST_UV=0.9.20
 AST_GREP=ast-grep-cli==0.51.0
 FRONTEND=comfyui-frontend-package==1.45.20
 RUFF=ruff==0.17.8

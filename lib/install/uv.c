@@ -7,11 +7,11 @@
 #include "base/version.h"
 #include "run/plan.h"
 
-/* It brought --excludes. mk/setup.sh has the same number. */
-#define OLDEST "0.9.8"
+/* From it on, `uv pip compile` downloads a Python that is missing. mk/setup.sh has the same number. */
+#define OLDEST "0.9.20"
 #define FIND_SECONDS 300
 
-/* It answers "uv 0.9.8 (...)". */
+/* It answers "uv 0.9.20 (...)". */
 static const char *
 version_of(const char *uv)
 {

@@ -71,7 +71,7 @@ no_gpu() {
 check 'a CUDA lane refuses a torch without CUDA, cached or new' no_gpu
 
 old_uv() {
-	put old/uv '#!/bin/sh' 'echo uv 0.6.10'
+	put old/uv '#!/bin/sh' 'echo uv 0.9.18'
 	chmod +x old/uv
 	mkdir -p copy/bin copy/.tools/bin
 	cp "$root/bin/ct-install" copy/bin
@@ -79,7 +79,7 @@ old_uv() {
 	new_pack
 	exits 0 ct-init --fresh pack
 	exits 3 env PATH="$scratch/old:$PATH" copy/bin/ct-install
-	has err 'is uv 0.6.10, and ct needs 0.9.8'
+	has err 'is uv 0.9.18, and ct needs 0.9.20'
 	ln -s "$(command -v uv)" copy/.tools/bin
 	exits 0 env PATH="$scratch/old:$PATH" copy/bin/ct-install
 }
