@@ -8,6 +8,7 @@ UNIT_TESTS += tests/unit/git.test
 UNIT_TESTS += tests/unit/graph.test
 UNIT_TESTS += tests/unit/judge.test
 UNIT_TESTS += tests/unit/keeper.test
+UNIT_TESTS += tests/unit/manager.test
 UNIT_TESTS += tests/unit/picture.test
 UNIT_TESTS += tests/unit/records.test
 UNIT_TESTS += tests/unit/registration.test

@@ -76,19 +76,22 @@ static void
 check_lines(const struct review *review, const struct manager_line *lines)
 {
 	for (const struct manager_line *line = lines; line->text; line++) {
+		const char *manager = line->newer ? OLDER_MANAGER : "Manager",
+		           *contrast = line->newer ? strf(" (" NEWER_MANAGER " %s)", line->newer) : "";
 		json *finding = NULL;
 		if (line->outcome == LINE_FAILS)
 			finding = finding_add(
 			    review->findings, SEVERITY_ERROR, "manager-fails",
-			    "Manager fails on \"%s\", and then skips the later lines and install.py: %s",
-			    line->text, line->why);
-		else if (line->outcome == LINE_SKIPPED)
-			finding = finding_add(review->findings, SEVERITY_WARNING, "manager-skips",
-			                      "Manager skips \"%s\": %s", line->text, line->why);
+			    "%s fails on \"%s\", and then skips the later lines and install.py: %s%s",
+			    manager, line->text, line->why, contrast);
+		else if (line->outcome == LINE_SKIPPED || line->outcome == LINE_SKIPPED_BY_NEWER)
+			finding = finding_add(
+			    review->findings, SEVERITY_WARNING, "manager-skips", "%s skips \"%s\": %s",
+			    line->outcome == LINE_SKIPPED ? manager : NEWER_MANAGER, line->text, line->why);
 		else if (line->outcome == LINE_CUT)
 			finding = finding_add(review->findings, SEVERITY_WARNING, "manager-cuts",
-			                      "Manager cuts \"%s\" off the address, and installs %s",
-			                      line->why, line->text);
+			                      "%s cuts \"%s\" off the address, and installs %s%s", manager,
+			                      line->why, line->text, contrast);
 		if (finding)
 			finding_locate(finding, "requirements.txt", line->number);
 	}
