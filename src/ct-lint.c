@@ -1,3 +1,7 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/text.h"
 #include "javascript/level.h"
 #include "lint/hazards.h"
@@ -43,12 +47,27 @@ chosen_level(const char *name)
 	return level_named(name);
 }
 
+/* What is said from here on goes to stderr. */
+static FILE *
+take_stdout(void)
+{
+	FILE *stream = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+
+	if (!stream || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+		die(EXIT_TOOL, "cannot write the result:");
+	return stream;
+}
+
 int
 main(int argc, char **argv)
 {
-	bool listing = false;
+	bool listing = false, as_json = false, strict = false;
 	const struct cli_option options[] = {
-	    RUNDIR_OPTION, {'l', "rules", NULL, "list the rules, and check nothing", .flag = &listing}, {0}};
+	    RUNDIR_OPTION,
+	    {'l', "rules", NULL, "list the rules, and check nothing", .flag = &listing},
+	    {0, "json", NULL, "print the level's result as JSON, and all else to stderr", .flag = &as_json},
+	    {0, "strict", NULL, "exit 1 for a warning too", .flag = &strict},
+	    {0}};
 	struct list operands =
 	    cli_parse(&(struct cli){"ct-lint", "LEVEL", "Check the pack's source against a level's rules.", 0,
 	                            1, options},
@@ -57,6 +76,16 @@ main(int argc, char **argv)
 	if (listing)
 		return list_rules();
 	enum level level = chosen_level(operands.count ? operands.items[0] : NULL);
+	FILE *json_output = as_json ? take_stdout() : NULL;
 	struct lint lint = lint_begin(level);
-	return checkers[level](&lint);
+	int code = checkers[level](&lint);
+	struct step_result result = step_load(level);
+	if (json_output && (fprintf(json_output, "%s\n", json_text(step_save(level, result))) < 0 ||
+	                    fclose(json_output) != 0))
+		die(EXIT_TOOL, "cannot write the result:");
+	size_t findings = json_count(result.findings);
+	if (!strict || code != EXIT_PASSED || !findings)
+		return code;
+	warn("--strict fails on the %zu warning%s", findings, plural(findings));
+	return EXIT_PACK;
 }

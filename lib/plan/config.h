@@ -47,6 +47,7 @@ struct config {
 	json *expectations;    /* by workflow, as named in the file */
 	struct smoke_config smoke;
 	bool repeat, require_all_nodes;
+	bool lists_accel; /* a level of comfy-test's, which is one rule of syntax here */
 	enum claim stand_ins;
 
 	/* Neither names the file. */

@@ -304,6 +304,16 @@ settle(struct config *config)
 		    config->timeout < CONSTRUCTOR_SECONDS ? config->timeout : CONSTRUCTOR_SECONDS;
 }
 
+static void
+settle_accel(struct config *config)
+{
+	const char *rule = "cuda-package-import";
+
+	if (config->lists_accel && !list_has(&config->lint_ignore, rule) &&
+	    !list_has(&config->lint_warning, rule))
+		list_add(&config->lint_error, rule);
+}
+
 struct config
 config_read(json *document)
 {
@@ -322,5 +332,6 @@ config_read(json *document)
 		read_table(&(struct setting){&config, "the document", document, NULL},
 		           (struct table){"", "", &config});
 	settle(&config);
+	settle_accel(&config);
 	return config;
 }

@@ -153,6 +153,9 @@ setting_levels(const struct setting *setting)
 	LIST_EACH (name, names) {
 		if (same(name, "all")) {
 			set |= level_all();
+		} else if (same(name, "accel")) {
+			set |= LEVEL_BIT(LEVEL_SYNTAX);
+			setting->config->lists_accel = true;
 		} else if (level_named(name) != LEVEL_NONE) {
 			set |= LEVEL_BIT(level_named(name));
 		} else {

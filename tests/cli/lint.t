@@ -259,4 +259,31 @@ after_edit() {
 }
 check "after an edit the findings are those of the files as they are" after_edit
 
+for_scripts() {
+	new_pack 'import flash_attn'
+	printf '[cuda]\npackages = ["flash-attn"]\n' >pack/comfy-env.toml
+	exits 0 ct-init pack
+	exits 0 ct-lint --json syntax
+	json out '[.status, .findings[].rule]' '["pass","cuda-package-import"]'
+	equal "$(jq -c . out)" "$(jq -c . run/steps/syntax.json)"
+	exits 1 ct-lint --json --strict syntax
+	json out '.findings | length' 1
+	has err 'fails on the 1 warning'
+	configure '[test.lint]' 'ignore = ["cuda-package-import"]'
+	exits 0 ct-init pack
+	exits 0 ct-lint --strict syntax
+}
+check "--json prints only the step, and --strict fails on a warning that is not waived" for_scripts
+
+accel() {
+	configure '[test]' 'levels = ["accel"]'
+	lint 1 syntax
+	json run/plan.json '[.levels[].name]' '["syntax"]'
+	severities '1 error'
+	configure '[test]' 'levels = ["accel"]' '[test.lint]' 'warning = ["cuda-package-import"]'
+	lint 0 syntax
+	severities '1 warning'
+}
+check "comfy-test's level accel makes the import of a CUDA package an error" accel
+
 done_testing
