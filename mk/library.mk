@@ -207,6 +207,7 @@ LIBRARY += lib/plan/waivers.o
 
 LIBRARY += lib/release/manifest.o
 LIBRARY += lib/release/names.o
+LIBRARY += lib/release/publish_check.o
 LIBRARY += lib/release/review.o
 LIBRARY += lib/release/unshipped.o
 

@@ -8,6 +8,7 @@
 #include "install/archive.h"
 #include "release/manifest.h"
 #include "release/names.h"
+#include "release/publish_check.h"
 #include "release/unshipped.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -20,8 +21,7 @@ read_references(const char *python)
 {
 	struct capture said = {0};
 	struct command reader = {
-	    .argv = WORDS(python ? python : need_program("python3"), "-I", "-B",
-	                  home_data("tools/read_references.py")),
+	    .argv = WORDS(python, "-I", "-B", home_data("tools/read_references.py")),
 	    .folder = plan()->pack.dir,
 	};
 
@@ -67,17 +67,19 @@ main(int argc, char **argv)
 	if (plan_is_attached())
 		return step_skip("a server that is not ct's own has the pack as it was installed there");
 	const struct installation *installed = installation_load(install.facts);
+	const char *python = installed->python ? installed->python : need_program("python3");
 	struct review review = {
 	    .findings = step->findings,
 	    .shipped = shipped,
 	    .install = installed,
-	    .references = read_references(installed->python),
+	    .references = read_references(python),
 	    .modules = json_get(registration.facts, "modules"),
 	    .failures = strf("%s%s", describe_failure(install), describe_failure(registration)),
 	};
 	unshipped_check(&review);
 	names_check(&review);
 	manifest_check(&review);
+	publish_check(step, python);
 	json_set_number(step->facts, "files", (double)shipped.count);
 	if (*review.failures)
 		return step_skip(strf("%s failed, and the archive does not show why",

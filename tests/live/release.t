@@ -19,7 +19,7 @@ healthy() {
 	mkdir -p $pack/src $pack/tests/data $pack/web
 	git -C $pack init -q
 	cp "$root/tests/packs/tone/nodes.py" $pack/src/
-	echo 'from .src.nodes import Tone; NODE_CLASS_MAPPINGS = {"Tone": Tone}' >$pack/__init__.py
+	printf '%s\n' 'from .src.nodes import Tone' 'NODE_CLASS_MAPPINGS = {"Tone": Tone}' >$pack/__init__.py
 	echo '{}' >$pack/tests/data/gains.json
 	printf '# for developers\ntests/\n' >$pack/.comfyignore
 	printf '%s\n' '[project]' 'name = "tone-pack"' 'version = "1.0.0"' 'urls.Repository = "https://example.invalid/tone"' \
@@ -41,6 +41,9 @@ from src.nodes import PITCH
 FONT = os.path.join("custom_nodes", "Tone-Pack", "font.ttf")
 def later():
     from .extra import more
+    return eval(more)
+def allowed(text):
+    return eval(text)  # noqa: S307
 END
 	echo 'link.href = "extensions/Tone-Pack/panel.css"; // as on https://example.invalid/Tone-Pack' >$pack/web/panel.js
 	printf '%s\n' 'torch>=99' 'transformers==4.0.0' 'humanize # for sizes' '-r more.txt' 'no-such-package' >$pack/requirements.txt
@@ -50,11 +53,13 @@ END
 	commit
 	touch $pack/extra.py
 	exits 1 ct-run -v $pack
-	equal "$(findings release | sort | tr '\n' ,)" "$(printf '%s,' '__init__.py:4 common-module-name' '__init__.py:5 folder-name' \
-		'__init__.py:7 not-shipped' 'pyproject.toml:null dependency-not-installed' 'pyproject.toml:null registry-metadata' \
+	equal "$(findings release | sort | tr '\n' ,)" "$(printf '%s,' '__init__.py:5 common-module-name' '__init__.py:6 folder-name' \
+		'__init__.py:8 not-shipped' '__init__.py:9 publish-warns' \
+		'pyproject.toml:null dependency-not-installed' 'pyproject.toml:null registry-metadata' \
 		'pyproject.toml:null version-constraint' 'requirements.txt:1 manager-skips' \
 		'requirements.txt:2 manager-skips' 'requirements.txt:4 manager-fails' 'web/panel.js:1 folder-name')"
 	has out 'extra.py is imported here, but was never added to git'
+	has out 'Manager up to 4.3 fails on "-r more.txt"'
 	has out 'requires-comfyui is "<0.1", and this run tested'
 	has out 'comfyui-frontend-package is "<1", and this run tested'
 	has out 'only [project] dependencies names librosa, and'
