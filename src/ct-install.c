@@ -15,6 +15,7 @@
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/server_flags.h"
 #include "run/step.h"
 #include "run/tree_place.h"
 #include "server/http.h"
@@ -91,6 +92,7 @@ install(struct step *step)
 	keeper_stop_all();
 	claim_workspace();
 	protection_clear();
+	file_remove(server_database_folder());
 	struct comfyui comfyui = comfyui_lay_out(tree_place_path("ComfyUI"));
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
 	struct installation facts = facts_of_tree(&comfyui, &packs);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/plan.h"
+#include "run/rundir.h"
 
 static bool
 defines(const struct buf *source, const char *flag)
@@ -16,6 +17,15 @@ static bool
 knows(const struct buf *source, const char *flag)
 {
 	return !defines(source, "--cpu") || defines(source, flag);
+}
+
+char *
+server_database_folder(void)
+{
+	char *folder = tree_place_path("database");
+
+	folder_make(folder);
+	return folder;
 }
 
 struct list
@@ -35,8 +45,11 @@ server_flags(const char *comfyui)
 	/* The classic cache keeps one prompt's results, so a throwaway prompt empties it. */
 	if (knows(&source, "--cache-classic"))
 		list_add(&flags, "--cache-classic");
+	/* In memory, the asset scanner and the worker would share one connection, and mix their transactions.
+	 */
 	if (knows(&source, "--database-url"))
-		list_extend(&flags, WORDS("--database-url", "sqlite:///:memory:"));
+		list_extend(&flags, WORDS("--database-url",
+		                          strf("sqlite:///%s/comfyui.db", server_database_folder())));
 	if (!plan()->cuda)
 		list_add(&flags, "--cpu");
 	else if (plan()->novram)

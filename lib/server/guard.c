@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "run/journal.h"
 #include "run/rundir.h"
+#include "run/server_flags.h"
 #include "run/witness.h"
 #include "server/http.h"
 
@@ -52,7 +53,8 @@ free_folders(void)
 {
 	struct list folders = {0};
 
-	list_extend(&folders, WORDS(in_folder(""), path_parent(witness_stacks_file())));
+	list_extend(&folders,
+	            WORDS(in_folder(""), server_database_folder(), path_parent(witness_stacks_file())));
 	return folders;
 }
 

@@ -57,6 +57,13 @@ flags() {
 	echo '"--offline"' >>flagged/comfy/cli_args.py
 	installs 0 --comfyui flagged --fresh --cuda
 	equal "$(cat flags)" '--offline --cache-classic'
+	echo '"--database-url"' >>flagged/comfy/cli_args.py
+	installs 0 --comfyui flagged --fresh --cuda
+	database=$(sed 's|.* sqlite:///||' flags)
+	equal "$database" "$(dirname "$(fact comfyui_dir)")/database/comfyui.db"
+	echo "another ComfyUI's tables" >"$database"
+	installs 0
+	no_file "$database"
 }
 check "the start without the pack has the server's flags, as far as the tree knows them" flags
 

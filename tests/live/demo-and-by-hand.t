@@ -10,6 +10,7 @@ demo() {
 	json run/results.json '[.success, .summary.passed, .summary.on_stand_ins, .executed_nodes]' \
 		'[true,4,1,["DemoBlur","DemoMeasure","DemoPlasma","DemoPosterize","DemoSoftAttention"]]'
 	json run/results.json '[.levels[], .workflows[] | .findings[]]' '[]'
+	lacks run/server.log 'Failed to initialize database'
 	equal "$(find run/screenshots -name '*_executed.png' | wc -l | xargs)" 4
 }
 check "the demo pack passes every level, with a screenshot each" demo
