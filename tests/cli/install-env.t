@@ -63,7 +63,7 @@ flags() {
 	equal "$database" "$(dirname "$(fact comfyui_dir)")/database/comfyui.db"
 	echo "another ComfyUI's tables" >"$database"
 	installs 0
-	no_file "$database"
+	refute test -e "$database"
 }
 check "the start without the pack has the server's flags, as far as the tree knows them" flags
 
@@ -238,5 +238,15 @@ interrupted() {
 	step '[.status, .fault, .error]' '["fail","tool","interrupted by SIGTERM"]'
 }
 check 'SIGTERM stops install.py and its daemon' interrupted
+
+no_ruff() {
+	new_pack
+	put pack/comfy-test.toml '[test]' 'levels = ["release"]'
+	put pack/requirements.txt no-such-package
+	installs 1
+	exits 0 ct-release
+	json run/steps/release.json '.facts.unchecked | map(test("comfy node publish.*ruff"))' '[true]'
+}
+check 'where the index has no ruff, the release level says what it did not check' no_ruff
 
 done_testing
