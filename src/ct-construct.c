@@ -1,5 +1,6 @@
 /* ct-construct: construct each of the pack's nodes inside the server. */
 #include "base/text.h"
+#include "judge/cause.h"
 #include "judge/construction.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -28,9 +29,17 @@ construct(struct step *step, json *node, const json *object_info)
 	struct patience patience = {plan()->constructor_timeout, "[test] constructor_timeout"};
 	json *account = witness_query("/ct/construct", json_text(node), patience);
 	const char *name = json_as_string(node);
+	struct cause cause = cause_of(json_get(account, "chain"),
+	                              (struct circumstances){plan()->pack.name, .has_gpu = plan()->cuda});
+	bool was_stopped = guard_note_attempts(step->facts, strf("the constructor of %s", name));
+	/* A missing pack has a finding of its own. */
+	bool has_need = cause.kind == CAUSE_NEED && cause.need != NEED_SOFTWARE;
 
-	if (!guard_note_attempts(step->facts, strf("the constructor of %s", name)) ||
-	    json_flag(account, "constructed") || same(json_string(account, "exception_type"), "NameError"))
+	if (has_need && !was_stopped)
+		json_add_string(
+		    json_get(step->facts, "unchecked"),
+		    strf("the constructor of %s, which needs %s", name, cause_describe_need(cause)));
+	if (!(was_stopped || has_need) || json_flag(account, "constructed") || cause.kind == CAUSE_DEFECT)
 		judge(step, name, account, object_info);
 	json_free(account);
 }

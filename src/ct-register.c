@@ -43,12 +43,15 @@ main(int argc, char **argv)
 	/* A page that is open still has the nodes of the earlier boot. */
 	if (nodes_before && !json_object_equal(nodes_before, evidence.object_info))
 		keeper_stop(KEEPER_BROWSER);
+	evidence.has_gpu = plan()->cuda;
 	const char *our_failure = judge_registration(&evidence, step->findings, step->facts);
 	if (our_failure)
 		die(EXIT_TOOL, "%s", our_failure);
 	if (json_string(step->facts, "traceback") && !summary_follows())
 		say("%s", text_trim(json_string(step->facts, "traceback")));
 	warn_of_untracked(step);
+	if (json_string(step->facts, "need") && !findings_sum_up(step->findings))
+		return step_skip(json_string(step->facts, "need"));
 	size_t count = json_count(json_get(step->facts, "nodes"));
 	int code = step_finish();
 	if (code == EXIT_PASSED)

@@ -97,6 +97,7 @@ load_evidence(const char *workflow, json *registration)
 	    .timeout = plan()->timeout,
 	    .refuses_writes = protection && !same(protection, "mounts"),
 	    .attached = plan_is_attached(),
+	    .has_gpu = plan()->cuda,
 	};
 	const char *prompt_id = json_string(evidence.queued, "prompt_id");
 

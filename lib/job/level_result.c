@@ -29,7 +29,7 @@ count_verdict(struct totals *totals, const char *name, const struct verdict *ver
 {
 	totals->seconds += verdict->duration_seconds;
 	JSON_EACH (node, verdict->nodes)
-		if (same(json_string(node, "state"), "ran") &&
+		if (same(json_string(node, "state"), "ran") && !json_flag(node, "hooks_unproved") &&
 		    json_includes(pack_nodes, json_string(node, "type")))
 			add_once(&totals->executed, json_string(node, "type"));
 	JSON_EACH (check, verdict->unchecked)

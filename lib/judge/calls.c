@@ -1,10 +1,39 @@
 #include "judge/calls.h"
 
 #include "base/text.h"
-#include "judge/unavoidable.h"
+#include "graph/links.h"
 #include "run/finding.h"
 
 #define MOST_CHANNELS 4
+
+/* What the witness calls a result of each declared type. A dimension is "n". */
+static const struct {
+	const char *type, *kinds[4];
+} result_kinds[] = {
+    {"IMAGE", {"Tensor[n,n,n,n]"}},
+    {"MASK", {"Tensor[n,n,n]", "Tensor[n,n]", "Tensor[n,n,n,n]"}},
+    {"SIGMAS", {"Tensor[n]"}},
+    {"LATENT", {"dict"}},
+    {"AUDIO", {"dict"}},
+    {"CONDITIONING", {"list", "tuple"}},
+    {"MODEL", {"object"}},
+    {"CLIP", {"object"}},
+    {"VAE", {"object"}},
+};
+
+/* Nothing at all may be what an empty detection leaves. */
+static bool
+is_of_its_kind(struct node_result result)
+{
+	/* numpy has no such type, so ComfyUI can neither show nor save it. */
+	if (same(result.declared, "IMAGE") && same(result.dtype, "bfloat16"))
+		return false;
+	for (size_t i = 0; i < COUNT(result_kinds); i++)
+		if (same(result_kinds[i].type, result.declared))
+			return any_word(same, result.kind, result_kinds[i].kinds) || !result.kind ||
+			       same(result.kind, "None");
+	return true;
+}
 
 struct place
 place_of_call(const struct evidence *evidence, const char *id)
@@ -19,6 +48,15 @@ static int
 extent(const json *shape, size_t axis)
 {
 	return json_object_get_int(json_at(shape, axis));
+}
+
+bool
+result_is_empty(struct node_result result)
+{
+	for (size_t axis = 0; axis < json_count(result.shape); axis++)
+		if (!extent(result.shape, axis))
+			return true;
+	return false;
 }
 
 /* What a result should have been; NULL when it is that. */
@@ -42,19 +80,36 @@ expected_of(struct node_result result)
 		return "a dict with \"samples\"";
 	if (same(type, "AUDIO") && keys && (!json_includes(keys, "sample_rate") || (shape && axes != 3)))
 		return "a dict with \"sample_rate\" and a \"waveform\" of [batch, channels, samples]";
-	return result_is_of_kind(type, result.kind) ? NULL : "what ComfyUI's own nodes give";
+	if (result.not_finite && (same(type, "IMAGE") || same(type, "MASK")))
+		return "values that are neither NaN nor infinite";
+	return is_of_its_kind(result) ? NULL : "what ComfyUI's own nodes give";
 }
 
-static const char *
-describe(struct node_result result)
+const char *
+result_describe(struct node_result result)
 {
 	if (!result.shape)
-		return strf("a value of type %s", result.kind);
+		return same(result.kind, "None") ? "None" : strf("a value of type %s", result.kind);
+	bool is_usual = !result.dtype || same(result.dtype, "float32");
 	return strf("%s of %s%s", starts_with(result.kind, "Tensor") ? "a tensor" : "a dict with a tensor",
-	            result.whole_numbers ? "whole numbers in " : "", json_text(result.shape));
+	            is_usual ? "" : strf("%s in ", result.dtype), json_text(result.shape));
 }
 
-static void
+const char *
+malformed_input_of(const struct verdict_draft *draft, const char *id)
+{
+	JSON_EACH (link, node_state_of(draft->states, id)->links) {
+		const struct node_state *source = node_state_of(draft->states, link_source(link));
+		struct node_result result =
+		    node_result_load(json_at(source->counts.results, link_slot(link)));
+		if (json_includes(draft->evidence->pack_nodes, source->type) && !is_of_its_kind(result))
+			return strf("%s gave it %s as its %s", verdict_draft_label(draft, link_source(link)),
+			            result_describe(result), result.declared);
+	}
+	return NULL;
+}
+
+void
 judge_results(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
 {
 	const struct node_state *node = node_state_of(draft->states, id);
@@ -65,7 +120,7 @@ judge_results(const struct verdict_draft *draft, const char *id, const char *lab
 			continue;
 		json *finding = finding_add(findings, SEVERITY_WARNING, "malformed-output",
 		                            "%s returned %s as its %s, where other nodes expect %s", label,
-		                            describe(result), result.declared, expected_of(result));
+		                            result_describe(result), result.declared, expected_of(result));
 		struct place place = place_of_call(draft->evidence, id);
 		finding_locate(finding, place.file, place.line);
 		return;
@@ -98,7 +153,6 @@ judge_fact(const struct verdict_draft *draft, const struct fact *fact, const cha
 void
 judge_call(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
 {
-	judge_results(draft, id, label, findings);
 	JOURNAL_EACH (fact, draft->evidence->witness)
 		if ((fact->kind == FACT_INPUTS_CHANGED || fact->kind == FACT_CHANGE_CHECK_RAISED) &&
 		    same(fact->node, id))

@@ -17,7 +17,7 @@ static const char *const role_names[] = {
 
 /* clang-format off */
 static const struct record_key pack_keys[] = {
-	KEY(pack_record, name), KEY(pack_record, guard), KEY(pack_record, nodes), KEY(pack_record, modules),
+	KEY(pack_record, name), KEY(pack_record, guard), KEY(pack_record, nodes),
 	KEY(pack_record, has_gpu), KEY(pack_record, unchecked), {0},
 };
 static const struct record_key case_keys[] = {
@@ -25,7 +25,10 @@ static const struct record_key case_keys[] = {
 	ENUM_KEY(case_record, role, role_names), OPTIONAL_KEY(case_record, control_of),
 	KEY(case_record, variation), OPTIONAL_KEY(case_record, varied), KEY(case_record, prompt),
 	KEY(case_record, without_pnginfo), KEY(case_record, on_empty_cache), KEY(case_record, family),
-	KEY(case_record, family_is_named), OPTIONAL_KEY(case_record, lacked_family),
+	KEY(case_record, family_is_named), KEY(case_record, allowed_seconds),
+	KEY(case_record, has_made_up_text), KEY(case_record, is_sampled), KEY(case_record, connects_optional),
+	KEY(case_record, fills_texts), KEY(case_record, avoids_zero), KEY(case_record, is_larger), KEY(case_record, crashed_on_weights),
+	OPTIONAL_KEY(case_record, failed_after),
 	KEY(case_record, names_stand_in), KEY(case_record, has_guess), KEY(case_record, optional_inputs),
 	KEY(case_record, reply), KEY(case_record, outputs), OPTIONAL_KEY(case_record, crash),
 	OPTIONAL_KEY(case_record, limit), OPTIONAL_KEY(case_record, stack), KEY(case_record, seconds), {0},
@@ -54,8 +57,9 @@ load_line(json *document, struct case_line *line)
 	}
 	record_load(document, case_keys, &line->smoke_case);
 	line->smoke_case.facts = journal_load(json_share(json_get(document, "facts")));
-	return line->kind && record->id && record->role && record->node_id &&
-	       same(record->node, prompt_type(record->prompt, record->node_id));
+	const char *type = record->node_id ? prompt_type(record->prompt, record->node_id) : NULL;
+	return line->kind && record->id && record->role && record->node && type &&
+	       (record->role == CASE_CONTROL || same(record->node, type));
 }
 
 bool
@@ -102,6 +106,16 @@ case_line_text(const struct case_line *line)
 	char *text = json_text(document);
 	json_free(document);
 	return text;
+}
+
+struct case_record
+case_record_keep(const struct case_record *record)
+{
+	json *document = record_save(json_new_object(), case_keys, record);
+	struct case_record kept = {0};
+
+	record_load(document, case_keys, &kept);
+	return kept;
 }
 
 char *

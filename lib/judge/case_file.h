@@ -10,8 +10,7 @@
 /* The fields of these three have the names of their keys. */
 struct pack_record {
 	const char *name, *guard;
-	json *nodes;   /* all of the pack's, also those of other shards */
-	json *modules; /* the python_module of every pack that has nodes */
+	json *nodes; /* all of the pack's, also those of other shards */
 	bool has_gpu;
 	const char *unchecked; /* what the command line left out */
 };
@@ -21,7 +20,7 @@ enum case_role {
 	CASE_PLAIN,
 	CASE_FALLBACK,  /* tried because the plain one did not run */
 	CASE_VARIATION, /* of the first that ran */
-	CASE_CONTROL,   /* a variation that raised, on more ample inputs; its line comes first */
+	CASE_CONTROL,   /* a case that went wrong, on more ample inputs or without the node; it comes first */
 };
 
 struct case_record {
@@ -34,11 +33,14 @@ struct case_record {
 	json *prompt;
 	bool without_pnginfo;
 	bool on_empty_cache;
-	const char *family;        /* of its stand-in models, as a title; NULL without any */
-	bool family_is_named;      /* by the node's name or category */
-	const char *lacked_family; /* one that is named so, and has no stand-in */
-	bool names_stand_in;       /* the node itself is given such a file */
-	bool has_guess;            /* a value for a socket that takes any type */
+	double allowed_seconds; /* for the node itself */
+	const char *family;     /* of its stand-in models, as a title; NULL without any */
+	bool family_is_named;   /* by the node's name or category */
+	bool names_stand_in;    /* a node of the pack is given such a file */
+	bool has_guess;         /* a value for a socket that takes any type */
+	bool has_made_up_text;  /* a blank one, one of ours, or the name of whatever file was there */
+	bool is_sampled;
+	bool connects_optional, fills_texts, avoids_zero, is_larger; /* than the plain one */
 	json *optional_inputs;
 	/* What was seen. */
 	json *reply; /* to POST /prompt */
@@ -46,6 +48,8 @@ struct case_record {
 	json *outputs;             /* a summary of each of the node's */
 	const char *crash, *limit; /* "crashed the server: it ...", "did not return within ..." */
 	const char *stack;         /* where it was at either */
+	bool crashed_on_weights;   /* of a stand-in, which have no memory behind them */
+	json *failed_after;        /* the nodes that had changed the server on which it first failed */
 	double seconds;
 };
 
@@ -80,6 +84,8 @@ struct case_reader {
 bool case_file_next(struct case_reader *reader, struct case_line *line);
 /* Without a newline. Free it. */
 char *case_line_text(const struct case_line *line);
+/* A copy of what was sent, which outlives the record. */
+struct case_record case_record_keep(const struct case_record *record);
 char *case_id(const struct case_record *record);
 
 #endif

@@ -5,15 +5,11 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "judge/calls.h"
-#include "judge/missing_pack.h"
 #include "judge/refusal.h"
-#include "judge/stand_ins.h"
-#include "judge/unavoidable.h"
+#include "judge/side_effects.h"
 #include "run/finding.h"
-#include "run/need.h"
 
 #define MESSAGE_BYTES 240
-#define NO_MODULE "No module named '"
 
 struct judging {
 	const struct case_record *record;
@@ -42,13 +38,30 @@ attach(struct judging *judging, const char *traceback)
 	judging->outcome.place = traceback_blame(traceback, judging->pack->name);
 }
 
+/* The ids of the node and of all that feed it, as keys. */
+static json *
+upstream_of(const struct case_record *record, const char *id)
+{
+	json *start = json_new_object();
+
+	json_set_flag(start, id, true);
+	return prompt_upstream(record->prompt, start);
+}
+
 static bool
 is_feeder(const struct case_record *record, const char *id)
 {
-	json *tested = json_new_object();
+	return !same(id, record->node_id) && json_has(upstream_of(record, record->node_id), id);
+}
 
-	json_set_flag(tested, record->node_id, true);
-	return !same(id, record->node_id) && json_has(prompt_upstream(record->prompt, tested), id);
+static size_t
+pack_nodes_up_to(const struct judging *judging, const char *id)
+{
+	size_t count = 0;
+
+	JSON_EACH_KEY (each, flag, upstream_of(judging->record, id))
+		count += json_includes(judging->pack->nodes, prompt_type(judging->record->prompt, each));
+	return count;
 }
 
 /* Whether this is a node that feeds the tested one; it is then the cause. */
@@ -65,56 +78,6 @@ blame_feeder(struct judging *judging, const char *id, const char *words)
 	return true;
 }
 
-/* ComfyUI's own modules and other packs are no packages to declare. */
-static const char *
-missing_package(const char *traceback)
-{
-	const char *at = traceback ? strstr(traceback, "ModuleNotFoundError: " NO_MODULE) : NULL;
-	const char *name = at ? strchr(at, '\'') + 1 : "";
-	size_t length = strcspn(name, "'/-");
-
-	if (name[length] != '\'' || starts_with(name, "comfy.") || starts_with(name, "custom_nodes."))
-		return NULL;
-	return copy_bytes(name, length);
-}
-
-static bool
-speaks_of_gpu(const char *message)
-{
-	const char *lower = text_lower(message);
-
-	return contains(lower, "cuda") || contains(lower, "nvidia") || contains(lower, "gpu") ||
-	       contains(lower, " mps") || contains(lower, "active drivers");
-}
-
-static bool
-find_need(struct judging *judging, const json *failure)
-{
-	const char *message = json_string_or(failure, "exception_message", ""), *said = first_line(message);
-	const char *package = missing_package(judging->outcome.traceback);
-
-	judging->draft.verdict.ending.traceback = judging->outcome.traceback;
-	judging->draft.verdict.needs = json_new_array();
-	const json *need = note_late_need(&judging->draft, failure);
-	if (blames_missing_pack(message, judging->pack->name, judging->pack->modules))
-		conclude(judging, CASE_NEEDS, strf("needs another pack (\"%s\")", said));
-	else if ((judging->outcome.culprit = package))
-		conclude(judging, CASE_UNDECLARED,
-		         strf("imports %s, which the pack's requirements do not bring", package));
-	else if (!judging->pack->has_gpu && speaks_of_gpu(message))
-		conclude(judging, CASE_NEEDS, strf("needs a GPU (\"%s\")", said));
-	else if (need && need_is(need, NEED_NETWORK))
-		conclude(judging, CASE_NEEDS, "needs the network");
-	else if (need && need_is(need, NEED_MODEL))
-		conclude(judging, CASE_NEEDS, strf("needs weights of its own (\"%s\")", said));
-	else if (contains(message, "can't allocate memory") ||
-	         contains(json_string(failure, "exception_type"), "Memory"))
-		conclude(judging, CASE_OVER_LIMIT, "asked for more memory than there is");
-	else
-		return false;
-	return true;
-}
-
 /* Such a node is there for another program to replace. */
 static bool
 is_placeholder(const struct judging *judging)
@@ -125,59 +88,211 @@ is_placeholder(const struct judging *judging)
 	return false;
 }
 
-/* Our value for a socket of any type may be what lacks the attribute, or what is handed on as a list. */
+/* The instantiation level has its word on such a parameter. */
 static bool
-is_unavoidable(const struct judging *judging, const json *failure)
+lacks_optional_argument(const struct judging *judging, const json *failure)
 {
 	const char *message = json_string(failure, "exception_message");
-	struct list optional = json_strings(judging->record->optional_inputs);
-	bool lacks_optional = false;
-	bool is_about_value =
-	    contains(message, "' object has no attribute") || contains(message, "' object is not iterable");
 
-	LIST_EACH (input, optional)
-		lacks_optional |= contains(message, " missing ") && contains(message, strf("'%s'", input));
-	if (lacks_optional || is_placeholder(judging) || (judging->record->has_guess && is_about_value))
-		return false;
-	return exception_is_unavoidable(&judging->draft, failure);
+	JSON_EACH (input, judging->record->optional_inputs)
+		if (contains(message, " missing ") && contains(message, strf("'%s'", json_as_string(input))))
+			return true;
+	return false;
+}
+
+static enum case_end
+end_of_defect(const struct judging *judging, struct cause cause, const json *failure)
+{
+	if (is_placeholder(judging) ||
+	    (cause.topic == TOPIC_CALL && lacks_optional_argument(judging, failure)))
+		return CASE_REFUSED;
+	/* Our value for a socket of any type may be what lacks the attribute, or what is handed on as a list.
+	 */
+	if (judging->record->has_guess && cause.topic == TOPIC_TYPE)
+		return CASE_ACCIDENT;
+	/* Each family calls its hooks in its own way. */
+	return judging->outcome.stage == STAGE_SAMPLING && cause.topic == TOPIC_CALL ? CASE_ACCIDENT
+	                                                                             : CASE_DEFECT;
+}
+
+/* A library says clearly enough that a size or a count must not be 0. */
+static bool
+is_refused_zero(const struct case_record *record, struct cause cause)
+{
+	const json *value =
+	    record->varied ? json_get(prompt_inputs(record->prompt, record->node_id), record->varied) : NULL;
+
+	return cause.topic == TOPIC_VALUE && json_is_number(value) && json_object_get_double(value) == 0;
+}
+
+static void
+follow_cause(struct judging *judging, struct cause cause, const json *failure, const char *raised)
+{
+	if (cause.kind == CAUSE_NEED) {
+		conclude(judging, CASE_NEEDS, strf("needs %s", cause_describe_need(cause)));
+	} else if (cause.kind == CAUSE_UNDECLARED) {
+		judging->outcome.culprit = cause.name;
+		conclude(judging, CASE_UNDECLARED,
+		         strf("imports %s, which the pack's requirements do not bring", cause.name));
+	} else if (cause.kind == CAUSE_MEMORY) {
+		conclude(judging, CASE_OVER_LIMIT, "asked for more memory than there is");
+	} else if (cause.kind == CAUSE_DEFECT) {
+		conclude(judging, end_of_defect(judging, cause, failure), raised);
+	} else {
+		conclude(judging,
+		         cause.kind == CAUSE_REFUSAL || is_refused_zero(judging->record, cause)
+		             ? CASE_REFUSED
+		             : CASE_ACCIDENT,
+		         raised);
+	}
+	bool is_unexplained = judging->outcome.end == CASE_REFUSED || judging->outcome.end == CASE_ACCIDENT;
+	if (is_unexplained && judging->record->names_stand_in && cause.topic != TOPIC_CALL)
+		conclude(judging, CASE_NEEDS, strf("needs real weights: on a stand-in it %s", raised));
+}
+
+/* What the node gave to one that failed, with its slot. A None comes before any other. */
+static struct node_result
+result_given_to(const struct judging *judging, const json *failure, size_t *slot)
+{
+	const char *id = judging->record->node_id;
+	const json *results = node_state_of(judging->draft.states, id)->counts.results;
+	struct node_result found = {0};
+
+	JSON_EACH (link, node_state_of(judging->draft.states, json_string(failure, "node_id"))->links) {
+		struct node_result result = node_result_load(json_at(results, link_slot(link)));
+		if (same(link_source(link), id) && (!found.kind || same(result.kind, "None"))) {
+			found = result;
+			*slot = link_slot(link);
+		}
+	}
+	return found;
+}
+
+/* A pack's own nodes may understand a list or a dict, and its scripts may change an output's type. */
+static void
+judge_unusable_result(struct judging *judging, const json *failure, const char *raised)
+{
+	const struct case_record *record = judging->record;
+	size_t slot = 0;
+	struct node_result result = result_given_to(judging, failure, &slot);
+	bool is_none = same(result.kind, "None"),
+	     is_tensor = starts_with(result.kind, "Tensor") && !result_is_empty(result);
+	bool is_foreign = any_word(same, result.kind, WORDS("ndarray", "object"));
+	/* Later outputs often only pass on an optional input. */
+	bool is_wrong = is_none ? slot == 0 && (record->varied || record->role != CASE_VARIATION)
+	                        : is_tensor || is_foreign;
+
+	judging->outcome.stage = STAGE_RESULT;
+	judging->outcome.is_none = is_none;
+	if (!is_wrong || same(json_string(failure, "node_type"), "PreviewAny"))
+		conclude(judging, CASE_UNUSED, raised);
+	else
+		conclude(judging, is_foreign && !record->variation ? CASE_DEFECT : CASE_ACCIDENT,
+		         strf("returned %s as its %s, and ComfyUI's %s %s", result_describe(result),
+		              result.declared, json_string(failure, "node_type"), raised));
+}
+
+/* Conditioning and latents are data, which may be for another family or for the pack's own sampler. */
+static void
+judge_failed_sampling(struct judging *judging, struct cause cause, const json *failure, const char *raised)
+{
+	const struct node_state *node = node_state_of(judging->draft.states, judging->record->node_id);
+
+	judging->outcome.stage = STAGE_SAMPLING;
+	if (!cause.in_pack && !node_may_have_hooks(node)) {
+		conclude(judging, CASE_UNUSED, raised);
+		return;
+	}
+	follow_cause(judging, cause, failure,
+	             strf("gave a result that, when it was sampled with, %s", raised));
+	judging->outcome.is_doubtful |=
+	    journal_has(judging->record->facts, FACT_RAISED_WHILE_CUT) ||
+	    (!cause.in_pack && node_returned_any(node, WORDS("LATENT", "CONDITIONING")));
 }
 
 static void
 judge_exception(struct judging *judging, const json *failure)
 {
-	const char *id = json_string(failure, "node_id"), *tested = judging->record->node_id;
-	const json *causes = journal_first(judging->draft.evidence->witness, FACT_CAUSES).causes;
-	const char *text = traceback_text(failure), *malformed = malformed_input_of(&judging->draft, id);
-	bool is_later = !same(id, tested) && !is_feeder(judging->record, id);
+	const struct case_record *record = judging->record;
+	const char *id = json_string(failure, "node_id"), *type = json_string(failure, "node_type");
 	const char *raised = strf("raised %s", first_line(traceback_headline(failure)));
+	struct cause cause = verdict_draft_cause(&judging->draft, failure);
+	bool is_later = !same(id, record->node_id) && !is_feeder(record, id);
+	bool is_ours = record->family && !cause.in_pack && id && !pack_nodes_up_to(judging, id) &&
+	               cause.kind != CAUSE_NEED && cause.kind != CAUSE_MEMORY;
 
-	attach(judging, strf("%s%s", traceback_causes(causes), text ? text : ""));
-	if (is_later && judging->outcome.place.file)
-		raised = strf("gave a result that, when it was sampled with, %s", raised);
-	if (!find_need(judging, failure)) {
-		bool refused = exception_is_deliberate(failure) || exception_is_from_stand_in(failure);
-		conclude(judging, refused ? CASE_REFUSED : CASE_ACCIDENT, raised);
-		if (is_unavoidable(judging, failure))
-			conclude(judging, CASE_UNAVOIDABLE, raised);
-		else if (!is_later && judging->record->names_stand_in)
-			conclude(judging, CASE_NEEDS,
-			         strf("needs real weights: on a stand-in it %s", raised));
+	attach(judging, strf("%s%s", traceback_causes(journal_first(record->facts, FACT_CAUSES).causes),
+	                     text_or(traceback_text(failure), "")));
+	judging->outcome.topic = cause.topic;
+	if (is_ours || cause.kind == CAUSE_UNFIT) {
+		conclude(judging, CASE_UNFIT,
+		         strf("needs ct's stand-in for %s, which does not fit this ComfyUI: %s %s",
+		              text_or(record->family, "a model"), text_or(type, "a node"), raised));
+	} else if (is_later && (contains(type, "Preview") ||
+	                        same(result_given_to(judging, failure, &(size_t){0}).kind, "None"))) {
+		judge_unusable_result(judging, failure, raised);
+	} else if (is_later) {
+		judge_failed_sampling(judging, cause, failure, raised);
+	} else {
+		follow_cause(judging, cause, failure, raised);
+		/* Other code may have met what sets a stand-in apart from a real model. */
+		judging->outcome.is_doubtful = record->family && !cause.is_own_line;
+		blame_feeder(judging, id, judging->outcome.words);
 	}
-	if (blame_feeder(judging, id, judging->outcome.words) || !is_later)
+}
+
+/* The first output with a NaN or an infinity. An empty latent has no scale to divide by. */
+static struct node_result
+output_not_finite(const struct judging *judging, const struct node_state *node)
+{
+	JSON_EACH (each, node->counts.results) {
+		struct node_result result = node_result_load(each);
+		if (result.not_finite &&
+		    (any_word(same, result.declared, WORDS("IMAGE", "MASK", "AUDIO", "SIGMAS")) ||
+		     (same(result.declared, "LATENT") && judging->record->family)))
+			return result;
+	}
+	return (struct node_result){0};
+}
+
+static void
+judge_values(struct judging *judging)
+{
+	const struct case_record *record = judging->record;
+
+	STATE_EACH (node, judging->draft.states) {
+		struct node_result result = output_not_finite(judging, node);
+		if (!result.not_finite || judging->outcome.is_not_finite ||
+		    (node->parent && !same(node->id, record->node_id)))
+			continue;
+		bool is_own = same(node->id, record->node_id);
+		judging->outcome.is_not_finite = true;
+		/* A few of them show as black dots, and the result is still of use. */
+		judging->outcome.is_doubtful |= !result.none_finite;
+		judging->outcome.stage = is_own ? STAGE_RESULT : STAGE_SAMPLING;
+		conclude(
+		    judging, CASE_ACCIDENT,
+		    is_own ? strf("returned NaN or infinite values in its %s", result.declared)
+		           : "gave a result that, when it was sampled with, made the latent NaN or infinite");
+		blame_feeder(judging, node->id, "returned NaN or infinite values");
+	}
+}
+
+static void
+judge_hooks(struct judging *judging)
+{
+	const struct fact *hooked = NULL;
+
+	JOURNAL_EACH (fact, judging->record->facts)
+		if (same(fact->node, judging->record->node_id) &&
+		    (fact->kind == FACT_HOOKED || fact->kind == FACT_HOOK_CALLED))
+			hooked = fact->kind == FACT_HOOKED ? fact : NULL;
+	if (!hooked || !judging->record->is_sampled)
 		return;
-	judging->outcome.is_later = true;
-	judging->outcome.may_be_wrong_model = contains(json_string(failure, "exception_type"), "TypeError");
-	if (judging->outcome.place.file)
-		return;
-	/* A pack's own nodes may understand a list or a dict, and its scripts may change an output's type. */
-	if (!judging->record->variation &&
-	    (contains(malformed, " ndarray as ") || contains(malformed, " object as ")) &&
-	    starts_with(malformed, prompt_type(judging->record->prompt, tested)))
-		conclude(judging, CASE_UNAVOIDABLE,
-		         strf("returned what ComfyUI's %s cannot use:%s", json_string(failure, "node_type"),
-		              strstr(malformed, " gave it ") + strlen(" gave it")));
-	else
-		conclude(judging, CASE_UNUSED, raised);
+	conclude(judging, CASE_HOOKS_IDLE, "put a function into the model that no sampling called");
+	judging->outcome.stage = STAGE_SAMPLING;
+	judging->outcome.place =
+	    (struct place){hooked->file ? copy_string(hooked->file) : NULL, hooked->line};
 }
 
 static void
@@ -200,11 +315,15 @@ judge_return(struct judging *judging)
 		finding_locate(finding, place.file, place.line);
 		conclude(judging, CASE_RAN, NULL);
 	}
-	if (judging->outcome.end != CASE_UNAVOIDABLE)
-		judge_call(&judging->draft, id, type, findings);
+	if (judging->outcome.end == CASE_RAN)
+		judge_values(judging);
+	if (judging->outcome.end == CASE_RAN && !finding)
+		judge_hooks(judging);
+	if (judging->outcome.stage != STAGE_RESULT || judging->outcome.end <= CASE_UNUSED)
+		judge_results(&judging->draft, id, type, findings);
+	judge_call(&judging->draft, id, type, findings);
 }
 
-/* Stand-ins' weights have no memory behind them, which native code may not expect. */
 static void
 judge_stop(struct judging *judging, const struct case_record *record)
 {
@@ -217,7 +336,7 @@ judge_stop(struct judging *judging, const struct case_record *record)
 		conclude(judging, CASE_GUARDED, strf("tried to %s", tried.what));
 	} else if (record->limit) {
 		conclude(judging, CASE_OVER_LIMIT, copy_string(record->limit));
-	} else if (judging->record->family && contains(record->crash, "SIG")) {
+	} else if (record->crashed_on_weights) {
 		conclude(judging, CASE_NEEDS, strf("needs real weights: on a stand-in it %s", record->crash));
 	} else {
 		conclude(judging, CASE_CRASHED, copy_string(record->crash));
@@ -241,8 +360,11 @@ judge_refusal(struct judging *judging, const json *reply)
 struct case_outcome
 judge_case(const struct case_record *record, const struct pack_record *pack)
 {
-	struct evidence evidence = {
-	    .graph = record->prompt, .witness = record->facts, .pack_nodes = pack->nodes, .pack = pack->name};
+	struct evidence evidence = {.graph = record->prompt,
+	                            .witness = record->facts,
+	                            .pack_nodes = pack->nodes,
+	                            .pack = pack->name,
+	                            .has_gpu = pack->has_gpu};
 	struct judging judging = {record,
 	                          pack,
 	                          {.evidence = &evidence, .states = node_states_final(&evidence)},
@@ -263,10 +385,14 @@ judge_case(const struct case_record *record, const struct pack_record *pack)
 		if (node->counts.returned != NOT_COUNTED || node->phase == NODE_RAN)
 			judge_return(&judging);
 	}
-	if (!judging.outcome.place.file && judging.outcome.end != CASE_RAN)
+	judge_side_effects(&judging.draft, judging.outcome.findings);
+	if (judging.outcome.end == CASE_ACCIDENT)
+		judging.outcome.is_doubtful |=
+		    record->has_guess || pack_nodes_up_to(&judging, record->node_id) > 1;
+	if (!judging.outcome.place.file)
 		judging.outcome.place = place_of_call(&evidence, record->node_id);
+	judging.outcome.seconds = node->seconds;
 	json_free(errors);
 	node_states_free(&judging.draft.states);
-	json_free(judging.draft.verdict.needs);
 	return judging.outcome;
 }

@@ -48,6 +48,22 @@ verdict_draft_blocked_outputs(const struct verdict_draft *draft)
 	return found;
 }
 
+struct cause
+verdict_draft_cause(const struct verdict_draft *draft, const json *failure)
+{
+	const struct evidence *evidence = draft->evidence;
+	const char *id = json_string(failure, "node_id");
+	const json *chain = NULL;
+
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->kind == FACT_RAISED && same(fact->owner, id) && !chain)
+			chain = fact->chain;
+	return cause_of(chain, (struct circumstances){
+	                           evidence->pack, evidence->has_gpu,
+	                           json_includes(evidence->pack_nodes, json_string(failure, "node_type")), id,
+	                           evidence->witness});
+}
+
 char *
 verdict_draft_label(const struct verdict_draft *draft, const char *id)
 {

@@ -2,6 +2,7 @@
 #ifndef CT_JUDGE_DRAFT_H
 #define CT_JUDGE_DRAFT_H
 
+#include "judge/cause.h"
 #include "judge/node_states.h"
 #include "run/verdict.h"
 
@@ -18,6 +19,8 @@ struct list verdict_draft_final_outputs(const struct verdict_draft *draft);
 struct list verdict_draft_blocked_outputs(const struct verdict_draft *draft);
 /* Of a node in the prompt, or of one that was made as it ran; or NULL. */
 const char *verdict_draft_type(const struct verdict_draft *draft, const char *id);
+/* failure is the data of an execution_error. */
+struct cause verdict_draft_cause(const struct verdict_draft *draft, const json *failure);
 /* A node's name for a message. */
 char *verdict_draft_label(const struct verdict_draft *draft, const char *id);
 

@@ -19,7 +19,7 @@ struct evidence {
 	const char *log;        /* the workflow's part of the server's log */
 	const char *pack;       /* the pack's folder name */
 	double timeout;
-	bool attached;
+	bool attached, has_gpu;
 	bool refuses_writes; /* to linked models, since no mount could set them aside */
 };
 

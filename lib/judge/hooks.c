@@ -11,7 +11,9 @@ static const struct {
     {"execution.get_output_data", "blocked outputs", true},
     {"execution.get_output_from_returns", "nodes that return no result", false},
     {"execution.merge_result_data", "short and malformed results", false},
-    {"execution._async_map_node_over_list", "changed inputs, and an IS_CHANGED that raises", false},
+    {"execution._async_map_node_over_list",
+     "changed inputs, hooks, what nodes leave changed, and an IS_CHANGED that raises", false},
+    {"torch.serialization._open_zipfile_writer", "where torch.save writes", false},
 };
 
 char *

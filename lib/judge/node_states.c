@@ -169,6 +169,21 @@ node_was_blocked(const struct node_state *node)
 }
 
 bool
+node_returned_any(const struct node_state *node, const char *const *types)
+{
+	JSON_EACH (result, node->counts.results)
+		if (any_word(same, node_result_load(result).declared, types))
+			return true;
+	return false;
+}
+
+bool
+node_may_have_hooks(const struct node_state *node)
+{
+	return node_returned_any(node, WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"));
+}
+
+bool
 node_returned_short(const struct node_state *node)
 {
 	return node->counts.returned != NOT_COUNTED && node->counts.returned < node->counts.declared;

@@ -45,6 +45,10 @@ const char *node_states_running(struct node_states states);
 bool node_has_result(const struct node_state *node);
 /* Whether a node was blocked, or reused the result of a twin that was. */
 bool node_was_blocked(const struct node_state *node);
+/* Whether it declares an output of one of these types. */
+bool node_returned_any(const struct node_state *node, const char *const *types);
+/* Whether it returned something whose code runs only in a sampling. */
+bool node_may_have_hooks(const struct node_state *node);
 bool node_returned_short(const struct node_state *node);
 /* Whether it returned a bare value in place of a tuple. counts.container then has that value's type. */
 bool node_returned_bare(const struct node_state *node);

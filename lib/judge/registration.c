@@ -4,6 +4,7 @@
 
 #include "base/disk.h"
 #include "base/text.h"
+#include "judge/cause.h"
 #include "judge/hooks.h"
 #include "judge/package_changes.h"
 #include "judge/traceback.h"
@@ -92,6 +93,17 @@ check_import(struct judging *judging)
 		cause = traceback_headline(judging->import.document);
 	else if (!logged_about_pack(evidence, "(IMPORT FAILED)", "\n"))
 		return;
+	struct cause need = cause_of(judging->import.chain,
+	                             (struct circumstances){evidence->pack, .has_gpu = evidence->has_gpu});
+	if (need.kind == CAUSE_NEED && (need.need == NEED_GPU || need.need == NEED_NETWORK)) {
+		struct place place =
+		    traceback_blame(traceback_text(judging->import.document), evidence->pack);
+		json_set_string(judging->facts, "need",
+		                strf("the pack needs %s to load: it raised %s%s", cause_describe_need(need),
+		                     copy_bytes(cause, strcspn(cause, "\n")),
+		                     place.file ? strf(", at %s:%ld", place.file, place.line) : ""));
+		return;
+	}
 	if (!cause || !*cause)
 		cause = logged_about_pack(evidence, "Cannot import", " module for custom nodes:");
 	if (contains(cause, "lack of NODE_CLASS_MAPPINGS"))
@@ -224,7 +236,7 @@ check_presence(struct judging *judging)
 {
 	const struct registration *evidence = judging->evidence;
 
-	if (findings_sum_up(judging->findings))
+	if (findings_sum_up(judging->findings) || json_has(judging->facts, "need"))
 		return;
 	if (!evidence->object_info) {
 		support(judging,

@@ -17,7 +17,8 @@ struct registration {
 	json *expected_nodes;       /* from the config */
 	bool has_scripts;           /* the server serves scripts of the pack */
 	struct list script_folders; /* the names under which it serves any pack's */
-	bool may_break_boot;        /* it has a prestartup script, or changed the environment */
+	bool has_gpu;
+	bool may_break_boot; /* it has a prestartup script, or changed the environment */
 };
 
 /* The names that the pack is known to have declared, whether or not they registered. */

@@ -3,13 +3,12 @@
 #include "base/text.h"
 #include "judge/smoke_findings.h"
 
-#define OTHER_FAMILIES 3
-
 static const char *const reasons[] = {
-    [CASE_RAN] = "inconclusive",      [CASE_UNUSED] = "inconclusive",  [CASE_CACHED] = "inconclusive",
-    [CASE_UNFED] = "needs",           [CASE_REFUSED] = "inconclusive", [CASE_ACCIDENT] = "inconclusive",
-    [CASE_NEEDS] = "needs",           [CASE_UNDECLARED] = "needs",     [CASE_GUARDED] = "guarded",
-    [CASE_OVER_LIMIT] = "over_limit", [CASE_UNAVOIDABLE] = "failed",   [CASE_CRASHED] = "failed",
+    [CASE_RAN] = "inconclusive",      [CASE_UNUSED] = "inconclusive",   [CASE_HOOKS_IDLE] = "inconclusive",
+    [CASE_CACHED] = "inconclusive",   [CASE_UNFED] = "needs",           [CASE_REFUSED] = "inconclusive",
+    [CASE_ACCIDENT] = "inconclusive", [CASE_NEEDS] = "needs",           [CASE_UNDECLARED] = "needs",
+    [CASE_GUARDED] = "guarded",       [CASE_OVER_LIMIT] = "over_limit", [CASE_UNFIT] = "needs",
+    [CASE_DEFECT] = "failed",         [CASE_CRASHED] = "failed",
 };
 
 static const char *
@@ -39,11 +38,13 @@ smoke_verdict_on(struct smoke_verdict *verdict, const char *name)
 	return *node;
 }
 
+/* It takes over the finding. */
 static void
 keep_finding(struct smoke_verdict *verdict, json *finding, const struct case_record *record)
 {
 	if (finding && smoke_finding_keep(verdict->findings, finding, record))
 		json_set(verdict->prompts, record->id, json_share(record->prompt));
+	json_free(finding);
 }
 
 static void
@@ -57,38 +58,71 @@ give_up(struct node_verdict *node, const struct case_outcome *outcome)
 		node->why = strf("%s, at %s:%ld", node->why, outcome->place.file, outcome->place.line);
 }
 
-/* A hook that fits no family is broken, and so is one that does not fit the family that it is named for. */
-static bool
-is_final(const struct node_verdict *node, const struct case_outcome *outcome,
-         const struct case_record *record)
+/* Once a case has run, or none is left. */
+static void
+settle_start(struct smoke_verdict *verdict, struct node_verdict *node)
 {
-	if (outcome->end == CASE_UNAVOIDABLE && outcome->may_be_wrong_model)
-		return record->family_is_named || node->alike >= OTHER_FAMILIES;
-	return outcome->end > CASE_NEEDS || (outcome->end == CASE_NEEDS && record->role == CASE_PLAIN);
+	struct failed_start start = node->start;
+	enum blame blame = failed_start_blame(&start);
+
+	node->start = (struct failed_start){0};
+	if (blame != BLAME_NONE)
+		keep_finding(verdict, smoke_finding_of_start(&start.outcome, &start.record, blame),
+		             &start.record);
+	if (node->ran || node->unsampled || same(node->reason, "failed"))
+		return;
+	if (blame == BLAME_ERROR)
+		start.outcome.end = CASE_DEFECT;
+	if (blame != BLAME_NONE || (start.outcome.end != CASE_RAN && !node->reason))
+		give_up(node, &start.outcome);
+	if (blame == BLAME_NONE && start.outcome.topic == TOPIC_NETWORK &&
+	    same(node->reason, "inconclusive")) {
+		node->reason = "needs";
+		node->why = strf("needs a model of another family: on %s it %s",
+		                 text_or(start.record.family, "this one"), start.outcome.words);
+	}
 }
 
 /* Whether the outcome is one to report. */
 static bool
 take_start(struct node_verdict *node, const struct case_outcome *outcome, const struct case_record *record)
 {
-	if (record->role == CASE_PLAIN) {
+	if (record->role == CASE_PLAIN)
 		node->plain = *outcome;
-		node->plain_family = kept(record->family);
-		node->lacked_family = kept(record->family ? record->lacked_family : NULL);
-	} else if (node->plain_family && !same(record->family, node->plain_family)) {
-		node->alike += same(outcome->words, node->plain.words);
-	}
+	failed_start_take(&node->start, outcome, record);
 	if (outcome->end == CASE_RAN || (outcome->end == CASE_UNUSED && !node->unsampled)) {
 		node->on_stand_ins = record->family;
-		node->ran = outcome->end == CASE_RAN || !record->family;
+		node->ran = outcome->end == CASE_RAN || !record->is_sampled;
 		node->unsampled = !node->ran;
+		node->seconds = outcome->seconds;
 		node->reason = node->why = NULL;
-	} else if (is_final(node, outcome, record)) {
-		give_up(node, outcome);
+	} else if (outcome->end > CASE_NEEDS || (outcome->end == CASE_NEEDS && record->role == CASE_PLAIN)) {
+		/* A fallback's limit says less than what the plain case raised. */
+		bool is_refused = outcome->end == CASE_OVER_LIMIT && node->plain.end == CASE_REFUSED;
+		give_up(node, is_refused ? &node->plain : outcome);
 		node->unsampled = false;
 		return true;
 	}
 	return false;
+}
+
+/* A thread that stays is common, and is named only once another node has failed beside it. */
+static void
+take_threads(struct smoke_verdict *verdict, struct node_verdict *node, const struct case_outcome *outcome,
+             const struct case_record *record)
+{
+	if (same(journal_first(record->facts, FACT_LEFT_THREAD).node, record->node_id)) {
+		node->left_thread = case_record_keep(record);
+		node->place = outcome->place;
+	}
+	JSON_EACH (name, record->failed_after) {
+		const struct node_verdict *other =
+		    smoke_verdict_on(verdict, json_as_string(name) ? json_as_string(name) : record->node);
+		if (other->left_thread.node)
+			keep_finding(verdict,
+			             smoke_finding_of_thread(other->name, other->place, record->node),
+			             &other->left_thread);
+	}
 }
 
 static void
@@ -97,6 +131,12 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 	struct case_outcome outcome = judge_case(record, &verdict->pack);
 	bool is_news = false;
 
+	/* The control has shown that the stand-in fails by itself. */
+	if (verdict->unfit && outcome.stage == STAGE_SAMPLING && outcome.end == CASE_ACCIDENT)
+		outcome =
+		    (struct case_outcome){CASE_UNFIT, .words = verdict->unfit, .findings = outcome.findings};
+	if (outcome.end == CASE_UNFIT && !verdict->unfit)
+		verdict->unfit = outcome.words;
 	if (record->role == CASE_CONTROL) {
 		if (outcome.end == CASE_RAN)
 			verdict->excused = kept(record->control_of);
@@ -106,13 +146,14 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 		node->cases_left += outcome.end == CASE_OVER_LIMIT;
 	} else if (!node->ran) {
 		is_news = take_start(node, &outcome, record);
+		if (node->ran)
+			settle_start(verdict, node);
 	}
 	node->cases += record->role != CASE_CONTROL;
 	JSON_EACH (finding, record->role == CASE_CONTROL ? NULL : outcome.findings)
-		keep_finding(verdict, finding, record);
-	json *finding = is_news ? smoke_finding_of(&outcome, record) : NULL;
-	keep_finding(verdict, finding, record);
-	json_free(finding);
+		keep_finding(verdict, json_share(finding), record);
+	keep_finding(verdict, is_news ? smoke_finding_of(&outcome, record) : NULL, record);
+	take_threads(verdict, node, &outcome, record);
 	json_free(outcome.findings);
 }
 
@@ -142,22 +183,6 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 	}
 }
 
-static void
-conclude(struct node_verdict *node)
-{
-	node->ran |= node->unsampled;
-	if (node->ran || node->reason)
-		return;
-	/* It did not fit one family, which it may not be for. */
-	if (node->plain.end == CASE_UNAVOIDABLE)
-		node->plain.end = CASE_ACCIDENT;
-	give_up(node, &node->plain);
-	if (node->lacked_family) {
-		node->reason = "needs";
-		node->why = strf("needs a %s model, for which ct has no stand-in", node->lacked_family);
-	}
-}
-
 struct smoke_verdict
 judge_smoke(struct case_reader *reader)
 {
@@ -165,7 +190,11 @@ judge_smoke(struct case_reader *reader)
 
 	for (struct case_line line = {0}; case_file_next(reader, &line);)
 		smoke_verdict_take(&verdict, &line);
-	VERDICT_EACH (node, &verdict)
-		conclude(node);
+	VERDICT_EACH (node, &verdict) {
+		settle_start(&verdict, node);
+		node->ran |= node->unsampled;
+		if (!node->ran && !node->reason)
+			give_up(node, &node->plain);
+	}
 	return verdict;
 }

@@ -2,7 +2,7 @@
 #ifndef CT_JUDGE_SMOKE_H
 #define CT_JUDGE_SMOKE_H
 
-#include "judge/case_outcome.h"
+#include "judge/failed_start.h"
 
 struct node_verdict {
 	const char *name;
@@ -11,13 +11,14 @@ struct node_verdict {
 	const char *thumbnail;
 	bool has_line; /* of its own, which follows its cases */
 	bool ran, on_stand_ins;
-	bool unsampled; /* what it returned could not be sampled with */
+	bool unsampled; /* its conditioning could not be sampled with */
 	bool went_over; /* a variation crashed or passed a limit, which costs the rest */
 	size_t cases, cases_left;
-	/* Its plain case, and how many other families gave that outcome again. */
+	double seconds; /* that the node itself took when it first ran */
 	struct case_outcome plain;
-	const char *plain_family, *lacked_family;
-	size_t alike;
+	struct failed_start start;
+	struct case_record left_thread; /* the last case that did */
+	struct place place;             /* of the node's function, in that case */
 	struct node_verdict *next;
 };
 
@@ -26,6 +27,7 @@ struct smoke_verdict {
 	struct node_verdict *nodes;
 	json *findings;
 	json *prompts;       /* of their cases, by id */
+	const char *unfit;   /* what follows a node's name once a stand-in has failed by itself */
 	const char *excused; /* the last case whose control ran */
 };
 

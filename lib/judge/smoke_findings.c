@@ -2,33 +2,79 @@
 
 #include "base/text.h"
 
-static const struct {
+struct kind {
 	enum severity severity;
 	const char *rule;
-} findings_by_end[] = {
-    [CASE_ACCIDENT] = {SEVERITY_WARNING, "variation-raises"},
+};
+
+static const struct kind findings_by_end[] = {
+    [CASE_HOOKS_IDLE] = {SEVERITY_WARNING, "hook-not-called"},
     [CASE_UNDECLARED] = {SEVERITY_WARNING, "undeclared-package"},
-    [CASE_UNAVOIDABLE] = {SEVERITY_ERROR, "node-broken"},
+    [CASE_DEFECT] = {SEVERITY_ERROR, "node-broken"},
     [CASE_CRASHED] = {SEVERITY_ERROR, "node-crashes"},
 };
 
-json *
-smoke_finding_of(const struct case_outcome *outcome, const struct case_record *record)
+static struct kind
+kind_of(const struct case_outcome *outcome, const struct case_record *record)
 {
-	const char *rule = findings_by_end[outcome->end].rule;
+	if (outcome->end != CASE_ACCIDENT)
+		return findings_by_end[outcome->end];
+	if (outcome->stage == STAGE_RESULT || outcome->is_not_finite)
+		return (struct kind){SEVERITY_WARNING, "malformed-output"};
+	return record->role == CASE_VARIATION ? (struct kind){SEVERITY_WARNING, "variation-raises"}
+	                                      : (struct kind){SEVERITY_WARNING, "node-raises"};
+}
 
-	if (!rule || (outcome->end == CASE_ACCIDENT && record->role != CASE_VARIATION))
-		return NULL;
-	struct finding finding = {rule,
-	                          findings_by_end[outcome->end].severity,
-	                          strf("%s %s", record->node, outcome->words),
+static json *
+finding_of(struct kind kind, const struct case_outcome *outcome, const char *node)
+{
+	struct finding finding = {kind.rule,
+	                          kind.severity,
+	                          strf("%s %s", node, outcome->words),
 	                          outcome->place.file,
 	                          outcome->place.line,
 	                          outcome->traceback,
 	                          .package = outcome->culprit,
 	                          .document = json_new_object()};
+
 	finding_save(&finding);
 	return finding.document;
+}
+
+json *
+smoke_finding_of(const struct case_outcome *outcome, const struct case_record *record)
+{
+	struct kind kind = kind_of(outcome, record);
+	bool awaits_fallbacks = outcome->end == CASE_ACCIDENT && record->role != CASE_VARIATION;
+
+	return !kind.rule || awaits_fallbacks || outcome->end == CASE_HOOKS_IDLE
+	           ? NULL
+	           : finding_of(kind, outcome, record->node);
+}
+
+json *
+smoke_finding_of_start(const struct case_outcome *outcome, const struct case_record *record, enum blame blame)
+{
+	return finding_of(blame == BLAME_ERROR ? findings_by_end[CASE_DEFECT] : kind_of(outcome, record),
+	                  outcome, record->node);
+}
+
+json *
+smoke_finding_of_thread(const char *node, struct place place, const char *victim)
+{
+	const char *words =
+	    strf("left a thread running, and %s then failed, as it does not on a new server", victim);
+
+	return finding_of((struct kind){SEVERITY_WARNING, "server-changed"},
+	                  &(struct case_outcome){.words = words, .place = place}, node);
+}
+
+/* A variation may only repeat what the plain case raised. */
+static bool
+repeats_exception(struct finding finding, struct finding earlier)
+{
+	return same(finding.rule, "variation-raises") && earlier.traceback &&
+	       same(finding.file, earlier.file) && finding.line == earlier.line;
 }
 
 json *
@@ -37,8 +83,9 @@ smoke_finding_like(const json *findings, json *document)
 	struct finding finding = finding_load(document);
 
 	FINDING_EACH (earlier, findings)
-		if (findings_share_cause(earlier.document, document) ||
-		    same(earlier.package, finding.package) || same(earlier.message, finding.message))
+		if (findings_share_cause(earlier.document, document) || repeats_exception(finding, earlier) ||
+		    same(earlier.package, finding.package) ||
+		    (same(earlier.message, finding.message) && earlier.severity == finding.severity))
 			return earlier.document;
 	return NULL;
 }

@@ -2,11 +2,15 @@
 #ifndef CT_JUDGE_SMOKE_FINDINGS_H
 #define CT_JUDGE_SMOKE_FINDINGS_H
 
-#include "judge/case_outcome.h"
+#include "judge/failed_start.h"
 #include "run/finding.h"
 
 /* The finding that an outcome is, or NULL. A new reference. */
 json *smoke_finding_of(const struct case_outcome *outcome, const struct case_record *record);
+/* The same for a failure of a node's first cases, once they are all in. */
+json *smoke_finding_of_start(const struct case_outcome *outcome, const struct case_record *record,
+                             enum blame blame);
+json *smoke_finding_of_thread(const char *node, struct place place, const char *victim);
 /* The earlier finding with this one's cause, or NULL. */
 json *smoke_finding_like(const json *findings, json *document);
 /* Add it and return true; or only add the node to the one of the same cause. */

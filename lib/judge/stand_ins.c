@@ -1,46 +1,12 @@
 #include "judge/stand_ins.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "graph/filename.h"
 #include "graph/links.h"
-#include "judge/unavoidable.h"
+#include "judge/calls.h"
+#include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
-
-#define MESSAGE_BYTES 160
-
-static const char *const absences[] = {
-    "not found",      "not exist",       "n't exist",          "no such file",
-    "cannot find",    "can't find",      "could not find",     "couldn't find",
-    "unable to find", "please download", "failed to download", NULL,
-};
-static const char *const model_words[] = {"model", "weights", "checkpoint", NULL};
-static const char *const outages[] = {
-    "name or service not known",
-    "temporary failure in name resolution",
-    "network is unreachable",
-    "nodename nor servname",
-    "failed to establish a new connection",
-    "localentrynotfounderror",
-    "couldn't connect to 'http",
-    "connection refused",
-    NULL,
-};
-
-static const char *
-model_file_in(const char *message)
-{
-	struct list words = text_split(message, " \t\n'\"`,()");
-
-	LIST_EACH (word, words) {
-		const char *bare = ends_with(word, ".") ? copy_bytes(word, strlen(word) - 1) : word;
-		if (file_kind_of(bare) == FILE_MODEL)
-			return file_name_in(bare);
-	}
-	return NULL;
-}
 
 /* A file that the workflow itself names, and so none that the pack should have brought. */
 static const char *
@@ -53,29 +19,17 @@ named_file_in(const char *message, const json *values)
 	return NULL;
 }
 
-json *
-note_late_need(struct verdict_draft *draft, const json *failure)
+/* Some nodes look for their weights, a host or a GPU only as they run. */
+static void
+skip_for_need(struct verdict_draft *draft, struct cause cause, const json *failure)
 {
-	const char *message = text_trim(json_string_or(failure, "exception_message", ""));
-	const char *id = json_string(failure, "node_id"), *type = json_string(failure, "node_type");
-	const char *said = text_shorten(copy_bytes(message, strcspn(message, "\n")), MESSAGE_BYTES);
-	const char *model = model_file_in(message);
-	const char *file = named_file_in(message, prompt_inputs(draft->evidence->graph, id));
-	json *needs = draft->verdict.needs, *need = NULL;
+	const char *type = json_string_or(failure, "node_type", "a node");
+	json *need = need_add(draft->verdict.needs, cause.need, text_or(cause.name, type), NULL);
 
-	if (any_word(contains, text_lower(draft->verdict.ending.traceback), outages))
-		need = need_add(needs, NEED_NETWORK, type, "network, for");
-	else if (!any_word(contains, text_lower(message), absences))
-		return NULL;
-	else if (model)
-		need = need_add(needs, NEED_MODEL, model, NULL);
-	else if (file)
-		need = need_add(needs, NEED_FILE, file, NULL);
-	else if (any_word(contains, text_lower(said), model_words) && !contains(said, "/"))
-		need = need_add(needs, NEED_MODEL, strf("%s (\"%s\")", type, said), "weights of");
-	if (need)
-		need_locate(need, id, type, NULL);
-	return need;
+	if (cause.need != NEED_FILE)
+		json_set_string(need, "description", strf("%s, for %s", cause_describe_need(cause), type));
+	need_locate(need, json_string(failure, "node_id"), type, NULL);
+	ending_skip(&draft->verdict.ending, REASON_NEEDS, needs_sum_up(draft->verdict.needs));
 }
 
 /* With no node to blame, anything made up may have been the cause. */
@@ -96,20 +50,111 @@ call_inconclusive(struct verdict_draft *draft)
 		            strf("on stand-ins, %s", text_or(draft->verdict.ending.error, "")));
 }
 
+/* The pack's code ran inside another node, on a model of the workflow's own family and on its own inputs. */
+static bool
+is_failed_hook(const struct verdict_draft *draft, struct cause cause, const json *failure)
+{
+	JSON_EACH (stand_in, draft->verdict.stand_ins)
+		if (!same(json_string(stand_in, "kind"), "model"))
+			return false;
+	return cause.in_pack && cause.topic != TOPIC_NETWORK &&
+	       json_flag(draft->evidence->supply, "family_is_named") &&
+	       !json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")) &&
+	       !journal_has(draft->evidence->witness, FACT_RAISED_WHILE_CUT);
+}
+
+/* A node of the pack that loads a stand-in's file finds no weights in it. */
+static const char *
+stand_in_of_own_loader(const struct verdict_draft *draft, const char *id)
+{
+	json *start = json_new_object();
+
+	json_set_flag(start, text_or(id, ""), true);
+	const json *upstream = prompt_upstream(draft->evidence->graph, start);
+	JSON_EACH (stand_in, draft->verdict.stand_ins) {
+		const char *loader = json_string_or(stand_in, "node_id", "");
+		if (same(json_string(stand_in, "kind"), "model") && json_has(upstream, loader) &&
+		    json_includes(draft->evidence->pack_nodes, prompt_type(draft->evidence->graph, loader)))
+			return json_string(stand_in, "name");
+	}
+	return NULL;
+}
+
+static void
+weigh_accident(struct verdict_draft *draft, struct cause cause, const json *failure)
+{
+	const struct ending ending = draft->verdict.ending;
+	const char *weights = stand_in_of_own_loader(draft, ending.node_id);
+
+	if (weights) {
+		skip_for_need(draft, (struct cause){.need = NEED_MODEL, .name = weights}, failure);
+		return;
+	}
+	if (cause.kind == CAUSE_ACCIDENT &&
+	    (cause.topic == TOPIC_UNBOUND || is_failed_hook(draft, cause, failure)))
+		return;
+	call_inconclusive(draft);
+	if (cause.kind != CAUSE_ACCIDENT || !cause.in_pack || draft->verdict.ending.status == STATUS_FAIL)
+		return;
+	json *found = json_new_array();
+	finding_append(found, (struct finding){"node-raises", SEVERITY_WARNING, draft->verdict.ending.error,
+	                                       ending.file, ending.line, .traceback = ending.traceback});
+	if (!finding_of_same_cause(draft->evidence->reported, json_at(found, 0)))
+		json_extend(draft->verdict.findings, found);
+}
+
+/* One of ComfyUI's loaders failed on a stand-in's file, with no code of the pack's in it. */
+static bool
+is_unfit(const struct verdict_draft *draft, struct cause cause, const json *failure)
+{
+	const char *id = json_string(failure, "node_id");
+
+	if (cause.kind == CAUSE_UNFIT || cause.in_pack ||
+	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))
+		return cause.kind == CAUSE_UNFIT;
+	JSON_EACH (stand_in, draft->verdict.stand_ins)
+		if (same(json_string(stand_in, "kind"), "model") &&
+		    (cause.topic == TOPIC_CALL || (same(json_string(stand_in, "node_id"), id) &&
+		                                   !json_count(node_state_of(draft->states, id)->links))))
+			return true;
+	return false;
+}
+
 static void
 weigh_exception(struct verdict_draft *draft)
 {
 	const json *failure = evidence_first_event(draft->evidence, "execution_error");
-	const char *malformed = malformed_input_of(draft, json_string(failure, "node_id"));
+	const char *id = json_string(failure, "node_id"), *malformed = malformed_input_of(draft, id);
+	const char *file = named_file_in(json_string(failure, "exception_message"),
+	                                 prompt_inputs(draft->evidence->graph, id));
+	struct cause cause = verdict_draft_cause(draft, failure);
+	struct ending *ending = &draft->verdict.ending;
 
-	if (exception_is_unavoidable(draft, failure))
+	if (cause.kind == CAUSE_DEFECT || (cause.kind == CAUSE_UNDECLARED && cause.in_pack))
 		return;
-	if (malformed)
-		draft->verdict.ending.error = strf("%s\n%s", draft->verdict.ending.error, malformed);
-	else if (note_late_need(draft, failure))
-		ending_skip(&draft->verdict.ending, REASON_NEEDS, needs_sum_up(draft->verdict.needs));
-	else
-		call_inconclusive(draft);
+	if (malformed) {
+		ending->error = strf("%s\n%s", ending->error, malformed);
+	} else if (cause.kind == CAUSE_NEED || cause.kind == CAUSE_UNDECLARED) {
+		skip_for_need(draft, cause, failure);
+	} else if (cause.kind == CAUSE_MEMORY) {
+		skip_for_need(draft, (struct cause){.need = NEED_SOFTWARE, .name = "more memory"}, failure);
+	} else if (is_unfit(draft, cause, failure)) {
+		ending->fault = EXIT_TOOL;
+		ending->error = strf("ct's stand-in does not fit this ComfyUI: %s", ending->error);
+	} else if (file && (cause.kind == CAUSE_REFUSAL || cause.topic == TOPIC_VALUE) &&
+	           !saw_made_up_data(draft)) {
+		skip_for_need(draft, (struct cause){.need = NEED_FILE, .name = file}, failure);
+	} else {
+		weigh_accident(draft, cause, failure);
+	}
+}
+
+/* Stand-ins' weights have no memory behind them, and the machine may have had too little for the rest. */
+static bool
+may_be_our_crash(const struct verdict_draft *draft)
+{
+	return traceback_died_on_weights(draft->evidence->log) ||
+	       contains(json_string(draft->evidence->watched, "detail"), "SIGKILL");
 }
 
 static void
@@ -121,8 +166,7 @@ weigh_failure(struct verdict_draft *draft)
 		return;
 	if (reason == REASON_NODE_ERROR)
 		weigh_exception(draft);
-	/* A ui result that is no JSON ends the server whatever the data. */
-	else if (reason == REASON_CRASHED ? !contains(draft->verdict.ending.error, "not JSON serializable")
+	else if (reason == REASON_CRASHED ? may_be_our_crash(draft)
 	                                  : reason == REASON_TIMEOUT || reason == REASON_BROKEN_OUTPUT ||
 	                                        reason == REASON_BLOCKED || reason == REASON_INTERRUPTED)
 		call_inconclusive(draft);

@@ -6,7 +6,5 @@
 
 /* Turn a verdict that says nothing about the pack, be it a pass or a failure, into a skip. */
 void weigh_stand_ins(struct verdict_draft *draft);
-/* Some nodes look for their weights, or for a host, only as they run. Returns that need, or NULL. */
-json *note_late_need(struct verdict_draft *draft, const json *failure);
 
 #endif

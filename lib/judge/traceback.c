@@ -13,6 +13,7 @@
 #define LINE_LIMIT 400
 #define WITNESS_FRAME "/" WITNESS_PACK "/"
 #define EXECUTOR_FRAME "/execution.py\""
+#define FATAL_HEADING "Fatal Python error"
 #define HEADING "Traceback (most recent call last):\n"
 
 char *
@@ -115,21 +116,36 @@ traceback_of_hang(const json *stacks, const char *pack)
 	return chosen ? tidy_lines(chosen) : NULL;
 }
 
-char *
-traceback_of_death(const char *log)
+static const char *
+fatal_stack(const char *log)
 {
-	const char *fatal = strstr(log, "Fatal Python error");
+	const char *fatal = log ? strstr(log, FATAL_HEADING) : NULL;
 	const char *stack = fatal ? strstr(fatal, "\nStack (") : NULL;
 
 	/* That is how faulthandler heads a lone thread's stack. Among several, it marks the guilty one. */
-	if (fatal && !stack)
-		stack = strstr(fatal, "\nCurrent thread");
+	return fatal && !stack ? strstr(fatal, "\nCurrent thread") : stack;
+}
+
+char *
+traceback_of_death(const char *log)
+{
+	const char *fatal = strstr(log, FATAL_HEADING), *stack = fatal_stack(log);
+
 	if (!stack)
 		return tidy_lines(text_last_lines(log, DEATH_LINES));
 	const char *end = strstr(stack, "\n\n");
 	return tidy_lines(text_shorten(strf("%.*s%.*s", (int)strcspn(fatal, "\n"), fatal,
 	                                    (int)(end ? (size_t)(end - stack) : strlen(stack)), stack),
 	                               TRACEBACK_LIMIT));
+}
+
+bool
+traceback_died_on_weights(const char *log)
+{
+	const char *stack = fatal_stack(log), *innermost = stack ? strstr(stack, "\n  File ") : NULL;
+
+	return innermost &&
+	       contains(copy_bytes(innermost, 1 + strcspn(innermost + 1, "\n")), WITNESS_FRAME "stand_ins/");
 }
 
 const char *

@@ -21,6 +21,8 @@ const char *traceback_logged_causes(const char *log, const json *failure);
 char *traceback_of_hang(const json *stacks, const char *pack);
 /* The part of a log that best explains a death: the stack of a fatal signal, else the last lines. */
 char *traceback_of_death(const char *log);
+/* Whether that signal came as native code worked on a stand-in's weights. */
+bool traceback_died_on_weights(const char *log);
 /* The last line of the form "SomeError: message", or NULL. */
 const char *traceback_last_exception(const char *log);
 /* The innermost frame that lies in the pack with this folder name. */

@@ -53,9 +53,12 @@ warn_about_calls(struct verdict_draft *draft)
 {
 	json *found = json_new_array();
 
-	STATE_EACH (node, draft->states)
-		if (json_includes(draft->evidence->pack_nodes, node->type))
-			judge_call(draft, node->id, verdict_draft_label(draft, node->id), found);
+	STATE_EACH (node, draft->states) {
+		if (!json_includes(draft->evidence->pack_nodes, node->type))
+			continue;
+		judge_results(draft, node->id, verdict_draft_label(draft, node->id), found);
+		judge_call(draft, node->id, verdict_draft_label(draft, node->id), found);
+	}
 	JSON_EACH (finding, found)
 		if (!finding_of_same_cause(draft->verdict.findings, finding) &&
 		    !finding_of_same_cause(draft->evidence->reported, finding))
@@ -96,6 +99,8 @@ list_nodes(const struct verdict_draft *draft)
 		json_set_string(entry, "type", node->type);
 		json_set_number(entry, "seconds", seconds > 0 ? seconds : 0);
 		json_set_string(entry, "state", names[node->phase]);
+		if (node_may_have_hooks(node) && !evidence_first_event(draft->evidence, "execution_success"))
+			json_set_flag(entry, "hooks_unproved", true);
 	}
 	return nodes;
 }

@@ -20,7 +20,13 @@ static const char *const kind_names[] = {
     [FACT_OUTPUTS] = "outputs",
     [FACT_LEAVE] = "leave",
     [FACT_CAUSES] = "causes",
-    [FACT_CALLEE] = "callee",
+    [FACT_RAISED] = "raised",
+    [FACT_RAISED_WHILE_CUT] = "raised_while_cut",
+    [FACT_LACKED] = "lacked",
+    [FACT_HOOKED] = "hooked",
+    [FACT_HOOK_CALLED] = "hook_called",
+    [FACT_LEFT] = "left",
+    [FACT_LEFT_THREAD] = "left_thread",
     [FACT_EVENT] = "event",
     [FACT_LARGE_RESULT] = "large_result",
     [FACT_CUT] = "cut",
@@ -45,7 +51,7 @@ static const struct record_key fact_keys[] = {
 	KEY(fact, only_raises), KEY(fact, changed), KEY(fact, function), KEY(fact, result), KEY(fact, twin),
 	KEY(fact, counts.calls), KEY(fact, counts.blocked), KEY(fact, counts.returned),
 	KEY(fact, counts.declared), KEY(fact, counts.container), KEY(fact, counts.results),
-	KEY(fact, causes), KEY(fact, files),
+	KEY(fact, causes), KEY(fact, chain),
 	/* A prompt. */
 	KEY(fact, data), KEY(fact, bytes), KEY(fact, what), KEY(fact, prompt_id), KEY(fact, types),
 	KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},
@@ -98,6 +104,9 @@ node_result_load(const json *result)
 	    .kind = json_string(result, "kind"),
 	    .shape = json_get(result, "shape"),
 	    .keys = json_get(result, "keys"),
+	    .dtype = json_string(result, "dtype"),
+	    .not_finite = json_flag(result, "not_finite"),
+	    .none_finite = json_flag(result, "none_finite"),
 	    .whole_numbers = json_flag(result, "whole_numbers"),
 	};
 }

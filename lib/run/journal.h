@@ -24,7 +24,13 @@ enum fact_kind {
 	FACT_OUTPUTS, /* under the guard */
 	FACT_LEAVE,
 	FACT_CAUSES,
-	FACT_CALLEE,
+	FACT_RAISED,
+	FACT_RAISED_WHILE_CUT,
+	FACT_LACKED,
+	FACT_HOOKED, /* this and the next three only in smoke */
+	FACT_HOOK_CALLED,
+	FACT_LEFT,
+	FACT_LEFT_THREAD,
 	FACT_EVENT,
 	FACT_LARGE_RESULT,
 	FACT_CUT,
@@ -51,39 +57,40 @@ struct fact {
 	const char *node, *pack, *file; /* what it is about */
 	long line;
 	const char *exception_type, *exception_message, *traceback; /* if something was raised */
-	const char *during;                                         /* PATCHED, PACKAGES */
-	const char *target;                                         /* PATCHED */
-	json *installed, *removed;                                  /* PACKAGES */
-	bool ok;                                                    /* IMPORTED */
-	json *declared, *injected, *hidden, *core_names, *modules;  /* IMPORTED */
-	json *replaced;                                             /* LOADED */
-	json *unfit;                                                /* LOADED, BEGIN */
-	const char *owner;                                          /* ENTER, CAUSES */
-	const char *type;                                           /* ENTER, EVENT */
-	const char *parent;                                         /* ENTER */
-	json *links;                                                /* ENTER */
-	bool only_raises;                                           /* CALL */
-	json *changed;                                              /* INPUTS_CHANGED */
-	const char *function;                                       /* CHANGE_CHECK_RAISED */
-	const char *result, *twin;                                  /* LEAVE */
-	struct node_counts counts;                                  /* LEAVE */
-	json *causes;                                               /* CAUSES */
-	json *files;                                                /* CALLEE */
-	json *data;                                                 /* EVENT, OUTPUTS */
-	double bytes;                                               /* LARGE_RESULT */
-	const char *what;                                           /* CUT, TRIED */
-	const char *prompt_id;                                      /* QUEUED */
-	json *types;                                                /* ESCAPED */
-	double facts, vram_peak_bytes;                              /* END */
-	bool gpu_failed;                                            /* END */
-	const char *where;                                          /* EXCEPTION */
-	json *document;                                             /* its line, for judge/traceback.h */
+	json *chain;               /* the same, and RAISED; for judge/cause.h */
+	const char *during;        /* PATCHED, PACKAGES */
+	const char *target;        /* PATCHED, LACKED */
+	json *installed, *removed; /* PACKAGES */
+	bool ok;                   /* IMPORTED */
+	json *declared, *injected, *hidden, *core_names, *modules; /* IMPORTED */
+	json *replaced;                                            /* LOADED */
+	json *unfit;                                               /* LOADED, BEGIN */
+	const char *owner;                                         /* ENTER, CAUSES, RAISED */
+	const char *type;                                          /* ENTER, EVENT */
+	const char *parent;                                        /* ENTER */
+	json *links;                                               /* ENTER */
+	bool only_raises;                                          /* CALL */
+	json *changed;                                             /* INPUTS_CHANGED */
+	const char *function;                                      /* CHANGE_CHECK_RAISED */
+	const char *result, *twin;                                 /* LEAVE */
+	struct node_counts counts;                                 /* LEAVE */
+	json *causes;                                              /* CAUSES */
+	json *data;                                                /* EVENT, OUTPUTS */
+	double bytes;                                              /* LARGE_RESULT */
+	const char *what;                                          /* CUT, TRIED, LACKED, LEFT */
+	const char *prompt_id;                                     /* QUEUED */
+	json *types;                                               /* ESCAPED */
+	double facts, vram_peak_bytes;                             /* END */
+	bool gpu_failed;                                           /* END */
+	const char *where;                                         /* EXCEPTION */
+	json *document;                                            /* its line, for judge/traceback.h */
 };
 
 struct node_result {
 	const char *declared, *kind; /* such as "IMAGE" and "Tensor[n,n,n,n]" */
 	json *shape, *keys;
-	bool whole_numbers;
+	const char *dtype;
+	bool whole_numbers, not_finite, none_finite;
 };
 
 /* {0} is the journal of a server without the witness. */

@@ -2,9 +2,13 @@
 #ifndef CT_RUN_LOGGED_H
 #define CT_RUN_LOGGED_H
 
-#include "base/json.h"
+#include "run/finding.h"
+#include "run/journal.h"
 
 /* Add a warning for each that no program has taken yet. */
 void logged_exceptions_take(json *findings);
+/* The witness's lines themselves, or NULL; and what one of them comes to. */
+json *logged_facts_take(void);
+struct finding logged_exception_finding(const struct fact *fact);
 
 #endif

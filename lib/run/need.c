@@ -20,8 +20,9 @@ static const struct {
     [NEED_PARTNER_NODE] = {"partner_node", "partner node",
                            "It calls a paid service, which ct never does; run it with --server-url on a "
                            "ComfyUI of your own"},
-    [NEED_NETWORK] = {"network", "network:", "Run it where that host can be reached"},
+    [NEED_NETWORK] = {"network", "network:", "Run it where that can be reached"},
     [NEED_GPU] = {"gpu", "GPU of the lane", "Run it with --cuda"},
+    [NEED_SOFTWARE] = {"software", "software", "Run it where that is there"},
 };
 
 json *

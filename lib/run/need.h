@@ -15,6 +15,7 @@ enum need_kind {
 	NEED_PARTNER_NODE,
 	NEED_NETWORK,
 	NEED_GPU,
+	NEED_SOFTWARE,
 };
 
 /* "met_by"; null while a need is unmet. */

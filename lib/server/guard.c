@@ -101,6 +101,7 @@ guard_switch_on(const char *url, enum guard guard)
 	json_set_string(settings, "temporary", guard_home());
 	json_set_string(settings, "home", guard == GUARD_ISOLATED ? guard_home() : NULL);
 	json_set_string(settings, "originals", guard == GUARD_ISOLATED ? guard_originals() : NULL);
+	json_set_flag(settings, "for_cases", guard == GUARD_ISOLATED);
 	json_set_number(settings, "port", (double)strtol(strrchr(url, ':') + 1, NULL, 10));
 	json_set(settings, "rules", landlock_is_available() ? json_object_new_int(GUARD_RULES_FD) : NULL);
 	struct reply reply = http_post(url, "/ct/guard", json_text(settings), clock_now() + REQUEST_SECONDS);

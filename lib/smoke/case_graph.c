@@ -17,6 +17,15 @@ case_graph_lack(struct case_graph *graph, const char *lack)
 }
 
 bool
+case_graph_takes_family(struct case_graph *graph)
+{
+	if (graph->settings.lacked_family)
+		case_graph_lack(graph, strf("it is for %s, a family of which ct has no stand-in",
+		                            graph->settings.lacked_family));
+	return !graph->settings.lacked_family;
+}
+
+bool
 case_graph_offers(const struct case_graph *graph, const char *node, const char *input, const char *file)
 {
 	struct inputs inputs = schema_inputs(json_get(graph->object_info, node));
@@ -83,7 +92,13 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .family =
 	        graph->has_models ? json_string(json_get(families(), graph->settings.family), "title") : NULL,
 	    .family_is_named = named.name,
-	    .lacked_family = named.unknown,
+	    .names_stand_in = graph->names_stand_in,
+	    .has_made_up_text = graph->has_made_up_text,
+	    .is_sampled = graph->is_sampled,
+	    .connects_optional = graph->settings.connects_all,
+	    .fills_texts = graph->settings.fills_texts,
+	    .avoids_zero = graph->settings.avoids_zero,
+	    .is_larger = graph->settings.frames > 1 || graph->settings.keeps_sizes,
 	    .has_guess = graph->has_guess,
 	    .optional_inputs = graph->optional_inputs = json_new_array(),
 	};
@@ -91,8 +106,6 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	for (size_t i = 0; i < graph->inputs.length / sizeof(*inputs); i++)
 		if (!inputs[i].required)
 			json_add_string(record.optional_inputs, inputs[i].name);
-	JSON_EACH_KEY (input, value, prompt_inputs(graph->prompt, graph->id))
-		record.names_stand_in |= is_stand_in_model_name(json_as_string(value));
 	record.id = case_id(&record);
 	return record;
 }

@@ -18,11 +18,14 @@ struct case_graph {
 	bool has_sizes;          /* a picture, mask or latent of the settings's size */
 	bool has_models;
 	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
-	bool has_guess;    /* a value for a socket that takes any type */
+	bool has_made_up_text, names_stand_in, is_sampled; /* as in a case_record */
+	bool has_guess;                                    /* a value for a socket that takes any type */
 };
 
 /* Note a lack. Returns NULL. */
 json *case_graph_lack(struct case_graph *graph, const char *lack);
+/* Whether the node may have a model or a latent of the settings' family. Otherwise that is a lack. */
+bool case_graph_takes_family(struct case_graph *graph);
 /* Whether a loader's list has this file. */
 bool case_graph_offers(const struct case_graph *graph, const char *node, const char *input, const char *file);
 /* Returns the id. A node that is already there with the same inputs serves again. Takes over inputs. */

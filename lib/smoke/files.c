@@ -120,15 +120,23 @@ smoke_files_place(const char *comfyui)
 	found = entries_of(tree);
 }
 
+static bool
+is_given_to_cases(const char *name)
+{
+	return starts_with(name, "input/") || starts_with(path_base(name), SMOKE_FILE);
+}
+
 void
-smoke_files_repair(void)
+smoke_files_repair(bool wholly)
 {
 	static const char *originals;
 	json *kept = entries_of(originals ? originals : (originals = guard_originals()));
 
 	JSON_EACH_KEY (name, is_folder_too, kept) {
+		if (json_object_get_boolean(is_folder_too) || !(wholly || is_given_to_cases(name)))
+			continue;
 		char *copy = strf("%s/%s", originals, name), *path = strf("%s/%s", tree, name);
-		if (!json_object_get_boolean(is_folder_too) && json_has(found, name)) {
+		if (json_has(found, name)) {
 			folder_make(path_parent(path));
 			file_remove(path);
 			if (rename(copy, path) < 0)
@@ -137,7 +145,7 @@ smoke_files_repair(void)
 		free(copy);
 		free(path);
 	}
-	if (json_count(kept)) {
+	if (wholly && json_count(kept)) {
 		file_remove(originals);
 		folder_make(originals);
 	}
@@ -166,7 +174,7 @@ smoke_files_drop_previews(void)
 void
 smoke_files_clear(void)
 {
-	smoke_files_repair();
+	smoke_files_repair(true);
 	JSON_EACH_KEY (name, was_folder, entries_of(tree))
 		if (!json_has(found, name))
 			file_remove(strf("%s/%s", tree, name));

@@ -2,10 +2,13 @@
 #ifndef CT_SMOKE_FILES_H
 #define CT_SMOKE_FILES_H
 
+#include <stdbool.h>
+
 /* Note what the tree holds, and add media and a stand-in of each kind and family. */
 void smoke_files_place(const char *tree);
-/* Put back each file that a node has changed or deleted. */
-void smoke_files_repair(void);
+/* Put back what nodes have changed or deleted. A running server may hold the pack's files open, so only
+ * inputs then. */
+void smoke_files_repair(bool wholly);
 /* ComfyUI lists a folder to number the next file in it, so each that stayed would slow all later cases. */
 void smoke_files_drop_previews(void);
 /* Once the server is down, leave the tree as it was found. */

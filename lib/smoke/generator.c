@@ -6,11 +6,13 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "graph/filename.h"
 #include "graph/links.h"
 #include "smoke/sources.h"
 #include "smoke/widget_values.h"
 
 #define NAME_LIMIT 120
+#define SOME_SIDE 256
 #define SOME_TEXT "a red house"
 /* ComfyUI's id for node 1 inside the subgraph that is node 900. */
 #define SUBGRAPH_ID "900:1"
@@ -52,6 +54,18 @@ generator_has_fixed(const struct generator *generator, const char *node, const s
 }
 
 static json *
+number_for(const struct case_graph *graph, const struct input *input, json *preferred)
+{
+	double number = json_object_get_double(preferred);
+	bool is_whole = contains(input->type, "INT"),
+	     is_size = ends_with(input->name, "width") || ends_with(input->name, "height");
+
+	if (graph->settings.avoids_zero && (number == 0 || (number == 1 && is_whole)))
+		preferred = json_object_new_int(is_size && is_whole ? SOME_SIDE : 2);
+	return widget_within_range(input, preferred);
+}
+
+static json *
 primitive_link(struct case_graph *graph, const struct input *input, const char *type)
 {
 	for (size_t i = 0; i < COUNT(primitives); i++) {
@@ -64,9 +78,10 @@ primitive_link(struct case_graph *graph, const struct input *input, const char *
 		                    : json_object_get_type(preferred) == json_object_get_type(value);
 		if (is_alike && !same(json_as_string(preferred), ""))
 			value = json_share(preferred);
+		else
+			graph->has_made_up_text |= same(type, "STRING");
 		return case_graph_core(graph, primitives[i].node, 0, "value",
-		                       json_is_number(value) ? widget_within_range(input, value) : value,
-		                       NULL);
+		                       json_is_number(value) ? number_for(graph, input, value) : value, NULL);
 	}
 	return NULL;
 }
@@ -111,6 +126,7 @@ text_value(const struct feeding *feeding, const struct input *input, json *prefe
 
 	if (path && case_graph_offers(feeding->graph, "LoadImage", "image", SMOKE_PICTURE))
 		return path;
+	feeding->graph->has_made_up_text = true;
 	return feeding->graph->settings.fills_texts ? json_new_string(SOME_TEXT) : preferred;
 }
 
@@ -127,9 +143,12 @@ widget_value(const struct feeding *feeding, const struct input *input)
 		value = widget_small_size(input);
 	if (!value)
 		value = widget_default(input);
-	if (feeding->graph->settings.avoids_zero && json_is_number(value) && !input->choices &&
-	    json_object_get_double(value) == 0)
-		return widget_within_range(input, json_object_new_int(2));
+	/* The first file of a list may be one such as put_files_here.txt. */
+	if (input->choices && names_a_file(json_as_string(value)) &&
+	    !starts_with(json_as_string(value), SMOKE_FILE))
+		feeding->graph->has_made_up_text = true;
+	if (json_is_number(value) && !input->choices)
+		return number_for(feeding->graph, input, value);
 	if (!same(input->widget, "STRING") ||
 	    (!same(json_as_string(value), "") && !ends_with(json_as_string(value), "input/")))
 		return value;
@@ -194,7 +213,8 @@ fill_input(const struct feeding *feeding, const struct input *input, json *value
 		value = link_for(feeding, input);
 	if (value)
 		json_set(values, input->name, value);
-	feeding->graph->has_models |= is_stand_in_model_name(json_as_string(value));
+	if (is_stand_in_model_name(json_as_string(value)) && case_graph_takes_family(feeding->graph))
+		feeding->graph->has_models = feeding->graph->names_stand_in = true;
 }
 
 /* The sockets that it needs, and one more that is optional. */
@@ -311,9 +331,9 @@ use_outputs(const struct generator *generator, struct case_graph *graph, const j
 	bool has_hooks = json_has(links, "CONDITIONING") && !graph->settings.varied;
 	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
 		has_hooks |= json_has(links, *type);
-	if (has_hooks && !graph->settings.skips_sampling && json_has(generator->core_types, "MODEL"))
-		json_free(
-		    case_graph_core(graph, "SaveLatent", 0, "samples", source_sampling(graph, links), NULL));
+	if (has_hooks && !graph->settings.skips_sampling && !graph->settings.lacked_family &&
+	    json_has(generator->core_types, "MODEL"))
+		source_sampling(graph, links);
 	json_free(links);
 }
 
@@ -330,7 +350,18 @@ generator_build(const struct generator *generator, const char *node, struct case
 	json_set(tested, "inputs", values);
 	use_outputs(generator, &graph, schema);
 	if (!schema_output_type(schema, 0) && !json_flag(schema, "output_node"))
-		case_graph_lack(&graph, "it has no outputs and is no output node, so ComfyUI never runs it");
+		graph.lack = NEVER_RUN;
+	return graph;
+}
+
+struct case_graph
+generator_build_sampling(const struct generator *generator, const char *family)
+{
+	struct case_graph graph = {generator->object_info, plain_settings, .prompt = json_new_object()};
+
+	graph.settings.family = family;
+	graph.settings.words = "in a sampling without the node";
+	graph.id = source_sampling(&graph, NULL);
 	return graph;
 }
 

@@ -5,6 +5,8 @@
 #include "graph/schema.h"
 #include "smoke/case_graph.h"
 
+#define NEVER_RUN "it has no outputs and is no output node, so ComfyUI never runs it"
+
 struct generator {
 	const json *object_info;
 	const json *fixed; /* the config's values, by "Node.input" */
@@ -20,6 +22,8 @@ struct generator generator_open(const json *object_info, const json *producers, 
 /* Its prompt is in API format. */
 struct case_graph generator_build(const struct generator *generator, const char *node,
                                   struct case_settings settings);
+/* The control for a node's hooks: ComfyUI's own nodes alone, on that family. */
+struct case_graph generator_build_sampling(const struct generator *generator, const char *family);
 bool generator_has_fixed(const struct generator *generator, const char *node, const struct input *input);
 /* A name for a node's files, distinct from those of other nodes even where case is ignored. */
 const char *generator_file_stem(const char *node);

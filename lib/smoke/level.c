@@ -53,6 +53,13 @@ check_config(const json *nodes, struct list named)
 			check_name("[test.smoke] inputs", key, &inputs);
 }
 
+static void
+halt_server(void)
+{
+	if (server_look().state != SERVER_ABSENT)
+		server_halt();
+}
+
 /* Whatever the nodes did to the server's memory and files goes with this. */
 static void
 clean_up(void)
@@ -63,8 +70,7 @@ clean_up(void)
 		return;
 	done = true;
 	wake_forget_stop_signal();
-	if (server_look().state != SERVER_ABSENT)
-		server_halt();
+	halt_server();
 	smoke_files_clear();
 	if (recorder.file.stream)
 		draft_discard(&recorder.file);
@@ -99,6 +105,8 @@ smoke_level_run(struct list named, const char *replayed)
 	JSON_EACH (node, nodes)
 		generator_file_stem(json_as_string(node));
 	wake_on_stop_signals();
+	/* A loader may list its files as it is imported. */
+	halt_server();
 	smoke_files_place(installation_need()->comfyui_dir);
 	atexit(clean_up);
 	recorder =
@@ -113,7 +121,6 @@ smoke_level_run(struct list named, const char *replayed)
 	recorder.file.stream = NULL;
 	clean_up();
 	terminal_clear_progress();
-	/* Their cause may be a made-up input. */
-	logged_exceptions_take(json_new_array());
+	json_free(logged_facts_take());
 	return smoke_result_publish(step);
 }

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "graph/schema.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -37,7 +36,6 @@ recorder_open(json *nodes, const char *unchecked)
 		die(EXIT_TOOL, "the server no longer answers for /object_info");
 	recorder.file = draft_open(run_path(CASE_FILE));
 	add_line(&recorder, (struct case_line){LINE_PACK, .pack = {plan()->pack.name, guard_means(), nodes,
-	                                                           schema_pack_modules(recorder.object_info),
 	                                                           plan()->cuda, unchecked}});
 	return recorder;
 }
@@ -62,6 +60,44 @@ recorder_excuse(const struct recorder *recorder, const char *node)
 	return (struct node_record){.node = node};
 }
 
+static struct case_outcome
+run_and_judge(struct recorder *recorder, struct case_record *record)
+{
+	runner_run(record, recorder->object_info);
+	return judge_case(record, &recorder->verdict.pack);
+}
+
+/* What would be held against the node, or would keep it from counting as run. */
+static bool
+went_wrong(const struct case_outcome *outcome, const struct case_record *record)
+{
+	FINDING_EACH (finding, outcome->findings)
+		if (!same(finding.rule, "server-changed"))
+			return true;
+	if (record->role == CASE_VARIATION && (outcome->end <= CASE_CACHED || outcome->end == CASE_REFUSED))
+		return false;
+	return outcome->end != CASE_RAN && outcome->end != CASE_NEEDS && outcome->end != CASE_UNDECLARED;
+}
+
+static struct case_outcome
+run_on_untouched_server(struct recorder *recorder, struct case_record *record)
+{
+	json *others = runner_touched_by_others(record);
+	struct case_outcome first = run_and_judge(recorder, record);
+
+	if (!json_count(others) || !went_wrong(&first, record)) {
+		json_free(others);
+		return first;
+	}
+	trace("%s %s; trying a new server", record->node, text_or(first.words, "has a finding"));
+	json_free(first.findings);
+	runner_halt();
+	struct case_outcome second = run_and_judge(recorder, record);
+	if (second.end == CASE_RAN && first.end != CASE_RAN)
+		record->failed_after = others;
+	return second;
+}
+
 struct case_outcome
 recorder_run(struct recorder *recorder, struct case_record *record)
 {
@@ -69,8 +105,7 @@ recorder_run(struct recorder *recorder, struct case_record *record)
 
 	show_progress("smoke: %s", record->node);
 	record->on_empty_cache |= recorder->cache_is_spoilt;
-	runner_run(record, recorder->object_info);
-	struct case_outcome outcome = judge_case(record, &recorder->verdict.pack);
+	struct case_outcome outcome = run_on_untouched_server(recorder, record);
 	recorder->cache_is_spoilt = false;
 	FINDING_EACH (finding, outcome.findings)
 		recorder->cache_is_spoilt |= same(finding.rule, "input-changed");

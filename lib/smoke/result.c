@@ -122,6 +122,8 @@ smoke_result_publish(struct step *step)
 	json_set_string(step->facts, "guard", verdict.pack.guard);
 	step->is_preview = verdict.pack.unchecked;
 	publish_nodes(&verdict, step->facts);
+	if (verdict.unfit)
+		die(EXIT_TOOL, "smoke %s", verdict.unfit);
 	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))
 		return step_skip("no node could run on this machine");
 	return step_finish();

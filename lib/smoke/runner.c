@@ -8,7 +8,9 @@
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "graph/links.h"
 #include "judge/traceback.h"
+#include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/witness.h"
@@ -27,13 +29,17 @@
 /* A node that the guard has stopped may try again for ever. */
 #define AFTER_GUARD_SECONDS 2
 #define FOLLOWERS_SECONDS 2
-#define IMPORT_SECONDS 60
+/* For each of ComfyUI's own nodes, which the stand-ins may keep busy. */
+#define COMFYUI_SECONDS 60
+/* Of those, for all of a case, whose imports and expansions may have no end. */
+#define MOST_ALLOWANCES 3
 
 static const char *url;       /* NULL while there is no guarded server */
 static const char *prompt_id; /* of the last case */
+static json *touched_by;      /* the types of the nodes that have left something in this server */
 
-static void
-halt(void)
+void
+runner_halt(void)
 {
 	server_halt();
 	url = NULL;
@@ -45,7 +51,12 @@ runner_server(void)
 	if (url && !server_is_down())
 		return url;
 	http_give_up_when(NULL);
+	smoke_files_repair(true);
 	struct server server = server_try_start();
+	/* What the pack raises as it loads is no case's doing. */
+	json_free(logged_facts_take());
+	json_free(touched_by);
+	touched_by = json_new_array();
 	http_give_up_when(server_is_down);
 	url = server.state == SERVER_READY ? server.url : NULL;
 	return url;
@@ -75,27 +86,50 @@ memory_limit(void)
 	return half < MOST_GROWTH ? half : MOST_GROWTH;
 }
 
-/* Whether the prompt came to its end. The time is counted from the last import. */
+/* The time limit of the node in hand. It starts anew with each node, and with each import. */
+struct allowance {
+	double seconds, until, at_most;
+	size_t facts_seen;
+};
+
+static void
+renew(struct allowance *allowance, const struct case_record *record)
+{
+	for (; allowance->facts_seen < record->facts.count; allowance->facts_seen++) {
+		enum fact_kind kind = record->facts.facts[allowance->facts_seen].kind;
+		if (kind == FACT_CALL)
+			allowance->seconds = record->allowed_seconds;
+		else if (kind == FACT_ENTER &&
+		         !same(record->facts.facts[allowance->facts_seen].owner, record->node_id))
+			allowance->seconds = fmax(record->allowed_seconds, COMFYUI_SECONDS);
+		else if (kind == FACT_ENTER)
+			allowance->seconds = record->allowed_seconds;
+		else if (kind != FACT_IMPORTING)
+			continue;
+		allowance->until = fmin(clock_now() + allowance->seconds, allowance->at_most);
+	}
+}
+
+/* Whether the prompt came to its end. */
 static bool
-await_end(struct case_record *record, const char *journal, double seconds, double *until)
+await_end(struct case_record *record, const char *journal, struct allowance *allowance)
 {
 	double started = clock_now(), next_look = started + LOOK_SECONDS, resting_bytes = 0;
 	off_t size = 0;
 
-	while (clock_now() < *until && !wake_stop_signal()) {
+	while (clock_now() < allowance->until && !wake_stop_signal()) {
 		if (file_size(journal) != size) {
 			size = file_size(journal);
 			journal_free(&record->facts);
 			record->facts = journal_load(json_load_lines(journal));
 			if (journal_has(record->facts, FACT_END) || journal_has(record->facts, FACT_ESCAPED))
 				return journal_has(record->facts, FACT_END);
-			if (record->facts.count &&
-			    record->facts.facts[record->facts.count - 1].kind == FACT_IMPORTING)
-				*until = fmin(clock_now(), started + IMPORT_SECONDS) + seconds;
+			renew(allowance, record);
 		}
 		if (clock_now() > next_look) {
 			if (guard_has_attempts())
-				*until = fmin(*until, clock_now() + AFTER_GUARD_SECONDS);
+				allowance->until = allowance->at_most =
+				    fmin(allowance->until, clock_now() + AFTER_GUARD_SECONDS);
 			double bytes = resident_bytes();
 			if (resting_bytes == 0)
 				resting_bytes = bytes;
@@ -127,15 +161,17 @@ explain_no_end(struct case_record *record, bool is_overdue, json *log_mark, doub
 		record->limit = "had the server killed, most likely for want of memory";
 	} else if (server.state == SERVER_EXITED) {
 		record->crash = strf("crashed the server: it %s", server.ending);
-		record->stack = traceback_of_death(log_excerpt_since(url, log_mark));
+		const char *log = log_excerpt_since(url, log_mark);
+		record->stack = traceback_of_death(log);
+		record->crashed_on_weights = traceback_died_on_weights(log);
 	} else if (json_has(record->reply, "prompt_id") && !journal_has(record->facts, FACT_BEGIN)) {
 		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",
 		    seconds, rundir_name);
 	} else if (!record->limit) {
-		record->limit = strf("did not return within %g s ([test.smoke] timeout)", seconds);
+		record->limit = strf("did not return within %.0f s ([test.smoke] timeout)", seconds);
 		record->stack = traceback_of_hang(stacks_take(url), plan()->pack.name);
 	}
-	halt();
+	runner_halt();
 }
 
 /* A node may queue prompts of its own, without end. */
@@ -148,11 +184,11 @@ await_followers(void)
 	                   "queue_remaining") > 0)
 		clock_pause(0.02);
 	if (clock_now() >= deadline)
-		halt();
+		runner_halt();
 }
 
 static void
-run_prompt(struct case_record *record, const char *extra, double seconds)
+run_prompt(struct case_record *record, const char *extra)
 {
 	if (!runner_server())
 		die(EXIT_TOOL, "the server did not start again. Its log ends:\n%s", server_log_tail(0, 10));
@@ -161,19 +197,22 @@ run_prompt(struct case_record *record, const char *extra, double seconds)
 	prompt_id = prompt_new_id();
 	json *log_mark = json_object_new_int64(file_size(run_path("server.log")));
 	char *graph = json_text(record->prompt), *journal = witness_journal(prompt_id);
-	double started = clock_now(), deadline = started + seconds;
-	struct reply reply = prompt_post(url, graph, extra, prompt_id, "ct-smoke", deadline);
+	double started = clock_now(), seconds = record->allowed_seconds;
+	struct allowance allowance = {seconds, started + seconds,
+	                              .at_most = started + MOST_ALLOWANCES * fmax(seconds, COMFYUI_SECONDS)};
+	struct reply reply = prompt_post(url, graph, extra, prompt_id, "ct-smoke", allowance.until);
 
 	record->reply = json_parse(reply.body.data, reply.body.length, NULL);
 	if (reply.outcome != HTTP_ANSWERED ||
-	    (reply.status == 200 && !await_end(record, journal, seconds, &deadline)))
-		explain_no_end(record, clock_now() >= deadline || guard_has_attempts(), log_mark, seconds);
+	    (reply.status == 200 && !await_end(record, journal, &allowance)))
+		explain_no_end(record, clock_now() >= allowance.until || guard_has_attempts(), log_mark,
+		               allowance.seconds);
 	else if (journal_first(record->facts, FACT_END).gpu_failed)
-		halt();
+		runner_halt();
 	else if (journal_has(record->facts, FACT_QUEUED))
 		await_followers();
 	record->seconds = clock_now() - started;
-	smoke_files_repair();
+	smoke_files_repair(false);
 	file_remove(journal);
 	buf_free(&reply.body);
 	json_free(log_mark);
@@ -187,14 +226,15 @@ empty_cache(void)
 {
 	static const char text[] =
 	    "{\"1\":{\"class_type\":\"PreviewAny\",\"inputs\":{\"source\":\"nothing\"}}}";
-	struct case_record other = {.prompt = json_parse(text, sizeof(text) - 1, NULL)};
+	struct case_record other = {.prompt = json_parse(text, sizeof(text) - 1, NULL),
+	                            .allowed_seconds = REQUEST_SECONDS};
 
-	run_prompt(&other, "{}", REQUEST_SECONDS);
+	run_prompt(&other, "{}");
 	runner_forget(&other);
 	json_free(other.prompt);
 }
 
-/* The summaries get a place of their own, and the first thing that the guard stopped joins the facts. */
+/* The summaries get a place of their own, and what was logged or first stopped joins the facts. */
 static void
 sort_facts(struct case_record *record)
 {
@@ -202,6 +242,10 @@ sort_facts(struct case_record *record)
 	     *lines = record->facts.lines || attempts ? json_new_array() : NULL;
 
 	JOURNAL_EACH (fact, record->facts) {
+		const char *type = fact->node ? prompt_type(record->prompt, fact->node) : NULL;
+		if ((fact->kind == FACT_LEFT || fact->kind == FACT_LEFT_THREAD) &&
+		    !json_includes(touched_by, text_or(type, record->node)))
+			json_add_string(touched_by, text_or(type, record->node));
 		if (fact->kind != FACT_OUTPUTS)
 			json_add(lines, json_share(fact->document));
 		else if (same(fact->node, record->node_id) && !record->outputs)
@@ -209,6 +253,10 @@ sort_facts(struct case_record *record)
 	}
 	if (json_count(attempts))
 		json_add(lines, json_share(json_at(attempts, 0)));
+	json *logged = lines ? logged_facts_take() : NULL;
+	if (logged)
+		json_extend(lines, logged);
+	json_free(logged);
 	json_free(attempts);
 	journal_free(&record->facts);
 	record->facts = journal_load(lines);
@@ -223,10 +271,27 @@ runner_run(struct case_record *record, const json *object_info)
 	runner_forget(record);
 	if (record->on_empty_cache)
 		empty_cache();
-	run_prompt(record, extra_text, plan()->smoke.timeout);
+	if (record->allowed_seconds <= 0)
+		record->allowed_seconds = plan()->smoke.timeout;
+	run_prompt(record, extra_text);
 	sort_facts(record);
 	json_free(extra);
 	free(extra_text);
+}
+
+json *
+runner_touched_by_others(const struct case_record *record)
+{
+	json *others = json_new_array();
+
+	JSON_EACH (type, url ? touched_by : NULL) {
+		bool is_in_case = false;
+		JSON_EACH_KEY (id, node, record->prompt)
+			is_in_case |= same(json_string(node, "class_type"), json_as_string(type));
+		if (!is_in_case)
+			json_add(others, json_share(type));
+	}
+	return others;
 }
 
 void
@@ -237,6 +302,7 @@ runner_forget(struct case_record *record)
 	journal_free(&record->facts);
 	record->reply = record->outputs = NULL;
 	record->crash = record->limit = record->stack = NULL;
+	record->crashed_on_weights = false;
 }
 
 json *

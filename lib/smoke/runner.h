@@ -11,5 +11,9 @@ void runner_run(struct case_record *record, const json *object_info);
 void runner_forget(struct case_record *record);
 /* What the history has of the last case's outputs, or NULL. */
 json *runner_shown(void);
+/* An array of the nodes, outside this case, that have left a patch, a setting or a thread in the server. */
+json *runner_touched_by_others(const struct case_record *record);
+/* The next case then has a new server. */
+void runner_halt(void);
 
 #endif

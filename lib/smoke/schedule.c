@@ -1,5 +1,6 @@
 #include "smoke/schedule.h"
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/clock.h"
@@ -14,6 +15,11 @@
 #define TURN_WITH_MODELS 8
 /* Every node gets these before any gets the rest of a long list. */
 #define FIRST_VARIATIONS 40
+/* A node's first call may load much. Of what is left of the budget, it gets a share at most. */
+#define FIRST_CALL_TIMEOUTS 6
+#define FIRST_CALL_TIMEOUTS_WITH_MODELS 2 /* whose real size may keep it busy for hours */
+#define FIRST_CALL_SHARE 0.25
+#define VARIATION_SLOWDOWN 4
 
 struct scheduled_node {
 	struct node_record record;
@@ -45,23 +51,58 @@ is_new(const struct case_record *record)
 	return !was_known;
 }
 
+/* It grows with the node's first time, so that a slower machine loses no variations. */
+static double
+allowed_seconds(const struct scheduled_node *node, enum case_role role)
+{
+	double timeout = plan()->smoke.timeout;
+	double wanted = role == CASE_PLAIN || role == CASE_FALLBACK
+	                    ? (deadline - clock_now()) * FIRST_CALL_SHARE
+	                    : node->verdict->seconds * VARIATION_SLOWDOWN;
+
+	return fmax(timeout, ceil(fmin(wanted, timeout * (node->uses_models ? FIRST_CALL_TIMEOUTS_WITH_MODELS
+	                                                                    : FIRST_CALL_TIMEOUTS))));
+}
+
+static void
+run_control(const struct scheduled_node *node, struct case_graph graph, const char *id)
+{
+	struct case_record control = case_graph_record(&graph, CASE_CONTROL, id);
+
+	control.node = node->record.node;
+	control.on_empty_cache = !id;
+	control.allowed_seconds =
+	    id ? allowed_seconds(node, CASE_CONTROL) : allowed_seconds(node, CASE_PLAIN);
+	if (is_new(&control)) {
+		recorder_run(recorder, &control);
+		recorder_add_case(recorder, &control);
+	}
+	case_graph_free(&graph);
+}
+
 /* Our small pictures, or a default of 0, may be all that a variation's value does not suit. */
 static void
-run_controls(const struct scheduled_node *node, const struct case_graph *failed, const char *id)
+run_ample_controls(const struct scheduled_node *node, const struct case_graph *failed, const char *id)
 {
 	struct settings_list ample =
 	    settings_more_ample(&node->generator, node->record.node, failed->settings);
 
-	for (size_t i = 0; i < ample.count && !same(recorder->verdict.excused, id); i++) {
-		struct case_graph graph =
-		    generator_build(&node->generator, node->record.node, ample.items[i]);
-		struct case_record control = case_graph_record(&graph, CASE_CONTROL, id);
-		if (is_new(&control)) {
-			recorder_run(recorder, &control);
-			recorder_add_case(recorder, &control);
-		}
-		case_graph_free(&graph);
-	}
+	for (size_t i = 0; i < ample.count && !same(recorder->verdict.excused, id); i++)
+		run_control(node, generator_build(&node->generator, node->record.node, ample.items[i]), id);
+}
+
+static bool
+may_be_new_finding(const struct scheduled_node *node, const struct case_outcome *outcome,
+                   const struct case_record *record)
+{
+	json *finding = outcome->end == CASE_UNDECLARED ? NULL : smoke_finding_of(outcome, record);
+	bool is_new_finding = finding && !smoke_finding_like(recorder->verdict.findings, finding);
+
+	json_free(finding);
+	if (record->role != CASE_VARIATION && outcome->end == CASE_ACCIDENT)
+		return outcome->topic != TOPIC_NETWORK &&
+		       failed_start_yields_to(&node->verdict->start, outcome);
+	return is_new_finding || (outcome->end == CASE_UNFIT && !recorder->verdict.unfit);
 }
 
 static struct case_outcome
@@ -71,18 +112,19 @@ run_case(const struct scheduled_node *node, struct case_graph *graph, enum case_
 
 	if (!is_new(&record))
 		return (struct case_outcome){.end = CASE_CACHED};
+	record.allowed_seconds = allowed_seconds(node, role);
 	struct case_outcome outcome = recorder_run(recorder, &record);
-	json *finding = outcome.end == CASE_UNDECLARED ? NULL : smoke_finding_of(&outcome, &record);
 
 	/* A new finding has to happen twice, since an earlier node may have spoilt a model that both got. */
-	if (finding && !smoke_finding_like(recorder->verdict.findings, finding)) {
+	if (may_be_new_finding(node, &outcome, &record)) {
 		record.on_empty_cache = true;
 		outcome = recorder_run(recorder, &record);
 	}
+	if (outcome.stage == STAGE_SAMPLING && (outcome.end == CASE_ACCIDENT || outcome.end == CASE_REFUSED))
+		run_control(node, generator_build_sampling(&node->generator, graph->settings.family), NULL);
 	if (outcome.end == CASE_ACCIDENT && record.varied)
-		run_controls(node, graph, record.id);
+		run_ample_controls(node, graph, record.id);
 	recorder_add_case(recorder, &record);
-	json_free(finding);
 	return outcome;
 }
 
@@ -96,8 +138,8 @@ try_to_start(struct scheduled_node *node)
 
 	if (graph.lack && is_plain) {
 		const char *why = producers_why_lost(producers, settings.family, graph.lacked_type);
-		node->record.reason = "needs";
-		node->record.why = why ? why : strf("cannot be fed: %s", graph.lack);
+		node->record.reason = same(graph.lack, NEVER_RUN) ? "no_outputs" : "needs";
+		node->record.why = why ? why : strf("cannot be run: %s", graph.lack);
 	}
 	if (graph.lack)
 		return;
@@ -112,8 +154,8 @@ try_to_start(struct scheduled_node *node)
 		node->next--;
 	}
 	/* Other pictures would not make its hooks fit the model. */
-	while (outcome.is_later && graph.has_models && node->next > 1 && node->next < node->due.count &&
-	       same(node->due.items[node->next].family, settings.family))
+	while (outcome.stage == STAGE_SAMPLING && graph.has_models && node->next > 1 &&
+	       node->next < node->due.count && same(node->due.items[node->next].family, settings.family))
 		node->next++;
 	case_graph_free(&graph);
 }

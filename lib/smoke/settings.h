@@ -13,13 +13,14 @@
 #define SMOKE_FOLDER SMOKE_FILE "-pictures"
 
 struct case_settings {
-	const char *family; /* of the models: a key of families.json */
+	const char *family;        /* of the models: a key of families.json */
+	const char *lacked_family; /* the one that the node is for, if it has no stand-in */
 	int width, height, frames;
 	int steps; /* of sampling with its results */
 	bool alpha;
 	bool connects_all; /* the optional sockets, which are otherwise open */
 	bool fills_texts;  /* that have no default, and are otherwise blank */
-	bool avoids_zero;  /* for numbers, where that is the default */
+	bool avoids_zero;  /* for numbers, where that is the default; and 1 for whole ones */
 	bool keeps_sizes;  /* the large defaults of widgets for a width, a height or a count of frames */
 	bool skips_sampling;
 	bool in_subgraph, without_pnginfo;

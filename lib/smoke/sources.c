@@ -11,7 +11,9 @@
 #define EXAMPLE "example.png"
 #define CROP 512
 #define CROP_ROOM 256
-#define SAMPLED_SIDE 64
+/* Its latent has no two axes of one length, so that mixing them up shows. */
+#define SAMPLED_WIDTH 192
+#define SAMPLED_HEIGHT 64
 #define SIGMAS_STEPS 4
 #define LATENT_UNIT 8
 #define FRAMES_PER_LATENT 4
@@ -85,7 +87,7 @@ latent(struct case_graph *graph)
 {
 	const struct case_settings *settings = &graph->settings;
 
-	graph->has_sizes = true;
+	graph->has_sizes = case_graph_takes_family(graph);
 	return empty_latent(graph, settings->width / LATENT_UNIT * LATENT_UNIT,
 	                    settings->height / LATENT_UNIT * LATENT_UNIT, settings->frames);
 }
@@ -107,10 +109,16 @@ video(struct case_graph *graph)
 }
 
 static json *
-conditioning(struct case_graph *graph)
+encoded(struct case_graph *graph, const char *text)
 {
 	return case_graph_core(graph, "CLIPTextEncode", 0, "clip", source_link(graph, "CLIP"), "text",
-	                       TEXT("a red house"), NULL);
+	                       TEXT(text), NULL);
+}
+
+static json *
+conditioning(struct case_graph *graph)
+{
+	return encoded(graph, "a red house");
 }
 
 static json *
@@ -124,7 +132,7 @@ guider_of(struct case_graph *graph, const json *links)
 {
 	return case_graph_core(graph, "CFGGuider", 0, "model", link_or_source(graph, links, "MODEL"),
 	                       "positive", link_or_source(graph, links, "CONDITIONING"), "negative",
-	                       conditioning(graph), NULL);
+	                       encoded(graph, "fog"), NULL);
 }
 
 static json *
@@ -187,7 +195,7 @@ source_link(struct case_graph *graph, const char *type)
 	const char *file = stand_in_model_name(graph->settings.family);
 	if (!case_graph_offers(graph, source->node, source->input, file))
 		return case_graph_lack(graph, "there is no model");
-	graph->has_models = graph->shares_model = true;
+	graph->has_models = graph->shares_model = case_graph_takes_family(graph);
 	return case_graph_core(graph, source->node, source->slot, source->input, TEXT(file), NULL);
 }
 
@@ -212,10 +220,10 @@ latent_to_sample(struct case_graph *graph, const json *links)
 {
 	if (json_has(links, "LATENT") || graph->has_sizes)
 		return link_or_source(graph, links, "LATENT");
-	return empty_latent(graph, SAMPLED_SIDE, SAMPLED_SIDE, 1);
+	return empty_latent(graph, SAMPLED_WIDTH, SAMPLED_HEIGHT, 1);
 }
 
-json *
+const char *
 source_sampling(struct case_graph *graph, const json *links)
 {
 	json *steps =
@@ -226,7 +234,12 @@ source_sampling(struct case_graph *graph, const json *links)
 	json *noise = link_or_source(graph, links, "NOISE");
 	json *sampler = link_or_source(graph, links, "SAMPLER");
 
-	return case_graph_core(graph, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
-	                       sampler, "sigmas", steps, "latent_image", latent_to_sample(graph, links),
-	                       NULL);
+	json *sampled =
+	    case_graph_core(graph, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
+	                    sampler, "sigmas", steps, "latent_image", latent_to_sample(graph, links), NULL);
+	const char *id = copy_string(link_source(sampled));
+
+	json_free(case_graph_core(graph, "SaveLatent", 0, "samples", sampled, NULL));
+	graph->is_sampled = true;
+	return id;
 }

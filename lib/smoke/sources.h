@@ -8,7 +8,7 @@
 json *source_types(const json *object_info);
 /* A link to a value of one of those. Each picture and mask differs from the last. */
 json *source_link(struct case_graph *graph, const char *type);
-/* A link to a sampling with these links, by type, and with sources for the rest. */
-json *source_sampling(struct case_graph *graph, const json *links);
+/* Add a sampling with these links, by type, and with sources for the rest. Returns the sampler's id. */
+const char *source_sampling(struct case_graph *graph, const json *links);
 
 #endif

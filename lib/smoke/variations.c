@@ -82,6 +82,7 @@ settings_to_start(const struct generator *generator, const char *node)
 
 	if (family.name)
 		plain.family = family.name;
+	plain.lacked_family = family.unknown;
 	struct varying varying = {generator, node, generator_build(generator, node, plain), {0}};
 	/* A picture of that size would take a stand-in many seconds. */
 	struct case_settings rich = varying.base.has_models ? plain : at_full_size(plain);
@@ -94,9 +95,10 @@ settings_to_start(const struct generator *generator, const char *node)
 	rich.connects_all = true;
 	rich.frames = SEVERAL_FRAMES;
 	add_if_new(&varying, rich, strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
+	ADD_CHANGED(&varying, avoids_zero, true, "with no number at 0 and no count at 1");
 	/* A family with each kind of network: a larger U-Net, a transformer, and one for video. */
 	for (const char *const *other = WORDS("sdxl", "flux", "wan");
-	     *other && varying.base.has_models && !family.name && !family.unknown; other++)
+	     *other && varying.base.has_models && !family.name; other++)
 		ADD_CHANGED(&varying, family, *other, NULL);
 	case_graph_free(&varying.base);
 	return varying.list;

@@ -22,7 +22,7 @@ enum weight {
 
 struct signs_seen {
 	json *scores, *in_node_names;
-	const char *unknown_encoder, *unknown_latent;
+	const char *unknown_encoder, *unknown_latent, *unknown_file;
 };
 
 static json *
@@ -61,17 +61,51 @@ word_in(const char *name, const json *words)
 	return NULL;
 }
 
+/* Without its separators and capitals, since "FLUX.2" and "flux-2" are one name. */
+static const char *
+squeezed(const char *name)
+{
+	struct list parts = text_split(text_lower(name), "-_. ");
+
+	return list_join(&parts, "");
+}
+
+static const char *
+family_without_stand_in(const char *name)
+{
+	const char *bare = squeezed(name);
+
+	JSON_EACH (word, part_of_file("names_without_stand_in"))
+		if (contains(bare, squeezed(json_as_string(word))))
+			return json_as_string(word);
+	return NULL;
+}
+
+/* "Flux2" also has "Flux" in it. */
+static struct family_guess
+family_in(const char *name)
+{
+	struct family_guess guess = {.unknown = family_without_stand_in(name)};
+
+	JSON_EACH_KEY (family, row, families())
+		if (!guess.name && !guess.unknown && word_in(name, signs(row, "node_words")))
+			guess.name = family;
+	return guess;
+}
+
 struct family_guess
 family_of_node(const json *object_info, const char *type)
 {
-	const char *category = json_string_or(json_get(object_info, type), "category", "");
-	struct family_guess guess = {NULL, word_in(type, part_of_file("node_words_without_stand_in"))};
+	const json *schema = json_get(object_info, type);
+	struct family_guess guess = family_in(type),
+	                    of_pack = family_in(json_string_or(schema, "python_module", ""));
 
-	for (const char *const *name = WORDS(type, category); *name; name++)
-		JSON_EACH_KEY (family, row, families())
-			if (!guess.name && word_in(*name, signs(row, "node_words")))
-				guess.name = family;
-	return guess;
+	if (!guess.name && !guess.unknown)
+		guess = family_in(json_string_or(schema, "category", ""));
+	/* In a pack for Flux 2, a node that says "Flux" means that. */
+	if (of_pack.unknown && guess.name && starts_with(squeezed(of_pack.unknown), guess.name))
+		return of_pack;
+	return guess.name || guess.unknown ? guess : of_pack;
 }
 
 /* The longest sign wins: "flux_xlabs" also has "xl" in it. */
@@ -159,6 +193,8 @@ weigh_value(struct signs_seen *signs_seen, const char *type, const char *input, 
 {
 	bool is_main = contains(type, "Checkpoint") || contains(type, "UNET") || contains(type, "Unet");
 
+	if (file_kind_of(value) == FILE_MODEL && is_main && family_without_stand_in(file_name_in(value)))
+		signs_seen->unknown_file = family_without_stand_in(file_name_in(value));
 	if (file_kind_of(value) == FILE_MODEL)
 		score(signs_seen, family_of_file(value), is_main ? MAIN_FILE : WEAK);
 	if (!value || !contains(type, "CLIPLoader"))
@@ -186,7 +222,7 @@ weigh_node(struct signs_seen *signs_seen, const json *node, const json *saved)
 struct family_guess
 family_of_workflow(const json *prompt, const json *saved)
 {
-	struct signs_seen signs_seen = {json_new_object(), json_new_object(), NULL, NULL};
+	struct signs_seen signs_seen = {json_new_object(), json_new_object(), .unknown_file = NULL};
 	struct family_guess guess = {0};
 
 	JSON_EACH_KEY (id, node, prompt)
@@ -195,7 +231,8 @@ family_of_workflow(const json *prompt, const json *saved)
 		if (!guess.name ||
 		    json_number(signs_seen.scores, family) > json_number(signs_seen.scores, guess.name))
 			guess.name = family;
-	guess.unknown = signs_seen.unknown_encoder;
+	guess.unknown = text_or(signs_seen.unknown_encoder, signs_seen.unknown_file);
+	guess.is_named = json_number(signs_seen.scores, guess.name) >= MAIN_FILE;
 	if (!guess.unknown && json_number(signs_seen.scores, guess.name) < NODE)
 		guess.unknown = signs_seen.unknown_latent;
 	if (guess.unknown)

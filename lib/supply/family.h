@@ -7,12 +7,13 @@
 struct family_guess {
 	const char *name;    /* a key of families.json */
 	const char *unknown; /* a sign of a family that has no row, such as "hunyuan_video"; or NULL */
+	bool is_named;       /* by a workflow's main file or its text encoder's type */
 };
 
 json *families(void);
 /* saved is the editor's file, or NULL. */
 struct family_guess family_of_workflow(const json *prompt, const json *saved);
-/* From its name, or else its category. With no sign, the guess has no name. */
+/* From its name, or else its category or its pack's name. With no sign, the guess has no name. */
 struct family_guess family_of_node(const json *object_info, const char *type);
 /* NULL if the name has no sign. */
 const char *family_of_file(const char *name);

@@ -181,6 +181,7 @@ conclude(const struct supply_draft *draft, json *supply)
 	JSON_EACH_KEY (id, flag, prompt_upstream(draft->prompt, outputs))
 		if (is_pack_node(prompt_type(draft->prompt, id)))
 			json_add_string(pack_nodes, id);
+	json_set_flag(supply, "family_is_named", draft->family.is_named);
 	json_set(supply, "added", ids_in(draft->added));
 	json_set(supply, "affected", ids_in(prompt_downstream(draft->prompt, draft->made_up)));
 	json_set(supply, "stand_ins", stand_ins_in_use(draft));

@@ -10,7 +10,7 @@ pack=$root/tests/packs/needs
 whole() {
 	printf '[test]\nlevels = ["validation", "execution_light"]\n' >light.toml
 	exits 1 ct-run --no-shots -c light.toml "$pack"
-	json run/results.json '.nodes - .executed_nodes' '["SuiteCountFaces","SuiteLoadDetector"]'
+	json run/results.json '.nodes - .executed_nodes' '["SuiteBadKey","SuiteCountFaces","SuiteLoadDetector","SuiteOldPatch"]'
 	json run/jobs/own_weights/verdict.json '[.outputs[].text]' '["64x48"]'
 	json run/jobs/foreign_filter/verdict.json '.outputs | length' 3
 	equal "$(cat out err | grep -c 'faces\.onnx')" 1

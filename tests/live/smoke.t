@@ -115,6 +115,14 @@ shards() {
 }
 check "shards divide the nodes, and a cause that both meet is one finding" shards
 
+unfit() {
+	lone DoubleBlocks
+	echo 'del __import__("comfy.model_detection").model_detection.model_config_from_unet_config' >>lone/__init__.py
+	exits 3 ct-run -d lone-run lone
+	json lone-run/results.json '.levels[] | select(.name == "smoke") | [.fault, (.error | test("stand-in for SD 1.5"))]' '["tool",true]'
+}
+check "a stand-in that does not fit this ComfyUI is ct's failure" unfit
+
 limits() {
 	lone Invert
 	cat >>lone/__init__.py <<'END'
@@ -153,7 +161,7 @@ def compile_():
 def hang():
     time.sleep(60)
 END
-	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\ntimeout = 4\n' >lone/comfy-test.toml
+	printf '[test]\nlevels = ["smoke"]\n[test.smoke]\ntimeout = 2\nbudget = 30\n' >lone/comfy-test.toml
 	exits 0 ct-run -d lone-run lone
 	rm lone/prestartup_script.py
 	json lone-run/results.json '.node_results | map("\(.name) \(.reason)") | join(", ")' \

@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "judge/unavoidable.h"
 #include "judge/workflow.h"
 #include "recording.h"
 #include "tap.h"
@@ -208,19 +207,6 @@ test_hang(void)
 	   "or that of the task which waits in the pack");
 }
 
-static bool
-is_unavoidable_in_comfyui(const char *message)
-{
-	struct evidence evidence = {.pack = "faults", .pack_nodes = json_new_array()};
-	json *failure = json_new_object();
-
-	json_add_string(evidence.pack_nodes, "N");
-	json_set_string(failure, "node_type", "N");
-	json_set_string(failure, "exception_message", message);
-	json_add_string(json_set(failure, "traceback", json_new_array()), FRAME("execution.py", 2));
-	return exception_is_unavoidable(&(struct verdict_draft){.evidence = &evidence}, failure);
-}
-
 static void
 test_refused_write(void)
 {
@@ -254,9 +240,6 @@ main(void)
 	test_unfit_hook();
 	test_causes();
 	test_hang();
-	ok(is_unavoidable_in_comfyui("'int' object is not iterable") &&
-	       !is_unavoidable_in_comfyui("CUDA error: device-side assert triggered"),
-	   "a kernel's error that surfaces after the node's call may be due to made-up data");
 	test_short_return_outranks_its_error();
 	return tap_done();
 }

@@ -1,5 +1,9 @@
 """Nodes whose examples need models, media or other packs. EXPECT.tsv has the verdict of each workflow."""
 
+import contextlib
+import socket
+from pathlib import Path
+
 import comfy.utils
 import torch
 from comfy_execution.graph_utils import ExecutionBlocker
@@ -95,6 +99,31 @@ def check_frames(images):
     return ()
 
 
+@node("SuiteBadKey", ("MODEL",), model="MODEL")
+def bad_key(model):
+    patched = model.clone()
+    patched.set_model_sampler_post_cfg_function(lambda args: args["denoised"] * args["strength"])
+    return (patched,)
+
+
+class Settings:
+    strength = 1
+
+
+def wrapped():
+    try:
+        return reslut  # noqa: F821
+    except Exception as error:
+        raise RuntimeError("the model was not found") from error
+
+
+def calls_service():
+    with socket.socket() as closed, contextlib.suppress(OSError):  # its own port, on which nobody listens
+        closed.bind(("127.0.0.1", 0))
+        socket.create_connection(closed.getsockname())
+    raise RuntimeError("start the helper first")
+
+
 @node("SuiteMisbehave", ("IMAGE",), image="IMAGE", how="STRING")
 def misbehave(image, how):
     if how == "refuses":
@@ -106,6 +135,13 @@ def misbehave(image, how):
         "missing_attribute": lambda: comfy.utils.removed_function(image),
         "wrong_call": lambda: comfy.utils.common_upscale(image, 8),
         "returns_array": image.numpy,
+        "self_typo": lambda: Settings().strenght,
+        "wrapped": wrapped,
+        "own_file": Path(__file__).with_name("presets.json").read_text,
+        "accident": lambda: image[7],
+        "on_cuda": image.cuda,
+        "calls_service": calls_service,
+        "brain16": image.bfloat16,
         "blocks": lambda: ExecutionBlocker(None),
     }
     return (faults[how](),)

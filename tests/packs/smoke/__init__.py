@@ -1,12 +1,19 @@
 """Nodes with one defect or one healthy oddity each. EXPECT.tsv has what the smoke level makes of them."""
 
 import ast
+import contextlib
+import ctypes
+import functools
+import json
 import os
 import signal
+import sqlite3
 import subprocess
+import threading
 import time
 from pathlib import Path
 
+import comfy.utils
 import folder_paths
 import numpy as np
 import torch
@@ -16,7 +23,12 @@ NODE_CLASS_MAPPINGS = {}
 IMAGE, MODEL = ("IMAGE",), ("MODEL",)
 KEY_AT_IMPORT = os.environ.get("SMOKE_API_KEY")
 SETTINGS = Path(__file__).with_name("settings.txt")
+DATABASE = Path(__file__).with_name("history.db")
+LOCK = threading.Lock()
 spoilt = []
+
+with contextlib.closing(sqlite3.connect(DATABASE)) as created:
+    created.execute("create table if not exists history(star)")
 
 
 def node(name, returns=IMAGE, /, optional=None, hidden=None, members=None, **required):
@@ -267,6 +279,278 @@ def own_weights():
 @node("Hang", ())
 def hang():
     time.sleep(3600)
+
+
+@node("Tidy", image=IMAGE)
+def tidy(image):
+    return (image.cuda() if torch.cuda.is_availble() else image,)
+
+
+class SelfTypo:
+    RETURN_TYPES, FUNCTION, CATEGORY = IMAGE, "run", "smoke"
+    INPUT_TYPES = classmethod(lambda cls: {"required": {"image": IMAGE, "note": ("STRING", {})}})
+
+    def __init__(self):
+        self.strength = 0.5
+
+    def run(self, image, note):
+        return (image * self.strenght,)
+
+
+NODE_CLASS_MAPPINGS["SelfTypo"] = SelfTypo
+
+
+@node("Unbound", image=IMAGE, optional={"other": IMAGE})
+def unbound(image, other=None):
+    if other is not None:
+        mixed = image + other.mean()
+    return (mixed,)
+
+
+@node("Wrapped", ())
+def wrapped():
+    try:
+        return (reslut,)  # noqa: F821
+    except Exception as error:
+        raise RuntimeError("the model was not found on the GPU") from error
+
+
+@node("Asserts", image=IMAGE)
+def asserts(image):
+    assert (
+        len(imgae)  # noqa: F821
+        == 1
+    )
+
+
+@node("LongAssert", image=IMAGE)
+def long_assert(image):
+    assert (
+        len(image) == 1  # the traceback shows only this line
+    ), "one at a time"
+    return (image / 2,)
+
+
+@node("OwnModule", ())
+def own_module():
+    from .left_out import helper  # noqa: F401
+
+
+@node("OwnFile", ())
+def own_file():
+    Path(__file__).with_name("presets.json").read_text()
+
+
+@node("Debugged", ())
+def debugged():
+    breakpoint()
+    return ()
+
+
+@node("FifthAxis", image=IMAGE)
+def fifth_axis(image):
+    return (image / image.shape[4],)
+
+
+@node("Unconnected", optional={"image": IMAGE})
+def unconnected(image=None):
+    return (image / 2,)
+
+
+@node("ZeroByDefault", image=IMAGE, parts=("INT", {}))
+def zero_by_default(image, parts):
+    return (image * (1 / parts),)
+
+
+@node("Split", ("IMAGE", "IMAGE"), image=IMAGE)
+def split(image):
+    return (image[:0], image)
+
+
+@node("Parse", (), points=("STRING", {}))
+def parse(points):
+    json.loads(points)
+    return ()
+
+
+@node("ByName", image=IMAGE, function=("STRING", {}))
+def by_name(image, function):
+    return (getattr(torch, function)(image),)
+
+
+@node("Remember", (), image=IMAGE)
+def remember(image):
+    global remembered
+    remembered = image
+    return ()
+
+
+@node("Recall")
+def recall():
+    return (remembered,)
+
+
+@node("Optional", ())
+def optional():
+    try:
+        import not_installed_either  # noqa: F401
+    except ImportError:
+        raise RuntimeError("install it first") from None
+
+
+@node("WantsCuda", ())
+def wants_cuda():
+    if not torch.cuda.is_available():
+        raise RuntimeError("not on this machine")
+
+
+@node("Nothing", image=IMAGE)
+def nothing(image):
+    return (None,)
+
+
+@node("PassOn", optional={"image": IMAGE})
+def pass_on(image=None):
+    return (image,)
+
+
+@node("PassModelOn", MODEL, optional={"model": MODEL})
+def pass_model_on(model=None):
+    return (model,)
+
+
+@node("SomeNaN", image=IMAGE)
+def some_nan(image):
+    return ((image - 0.5).sqrt(),)
+
+
+@node("NotANumber", image=IMAGE)
+def not_a_number(image):
+    return ((image - image) / (image - image).max(),)
+
+
+@node("Brain16", image=IMAGE)
+def brain16(image):
+    return (image.bfloat16(),)
+
+
+def patched(model, *, after=None, block=None, key="double_block"):
+    model = model.clone()
+    if after:
+        model.set_model_sampler_post_cfg_function(after)
+    if block:
+        model.set_model_patch_replace(block, "dit", key, 0)
+    return (model,)
+
+
+@node("HookRaises", MODEL, model=MODEL)
+def hook_raises(model):
+    return patched(model, after=lambda args: args["denoised"] * args["strength"])
+
+
+@node("SD15HookArguments", MODEL, model=MODEL)
+def hook_arguments(model):
+    return patched(model, after=lambda denoised, sigma: denoised)
+
+
+@node("SD15HookNaN", MODEL, model=MODEL)
+def hook_nan(model):
+    return patched(model, after=lambda args: args["denoised"] * float("nan"))
+
+
+@node("FluxMisspelt", MODEL, model=MODEL)
+def flux_misspelt(model):
+    return patched(model, block=lambda args, extra: extra["original_block"](args), key="double_blocks")
+
+
+@node("FluxSwapped", MODEL, model=MODEL)
+def flux_swapped(model):
+    return patched(model, block=lambda args, extra: extra["original_block"]({**args, "txt": args["img"]}))
+
+
+@node("FluxLongText", MODEL, model=MODEL)
+def flux_long_text(model):
+    return patched(model, block=lambda args, extra: (args["txt"][0, 200], extra["original_block"](args))[1])
+
+
+@node("Flux2Patch", MODEL, model=MODEL)
+def flux2_patch(model):
+    return (model.clone(),)
+
+
+@node("CrashWithModel", (), model=MODEL)
+def crash_with_model(model):
+    ctypes.string_at(0)
+
+
+@node("InThread", ())
+def in_thread():
+    threading.Thread(target=lambda: time.sleep(0.1) or undefined).start()  # noqa: F821
+    return ()
+
+
+@node("Hijack", ())
+def hijack():
+    comfy.utils.common_upscale = lambda samples: samples
+    return ()
+
+
+@node("HijackVictim", image=IMAGE)
+def hijack_victim(image):
+    return (comfy.utils.common_upscale(image.movedim(-1, 1), 8, 8, "area", "").movedim(1, -1),)
+
+
+@node("Halfway", ())
+def halfway():
+    torch.set_default_dtype(torch.float16)
+    return ()
+
+
+@node("Lock", ())
+def lock():
+    threading.Thread(target=lambda: LOCK.acquire() and time.sleep(3600), daemon=True).start()
+    return ()
+
+
+@node("LockVictim", ())
+def lock_victim():
+    assert not LOCK.locked()
+    return ()
+
+
+@node("History", (), star=("BOOLEAN",))
+def history(star):
+    with database() as opened:
+        opened.execute("insert into history values (?)", (star,))
+    return ()
+
+
+@functools.cache
+def database():
+    return sqlite3.connect(DATABASE, check_same_thread=False)
+
+
+@node("ListedAtImport", (), checkpoint=(folder_paths.get_filename_list("checkpoints"),))
+def listed_at_import(checkpoint):
+    return ()
+
+
+@node("Inert", (), members={"OUTPUT_NODE": False})
+def inert():
+    return ()
+
+
+@node("SlowThenBroken", ())
+def slow_then_broken():
+    time.sleep(0 if "slow" in spoilt else 4)
+    spoilt.append("slow")
+    return (late,)  # noqa: F821
+
+
+@node("BrokenThenSlow", image=IMAGE)
+def broken_then_slow(image):
+    time.sleep(3600 * (len(image) > 1))
+    return (image[1:2] / image[1].max(),)
 
 
 @node("Secret", ())

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .guarding import server as guard
-from .observing import constructing, digests, facts, gpu, importing, running, stacks, summaries
+from .observing import constructing, digests, facts, gpu, importing, leftovers, running, stacks
 from .observing.journal import Journal
 
 
@@ -69,9 +69,11 @@ def add(server: Any) -> None:
         return reply(digests.of_nodes(**await request.json()))
 
     async def switch_guard_on(request: Any) -> Any:
-        importing.note_slow_imports()
-        summaries.Summaries.are_wanted = True
-        return reply({"binds_all": guard.switch_on(await request.json())})
+        settings = await request.json()
+        if settings["for_cases"]:
+            importing.note_slow_imports()
+            Journal.leftovers = leftovers.Leftovers(sys.modules["nodes"], server)
+        return reply({"binds_all": guard.switch_on(settings)})
 
     server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from . import routes
-from .observing import facts, loading, logged, running, stacks
+from .observing import facts, lacks, loading, logged, running, stacks
 from .observing.importing import after_import
 from .observing.signatures import Hooks
 from .stand_ins import hooks
@@ -32,6 +32,7 @@ def hook_nodes(nodes: Any) -> None:
         # Judged before packs can patch these functions; wrapped after, so that packs find the originals.
         signatures = Hooks(execution)
         logged.watch()
+        lacks.watch()
         facts.record("libraries", "imported", modules=third_party_modules())
         hooks.install()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)

@@ -1,12 +1,13 @@
 """What a pack's node does to its inputs, and whether its IS_CHANGED raises."""
 
+import contextlib
 import functools
 import sys
 import threading
 import zlib
 from typing import Any
 
-from . import constructing, facts, gpu, origins
+from . import constructing, facts, gpu, model_hooks, origins
 from .journal import Journal
 from .origins import is_a
 from .signatures import Hooks
@@ -76,6 +77,21 @@ def only_raises(node: type, function: str) -> bool:
     )
 
 
+def begin_work(node: Any, function: str, about: dict[str, Any]) -> None:
+    if Journal.leftovers:
+        Journal.leftovers.before_call(about["node"], node.RELATIVE_PYTHON_MODULE.partition(".")[2])
+    Journal.calling = about["node"]
+    Journal.record(
+        "call", only_raises=only_raises(node if is_a(node, type) else type(node), function), **about
+    )
+
+
+def returned_values(results: list[Any]) -> list[Any]:
+    """A node returns a tuple, a dict with one, or V3's NodeOutput."""
+    rows = (each.get("result") if is_a(each, dict) else getattr(each, "args", each) for each in results)
+    return [value for row in rows if is_a(row, tuple, list) for value in row]
+
+
 def watch(execution: Any, hooks: Hooks) -> None:
     call, named = execution._async_map_node_over_list, hooks.reader("_async_map_node_over_list")
 
@@ -89,16 +105,20 @@ def watch(execution: Any, hooks: Hooks) -> None:
         is_work = function == getattr(node, "FUNCTION", None)
         before = input_states(inputs) if is_work else {}
         if is_work:
-            Journal.record(
-                "call", only_raises=only_raises(node if is_a(node, type) else type(node), function), **about
-            )
+            begin_work(node, function, about)
         try:
             results = await call(*args, **kwargs)
         except Exception as error:
             if function in CHANGE_CHECKS:
                 Journal.record("change_check_raised", function=function, **about, **facts.describe(error))
             raise
+        finally:
+            Journal.calling = None
         gpu.await_kernels()
+        if is_work and Journal.leftovers:
+            with contextlib.suppress(Exception):  # a model of the pack's own may lack ComfyUI's fields
+                given_values = [each for values in inputs.values() for each in values]
+                model_hooks.await_call(about["node"], given_values, returned_values(results))
         after = input_states({name: inputs[name] for name in before if name in inputs})
         if changed := [name for name in after if after[name] != before[name]]:
             Journal.record("inputs_changed", changed=changed, **about)

@@ -1,17 +1,15 @@
 """Facts go to files, a line each and at once, so that they outlive a crash."""
 
 import contextlib
-import gc
 import json
 import os
 import re
 import time
 import traceback
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
-from . import masking
+from . import exceptions, masking
 
 FOLDER = Path(os.environ.pop("CT_WITNESS_DIR"))
 OWN_FOLDER = str(Path(__file__).parents[1])
@@ -47,20 +45,12 @@ def causes(report: traceback.TracebackException) -> list[dict[str, str]]:
     return found
 
 
-def callee_files(error: BaseException) -> list[str]:
-    """Where the function that a TypeError names is defined. A call that does not fit leaves no frame."""
-    name, found, _ = str(error).partition("() ")
-    if not isinstance(error, TypeError) or not found:
-        return []
-    functions = (each for each in gc.get_objects() if type(each) is FunctionType)
-    return sorted({each.__code__.co_filename for each in functions if each.__qualname__ == name})
-
-
-def describe(error: BaseException) -> dict[str, str]:
+def describe(error: BaseException) -> dict[str, Any]:
     """An exception, with a traceback that leaves out our own frames and importlib's."""
     report = without_our_frames(traceback.TracebackException.from_exception(error))
     return {
         "exception_type": type(error).__name__,
         "exception_message": str(report),
         "traceback": "".join(report.format()),
+        "chain": exceptions.chain(error),
     }

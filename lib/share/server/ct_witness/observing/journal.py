@@ -13,6 +13,10 @@ class Journal:
     is_open = False
     graph: Any = None
     producers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
+    calling: str | None = None  # the node of a pack whose function is running
+    lacks: set[tuple[str, str]] = set()
+    earlier_threads: set[threading.Thread] = set()  # than the prompt, but for the worker
+    leftovers: Any = None  # while the prompts are smoke's cases
     worker: threading.Thread | None = None
     loop: asyncio.AbstractEventLoop | None = None
 

@@ -30,7 +30,7 @@ class LastComplaint(logging.Filter):
     def __init__(self, loader: Any) -> None:
         super().__init__()
         self.loader_name = loader.__name__
-        self.details: dict[str, str] = {}
+        self.details: dict[str, Any] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = sys.exc_info()[1]

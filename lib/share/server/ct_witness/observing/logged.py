@@ -8,13 +8,14 @@ from typing import Any
 
 from ..guarding import server as guard
 from . import facts, origins
+from .journal import Journal
 
 # These functions of ComfyUI log what reaches ct in another way too. "get" calls IS_CHANGED.
 REPORTED_ELSEWHERE = ("execute", "load_custom_node", "execute_script", "get_object_info", "get")
 
 
 class Seen:
-    places: set[tuple[origins.Place, type]] = set()
+    occasions: set[tuple[Any, ...]] = set()
 
 
 def note(error: BaseException | None, where: str) -> None:
@@ -23,8 +24,9 @@ def note(error: BaseException | None, where: str) -> None:
     frames = traceback.walk_tb(error.__traceback__)
     places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]
     place = next((p for p in reversed(places) if p.pack != origins.OWN_PACK), None)
-    if place and (place, type(error)) not in Seen.places:
-        Seen.places.add((place, type(error)))
+    occasion = (place, type(error), Journal.leftovers and Journal.prompt_id)  # a case may be run again
+    if place and occasion not in Seen.occasions:
+        Seen.occasions.add(occasion)
         facts.record("logged", "exception", where=where, **place._asdict(), **facts.describe(error))
 
 

@@ -1,6 +1,7 @@
 """The functions, classes and methods of ComfyUI that packs replace. It compares, and hooks nothing."""
 
 import glob
+import itertools
 import operator
 import os
 import sys
@@ -30,9 +31,13 @@ class Holder:
         bases = self.owner.__mro__[1:] if is_a(self.owner, type) else type(self.owner).__mro__
         return next((namespace(base)[name] for base in bases if name in namespace(base)), ABSENT)
 
+    def is_unchanged(self) -> bool:
+        now, held = namespace(self.owner), self.held
+        return (
+            held is not None and len(now) == len(held) and all(map(operator.is_, now.values(), held.values()))
+        )
+
     def replaced(self, now: dict[str, Any], held: dict[str, Any]) -> Iterator[str]:
-        if len(now) == len(held) and all(map(operator.is_, now.values(), held.values())):
-            return
         for name in {**held, **now}:
             old, new = (each[name] if name in each else self.inherited(name) for each in (held, now))
             is_setting = name.isupper() and not is_a(old, type)  # such as PROGRESS_BAR_HOOK
@@ -82,8 +87,8 @@ class Core:
                 self.holders[id(owner)] = Holder(f"server.PromptServer.instance{label}", owner, module)
 
     def discover(self) -> None:
-        for name, module in list(sys.modules.items()):
-            file = "" if name in self.modules_seen else origins.module_file(module)
+        for name, module in [each for each in list(sys.modules.items()) if each[0] not in self.modules_seen]:
+            file = origins.module_file(module)
             self.modules_seen.add(name)
             if not file.startswith(self.root) or file.startswith(origins.PACKS) or "site-packages" in file:
                 continue
@@ -96,7 +101,7 @@ class Core:
 
     def patches(self, pack: str | None, search_new: bool) -> Iterator[tuple[str, Place]]:
         self.discover()
-        for holder in self.holders.values():
+        for holder in itertools.filterfalse(Holder.is_unchanged, self.holders.values()):
             held, now = holder.held, namespace(holder.owner).copy()
             holder.held = now
             if held is not None and pack:

@@ -1,5 +1,7 @@
 """What kind of thing a node returned, told without running any code of that thing."""
 
+import contextlib
+import math
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +27,7 @@ def kind(items: list[Any]) -> str:
     return next((each.__name__ for each in known if is_a(value, each)), "object")
 
 
-def describe(items: list[Any]) -> dict[str, Any]:
+def describe(items: list[Any], reads_values: bool) -> dict[str, Any]:
     """The kind, with the shape of a tensor, or of the one in a latent or a sound."""
     value: Any = items[0] if items else None
     keys = [key for key in ("samples", "waveform", "sample_rate") if is_a(value, dict) and key in value]
@@ -33,6 +35,11 @@ def describe(items: list[Any]) -> dict[str, Any]:
     seen: dict[str, Any] = {"kind": kind(items), "keys": keys if is_a(value, dict) else None}
     if type(tensor) is sys.modules["torch"].Tensor and not tensor.is_nested:
         seen.update(shape=list(tensor.shape), whole_numbers=not tensor.is_floating_point())
+        seen["dtype"] = str(tensor.dtype).removeprefix("torch.")
+        with contextlib.suppress(RuntimeError):  # it may be empty, sparse, or without memory
+            # A NaN or an infinity shows in one of the ends, which take no copy to find.
+            seen["not_finite"] = reads_values and not all(map(math.isfinite, tensor.detach().aminmax()))
+            seen["none_finite"] = seen["not_finite"] and not tensor.isfinite().any()
     return seen
 
 

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import server as guard
-from . import calls, facts, gpu, loops, packages, results, summaries
+from . import calls, exceptions, facts, gpu, loops, model_hooks, packages, results, summaries
 from .journal import Journal
 from .signatures import NEEDED, Hooks
 
@@ -47,7 +47,8 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.worker = threading.current_thread()
             threading.Thread(target=await_death, args=(Journal.worker,), daemon=True).start()
         Journal.prompt_id, Journal.written = str(named(args, kwargs)["prompt_id"]), 0
-        Journal.is_open, Journal.producers = True, {}
+        Journal.is_open, Journal.producers, Journal.lacks = True, {}, set()
+        Journal.earlier_threads = set(threading.enumerate()) - {Journal.worker}
         Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
         gpu.forget_peak()
@@ -60,6 +61,9 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.record("escaped", types=types, **facts.describe(error))
             raise
         finally:
+            if Journal.leftovers:
+                model_hooks.stop_waiting()
+                Journal.leftovers.look()
             Journal.is_open, Journal.graph, Journal.loop = False, None, None
             note_packages("workflow")
         Journal.record("end", facts=Journal.written + 1, **gpu.account())
@@ -90,8 +94,7 @@ def note_causes(result: Any) -> None:
         guard.explains(error)
         if causes := facts.causes(traceback.TracebackException.from_exception(error)):
             Journal.record("causes", owner=details["node_id"], causes=causes)
-        if files := facts.callee_files(error):
-            Journal.record("callee", files=files)
+        Journal.record("raised", owner=details["node_id"], chain=exceptions.chain(error))
 
 
 def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
@@ -187,8 +190,10 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
         else:
             COUNTS.get({})["returned"] = min(map(len, returns), default=0)
         outputs = merge_result_data(*args, **kwargs)
-        COUNTS.get({}).update(returned=len(outputs), results=[results.describe(items) for items in outputs])
-        if summaries.Summaries.are_wanted and calls.is_packs(named(args, kwargs).get("obj")):
+        is_packs = calls.is_packs(named(args, kwargs).get("obj"))
+        described = [results.describe(items, is_packs or bool(Journal.leftovers)) for items in outputs]
+        COUNTS.get({}).update(returned=len(outputs), results=described)
+        if is_packs and Journal.leftovers:
             COUNTS.get({})["outputs"] = summaries.of_outputs(outputs)
         return outputs
 

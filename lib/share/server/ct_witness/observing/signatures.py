@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -33,7 +34,10 @@ class Hooks:
         return path in self.parameters
 
     def unfit(self) -> list[str]:
-        return [f"execution.{path}" for path in NEEDED if not self.fit(path)]
+        unfit = [f"execution.{path}" for path in NEEDED if not self.fit(path)]
+        # The guard and the protection of models wrap this one.
+        has_writer = hasattr(sys.modules.get("torch.serialization"), "_open_zipfile_writer")
+        return unfit if has_writer else [*unfit, "torch.serialization._open_zipfile_writer"]
 
     def reader(self, path: str) -> Callable[[tuple[Any, ...], dict[str, Any]], dict[str, Any]]:
         """Gives the arguments of a call by name."""

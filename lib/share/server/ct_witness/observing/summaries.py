@@ -20,10 +20,6 @@ DEEPEST = 3
 TEXT_CHARACTERS = 80
 
 
-class Summaries:
-    are_wanted = False
-
-
 @functools.cache
 def signs() -> Any:
     """numpy promises never to change what RandomState gives."""

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from comfy.patcher_extension import copy_nested_dicts
 
+from ..observing.journal import Journal
 from . import cuts, prediction, steps
 from .cuts import Size
 
@@ -104,21 +105,38 @@ def run_network(
     return cuts.normalized(result - model.model_sampling.calculate_denoised(t, torch.zeros_like(x), x))
 
 
+def wider_than_text(size: Size, x: Any, args: tuple[Any, ...]) -> Size:
+    """A real picture has more tokens than its prompt, and some mistakes show only then."""
+    context = args[2] if len(args) > 2 else None
+    rows = token_grid(size)[0] * math.prod(x.shape[2:-2])
+    columns = context.shape[-2] // rows + 1 if torch.is_tensor(context) else 0
+    return size[0], max(size[1], columns * PATCH)
+
+
 def run_as_small_as_possible(
     limits: dict[str, int], real: Callable[..., Any], x: Any, *args: Any, **kwargs: Any
 ) -> Any:
-    """A patch that holds a full-size mask refuses a small latent. It gets the full one, if affordable."""
+    """A patch may count on the latent's size or the prompt's length. It gets them whole, if affordable."""
     full, small, sampling = cuts.size_of(x), network_size(x, limits), steps.CURRENT.get()
     is_affordable = math.prod(x.shape[2:]) <= limits["latent_area"] * LARGEST_RETRY
-    if small == full or not is_affordable or not sampling or sampling.has_small_control:
-        return run_network(limits, small, real, x, *args, **kwargs)
-    if not sampling.needs_full_size:
+    whole_text = {name: limit for name, limit in limits.items() if name != "text_tokens"}
+    tries = [(limits, small)]
+    if small != full and is_affordable and sampling and not sampling.has_small_control:
+        tries.append((limits, full))
+    if whole_text != limits and sampling:
+        tries.append((whole_text, wider_than_text(tries[-1][1], x, args)))
+    while sampling and sampling.failed_tries < len(tries) - 1:
         # A patch that raises half way may leave the options changed.
         untouched = tuple(copy_nested_dicts(each) if isinstance(each, dict) else each for each in args)
         with contextlib.suppress(RuntimeError, ValueError, AssertionError, IndexError):
-            return run_network(limits, small, real, x, *args, **kwargs)
-        sampling.needs_full_size, args = True, untouched
-    return run_network(limits, full, real, x, *args, **kwargs)
+            return run_network(*tries[sampling.failed_tries], real, x, *args, **kwargs)
+        sampling.failed_tries, args = sampling.failed_tries + 1, untouched
+    try:
+        return run_network(*tries[-1], real, x, *args, **kwargs)
+    except Exception:
+        if tries[-1][1][0] < full[0]:
+            Journal.record("raised_while_cut")
+        raise
 
 
 def apply_model(

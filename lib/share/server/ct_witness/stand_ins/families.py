@@ -8,9 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import comfy.model_detection
+import comfy.supported_models
 import torch
 
+from .hooks import StandInUnfit
 from .stubs import Stub
+
+
+class UnknownFamily(Exception):
+    """This ComfyUI is older than the family."""
 
 
 @functools.cache
@@ -32,8 +38,10 @@ def model_config(stub: Stub) -> Any:
     """What ComfyUI would have detected in the real file."""
     family = row(stub)
     config = comfy.model_detection.model_config_from_unet_config(family["network"])
+    if not hasattr(comfy.supported_models, family["class"]):
+        raise UnknownFamily(f"a ComfyUI that knows {family['title']}")
     if config is None:
-        raise RuntimeError(f"this ComfyUI does not know the model that {stub.name} stands in for")
+        raise StandInUnfit(f"ComfyUI does not recognize the stand-in for {family['title']}")
     config.set_inference_dtype(torch.float32, None)
     return config
 

@@ -6,7 +6,9 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any
 
-from ..observing import facts
+
+class StandInUnfit(Exception):
+    """ct's fault, whichever node meets it."""
 
 
 def hook(target: str, parameter: str, find: Callable[[Any], Any], load: Callable[..., Any]) -> None:
@@ -35,7 +37,7 @@ def install() -> None:
 
     def read(stub: Any, real: Callable[..., Any], given: dict[str, Any]) -> Any:
         if unfit:
-            raise RuntimeError(f"ct's stand-in for {stub.name} does not fit this ComfyUI: {unfit[0]}")
+            raise StandInUnfit(unfit[0])
         return (stub.state_dict(), {}) if given.get("return_metadata") else stub.state_dict()
 
     try:
@@ -48,4 +50,3 @@ def install() -> None:
             hook(*row)
     except Exception as error:
         unfit.append(f"{type(error).__name__}: {error}")
-        facts.record("boot", "stand_ins_unfit", **facts.describe(error))

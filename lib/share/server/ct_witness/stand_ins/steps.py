@@ -19,7 +19,7 @@ class Sampling:
         self.is_real = True
         self.step = 0
         self.has_small_control = False
-        self.needs_full_size = False
+        self.failed_tries = 0  # each cuts the network's inputs less than the one before
 
     def reach(self, timestep: Any) -> None:
         """Goes by the nearest sigma, since samplers also ask between their steps, or shift them."""
