@@ -1,7 +1,7 @@
 /* ct-construct: construct each of the pack's nodes inside the server. */
 #include "base/text.h"
-#include "judge/cause.h"
 #include "judge/construction.h"
+#include "run/cause.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"

@@ -1,8 +1,8 @@
 #include "diff/inputs.h"
 
+#include "base/filename.h"
 #include "base/text.h"
 #include "diff/change.h"
-#include "graph/filename.h"
 #include "graph/widgets.h"
 
 #define STRAY_LINK "a saved link is lost, or reaches the function under a name that it may not take"

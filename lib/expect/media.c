@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "expect/webp.h"
-#include "graph/filename.h"
 #include "picture/picture.h"
 
 #define SILENCE_DB (-120)

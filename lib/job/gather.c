@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "job/outputs.h"
 #include "judge/workflow.h"
 #include "picture/flaw.h"

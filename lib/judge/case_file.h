@@ -39,7 +39,7 @@ struct case_record {
 	bool names_stand_in;    /* a node of the pack is given such a file */
 	bool has_guess;         /* a value for a socket that takes any type */
 	bool has_made_up_text;  /* a blank one, one of ours, or the name of whatever file was there */
-	bool is_sampled;
+	bool has_latent, is_sampled;
 	bool connects_optional, fills_texts, avoids_zero, is_larger; /* than the plain one */
 	json *optional_inputs;
 	/* What was seen. */

@@ -184,6 +184,8 @@ judge_unusable_result(struct judging *judging, const json *failure, const char *
 
 	judging->outcome.stage = STAGE_RESULT;
 	judging->outcome.is_none = is_none;
+	/* A later one may be for the pack's own nodes, such as a mask over the frames of a sound. */
+	judging->outcome.is_doubtful = slot > 0 && same(result.declared, "MASK");
 	if (!is_wrong || same(json_string(failure, "node_type"), "PreviewAny"))
 		conclude(judging, CASE_UNUSED, raised);
 	else

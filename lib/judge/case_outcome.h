@@ -3,8 +3,8 @@
 #define CT_JUDGE_CASE_OUTCOME_H
 
 #include "judge/case_file.h"
-#include "judge/cause.h"
 #include "judge/traceback.h"
+#include "run/cause.h"
 
 enum case_end {
 	CASE_RAN,

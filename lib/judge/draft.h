@@ -2,8 +2,8 @@
 #ifndef CT_JUDGE_DRAFT_H
 #define CT_JUDGE_DRAFT_H
 
-#include "judge/cause.h"
 #include "judge/node_states.h"
+#include "run/cause.h"
 #include "run/verdict.h"
 
 struct verdict_draft {

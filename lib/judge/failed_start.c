@@ -82,23 +82,24 @@ failed_start_take(struct failed_start *start, const struct case_outcome *outcome
 	start->families_alike += is_alike(outcome, &start->outcome);
 }
 
-/* Whether the stand-in may be of another family than the node is for. */
+/* Whether the stand-in or the latent may be of another family than the node is for. */
 static bool
 may_be_family(const struct failed_start *start)
 {
 	const struct case_outcome *outcome = &start->outcome;
 	bool is_general = start->families_alike >= ALL_FAMILIES;
+	bool is_about_data = outcome->topic == TOPIC_SHAPE || outcome->topic == TOPIC_VALUE;
 
 	if (!start->record.family)
-		return false;
+		return start->record.has_latent && is_about_data;
 	/* Blank weights have values that no trained ones do. */
 	if (outcome->is_not_finite)
 		return !is_general;
 	if (start->record.family_is_named)
 		return false;
 	if (outcome->stage == STAGE_SAMPLING)
-		return !is_general && (outcome->topic == TOPIC_SHAPE || outcome->topic == TOPIC_VALUE);
-	return !is_general || outcome->topic == TOPIC_KEY;
+		return !is_general && is_about_data;
+	return !is_general || is_about_data || outcome->topic == TOPIC_KEY;
 }
 
 static bool

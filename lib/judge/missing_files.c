@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "graph/loaders.h"
 #include "graph/schema.h"

@@ -4,10 +4,10 @@
 
 #include "base/disk.h"
 #include "base/text.h"
-#include "judge/cause.h"
 #include "judge/hooks.h"
 #include "judge/package_changes.h"
 #include "judge/traceback.h"
+#include "run/cause.h"
 #include "run/finding.h"
 #include "run/witness.h"
 

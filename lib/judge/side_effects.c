@@ -29,26 +29,14 @@ judge_changes(const struct verdict_draft *draft, const char *id, json *findings)
 	               place.file, place.line);
 }
 
-static void
-judge_logged(const struct evidence *evidence, const struct fact *fact, json *findings)
-{
-	struct cause cause =
-	    cause_of(fact->chain, (struct circumstances){evidence->pack, .has_gpu = evidence->has_gpu});
-	struct finding finding = logged_exception_finding(fact);
-
-	if (cause.kind == CAUSE_DEFECT)
-		finding.severity = SEVERITY_ERROR;
-	if (cause.kind != CAUSE_NEED)
-		finding_append(findings, finding);
-}
-
 void
 judge_side_effects(const struct verdict_draft *draft, json *findings)
 {
 	if (journal_has(draft->evidence->witness, FACT_LEFT))
 		STATE_EACH (node, draft->states)
 			judge_changes(draft, node->id, findings);
-	JOURNAL_EACH (fact, draft->evidence->witness)
-		if (fact->kind == FACT_EXCEPTION && same(fact->pack, draft->evidence->pack))
-			judge_logged(draft->evidence, fact, findings);
+	logged_exceptions_judge(
+	    draft->evidence->witness,
+	    (struct circumstances){draft->evidence->pack, .has_gpu = draft->evidence->has_gpu},
+	    SEVERITY_ERROR, findings);
 }

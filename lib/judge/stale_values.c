@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/text.h"
 #include "graph/editor_file.h"
-#include "graph/filename.h"
 #include "graph/widgets.h"
 #include "run/finding.h"
 

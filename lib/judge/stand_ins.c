@@ -1,7 +1,7 @@
 #include "judge/stand_ins.h"
 
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "judge/calls.h"
 #include "run/finding.h"

@@ -57,11 +57,11 @@ struct fact {
 	const char *node, *pack, *file; /* what it is about */
 	long line;
 	const char *exception_type, *exception_message, *traceback; /* if something was raised */
-	json *chain;               /* the same, and RAISED; for judge/cause.h */
-	const char *during;        /* PATCHED, PACKAGES */
-	const char *target;        /* PATCHED, LACKED */
-	json *installed, *removed; /* PACKAGES */
-	bool ok;                   /* IMPORTED */
+	json *chain;                                               /* the same, and RAISED; for run/cause.h */
+	const char *during;                                        /* PATCHED, PACKAGES */
+	const char *target;                                        /* PATCHED, LACKED */
+	json *installed, *removed;                                 /* PACKAGES */
+	bool ok;                                                   /* IMPORTED */
 	json *declared, *injected, *hidden, *core_names, *modules; /* IMPORTED */
 	json *replaced;                                            /* LOADED */
 	json *unfit;                                               /* LOADED, BEGIN */

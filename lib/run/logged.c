@@ -27,28 +27,32 @@ logged_facts_take(void)
 	return lines;
 }
 
-struct finding
-logged_exception_finding(const struct fact *fact)
+void
+logged_exceptions_judge(struct journal facts, struct circumstances circumstances, enum severity of_defect,
+                        json *findings)
 {
-	const char *message =
-	    strf("%s of the pack raised %s: %s; ComfyUI only logged it", text_or(fact->where, "code"),
-	         text_or(fact->exception_type, "an exception"),
-	         text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
-
-	return (struct finding){"logged-exception",
-	                        SEVERITY_WARNING,
-	                        message,
-	                        fact->file,
-	                        fact->line,
-	                        .traceback = text_shorten(text_or(fact->traceback, ""), TRACEBACK_BYTES)};
+	JOURNAL_EACH (fact, facts) {
+		if (fact->kind != FACT_EXCEPTION || !same(fact->pack, circumstances.pack))
+			continue;
+		enum cause_kind cause = cause_of(fact->chain, circumstances).kind;
+		const char *message =
+		    strf("%s of the pack raised %s: %s; ComfyUI only logged it", text_or(fact->where, "code"),
+		         text_or(fact->exception_type, "an exception"),
+		         text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
+		if (cause != CAUSE_NEED)
+			finding_append(
+			    findings,
+			    (struct finding){
+			        "logged-exception", cause == CAUSE_DEFECT ? of_defect : SEVERITY_WARNING,
+			        message, fact->file, fact->line,
+			        .traceback = text_shorten(text_or(fact->traceback, ""), TRACEBACK_BYTES)});
+	}
 }
 
 void
 logged_exceptions_take(json *findings)
 {
-	struct journal logged = journal_load(logged_facts_take());
-
-	JOURNAL_EACH (fact, logged)
-		if (same(fact->pack, plan()->pack.name))
-			finding_append(findings, logged_exception_finding(fact));
+	logged_exceptions_judge(journal_load(logged_facts_take()),
+	                        (struct circumstances){plan()->pack.name, .has_gpu = plan()->cuda},
+	                        SEVERITY_WARNING, findings);
 }

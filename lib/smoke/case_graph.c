@@ -94,6 +94,7 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .family_is_named = named.name,
 	    .names_stand_in = graph->names_stand_in,
 	    .has_made_up_text = graph->has_made_up_text,
+	    .has_latent = graph->has_latent,
 	    .is_sampled = graph->is_sampled,
 	    .connects_optional = graph->settings.connects_all,
 	    .fills_texts = graph->settings.fills_texts,

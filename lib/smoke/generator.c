@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "smoke/sources.h"
 #include "smoke/widget_values.h"
@@ -169,7 +169,8 @@ required_value(const struct feeding *feeding, const struct input *input)
 	/* A type with a default is a widget that the pack's scripts draw. */
 	if (json_get(input->options, "default"))
 		return widget_default(input);
-	feeding->graph->lacked_type = input_link_type(input);
+	if (!feeding->graph->lack)
+		feeding->graph->lacked_type = input_link_type(input);
 	return case_graph_lack(feeding->graph, strf("nothing here makes the %s that %s needs",
 	                                            input_link_type(input), input->name));
 }

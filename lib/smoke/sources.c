@@ -87,7 +87,7 @@ latent(struct case_graph *graph)
 {
 	const struct case_settings *settings = &graph->settings;
 
-	graph->has_sizes = case_graph_takes_family(graph);
+	graph->has_sizes = graph->has_latent = case_graph_takes_family(graph);
 	return empty_latent(graph, settings->width / LATENT_UNIT * LATENT_UNIT,
 	                    settings->height / LATENT_UNIT * LATENT_UNIT, settings->frames);
 }

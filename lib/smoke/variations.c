@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "smoke/widget_values.h"
 #include "supply/family.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "smoke/settings.h"
 #include "supply/family.h"
 

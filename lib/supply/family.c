@@ -1,11 +1,12 @@
 #include "supply/family.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/home.h"
 #include "base/text.h"
 #include "graph/editor_file.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "run/witness.h"
 
@@ -52,33 +53,46 @@ signs(const json *row, const char *kind)
 	return json_get(json_get(row, "signs"), kind);
 }
 
+static bool
+starts_word(const char *name, const char *at)
+{
+	const unsigned char *letter = (const unsigned char *)at;
+
+	return at == name || !isalpha(letter[-1]) ||
+	       (isupper(*letter) && (!isupper(letter[-1]) || islower(letter[1])));
+}
+
+/* "FLUX.2" and "flux-2" are one name, and "Wand" is not "Wan". "ltxvideo" is two words. */
+static bool
+has_word(const char *name, const char *word)
+{
+	for (const char *start = name; *start; start++) {
+		const char *at = start, *due = word;
+		for (; *due && *at; at++)
+			if (tolower((unsigned char)*at) == tolower((unsigned char)*due))
+				due++;
+			else if (at == start || !strchr("-_. ", *at))
+				break;
+		if (!*due && starts_word(name, start) &&
+		    (!islower((unsigned char)*at) || *at == 'v' || starts_with(at, "image")))
+			return true;
+	}
+	return false;
+}
+
 static const char *
 word_in(const char *name, const json *words)
 {
 	JSON_EACH (word, words)
-		if (contains(name, json_as_string(word)))
+		if (has_word(name, json_as_string(word)))
 			return json_as_string(word);
 	return NULL;
-}
-
-/* Without its separators and capitals, since "FLUX.2" and "flux-2" are one name. */
-static const char *
-squeezed(const char *name)
-{
-	struct list parts = text_split(text_lower(name), "-_. ");
-
-	return list_join(&parts, "");
 }
 
 static const char *
 family_without_stand_in(const char *name)
 {
-	const char *bare = squeezed(name);
-
-	JSON_EACH (word, part_of_file("names_without_stand_in"))
-		if (contains(bare, squeezed(json_as_string(word))))
-			return json_as_string(word);
-	return NULL;
+	return word_in(name, part_of_file("names_without_stand_in"));
 }
 
 /* "Flux2" also has "Flux" in it. */
@@ -103,7 +117,7 @@ family_of_node(const json *object_info, const char *type)
 	if (!guess.name && !guess.unknown)
 		guess = family_in(json_string_or(schema, "category", ""));
 	/* In a pack for Flux 2, a node that says "Flux" means that. */
-	if (of_pack.unknown && guess.name && starts_with(squeezed(of_pack.unknown), guess.name))
+	if (of_pack.unknown && guess.name && starts_with(text_lower(of_pack.unknown), guess.name))
 		return of_pack;
 	return guess.name || guess.unknown ? guess : of_pack;
 }

@@ -4,9 +4,9 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/filename.h"
 #include "base/text.h"
 #include "graph/editor_file.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "graph/loaders.h"
 #include "graph/schema.h"

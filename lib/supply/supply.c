@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/filename.h"
 #include "base/text.h"
-#include "graph/filename.h"
 #include "graph/links.h"
 #include "graph/registered.h"
 #include "graph/schema.h"

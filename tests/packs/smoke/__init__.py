@@ -404,6 +404,21 @@ def wants_cuda():
         raise RuntimeError("not on this machine")
 
 
+def cards():
+    return [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+
+
+@node("FirstCard", ())
+def first_card():
+    found = cards()
+    print(found[0])
+
+
+@node("SoundLatent", (), latent=("LATENT",))
+def sound_latent(latent):
+    video, sound = latent["samples"].unbind()
+
+
 @node("Nothing", image=IMAGE)
 def nothing(image):
     return (None,)

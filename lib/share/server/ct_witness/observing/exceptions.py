@@ -1,4 +1,4 @@
-"""What Python knows of an exception besides its words. lib/judge/cause.c draws the conclusions."""
+"""What Python knows of an exception besides its words. lib/run/cause.c draws the conclusions."""
 
 import contextlib
 import dis
@@ -129,7 +129,7 @@ def examine(error: BaseException) -> dict[str, Any]:
     facts["is_deliberate"] = bool(own) and not beneath and facts["instruction"] == "RAISE_VARARGS"
     with contextlib.suppress(Exception):  # these look at the pack's own objects
         facts.update(callee_of(error), **missing_name(error, [entry.tb_frame for entry in own], in_pack))
-        facts["words"] = pack_source.words_at(own[-1], facts["is_deliberate"]) if own else []
+        facts.update(pack_source.words_at(own[-1], facts["is_deliberate"]) if own else {})
         facts["absent_paths"] = absent_paths(error, in_pack[-1:] + beneath)
     return facts
 

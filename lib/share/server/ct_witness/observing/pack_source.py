@@ -1,13 +1,13 @@
-"""What the source of a pack says about the place of an exception. The frames are the pack's, outermost first."""
+"""What a pack's source says about the place of an exception. Frames are the pack's, outermost first."""
 
 import ast
 import linecache
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from types import FrameType, TracebackType
+from types import FrameType, FunctionType, TracebackType
 
 from . import origins
 
@@ -42,15 +42,16 @@ def is_own_module(name: str, frames: list[FrameType]) -> bool:
     return not package and not is_caller and any(Path(each, f"{top}.py").is_file() for each in beside)
 
 
+def spans(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
+
+
 def statements_elsewhere(tree: ast.AST, file: str, frames: list[FrameType]) -> Iterator[ast.AST]:
     """All but the functions that were running, and what an import never runs."""
-    running = {frame.f_code.co_name for frame in frames if frame.f_code.co_filename == file}
     lines = [frame.f_lineno for frame in frames if frame.f_code.co_filename == file]
     for node in ast.iter_child_nodes(tree):
-        if isinstance(node, FUNCTIONS) and node.name in running:
-            if any(node.lineno <= line <= (node.end_lineno or 0) for line in lines):
-                continue
-        if not (isinstance(node, ast.If) and NEVER_RUN.search(ast.unparse(node.test))):
+        is_running = isinstance(node, FUNCTIONS) and any(spans(node, line) for line in lines)
+        if not is_running and not (isinstance(node, ast.If) and NEVER_RUN.search(ast.unparse(node.test))):
             yield node
             yield from statements_elsewhere(node, file, frames)
 
@@ -98,21 +99,42 @@ def sets_attribute(name: str, frames: list[FrameType]) -> dict[str, bool]:
     return found
 
 
-def words_at(entry: TracebackType, is_deliberate: bool) -> list[str]:
-    """Those of the conditions under which a line raises; or else of its statement, and of the devices in it."""
-    frame, kinds = (
-        entry.tb_frame,
-        (ast.If, ast.Assert) if is_deliberate else (ast.Assign, ast.Expr, ast.Return),
+def words_in(texts: Iterable[str]) -> list[str]:
+    return sorted(set(re.findall("[a-z]+", " ".join(texts).lower())))
+
+
+def sources_of(name: str, tree: ast.AST, frame: FrameType) -> Iterator[str]:
+    """The calls whose result this function stored under the name, and the names that those functions use."""
+    lines = range(frame.f_code.co_firstlineno, frame.f_lineno + 1)
+    for node in (each for each in ast.walk(tree) if isinstance(each, ast.Assign) and each.lineno in lines):
+        if isinstance(node.value, ast.Call) and any(binds(target, name) for target in node.targets):
+            yield (called := ast.unparse(node.value.func))
+            function = frame.f_globals.get(called)
+            yield from function.__code__.co_names if isinstance(function, FunctionType) else ()
+
+
+def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
+    """Those of the statement that raised, or of its conditions; and of the sources of its empty values."""
+    frame, line = entry.tb_frame, entry.tb_lineno
+    tree = ast.parse(text_of(frame.f_code.co_filename))
+    around = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and spans(node, line)]
+    tests = [node.test for node in around if isinstance(node, (ast.If, ast.Assert))]
+    parts = (
+        list(map(ast.unparse, tests))
+        if is_deliberate
+        else [linecache.getline(frame.f_code.co_filename, line).partition("#")[0]]
     )
-    parts = [
-        ast.unparse(getattr(node, "test", node))
-        for node in ast.walk(ast.parse(text_of(frame.f_code.co_filename)))
-        if isinstance(node, kinds) and node.lineno <= entry.tb_lineno <= (node.end_lineno or 0)  # type: ignore[attr-defined]
+    values = {
+        name: frame.f_locals.get(name, frame.f_globals.get(name, ...))
+        for name in re.findall(r"\w+", " ".join(parts))
+    }
+    devices = [
+        str(each)
+        for each in values.values()
+        if type(each).__name__ in ("str", "device") and len(str(each)) < 8
     ]
-    values = [
-        frame.f_locals.get(name, frame.f_globals.get(name)) for name in re.findall(r"\w+", " ".join(parts))
+    empty = [
+        name for name, each in values.items() if type(each) in (list, tuple, bool, type(None)) and not each
     ]
-    parts += [
-        str(value) for value in values if type(value).__name__ in ("str", "device") and len(str(value)) < 8
-    ]
-    return sorted(set(re.findall("[a-z]+", " ".join(parts).lower())))
+    sources = (source for name in empty for source in sources_of(name, tree, frame))
+    return {"words": words_in(parts + devices), "sources": words_in(sources)}

@@ -1,14 +1,14 @@
-#include "judge/cause.h"
+#include "run/cause.h"
 
 #include <string.h>
 
+#include "base/filename.h"
 #include "base/record.h"
 #include "base/text.h"
-#include "graph/filename.h"
 
 /* One exception of a chain. The fields have the names of the keys in the witness's exceptions.py. */
 struct raised {
-	json *classes, *packs, *libraries, *callees, *words, *absent_paths;
+	json *classes, *packs, *libraries, *callees, *words, *sources, *absent_paths;
 	const char *message, *origin, *instruction, *error_name, *name, *holder;
 	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere;
 };
@@ -16,6 +16,7 @@ struct raised {
 /* clang-format off */
 static const struct record_key keys[] = {
 	KEY(raised, classes), KEY(raised, packs), KEY(raised, libraries), KEY(raised, callees), KEY(raised, words),
+	KEY(raised, sources),
 	KEY(raised, absent_paths), KEY(raised, message), KEY(raised, origin), KEY(raised, instruction),
 	KEY(raised, error_name), KEY(raised, name), KEY(raised, holder), KEY(raised, is_deliberate),
 	KEY(raised, is_literal), KEY(raised, is_own), KEY(raised, is_defined), KEY(raised, is_set_elsewhere), {0},
@@ -139,6 +140,7 @@ asked_for_gpu(const struct raised *raised)
 	if (is_native && is_a(raised, "NotImplementedError"))
 		return true;
 	return any_of(raised->libraries, is_within, gpu_modules) ||
+	       any_of(raised->sources, same, gpu_words) ||
 	       ((raised->is_deliberate || is_native) && any_of(raised->words, same, gpu_words));
 }
 

@@ -1,6 +1,6 @@
 /* Why an exception was raised, from the witness's facts about it. adr/0010 has the reasons. */
-#ifndef CT_JUDGE_CAUSE_H
-#define CT_JUDGE_CAUSE_H
+#ifndef CT_RUN_CAUSE_H
+#define CT_RUN_CAUSE_H
 
 #include "run/journal.h"
 #include "run/need.h"

@@ -1,6 +1,6 @@
 /* Telling a file's name from other dotted words, such as "torch.float16". */
-#ifndef CT_GRAPH_FILENAME_H
-#define CT_GRAPH_FILENAME_H
+#ifndef CT_BASE_FILENAME_H
+#define CT_BASE_FILENAME_H
 
 #include <stdbool.h>
 

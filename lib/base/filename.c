@@ -1,4 +1,4 @@
-#include "graph/filename.h"
+#include "base/filename.h"
 
 #include <string.h>
 #include <strings.h>
