@@ -109,7 +109,7 @@ def wider_than_text(size: Size, x: Any, args: tuple[Any, ...]) -> Size:
     """A real picture has more tokens than its prompt, and some mistakes show only then."""
     context = args[2] if len(args) > 2 else None
     rows = token_grid(size)[0] * math.prod(x.shape[2:-2])
-    columns = context.shape[-2] // rows + 1 if torch.is_tensor(context) else 0
+    columns = 0 if context is None else context.shape[-2] // rows + 1
     return size[0], max(size[1], columns * PATCH)
 
 
