@@ -33,7 +33,7 @@ construct(struct step *step, json *node, const json *object_info)
 	                              (struct circumstances){plan()->pack.name, .has_gpu = plan()->cuda});
 	bool was_stopped = guard_note_attempts(step->facts, strf("the constructor of %s", name));
 	/* A missing pack has a finding of its own. */
-	bool has_need = cause.kind == CAUSE_NEED && cause.need != NEED_SOFTWARE;
+	bool has_need = cause.kind == CAUSE_NEED && !cause.is_of_pack;
 
 	if (has_need && !was_stopped)
 		json_add_string(

@@ -31,7 +31,7 @@ is_of_its_kind(struct node_result result)
 	for (size_t i = 0; i < COUNT(result_kinds); i++)
 		if (same(result_kinds[i].type, result.declared))
 			return any_word(same, result.kind, result_kinds[i].kinds) || !result.kind ||
-			       same(result.kind, "None");
+			       any_word(same, result.kind, WORDS("None", "empty"));
 	return true;
 }
 

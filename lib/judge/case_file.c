@@ -27,7 +27,7 @@ static const struct record_key case_keys[] = {
 	KEY(case_record, without_pnginfo), KEY(case_record, on_empty_cache), KEY(case_record, family),
 	KEY(case_record, family_is_named), KEY(case_record, allowed_seconds),
 	KEY(case_record, has_made_up_text), KEY(case_record, is_sampled),
-	KEY(case_record, has_latent), KEY(case_record, connects_optional),
+	KEY(case_record, has_latent), KEY(case_record, is_output_node), KEY(case_record, connects_optional),
 	KEY(case_record, fills_texts), KEY(case_record, avoids_zero), KEY(case_record, is_larger), KEY(case_record, crashed_on_weights),
 	OPTIONAL_KEY(case_record, failed_after),
 	KEY(case_record, names_stand_in), KEY(case_record, has_guess), KEY(case_record, optional_inputs),

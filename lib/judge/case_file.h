@@ -31,7 +31,7 @@ struct case_record {
 	const char *variation; /* how it differs from the plain one: "with a batch of two" */
 	const char *varied;    /* the input that has another value */
 	json *prompt;
-	bool without_pnginfo;
+	bool is_output_node, without_pnginfo;
 	bool on_empty_cache;
 	double allowed_seconds; /* for the node itself */
 	const char *family;     /* of its stand-in models, as a title; NULL without any */

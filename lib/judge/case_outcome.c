@@ -201,7 +201,11 @@ judge_failed_sampling(struct judging *judging, struct cause cause, const json *f
 	const struct node_state *node = node_state_of(judging->draft.states, judging->record->node_id);
 
 	judging->outcome.stage = STAGE_SAMPLING;
-	if (!cause.in_pack && !node_may_have_hooks(node)) {
+	bool is_unpaired = false;
+	JSON_EACH (each, node->counts.results)
+		is_unpaired |= same(node_result_load(each).declared, "CONDITIONING") &&
+		               same(node_result_load(each).kind, "list of tensors");
+	if (!cause.in_pack && !node_may_have_hooks(node) && !is_unpaired) {
 		conclude(judging, CASE_UNUSED, raised);
 		return;
 	}
@@ -209,7 +213,7 @@ judge_failed_sampling(struct judging *judging, struct cause cause, const json *f
 	             strf("gave a result that, when it was sampled with, %s", raised));
 	judging->outcome.is_doubtful |=
 	    journal_has(judging->record->facts, FACT_RAISED_WHILE_CUT) ||
-	    (!cause.in_pack && node_returned_any(node, WORDS("LATENT", "CONDITIONING")));
+	    (!cause.in_pack && !is_unpaired && node_returned_any(node, WORDS("LATENT", "CONDITIONING")));
 }
 
 static void
@@ -226,7 +230,11 @@ judge_exception(struct judging *judging, const json *failure)
 	attach(judging, strf("%s%s", traceback_causes(journal_first(record->facts, FACT_CAUSES).causes),
 	                     text_or(traceback_text(failure), "")));
 	judging->outcome.topic = cause.topic;
-	if (is_ours || cause.kind == CAUSE_UNFIT) {
+	judging->outcome.is_own_line = cause.is_own_line;
+	if (same(json_string(failure, "exception_type"), "ExecutionBlocked")) {
+		conclude(judging, CASE_REFUSED,
+		         strf("blocked what follows (%s)", first_line(traceback_headline(failure))));
+	} else if (is_ours || cause.kind == CAUSE_UNFIT) {
 		conclude(judging, CASE_UNFIT,
 		         strf("needs ct's stand-in for %s, which does not fit this ComfyUI: %s %s",
 		              text_or(record->family, "a model"), text_or(type, "a node"), raised));
@@ -303,15 +311,18 @@ judge_return(struct judging *judging)
 	const char *id = judging->record->node_id, *type = prompt_type(judging->record->prompt, id);
 	const struct node_state *node = node_state_of(judging->draft.states, id);
 	json *findings = judging->outcome.findings, *finding = NULL;
+	/* An output node may only show its result. */
+	bool is_forgotten = node->counts.returned == 0 && !node_was_blocked(node) &&
+	                    !judging->record->variation && !judging->record->is_output_node;
 
 	if (node_returned_bare(node))
 		finding = finding_add(
 		    findings, judging->record->variation ? SEVERITY_WARNING : SEVERITY_ERROR, "bare-result",
 		    "%s returned a %s and not a tuple; write return (value,)", type, node->counts.container);
 	else if (node_returned_short(node))
-		finding = finding_add(findings, SEVERITY_WARNING, "short-return",
-		                      "%s returned %ld of its %ld outputs", type, node->counts.returned,
-		                      node->counts.declared);
+		finding = finding_add(findings, is_forgotten ? SEVERITY_ERROR : SEVERITY_WARNING,
+		                      "short-return", "%s returned %ld of its %ld outputs", type,
+		                      node->counts.returned, node->counts.declared);
 	if (finding) {
 		struct place place = place_of_call(judging->draft.evidence, id);
 		finding_locate(finding, place.file, place.line);
@@ -335,7 +346,7 @@ judge_stop(struct judging *judging, const struct case_record *record)
 	attach(judging, record->stack ? copy_string(record->stack) : NULL);
 	if (tried.kind) {
 		id = node_states_running(node_states_until(judging->draft.evidence, tried.t));
-		conclude(judging, CASE_GUARDED, strf("tried to %s", tried.what));
+		conclude(judging, CASE_GUARDED, strf("tried to %s", text_or(tried.what, "do harm")));
 	} else if (record->limit) {
 		conclude(judging, CASE_OVER_LIMIT, copy_string(record->limit));
 	} else if (record->crashed_on_weights) {

@@ -1,5 +1,4 @@
 #include "judge/construction.h"
-#include "graph/schema.h"
 
 #include <stdlib.h>
 
@@ -35,6 +34,18 @@ unfed_type(const char *node, const char *name, const json *object_info)
 	return type && !is_made(type, object_info) ? type : NULL;
 }
 
+/* The editor always sends its value, optional or not. */
+static bool
+is_widget(const char *node, const char *name, const json *object_info)
+{
+	struct inputs inputs = schema_inputs(json_get(object_info, node));
+	const struct input *input = schema_find(&inputs, name);
+	bool is = input && input->widget;
+
+	free(inputs.items);
+	return is;
+}
+
 static void
 check_method(const char *node, const json *account, const json *object_info, json *findings)
 {
@@ -61,7 +72,8 @@ check_method(const char *node, const json *account, const json *object_info, jso
 		                  : "");
 	}
 	LIST_EACH (parameter, needs) {
-		if (list_has(&required, parameter) || json_flag(account, "open_ended"))
+		if (list_has(&required, parameter) || json_flag(account, "open_ended") ||
+		    is_widget(node, parameter, object_info))
 			continue;
 		if (list_has(&optional, parameter) || json_includes(json_get(account, "hidden"), parameter))
 			finding_add(findings, SEVERITY_WARNING, "optional-without-default",

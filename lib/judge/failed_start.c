@@ -112,10 +112,12 @@ is_our_doing(const struct failed_start *start)
 	if (start->remedy == REMEDY_OTHER ||
 	    (start->remedy && (outcome->is_none || outcome->end == CASE_HOOKS_IDLE)))
 		return true;
-	if (record->has_made_up_text && (start->depends_on_text || outcome->topic == TOPIC_VALUE))
+	if (record->has_made_up_text &&
+	    (start->depends_on_text || (outcome->topic == TOPIC_VALUE && !outcome->is_own_line)))
 		return true;
 	return (record->has_guess && outcome->topic == TOPIC_TYPE) ||
-	       (outcome->topic == TOPIC_NETWORK && !record->family_is_named);
+	       (outcome->topic == TOPIC_NETWORK && (record->family || record->has_latent) &&
+	        !record->family_is_named);
 }
 
 enum blame
@@ -129,8 +131,9 @@ failed_start_blame(const struct failed_start *start)
 
 	if (outcome->end == CASE_RAN || is_our_doing(start))
 		return BLAME_NONE;
-	if (outcome->end == CASE_HOOKS_IDLE || outcome->topic == TOPIC_NETWORK || record->variation ||
-	    is_unfinished || start->depends_on_inputs || may_be_family(start))
+	if (outcome->end == CASE_HOOKS_IDLE || (outcome->topic == TOPIC_NETWORK && record->family) ||
+	    record->variation || is_unfinished || start->depends_on_inputs || start->lacks_controls ||
+	    may_be_family(start))
 		return BLAME_WARNING;
 	if (outcome->topic == TOPIC_UNBOUND)
 		return BLAME_ERROR;

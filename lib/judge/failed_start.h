@@ -10,6 +10,7 @@ struct failed_start {
 	size_t families, families_alike;
 	const char *last_family;
 	bool depends_on_text, depends_on_inputs; /* a later case went wrong in another way */
+	bool lacks_controls;                     /* the budget ran out before them */
 	enum remedy {
 		REMEDY_NONE,
 		REMEDY_SOCKETS,

@@ -66,6 +66,8 @@ settle_start(struct smoke_verdict *verdict, struct node_verdict *node)
 	enum blame blame = failed_start_blame(&start);
 
 	node->start = (struct failed_start){0};
+	if (blame == BLAME_ERROR && same(node->reason, "over_limit"))
+		start.outcome.words = strf("%s; with other inputs it %s", start.outcome.words, node->why);
 	if (blame != BLAME_NONE)
 		keep_finding(verdict, smoke_finding_of_start(&start.outcome, &start.record, blame),
 		             &start.record);
@@ -175,6 +177,7 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 		return;
 	}
 	node->has_line = true;
+	node->start.lacks_controls = same(line->node.reason, "budget");
 	node->cases_left += (size_t)line->node.cases_left;
 	node->thumbnail = kept(line->node.thumbnail);
 	if (line->node.reason && !node->ran && !node->reason) {

@@ -66,6 +66,23 @@ value_fits(json *value, const char *widget)
 	return !same(widget, "BOOLEAN") || json_object_is_type(value, json_type_boolean);
 }
 
+/* Had a widget been put in before the end, the last saved value would belong to one of those that have none.
+ */
+static bool
+may_have_shifted(const struct widgets *widgets, size_t saved)
+{
+	json *last = saved ? widgets->items[saved - 1].value : NULL;
+
+	for (size_t i = saved; last && i < widgets->count; i++) {
+		const struct input *input = &widgets->items[i].input;
+		if (input->choices && json_as_string(last) && !same(input->widget, DYNAMIC_COMBO)
+		        ? json_includes(input->choices, json_as_string(last))
+		        : !json_as_string(json_at(input->choices, 0)) && value_fits(last, input->widget))
+			return true;
+	}
+	return false;
+}
+
 /* More values than the node declares is common: scripts and uploads add widgets. */
 static bool
 check_values(const char *label, const struct widgets *widgets, json *findings)
@@ -73,6 +90,8 @@ check_values(const char *label, const struct widgets *widgets, json *findings)
 	for (size_t i = 0; i < widgets->count; i++) {
 		const struct widget *widget = &widgets->items[i];
 		if (!widget->saved && widgets->form == WIDGETS_BY_POSITION) {
+			if (!may_have_shifted(widgets, i))
+				return true;
 			finding_add(
 			    findings, SEVERITY_WARNING, "stale-widgets",
 			    "%s has more widgets than saved values, from %s on; unless they were added last, "
@@ -159,7 +178,9 @@ stale_values_in_prompt(const json *graph, const json *object_info, const json *o
 		const json *schema = json_get(object_info, type);
 		struct inputs inputs = schema_inputs(schema);
 		JSON_EACH_KEY (name, value, json_get(node, "inputs")) {
+			/* Users choose a model again anyway, since they sort their own into other folders. */
 			if (schema && names_a_file(json_as_string(value)) &&
+			    file_kind_of(json_as_string(value)) != FILE_MODEL &&
 			    contains(json_as_string(value), "\\"))
 				finding_add(findings, SEVERITY_WARNING, "backslash-path",
 				            "%s (node %s): %s is %s, which names a file only on Windows",

@@ -37,7 +37,7 @@ static const char *const desktop_modules[] = {
 static const char *const network_errors[] = {
 	"ECONNREFUSED", "ECONNRESET", "ENETUNREACH", "EHOSTUNREACH", "EADDRNOTAVAIL", "ETIMEDOUT", NULL,
 };
-static const char *const gpu_words[] = {"cuda", "gpu", "gpus", "mps", "xpu", "pin", NULL};
+static const char *const gpu_words[] = {"cuda", "gpu", "gpus", "mps", "xpu", NULL};
 /* clang-format on */
 
 static struct raised
@@ -131,22 +131,24 @@ need(struct cause *cause, enum need_kind kind, const char *name)
 	return true;
 }
 
+/* Native code of torch has only its words to tell of a device, or of a kernel that the CPU lacks. */
 static bool
 asked_for_gpu(const struct raised *raised)
 {
-	bool is_native = is_a(raised, "RuntimeError") && !same(raised->instruction, "RAISE_VARARGS");
-
-	/* So torch says that the CPU has no kernel for an operation or a precision. */
-	if (is_native && is_a(raised, "NotImplementedError"))
+	if (is_a(raised, "RuntimeError") && !same(raised->instruction, "RAISE_VARARGS") &&
+	    any_word(contains, raised->message,
+	             WORDS("CUDA", "NVIDIA driver", "support for mps", "' backend", "implemented for 'Half",
+	                   "implemented for 'BFloat16", "implemented for 'Float8")))
 		return true;
-	return any_of(raised->libraries, is_within, gpu_modules) ||
-	       any_of(raised->sources, same, gpu_words) ||
-	       ((raised->is_deliberate || is_native) && any_of(raised->words, same, gpu_words));
+	return any_of(raised->libraries, is_within, gpu_modules) || any_of(raised->words, same, gpu_words) ||
+	       ((raised->is_deliberate || is_a(raised, "IndexError")) &&
+	        any_of(raised->sources, same, gpu_words));
 }
 
 static bool
 find_missing_module(struct cause *cause, const struct raised *raised, bool was_caught, bool has_gpu)
 {
+	cause->is_of_pack = true;
 	if (!has_gpu && any_word(is_within, raised->name, gpu_modules))
 		return need(cause, NEED_GPU, raised->name);
 	/* No Python package has a hyphen in the name that imports it. */
@@ -163,7 +165,7 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 	bool is_misuse = is_a(raised, "TypeError") || is_a(raised, "AttributeError");
 
 	if (is_a(raised, "UnknownFamily"))
-		return need(cause, NEED_SOFTWARE, raised->message);
+		return need(cause, NEED_SOFTWARE, text_or(raised->message, "a newer ComfyUI"));
 	if (is_a(raised, "ModuleNotFoundError") && raised->name &&
 	    (raised->is_literal || json_count(raised->libraries) || was_caught))
 		return find_missing_module(cause, raised, was_caught, has_gpu);
@@ -181,9 +183,14 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 		return need(cause, NEED_NETWORK, NULL);
 	if (!is_misuse && any_of(raised->libraries, is_within, desktop_modules))
 		return need(cause, NEED_SOFTWARE, "a display or a sound card");
-	if (raised->is_set_elsewhere)
-		return need(cause, NEED_SOFTWARE, strf("the code of the pack that sets %s", raised->name));
-	return false;
+	if (is_a(raised, "KeyError") && same(json_as_string(json_at(raised->libraries, 0)), "os"))
+		return need(cause, NEED_SOFTWARE,
+		            strf("the variable %s", text_or(raised->message, "that it reads")));
+	if (!raised->is_set_elsewhere || same(raised->holder, "value"))
+		return false;
+	cause->is_of_pack = true;
+	return need(cause, NEED_SOFTWARE,
+	            strf("the code of the pack that sets %s", text_or(raised->name, "a name")));
 }
 
 static bool
@@ -191,24 +198,40 @@ find_weights(struct cause *cause, const struct raised *raised)
 {
 	if (raised->error_name && is_weights(raised->name))
 		return need(cause, NEED_MODEL, file_name_in(raised->name));
-	JSON_EACH (path, raised->absent_paths)
-		if (is_weights(json_as_string(path)))
+	bool may_be_reading = raised->is_deliberate || json_count(raised->libraries) ||
+	                      is_a(raised, "OSError") || is_a(raised, "RuntimeError");
+	JSON_EACH (path, may_be_reading ? raised->absent_paths : NULL)
+		if (is_weights(json_as_string(path)) && !contains(json_as_string(path), "/ComfyUI/output/"))
 			return need(cause, NEED_MODEL, file_name_in(json_as_string(path)));
 	return false;
 }
 
+static const char *
+unreached_host(struct journal facts)
+{
+	JOURNAL_EACH (fact, facts)
+		if (fact->kind == FACT_LACKED && same(fact->what, "connection"))
+			return fact->target;
+	return NULL;
+}
+
 /* A node may catch a failure, and raise another later. */
 static bool
-find_earlier_lack(struct cause *cause, const struct circumstances *circumstances, bool is_deliberate)
+find_earlier_lack(struct cause *cause, const struct circumstances *circumstances, const struct raised *last)
 {
-	JOURNAL_EACH (fact, circumstances->facts)
-		if (fact->kind == FACT_LACKED && same(fact->what, "connection"))
-			return need(cause, NEED_NETWORK, fact->target);
-	JOURNAL_EACH (fact, circumstances->facts)
-		if (fact->kind == FACT_LACKED && same(fact->node, circumstances->node_id) &&
-		    (is_deliberate || same(fact->what, "models")))
-			return need(cause, NEED_MODEL,
-			            strf("a file in models/%s", text_or(fact->target, "")));
+	if (unreached_host(circumstances->facts))
+		return need(cause, NEED_NETWORK, unreached_host(circumstances->facts));
+	JOURNAL_EACH (fact, circumstances->facts) {
+		const char *name = text_or(fact->target, "");
+		if (fact->kind != FACT_LACKED || !same(fact->node, circumstances->node_id))
+			continue;
+		if (!same(fact->what, "variable") && (last->is_deliberate || same(fact->what, "models")))
+			return need(cause, NEED_MODEL, strf("a file in models/%s", name));
+		if (same(fact->what, "variable") &&
+		    (last->is_deliberate || same(last->instruction, "RAISE_VARARGS") ||
+		     is_a(last, "TypeError")))
+			return need(cause, NEED_SOFTWARE, strf("the variable %s", name));
+	}
 	return false;
 }
 
@@ -244,22 +267,21 @@ ran_out_of_memory(const struct raised *raised)
 static bool
 find_lack(struct cause *cause, const json *chain, const struct circumstances *circumstances)
 {
-	bool is_deliberate = raised_at(chain, 0).is_deliberate;
+	struct raised last = raised_at(chain, 0);
 
 	for (size_t i = 0; i < json_count(chain); i++) {
 		struct raised raised = raised_at(chain, i);
-		if (!find_need(cause, &raised, is_deliberate && i > 0, circumstances->has_gpu))
+		if (!find_need(cause, &raised, last.is_deliberate && i > 0, circumstances->has_gpu))
 			continue;
-		if (cause->need == NEED_NETWORK && journal_has(circumstances->facts, FACT_LACKED))
-			find_earlier_lack(cause, circumstances, false);
-		return true;
+		return cause->need != NEED_NETWORK ||
+		       need(cause, NEED_NETWORK, unreached_host(circumstances->facts));
 	}
 	for (size_t i = 0; i < json_count(chain); i++) {
 		struct raised raised = raised_at(chain, i);
 		if (find_weights(cause, &raised))
 			return true;
 	}
-	return find_earlier_lack(cause, circumstances, is_deliberate);
+	return find_earlier_lack(cause, circumstances, &last);
 }
 
 struct cause

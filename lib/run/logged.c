@@ -39,7 +39,8 @@ logged_exceptions_judge(struct journal facts, struct circumstances circumstances
 		    strf("%s of the pack raised %s: %s; ComfyUI only logged it", text_or(fact->where, "code"),
 		         text_or(fact->exception_type, "an exception"),
 		         text_trim(text_shorten(text_or(fact->exception_message, ""), MESSAGE_BYTES)));
-		if (cause != CAUSE_NEED)
+		if (cause != CAUSE_NEED &&
+		    !(cause == CAUSE_REFUSAL && contains(text_lower(fact->where), "validate")))
 			finding_append(
 			    findings,
 			    (struct finding){

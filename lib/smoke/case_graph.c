@@ -94,6 +94,7 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .family_is_named = named.name,
 	    .names_stand_in = graph->names_stand_in,
 	    .has_made_up_text = graph->has_made_up_text,
+	    .is_output_node = json_flag(json_get(graph->object_info, node), "output_node"),
 	    .has_latent = graph->has_latent,
 	    .is_sampled = graph->is_sampled,
 	    .connects_optional = graph->settings.connects_all,

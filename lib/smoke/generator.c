@@ -78,8 +78,10 @@ primitive_link(struct case_graph *graph, const struct input *input, const char *
 		                    : json_object_get_type(preferred) == json_object_get_type(value);
 		if (is_alike && !same(json_as_string(preferred), ""))
 			value = json_share(preferred);
-		else
-			graph->has_made_up_text |= same(type, "STRING");
+		else if (same(type, "STRING"))
+			graph->has_made_up_text = true;
+		if (same(json_as_string(value), SOME_TEXT) && graph->settings.fills_texts)
+			value = json_new_string("1");
 		return case_graph_core(graph, primitives[i].node, 0, "value",
 		                       json_is_number(value) ? number_for(graph, input, value) : value, NULL);
 	}
@@ -324,7 +326,8 @@ use_outputs(const struct generator *generator, struct case_graph *graph, const j
 
 	for (size_t slot = 0; schema_output_type(schema, slot); slot++) {
 		const char *type = schema_output_type(schema, slot);
-		show(graph, link_new(graph->id, slot), type);
+		/* A preview that failed on a None beside a model would keep that from being sampled with. */
+		show(graph, link_new(graph->id, slot), json_has(links, "MODEL") ? "*" : type);
 		if (!json_has(links, type))
 			json_set(links, type, link_new(graph->id, slot));
 	}

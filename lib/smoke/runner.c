@@ -238,8 +238,8 @@ empty_cache(void)
 static void
 sort_facts(struct case_record *record)
 {
-	json *attempts = guard_take_attempts(),
-	     *lines = record->facts.lines || attempts ? json_new_array() : NULL;
+	json *attempts = guard_take_attempts(), *logged = logged_facts_take();
+	json *lines = record->facts.lines || attempts || logged ? json_new_array() : NULL;
 
 	JOURNAL_EACH (fact, record->facts) {
 		const char *type = fact->node ? prompt_type(record->prompt, fact->node) : NULL;
@@ -253,7 +253,6 @@ sort_facts(struct case_record *record)
 	}
 	if (json_count(attempts))
 		json_add(lines, json_share(json_at(attempts, 0)));
-	json *logged = lines ? logged_facts_take() : NULL;
 	if (logged)
 		json_extend(lines, logged);
 	json_free(logged);

@@ -11,6 +11,7 @@
 	"{'N':{'output':['IMAGE'],'input':{'required':{'image':['IMAGE'],'seed':['INT',{'min':0}],"          \
 	"'mode':['COMBO',{'options':['a']}]},'optional':{'text':['STRING',{'forceInput':true}],'on':['"      \
 	"BOOLEAN']}}},"                                                                                      \
+	"'Pad':{'input':{'required':{'left':['INT'],'top':['INT']}}},"                                       \
 	"'Tint':{'input':{'optional':{'tint':['COLOR'],'size':['INT']}}},"                                   \
 	"'Dyn':{'input':{'required':{'d':['COMFY_DYNAMICCOMBO_V3',{'options':[{'key':'x','inputs':"          \
 	"{'required':{'a':['INT']}}},{'key':'y'}]}],'on':['BOOLEAN']}}},"                                    \
@@ -102,6 +103,8 @@ test_construction(void)
 	      "behind a decorator that is only likely");
 	found(constructed("'optional':['a'],'method':{'takes':['a'],'needs':['a']}"),
 	      "warning:optional-without-default", "an optional input wants a default");
+	found(constructed("'optional':['on'],'method':{'takes':['on'],'needs':['on']}"), "",
+	      "but a widget is always sent");
 	found(constructed("'open_ended':true,'method':{'needs':['a']}"), "",
 	      "open-ended inputs may supply anything");
 	found(constructed("'only_raises':true,'method':{'needs':['a']}"), "warning:parameter-not-declared",
@@ -290,7 +293,8 @@ test_drift(void)
 	found(saved("1,'fixed','a',true,'extra'"), "", "a script's widget");
 	found(saved("1,'a',true"), "warning:stale-widgets",
 	      "a seed's control takes the next value, whatever it is");
-	found(saved("1,'fixed','a'"), "warning:stale-widgets", "too few values");
+	found(saved("1,'fixed','a'"), "", "too few values, of which the last can belong to no later widget");
+	found(saved_as("Pad", "8"), "warning:stale-widgets", "and of which it can");
 	found(saved("'a','fixed',1,true"), "warning:stale-widgets", "swapped values");
 	found(saved("9007199254740993,'fixed','a',true"), "warning:rounded-seed", "2^53 + 1 is rounded");
 	found(saved("12345678901234567000,'fixed','a',true"), "",

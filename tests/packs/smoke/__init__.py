@@ -17,6 +17,8 @@ import comfy.utils
 import folder_paths
 import numpy as np
 import torch
+from comfy_api.latest import io
+from comfy_execution.graph_utils import ExecutionBlocker
 from PIL import Image, ImageOps
 
 NODE_CLASS_MAPPINGS = {}
@@ -417,6 +419,91 @@ def first_card():
 @node("SoundLatent", (), latent=("LATENT",))
 def sound_latent(latent):
     video, sound = latent["samples"].unbind()
+
+
+@node("FloatAnd", ("MASK",), mask=("MASK",))
+def float_and(mask):
+    return (mask & mask,)
+
+
+@node("BadFallback", image=IMAGE)
+def bad_fallback(image):
+    try:
+        import flash_attn  # noqa: F401
+    except ImportError:
+        return (image.view(7),)
+
+
+@node("BarTypo", ())
+def bar_typo():
+    comfy.utils.ProgressBar(1).updat(1)
+
+
+@node("Unpacks", image=IMAGE, prefix=("STRING", {}))
+def unpacks(image, prefix):
+    height, width, channels = image.shape
+
+
+@node("WantsKey", ())
+def wants_key():
+    if not os.getenv("SOME_API_KEY"):
+        raise RuntimeError("set it first")
+
+
+@node("Blocks", image=IMAGE)
+def blocks(image):
+    return (ExecutionBlocker("no face"),)
+
+
+@node("NoFaces", members={"OUTPUT_IS_LIST": (True,)}, image=IMAGE)
+def no_faces(image):
+    return ([],)
+
+
+@node(
+    "Validates",
+    (),
+    members={"VALIDATE_INPUTS": classmethod(lambda cls, size: cls.chek(size))},
+    size=("INT", {}),
+)
+def validates(size):
+    return ()
+
+
+@node("ThreadArguments", ())
+def thread_arguments():
+    threading.Thread(target=cards, args=(1,)).start()
+    return ()
+
+
+@node("Unpaired", ("CONDITIONING",), conditioning=("CONDITIONING",))
+def unpaired(conditioning):
+    return (conditioning[0],)
+
+
+@node("Unnamed", image=IMAGE)
+def unnamed(image):
+    return {"image": image}
+
+
+class BareV3(io.ComfyNode):
+    @classmethod
+    def define_schema(cls):
+        return io.Schema("BareV3", inputs=[io.Image.Input("image")], outputs=[io.Image.Output()])
+
+    @classmethod
+    def execute(cls, image):
+        return image
+
+
+NODE_CLASS_MAPPINGS["BareV3"] = BareV3
+
+
+@node("SD15Narrow", MODEL, model=MODEL)
+def narrow(model):
+    model = model.clone()
+    model.set_model_attn2_patch(lambda q, k, v, extra: (q, k[..., :512], v))
+    return (model,)
 
 
 @node("Nothing", image=IMAGE)

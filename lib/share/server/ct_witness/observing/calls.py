@@ -5,9 +5,10 @@ import functools
 import sys
 import threading
 import zlib
+from collections.abc import Awaitable
 from typing import Any
 
-from . import constructing, facts, gpu, model_hooks, origins
+from . import constructing, facts, gpu, logged, model_hooks, origins
 from .journal import Journal
 from .origins import is_a
 from .signatures import Hooks
@@ -92,6 +93,15 @@ def returned_values(results: list[Any]) -> list[Any]:
     return [value for row in rows if is_a(row, tuple, list) for value in row]
 
 
+async def validated(validation: Awaitable[Any], function: str) -> Any:
+    """ComfyUI makes a refusal of whatever it raises."""
+    try:
+        return await validation
+    except Exception as error:
+        logged.note(error, f"a {function}")
+        raise
+
+
 def watch(execution: Any, hooks: Hooks) -> None:
     call, named = execution._async_map_node_over_list, hooks.reader("_async_map_node_over_list")
 
@@ -99,6 +109,8 @@ def watch(execution: Any, hooks: Hooks) -> None:
     async def call_watched(*args: Any, **kwargs: Any) -> Any:
         given = named(args, kwargs)
         node, function, inputs = given["obj"], given["func"], given["input_data_all"]
+        if Journal.leftovers and is_packs(node) and function.lower() == "validate_inputs":
+            return await validated(call(*args, **kwargs), function)
         if not is_packs(node) or threading.current_thread() is not Journal.worker or not Journal.is_open:
             return await call(*args, **kwargs)
         about = {"node": given["unique_id"], **place_of(node, function)}

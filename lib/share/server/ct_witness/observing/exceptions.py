@@ -7,7 +7,8 @@ import gc
 import os
 import re
 import sys
-from types import FrameType, FunctionType, ModuleType, TracebackType
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any
 
 from . import origins, pack_source
@@ -19,7 +20,10 @@ LONGEST_CHAIN = 12
 MOST_PATHS = 8
 # The interpreter tells of a call that does not fit in no other way.
 MISFIT = re.compile(r"(\S+)\(\) (takes|missing \d+ required|got an unexpected keyword|got multiple values)")
-CORE_OBJECTS = ("Tensor", "ndarray", "ModelPatcher", "CLIP", "VAE")
+CORE_OBJECTS = ("Tensor", "ndarray", "ModelPatcher", "CLIP")
+FAMILY_MODULES = ("comfy.sd", "comfy.supported_models", "comfy.latent_formats", "comfy.model_base")
+# These call a node, and take its result.
+EXECUTOR = ("execution.py", "comfy_api/latest/_io.py", "comfy_api/internal/__init__.py")
 
 
 def pack_of(file: str) -> str | None:
@@ -29,12 +33,13 @@ def pack_of(file: str) -> str | None:
 def origin_of(file: str) -> str | None:
     """None for a library, and for our own wrappers, which only watch."""
     if file.startswith(STAND_INS):
-        return "stand_in"
+        # Its layers pass a call that does not fit on to torch, as ComfyUI's own do.
+        return "comfyui" if file == STAND_INS + "layers.py" else "stand_in"
     if pack_of(file):
         return "pack"
     if not file.startswith(COMFYUI) or file.startswith(origins.PACKS) or "site-packages" in file:
         return None
-    return "executor" if file == COMFYUI + "execution.py" else "comfyui"
+    return "executor" if file.removeprefix(COMFYUI) in EXECUTOR else "comfyui"
 
 
 def entries_of(error: BaseException) -> list[TracebackType]:
@@ -50,27 +55,34 @@ def file_of(entry: TracebackType) -> str:
     return entry.tb_frame.f_code.co_filename
 
 
-def holder_of(value: Any) -> str:
-    """What kind of thing lacked an attribute."""
+def is_in_comfyui(name: str) -> bool:
+    word = re.compile(rf"\b{re.escape(name)}\b".encode())
+    sources = (file.read_bytes() for file in Path(COMFYUI).glob("comfy*/**/*.py"))
+    return any(name.encode() in source and word.search(source) for source in sources)
+
+
+def holder_of(value: Any, name: str) -> str:
+    """What kind of thing lacked an attribute. Those of a "network" depend on the model's family."""
     kind = value if is_a(value, type) else type(value)
     if is_a(value, ModuleType):
         return "module"
     if pack_of(origins.module_file(sys.modules.get(kind.__module__))):
         return "pack"
     if any(base.__name__ in CORE_OBJECTS for base in kind.__mro__):
+        return "network" if name == "tensors" else "core"  # of a latent with picture and sound
+    if kind.__module__.startswith("comfy.") and not is_in_comfyui(name):
         return "core"
-    is_network = is_a(value, sys.modules["torch"].nn.Module) or kind.__module__.startswith("comfy.")
+    is_network = is_a(value, sys.modules["torch"].nn.Module) or kind.__module__.startswith(FAMILY_MODULES)
     return "network" if is_network else "value"
 
 
-def callee_of(error: BaseException) -> dict[str, Any]:
+def callees_of(error: BaseException) -> list[CodeType] | None:
     """A call that does not fit leaves no frame of the function."""
     misfit = MISFIT.match(str(error)) if is_a(error, TypeError) else None
     if not misfit:
-        return {}
+        return None
     functions = (each for each in gc.get_objects() if type(each) is FunctionType)
-    files = {each.__code__.co_filename for each in functions if each.__qualname__ == misfit[1]}
-    return {"callees": sorted({pack_of(file) or origin_of(file) or "library" for file in files})}
+    return [each.__code__ for each in functions if each.__qualname__ == misfit[1]]
 
 
 def absent_paths(error: BaseException, frames: list[FrameType]) -> list[str]:
@@ -95,7 +107,7 @@ def missing_name(error: Any, own: list[FrameType], in_pack: list[FrameType]) -> 
         about = {"name": error.name, "is_literal": error.name in (*code.co_names, *code.co_consts)}
         if is_a(error, NameError):
             return {**about, "is_set_elsewhere": pack_source.sets_global(error.name, in_pack)}
-        about["holder"] = holder_of(error.obj)
+        about["holder"] = holder_of(error.obj, error.name)
         return {**about, **pack_source.sets_attribute(error.name, in_pack)}
     if is_a(error, ModuleNotFoundError) and type(error.name) is str:
         last = error.name.rpartition(".")[2]
@@ -128,10 +140,19 @@ def examine(error: BaseException) -> dict[str, Any]:
         facts["error_name"] = errno.errorcode.get(error.errno)
     facts["is_deliberate"] = bool(own) and not beneath and facts["instruction"] == "RAISE_VARARGS"
     with contextlib.suppress(Exception):  # these look at the pack's own objects
-        facts.update(callee_of(error), **missing_name(error, [entry.tb_frame for entry in own], in_pack))
+        if (callees := callees_of(error)) is not None:
+            files = {code.co_filename for code in callees}
+            facts["callees"] = sorted({pack_of(file) or origin_of(file) or "library" for file in files})
+        facts.update(missing_name(error, [entry.tb_frame for entry in own], in_pack))
         facts.update(pack_source.words_at(own[-1], facts["is_deliberate"]) if own else {})
         facts["absent_paths"] = absent_paths(error, in_pack[-1:] + beneath)
     return facts
+
+
+def context_of(error: BaseException, is_deliberate: bool) -> BaseException | None:
+    """What the pack had caught is no cause of an accident in the code that it fell back on."""
+    catcher = error.__context__ and error.__context__.__traceback__
+    return None if catcher and pack_of(file_of(catcher)) and not is_deliberate else error.__context__
 
 
 def chain(error: BaseException | None) -> list[dict[str, Any]]:
@@ -141,5 +162,7 @@ def chain(error: BaseException | None) -> list[dict[str, Any]]:
         while error is not None and len(found) < LONGEST_CHAIN:
             found.append(examine(error))
             members = getattr(error, "exceptions", None) if "Group" in type(error).__name__ else None
-            error = members[0] if members else error.__cause__ or error.__context__
+            error = (
+                members[0] if members else error.__cause__ or context_of(error, found[-1]["is_deliberate"])
+            )
     return found

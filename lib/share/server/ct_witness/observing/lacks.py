@@ -1,6 +1,8 @@
 """What a node looked for in vain. It may catch that failure, and raise another later."""
 
 import functools
+import os
+import re
 import socket
 import sys
 import threading
@@ -8,6 +10,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .journal import Journal
+
+# The hub's client always looks for its token, and can do without.
+SECRET = re.compile(r"^(?!HF_|HUGGING).*(KEY|TOKEN|SECRET|PASSWORD)")
 
 
 def note(what: str, name: str) -> None:
@@ -45,9 +50,23 @@ def searching(function: Callable[..., Any]) -> Callable[..., Any]:
     return search
 
 
+def reading_variable(function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def read(variables: Any, name: Any) -> Any:
+        try:
+            return function(variables, name)
+        except KeyError:
+            if Journal.calling and SECRET.search(str(name)):
+                note("variable", str(name))
+            raise
+
+    return read
+
+
 def watch() -> None:
     setattr(socket.socket, "connect", connecting(socket.socket.connect, 1))  # noqa: B010
     vars(socket)["getaddrinfo"] = connecting(socket.getaddrinfo, 0)
+    setattr(type(os.environ), "__getitem__", reading_variable(type(os.environ).__getitem__))  # noqa: B010
     folders = vars(sys.modules["folder_paths"])
     for name in {"get_filename_list", "get_full_path"} & folders.keys():
         folders[name] = searching(folders[name])

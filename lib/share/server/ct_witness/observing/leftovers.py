@@ -1,5 +1,6 @@
 """What a node leaves changed for all later ones: ComfyUI's and torch's functions, settings and threads."""
 
+import contextlib
 import os
 import sys
 import threading
@@ -13,11 +14,18 @@ from .journal import Journal
 THREAD_SECONDS = 1.0
 
 
+def default_device() -> str:
+    try:
+        return str(sys.modules["torch"].empty(0).device)
+    except (RuntimeError, AssertionError):
+        return "one that is not here"
+
+
 def settings() -> dict[str, str]:
     torch = sys.modules["torch"]
     return {
         "torch's default dtype": str(torch.get_default_dtype()),
-        "torch's default device": str(torch.empty(0).device),
+        "torch's default device": default_device(),
         "the working folder": str(os.stat(".").st_ino),
     }
 
@@ -48,9 +56,10 @@ class Leftovers:
         if not self.last_call:
             return
         (node, pack), self.last_call = self.last_call, None
-        for target, place in self.core.patches(pack, search_new=False):
-            if place.file:
-                Journal.record("left", node=node, what=f"replaced {target}", **place._asdict())
+        with contextlib.suppress(Exception):  # packs leave odd things in modules, and the worker must go on
+            for target, place in self.core.patches(pack, search_new=False):
+                if place.file:
+                    Journal.record("left", node=node, what=f"replaced {target}", **place._asdict())
         earlier, self.settings = self.settings, settings()
         for name in (name for name in earlier if earlier[name] != self.settings[name]):
             Journal.record("left", node=node, what=f"changed {name}")

@@ -7,7 +7,7 @@ import traceback
 from typing import Any
 
 from ..guarding import server as guard
-from . import facts, origins
+from . import exceptions, facts, origins
 from .journal import Journal
 
 # These functions of ComfyUI log what reaches ct in another way too. "get" calls IS_CHANGED.
@@ -23,6 +23,8 @@ def note(error: BaseException | None, where: str) -> None:
         return
     frames = traceback.walk_tb(error.__traceback__)
     places = [p for frame, line in frames for p in origins.in_pack(frame.f_code.co_filename, line)]
+    for code in () if places else exceptions.callees_of(error) or ():
+        places += origins.in_pack(code.co_filename, code.co_firstlineno)
     place = next((p for p in reversed(places) if p.pack != origins.OWN_PACK), None)
     occasion = (place, type(error), Journal.leftovers and Journal.prompt_id)  # a case may be run again
     if place and occasion not in Seen.occasions:

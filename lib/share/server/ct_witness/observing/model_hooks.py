@@ -31,7 +31,7 @@ def of_models(values: list[Any]) -> tuple[set[Place], set[Place]]:
     for model in (each for each in values if type(each).__name__.startswith("ModelPatcher")):
         options = model.model_options.get("transformer_options", {})
         inner.update(places_in([options.get("patches"), options.get("patches_replace")]))
-        outer.update(places_in([model.model_options, model.object_patches]))
+        outer.update(places_in([model.model_options, model.object_patches, model.wrappers]))
     return inner, outer
 
 

@@ -114,7 +114,7 @@ def sources_of(name: str, tree: ast.AST, frame: FrameType) -> Iterator[str]:
 
 
 def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
-    """Those of the statement that raised, or of its conditions; and of the sources of its empty values."""
+    """Those of the conditions of a raise; and of the sources of the empty values there, or in the line."""
     frame, line = entry.tb_frame, entry.tb_lineno
     tree = ast.parse(text_of(frame.f_code.co_filename))
     around = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and spans(node, line)]
@@ -128,13 +128,8 @@ def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
         name: frame.f_locals.get(name, frame.f_globals.get(name, ...))
         for name in re.findall(r"\w+", " ".join(parts))
     }
-    devices = [
-        str(each)
-        for each in values.values()
-        if type(each).__name__ in ("str", "device") and len(str(each)) < 8
-    ]
     empty = [
         name for name, each in values.items() if type(each) in (list, tuple, bool, type(None)) and not each
     ]
     sources = (source for name in empty for source in sources_of(name, tree, frame))
-    return {"words": words_in(parts + devices), "sources": words_in(sources)}
+    return {"words": words_in(parts if is_deliberate else []), "sources": words_in(sources)}

@@ -16,13 +16,17 @@ def type_name(declared: Any) -> str | None:
 
 def kind(items: list[Any]) -> str:
     """Of the first result on one output, such as "Tensor[n,n,n]"."""
-    value = items[0] if items else None
+    if not items:
+        return "empty"
+    value = items[0]
     if value is None or type(value).__name__ == "ExecutionBlocker":
         return "None"
     if is_a(value, sys.modules["torch"].Tensor):
         return f"Tensor[{','.join('n' * value.dim())}]"
     if is_a(value, Mapping):
         return "dict"
+    if type(value) is list and value and is_a(value[0], sys.modules["torch"].Tensor):
+        return "list of tensors"
     known = (list, tuple, str, int, float, sys.modules["numpy"].ndarray)
     return next((each.__name__ for each in known if is_a(value, each)), "object")
 

@@ -51,7 +51,9 @@ def of_tensor(tensor: Any) -> dict[str, Any]:
 
 def of_value(value: Any, depth: int = DEEPEST) -> dict[str, Any]:
     """Without running any code of the pack's own types."""
-    summary: dict[str, Any] = {"kind": "bool" if type(value) is bool else results.kind([value])}
+    summary: dict[str, Any] = {
+        "kind": type(value).__name__ if type(value) in (bool, list) else results.kind([value])
+    }
     if type(value) is sys.modules["torch"].Tensor:
         summary.update(of_tensor(value))
     elif type(value) is str:
