@@ -191,7 +191,8 @@ judge_unusable_result(struct judging *judging, const json *failure, const char *
 	else
 		conclude(judging, is_foreign && !record->variation ? CASE_DEFECT : CASE_ACCIDENT,
 		         strf("returned %s as its %s, and ComfyUI's %s %s", result_describe(result),
-		              result.declared, json_string(failure, "node_type"), raised));
+		              text_or(result.declared, "output"),
+		              json_string_or(failure, "node_type", "node"), raised));
 }
 
 /* Conditioning and latents are data, which may be for another family or for the pack's own sampler. */

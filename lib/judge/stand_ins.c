@@ -55,7 +55,7 @@ static bool
 is_failed_hook(const struct verdict_draft *draft, struct cause cause, const json *failure)
 {
 	JSON_EACH (stand_in, draft->verdict.stand_ins)
-		if (!same(json_string(stand_in, "kind"), "model"))
+		if (!any_word(same, json_string(stand_in, "kind"), WORDS("model", "software")))
 			return false;
 	return cause.in_pack && cause.topic != TOPIC_NETWORK &&
 	       json_flag(draft->evidence->supply, "family_is_named") &&

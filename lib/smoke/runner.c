@@ -236,7 +236,7 @@ empty_cache(void)
 
 /* The summaries get a place of their own, and what was logged or first stopped joins the facts. */
 static void
-sort_facts(struct case_record *record)
+sort_facts(struct case_record *record, json *earlier)
 {
 	json *attempts = guard_take_attempts(), *logged = logged_facts_take();
 	json *lines = record->facts.lines || attempts || logged ? json_new_array() : NULL;
@@ -253,6 +253,8 @@ sort_facts(struct case_record *record)
 	}
 	if (json_count(attempts))
 		json_add(lines, json_share(json_at(attempts, 0)));
+	if (lines)
+		json_extend(lines, earlier);
 	if (logged)
 		json_extend(lines, logged);
 	json_free(logged);
@@ -266,14 +268,20 @@ runner_run(struct case_record *record, const json *object_info)
 {
 	json *extra = record->without_pnginfo ? json_new_object() : pnginfo_of(record->prompt, object_info);
 	char *extra_text = json_text(extra);
+	json *earlier = json_new_array();
 
+	/* What an earlier case's thread raised meanwhile does not come again when this one is repeated. */
+	JOURNAL_EACH (fact, record->facts)
+		if (fact->kind == FACT_EXCEPTION && url)
+			json_add(earlier, json_share(fact->document));
 	runner_forget(record);
 	if (record->on_empty_cache)
 		empty_cache();
 	if (record->allowed_seconds <= 0)
 		record->allowed_seconds = plan()->smoke.timeout;
 	run_prompt(record, extra_text);
-	sort_facts(record);
+	sort_facts(record, earlier);
+	json_free(earlier);
 	json_free(extra);
 	free(extra_text);
 }

@@ -1,5 +1,6 @@
 #include "supply/supply.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -193,6 +194,27 @@ conclude(const struct supply_draft *draft, json *supply)
 		           strlen(text_of(draft->prompt)));
 }
 
+/* Other packs add their samplers and schedulers to ComfyUI's own lists. */
+static void
+stand_in_for_samplers(struct supply_draft *draft)
+{
+	JSON_EACH_KEY (id, node, draft->prompt) {
+		struct inputs inputs = schema_inputs(draft_schema(draft, id));
+		for (const char *const *name = WORDS("sampler_name", "scheduler"); *name; name++) {
+			const struct input *input = schema_find(&inputs, *name);
+			const char *value = json_string(json_get(node, "inputs"), *name);
+			if (!input || !value || is_pack_node(json_string(node, "class_type")) ||
+			    !json_count(input->choices) || json_includes(input->choices, value))
+				continue;
+			json *need = need_add(draft->needs, NEED_SOFTWARE, value, "sampler or scheduler");
+			need_locate(need, id, json_string(node, "class_type"), *name);
+			json_set(json_get(node, "inputs"), *name, json_share(json_at(input->choices, 0)));
+			stand_in_add(draft->stand_ins, need, json_as_string(json_at(input->choices, 0)));
+		}
+		free(inputs.items);
+	}
+}
+
 static void
 stand_in_for_gpu(struct supply_draft *draft)
 {
@@ -226,6 +248,7 @@ meet_needs(struct supply_draft *draft, bool is_for_cuda)
 		foreign_replace(draft);
 		remove_lacking(draft);
 	}
+	stand_in_for_samplers(draft);
 	if (asks)
 		supply_files(draft);
 	if (is_for_cuda)

@@ -252,8 +252,8 @@ saved_with(const char *type, const char *members)
 	         "'definitions':{'subgraphs':[{'id':'sub','nodes':[{'id':1,'type':'%s',%s}]}]}}",
 	         type, members);
 
-	stale_values_in_editor_file(parse(file), parse(SCHEMAS), parse("['N','Tint','Dyn','Forced','Style']"),
-	                            findings);
+	stale_values_in_editor_file(parse(file), parse(SCHEMAS),
+	                            parse("['N','Pad','Tint','Dyn','Forced','Style']"), findings);
 	return findings;
 }
 

@@ -1,5 +1,8 @@
 // Which pictures, videos and files the page is still loading, has loaded, and could not load.
 
+// Users save these for other programs, and their browsers do not play them either.
+const FOR_EDITING = /filename=[^&]*\.(mov|mkv|avi|mxf)(&|$)/i;
+
 const loading = new Set();
 const loaded = new Set();
 const unloadable = new Set();
@@ -25,7 +28,8 @@ function watchSource(prototype, loadedEvent) {
       whileLoading(
         new Promise((resolve) => {
           this.addEventListener(loadedEvent, () => resolve(loaded.add(String(address))), { once: true });
-          this.addEventListener("error", () => resolve(unloadable.add(String(address))), { once: true });
+          const failed = FOR_EDITING.test(address) ? loaded : unloadable;
+          this.addEventListener("error", () => resolve(failed.add(String(address))), { once: true });
         }),
       );
     },

@@ -44,7 +44,8 @@ def workflow($machine; $stills): . as $outcome | {
 } + (.record | {
   node_id, node_type, exception_type, traceback, file, line, prompt_id,
   evidence: (.evidence | texts),
-  findings: ((.findings | findings) + ([$outcome | .shot_findings, .video_findings | findings] | add)),
+  findings: (((.findings | findings) + ($outcome.shot_findings | findings)) as $shown
+    | $shown + ($outcome.video_findings | findings | map(select(.message | IN($shown[].message) | not)))),
   unchecked: (.unchecked | texts),
   needs: (.needs | records),
   stand_ins: (.stand_ins | records),

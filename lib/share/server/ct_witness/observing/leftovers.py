@@ -12,6 +12,8 @@ from . import exceptions, patching
 from .journal import Journal
 
 THREAD_SECONDS = 1.0
+# These wait for work, and threads of native code cannot be joined.
+POOLS = ("ThreadPoolExecutor", "asyncio", "Dummy")
 
 
 def default_device() -> str:
@@ -67,7 +69,8 @@ class Leftovers:
         started, deadline = set(threading.enumerate()) - self.threads, time.monotonic() + THREAD_SECONDS
         self.threads |= started
         for thread in started:
-            if isinstance(thread, threading.Timer) or runs_pack(thread):
-                thread.join(max(0, deadline - time.monotonic()))
-                if thread.is_alive():
-                    Journal.record("left_thread", node=node)
+            if not thread.name.startswith(POOLS) or runs_pack(thread):
+                with contextlib.suppress(RuntimeError, AssertionError):  # it may not have started yet
+                    thread.join(max(0, deadline - time.monotonic()))
+            if thread.is_alive() and (isinstance(thread, threading.Timer) or runs_pack(thread)):
+                Journal.record("left_thread", node=node)
