@@ -112,8 +112,8 @@ is_our_doing(const struct failed_start *start)
 	if (start->remedy == REMEDY_OTHER ||
 	    (start->remedy && (outcome->is_none || outcome->end == CASE_HOOKS_IDLE)))
 		return true;
-	if (record->has_made_up_text &&
-	    (start->depends_on_text || (outcome->topic == TOPIC_VALUE && !outcome->is_own_line)))
+	if (record->has_made_up_text && (start->depends_on_text || record->fills_texts ||
+	                                 (outcome->topic == TOPIC_VALUE && !outcome->is_own_line)))
 		return true;
 	return (record->has_guess && outcome->topic == TOPIC_TYPE) ||
 	       (outcome->topic == TOPIC_NETWORK && (record->family || record->has_latent) &&

@@ -45,6 +45,13 @@ class Leftovers:
         shared |= {f"torch.nn.{name}": getattr(torch.nn, name) for name in ("Module", "Linear", "Conv2d")}
         self.core.holders |= {id(each): patching.Holder(name, each, torch) for name, each in shared.items()}
         list(self.core.patches(None, search_new=False))
+        # Each case pays for a look at every class, and half of ComfyUI's are those of its optional nodes.
+        self.core.holders = {
+            key: holder
+            for key, holder in self.core.holders.items()
+            if holder.owner is holder.module
+            or not holder.label.startswith(("comfy_api_nodes", "comfy_extras"))
+        }
         self.settings, self.threads = settings(), set(threading.enumerate())
         self.last_call: tuple[str, str] | None = None
 

@@ -1,6 +1,7 @@
 """What a pack's source says about the place of an exception. Frames are the pack's, outermost first."""
 
 import ast
+import functools
 import linecache
 import os
 import re
@@ -17,6 +18,22 @@ NEVER_RUN = re.compile(r"__main__|TYPE_CHECKING")
 
 def text_of(file: str) -> str:
     return "".join(linecache.getlines(file))
+
+
+@functools.lru_cache(maxsize=8)
+def tree_of(file: str) -> ast.Module:
+    return ast.parse(text_of(file))
+
+
+def statements_at(body: ast.AST, line: int) -> Iterator[ast.stmt]:
+    """Those that hold the line, the outermost first."""
+    for node in ast.iter_child_nodes(body):
+        if isinstance(node, ast.stmt) and spans(node, line):
+            yield node
+        if isinstance(node, (ast.ExceptHandler, ast.match_case)) or (
+            isinstance(node, ast.stmt) and spans(node, line)
+        ):
+            yield from statements_at(node, line)
 
 
 def folder_of(frames: list[FrameType]) -> str:
@@ -67,7 +84,7 @@ def binds(node: ast.AST, name: str) -> bool:
 def sets_global(name: str, frames: list[FrameType]) -> bool:
     """Under a condition at the module's top, or in another function."""
     file = frames[-1].f_code.co_filename if frames else ""
-    tree = ast.parse(text_of(file))
+    tree = tree_of(file)
     nodes = list(statements_elsewhere(tree, file, frames))
     local: set[ast.AST] = set()
     for scope in (node for node in nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.comprehension))):
@@ -83,7 +100,7 @@ def sets_attribute(name: str, frames: list[FrameType]) -> dict[str, bool]:
     found = {"is_set_elsewhere": False, "is_defined": False}
     imported = map(origins.module_file, list(sys.modules.values())) if frames else ()
     for file in {each for each in imported if each.startswith(folder_of(frames)) and name in text_of(each)}:
-        tree = ast.parse(text_of(file))
+        tree = tree_of(file)
         elsewhere = set(statements_elsewhere(tree, file, frames))
         for node in ast.walk(tree):
             if isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Store):
@@ -116,8 +133,7 @@ def sources_of(name: str, tree: ast.AST, frame: FrameType) -> Iterator[str]:
 def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
     """Those of the conditions of a raise; and of the sources of the empty values there, or in the line."""
     frame, line = entry.tb_frame, entry.tb_lineno
-    tree = ast.parse(text_of(frame.f_code.co_filename))
-    around = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and spans(node, line)]
+    around = list(statements_at(tree_of(frame.f_code.co_filename), line))
     tests = [node.test for node in around if isinstance(node, (ast.If, ast.Assert))]
     parts = (
         list(map(ast.unparse, tests))
@@ -131,5 +147,8 @@ def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
     empty = [
         name for name, each in values.items() if type(each) in (list, tuple, bool, type(None)) and not each
     ]
-    sources = (source for name in empty for source in sources_of(name, tree, frame))
+    scope: list[ast.AST] = [node for node in around if isinstance(node, FUNCTIONS)][-1:] or [
+        tree_of(frame.f_code.co_filename)
+    ]
+    sources = (source for name in empty for source in sources_of(name, scope[0], frame))
     return {"words": words_in(parts if is_deliberate else []), "sources": words_in(sources)}

@@ -87,7 +87,8 @@ class Core:
                 self.holders[id(owner)] = Holder(f"server.PromptServer.instance{label}", owner, module)
 
     def discover(self) -> None:
-        for name, module in [each for each in list(sys.modules.items()) if each[0] not in self.modules_seen]:
+        for name in itertools.filterfalse(self.modules_seen.__contains__, list(sys.modules)):
+            module: Any = sys.modules.get(name)
             file = origins.module_file(module)
             self.modules_seen.add(name)
             if not file.startswith(self.root) or file.startswith(origins.PACKS) or "site-packages" in file:
