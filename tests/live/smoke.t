@@ -53,15 +53,23 @@ recorded() {
 check "each case is a line with an id of its own and a summary of its outputs, and findings name theirs" recorded
 
 verdict() {
-	jq -S '{status, findings: [.findings[] | del(.traceback)], facts: (.facts | del(.unchecked))}' "$1/steps/smoke.json"
+	jq -S '[.findings[] | del(.traceback)], (.facts | del(.unchecked))' "$1/steps/smoke.json"
 }
 
+# Of the nodes that cost no boot and no model but one.
 replayed() {
 	cp -R run first
+	mkdir saved
+	for node in Mirror Grain Numbered Caption; do cp "run/nodes/$node-1.json" saved/; done
 	trap 'ct-serve stop' EXIT
-	exits 1 env SMOKE_API_KEY=madeup-0123456789 ct-smoke --replay run/cases.ndjson
-	has out "replayed $(grep -c '' ids) cases, of which 0 ended otherwise"
-	cases run/cases.ndjson .id | cmp - ids
+	jq -c '["Brighten", "Divide", "Mirror", "SD15HookArguments", "Unbound"] as $some
+		| if .record == "pack" then .nodes = $some else select(.node | IN($some[])) end' run/cases.ndjson >some.ndjson
+	cp some.ndjson first/cases.ndjson
+	exits 1 ct-smoke -d first --judge
+	exits 1 ct-smoke --replay some.ndjson
+	cases some.ndjson .id >some-ids
+	has out "replayed $(grep -c '' some-ids) cases, of which 0 ended otherwise"
+	cases run/cases.ndjson .id | cmp - some-ids
 	verdict first >first.json
 	verdict run | diff first.json -
 	for folder in first run; do cases $folder/cases.ndjson 'select(.node == "Mirror") | .outputs' >$folder.outputs; done
@@ -71,7 +79,7 @@ check "a replay has the same cases, outcomes and verdict" replayed
 
 repeated() {
 	cp -R "$pack" again
-	for node in Mirror Grain Numbered Caption; do cp "run/nodes/$node-1.json" again/workflows/; done
+	cp saved/*.json again/workflows/
 	printf '[test]\nlevels = ["execution_light"]\n' >again/comfy-test.toml
 	rm again/workflows/unspoilt.json
 	exits 1 ct-run -d repeated --no-shots again

@@ -147,8 +147,7 @@ def words_at(entry: TracebackType, is_deliberate: bool) -> dict[str, list[str]]:
     empty = [
         name for name, each in values.items() if type(each) in (list, tuple, bool, type(None)) and not each
     ]
-    scope: list[ast.AST] = [node for node in around if isinstance(node, FUNCTIONS)][-1:] or [
-        tree_of(frame.f_code.co_filename)
-    ]
-    sources = (source for name in empty for source in sources_of(name, scope[0], frame))
+    functions = (node for node in reversed(around) if isinstance(node, FUNCTIONS))
+    scope: ast.AST = next(functions, None) or tree_of(frame.f_code.co_filename)
+    sources = (source for name in empty for source in sources_of(name, scope, frame))
     return {"words": words_in(parts if is_deliberate else []), "sources": words_in(sources)}
