@@ -31,7 +31,7 @@ reported() {
 	json run/results.json '[.levels[].findings[] | select(.nodes) | .file] | unique' '["__init__.py"]'
 	json run/results.json '.levels[].findings[] | select(.nodes[0] == "Brighten") | .line' \
 		"$(grep -n 'clamp(image' "$pack/__init__.py" | cut -d : -f 1)"
-	has terminal "Nodes:     $(($(cut -f 2 expected | grep -c '^ran$') + 1)) of $(grep -c '' expected) nodes ran"
+	has terminal "Nodes:     $(($(cut -f 2 expected | grep -c '^ran$') + 1)) of $(grep -vc no_outputs expected) nodes ran"
 	grep -q 'nodes" name="Crash" [^>]*><failure' run/junit.xml
 	grep -q 'nodes" name="OnGpu" [^>]*><skipped message="needs a GPU' run/junit.xml
 	test -s "run/$(jq -r '.node_results[] | select(.name == "Invert") | .thumbnail' run/results.json)"
@@ -175,7 +175,7 @@ END
 	json lone-run/results.json '.node_results | map("\(.name) \(.reason)") | join(", ")' \
 		'Compile guarded, Hang over_limit, Invert null, Late null, Poster null'
 	has out "Compile tried to start torch's compiler"
-	equal "$(sed -n 's/^imported torch before prestartup: //p' lone-run/server.log | xargs)" "False False"
+	equal "$(sed -n 's/^imported torch before prestartup: //p' lone-run/server.log | xargs)" "False False False"
 }
 check "sizes are small, an import is not timed, nothing is compiled, and a prestartup script comes before torch" costly_nodes
 

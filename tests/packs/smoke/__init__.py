@@ -4,6 +4,7 @@ import ast
 import contextlib
 import ctypes
 import functools
+import itertools
 import json
 import os
 import signal
@@ -572,7 +573,14 @@ def flux_swapped(model):
 
 @node("FluxLongText", MODEL, model=MODEL)
 def flux_long_text(model):
-    return patched(model, block=lambda args, extra: (args["txt"][0, 200], extra["original_block"](args))[1])
+    def block(args, extra):
+        args["txt" if "txt" in args else "img"][0, 200]
+        return args
+
+    model = model.clone()
+    for kind, number in itertools.product(("double_block", "single_block"), range(38)):  # all, to save time
+        model.set_model_patch_replace(block, "dit", kind, number)
+    return (model,)
 
 
 @node("Flux2Patch", MODEL, model=MODEL)
