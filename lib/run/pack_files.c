@@ -98,7 +98,8 @@ lies_in_foreign_folder(char *path, const char *top, json *answers)
 	for (char *slash = path + strlen(top); !inside && (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
 		if (!json_has(answers, path))
-			json_set_flag(answers, path, is_rundir(path) || is_environment(path));
+			json_set_flag(answers, path,
+			              is_rundir(path) || is_environment(path) || holds_tree_places(path));
 		inside = json_flag(answers, path);
 		*slash = '/';
 	}
