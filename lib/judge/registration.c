@@ -95,7 +95,7 @@ check_import(struct judging *judging)
 		return;
 	struct cause need = cause_of(judging->import.chain,
 	                             (struct circumstances){evidence->pack, .has_gpu = evidence->has_gpu});
-	if (need.kind == CAUSE_NEED && !need.is_of_pack && need.need != NEED_MODEL) {
+	if (cause && need.kind == CAUSE_NEED && !need.is_of_pack && need.need != NEED_MODEL) {
 		struct place place =
 		    traceback_blame(traceback_text(judging->import.document), evidence->pack);
 		json_set_string(judging->facts, "need",

@@ -310,8 +310,8 @@ cause_of(const json *chain, struct circumstances circumstances)
 		return cause;
 	else if (last.is_deliberate ? cause.topic != TOPIC_UNBOUND : same(last.origin, "stand_in"))
 		cause.kind = CAUSE_REFUSAL;
-	else if (lacks_own_file(&root))
-		cause.kind = CAUSE_DEFECT;
+	else
+		cause.kind = lacks_own_file(&root) ? CAUSE_DEFECT : CAUSE_ACCIDENT;
 	return cause;
 }
 

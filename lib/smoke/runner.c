@@ -96,15 +96,11 @@ static void
 renew(struct allowance *allowance, const struct case_record *record)
 {
 	for (; allowance->facts_seen < record->facts.count; allowance->facts_seen++) {
-		enum fact_kind kind = record->facts.facts[allowance->facts_seen].kind;
-		if (kind == FACT_CALL)
-			allowance->seconds = record->allowed_seconds;
-		else if (kind == FACT_ENTER &&
-		         !same(record->facts.facts[allowance->facts_seen].owner, record->node_id))
-			allowance->seconds = fmax(record->allowed_seconds, COMFYUI_SECONDS);
-		else if (kind == FACT_ENTER)
-			allowance->seconds = record->allowed_seconds;
-		else if (kind != FACT_IMPORTING)
+		const struct fact *fact = &record->facts.facts[allowance->facts_seen];
+		bool is_other = fact->kind == FACT_ENTER && !same(fact->owner, record->node_id);
+		if (fact->kind == FACT_CALL || fact->kind == FACT_ENTER)
+			allowance->seconds = fmax(record->allowed_seconds, is_other ? COMFYUI_SECONDS : 0);
+		else if (fact->kind != FACT_IMPORTING)
 			continue;
 		allowance->until = fmin(clock_now() + allowance->seconds, allowance->at_most);
 	}

@@ -36,8 +36,8 @@ class Hooks:
     def unfit(self) -> list[str]:
         unfit = [f"execution.{path}" for path in NEEDED if not self.fit(path)]
         # The guard and the protection of models wrap this one.
-        has_writer = hasattr(sys.modules.get("torch.serialization"), "_open_zipfile_writer")
-        return unfit if has_writer else [*unfit, "torch.serialization._open_zipfile_writer"]
+        module, writer = sys.modules.get("torch.serialization"), "_open_zipfile_writer"
+        return [*unfit, f"torch.serialization.{writer}"] if module and not hasattr(module, writer) else unfit
 
     def reader(self, path: str) -> Callable[[tuple[Any, ...], dict[str, Any]], dict[str, Any]]:
         """Gives the arguments of a call by name."""
