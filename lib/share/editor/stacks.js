@@ -18,8 +18,12 @@ const callers = () => framesOf(new Error());
 Object.defineProperty(window, "ctNoteThrow", {
   value(thrown) {
     if (thrown?.stack) return;
+    const frames = callers();
+    const earlier = traces.get(thrown);
+    // The frontend only passes on what it has caught.
+    if (earlier && earlier.node === doing.node && !frames[0]?.url.includes("/extensions/")) return;
     traces.delete(thrown);
-    traces.set(thrown, { frames: callers(), ...doing });
+    traces.set(thrown, { frames, ...doing });
     if (traces.size > MOST_TRACED_VALUES) traces.delete(traces.keys().next().value);
   },
 });
