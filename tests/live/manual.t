@@ -42,7 +42,7 @@ expectations() {
 		"3": {class_type: "PreviewImage", inputs: {images: ["2", 0]}}}' >example_workflows/too-many-shades.json
 	exits 1 ct-run --no-shots
 	has out 'has no description'
-	has out 'DemoMeasure is in [test.smoke] exclude'
+	json comfy-test-results/results.json '.node_results[] | select(.name == "DemoMeasure") | [.ran_in_smoke, .cases]' '[false,0]'
 	json comfy-test-results/results.json '[.failed_level, .summary.passed]' '["custom",5]'
 }
 check "expectations, a hook and settings for smoke" expectations
