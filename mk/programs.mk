@@ -13,6 +13,7 @@ PROGRAMS += bin/ct-init
 PROGRAMS += bin/ct-install
 PROGRAMS += bin/ct-lint
 PROGRAMS += bin/ct-lint-javascript
+PROGRAMS += bin/ct-outline
 PROGRAMS += bin/ct-queue
 PROGRAMS += bin/ct-record
 PROGRAMS += bin/ct-register

@@ -9,11 +9,11 @@
 #include "judge/validation.h"
 #include "run/job.h"
 #include "run/need.h"
-#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/status.h"
 #include "run/step.h"
+#include "server/supplied_files.h"
 #include "server/validator.h"
 
 static const json *registration;
@@ -39,7 +39,7 @@ ask_validator(const char *name, const json *supply)
 		return schema_check(json_load(job_prompt_path(name)), registered_schemas());
 	if (!file_read(job_prompt_path(name), JSON_MAX_BYTES, &prompt))
 		die(EXIT_USAGE, "%s has no prompt.json; run ct-convert first", name);
-	placed_files_set(json_get(supply, "files"));
+	supplied_files_place(supply);
 	return validator_ask(name, prompt.data);
 }
 

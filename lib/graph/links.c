@@ -85,6 +85,17 @@ prompt_upstream(const json *prompt, const json *nodes)
 }
 
 json *
+prompt_upstream_of(const json *prompt, const char *id)
+{
+	json *start = json_new_object();
+
+	json_set_flag(start, id ? id : "", true);
+	json *found = prompt_upstream(prompt, start);
+	json_free(start);
+	return found;
+}
+
+json *
 prompt_downstream(const json *prompt, const json *nodes)
 {
 	return spread(prompt, nodes, false);

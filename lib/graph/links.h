@@ -12,6 +12,8 @@ json *prompt_inputs(const json *prompt, const char *id);
 const char *prompt_type(const json *prompt, const char *id);
 /* A new set: these nodes, and all that feeds them. */
 json *prompt_upstream(const json *prompt, const json *nodes);
+/* The same for one node. */
+json *prompt_upstream_of(const json *prompt, const char *id);
 /* A new set: these nodes, and all that they feed. */
 json *prompt_downstream(const json *prompt, const json *nodes);
 /* Whether any node is linked to this one; with a slot of 0 or more, to that output. */

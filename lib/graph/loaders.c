@@ -27,6 +27,25 @@ input_names_model(const char *input)
 	return false;
 }
 
+json *
+full_precision_in(const struct input *input)
+{
+	JSON_EACH (choice, input->choices)
+		if (any_word(same, json_as_string(choice), WORDS("fp32", "float32", "FP32")) &&
+		    !contains(input->name, "quant"))
+			return choice;
+	return NULL;
+}
+
+const struct model_kind *
+model_kind_in(const char *folder)
+{
+	for (const struct model_kind *kind = model_kinds; kind->name; kind++)
+		if (same(folder, kind->folder))
+			return kind;
+	return NULL;
+}
+
 const struct model_kind *
 model_kind_of(const json *schema, const char *input)
 {

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/job.h"
-#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
@@ -12,6 +11,7 @@
 #include "server/log_excerpt.h"
 #include "server/prompt.h"
 #include "server/server.h"
+#include "server/supplied_files.h"
 
 /* However short the workflows' timeout, a server may take this long over a prompt of ours. */
 #define HOUSEKEEPING_SECONDS 30.0
@@ -88,6 +88,17 @@ tidy_own_server(void)
 	return trouble;
 }
 
+/* A pack may keep a network that it loaded from a stand-in. */
+static bool
+has_met_stand_ins(void)
+{
+	struct server server = server_look();
+
+	return server.state == SERVER_READY &&
+	       json_flag(http_json(http_get(server.url, "/ct/state", clock_now() + HOUSEKEEPING_SECONDS)),
+	                 "has_stand_ins");
+}
+
 static void
 ready_own_server(json *queued, bool restart)
 {
@@ -142,8 +153,9 @@ submit_prepare(const char *workflow)
 	if (plan_is_attached())
 		ready_attached_server(server_look().url);
 	else
-		ready_own_server(queued, was_cached);
-	placed_files_set(json_get(supply, "files"));
+		ready_own_server(queued,
+		                 was_cached || (!json_flag(supply, "allowed") && has_met_stand_ins()));
+	supplied_files_place(supply);
 	struct server server = server_look();
 	if (!server.url)
 		die(EXIT_TOOL, "the server's keeper has died; see %s/session.log", rundir_name);

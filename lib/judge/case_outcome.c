@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "judge/calls.h"
+#include "judge/own_weights.h"
 #include "judge/refusal.h"
 #include "judge/side_effects.h"
 #include "run/finding.h"
@@ -38,20 +39,11 @@ attach(struct judging *judging, const char *traceback)
 	judging->outcome.place = traceback_blame(traceback, judging->pack->name);
 }
 
-/* The ids of the node and of all that feed it, as keys. */
-static json *
-upstream_of(const struct case_record *record, const char *id)
-{
-	json *start = json_new_object();
-
-	json_set_flag(start, id, true);
-	return prompt_upstream(record->prompt, start);
-}
-
 static bool
 is_feeder(const struct case_record *record, const char *id)
 {
-	return !same(id, record->node_id) && json_has(upstream_of(record, record->node_id), id);
+	return !same(id, record->node_id) &&
+	       json_has(prompt_upstream_of(record->prompt, record->node_id), id);
 }
 
 static size_t
@@ -59,7 +51,7 @@ pack_nodes_up_to(const struct judging *judging, const char *id)
 {
 	size_t count = 0;
 
-	JSON_EACH_KEY (each, flag, upstream_of(judging->record, id))
+	JSON_EACH_KEY (each, flag, prompt_upstream_of(judging->record->prompt, id))
 		count += json_includes(judging->pack->nodes, prompt_type(judging->record->prompt, each));
 	return count;
 }
@@ -73,6 +65,7 @@ blame_feeder(struct judging *judging, const char *id, const char *words)
 	if (!is_feeder(record, id))
 		return false;
 	judging->outcome.culprit = copy_string(prompt_type(record->prompt, id));
+	judging->outcome.outline = judging->outcome.remedy = NULL;
 	conclude(judging, CASE_UNFED,
 	         strf("needs an input from %s, which %s", judging->outcome.culprit, words));
 	return true;
@@ -126,6 +119,35 @@ is_refused_zero(const struct case_record *record, struct cause cause)
 }
 
 static void
+need_real_values(struct judging *judging, const char *words)
+{
+	conclude(judging, CASE_NEEDS,
+	         strf("needs real weights, since made-up ones find nothing: it %s", words));
+}
+
+static void
+weigh_weights(struct judging *judging, struct cause cause, const json *failure, const char *raised)
+{
+	const struct case_record *record = judging->record;
+	struct own_weights weights = own_weights_of(judging->draft.evidence, json_string(failure, "node_id"),
+	                                            &cause, record->role == CASE_VARIATION);
+	bool is_unexplained = judging->outcome.end == CASE_REFUSED || judging->outcome.end == CASE_ACCIDENT;
+
+	if (weights.role == WEIGHTS_LACKING) {
+		const char *tried =
+		    same(weights.file->stage, "given") ? "" : strf(": on a stand-in it %s", raised);
+		conclude(judging, CASE_NEEDS, strf("needs %s%s", own_weights_need(weights.file), tried));
+		judging->outcome.remedy = own_weights_remedy(weights.file);
+	} else if (weights.role == WEIGHTS_FOUND_NOTHING && judging->outcome.end == CASE_ACCIDENT) {
+		need_real_values(judging, raised);
+	} else if (weights.role == WEIGHTS_REFUSED && !record->family) {
+		judging->outcome.outline = copy_string(weights.file->name);
+	} else if (!weights.role && is_unexplained && record->names_stand_in && cause.topic != TOPIC_CALL) {
+		conclude(judging, CASE_NEEDS, strf("needs real weights: on a stand-in it %s", raised));
+	}
+}
+
+static void
 follow_cause(struct judging *judging, struct cause cause, const json *failure, const char *raised)
 {
 	if (cause.kind == CAUSE_NEED) {
@@ -145,9 +167,7 @@ follow_cause(struct judging *judging, struct cause cause, const json *failure, c
 		             : CASE_ACCIDENT,
 		         raised);
 	}
-	bool is_unexplained = judging->outcome.end == CASE_REFUSED || judging->outcome.end == CASE_ACCIDENT;
-	if (is_unexplained && judging->record->names_stand_in && cause.topic != TOPIC_CALL)
-		conclude(judging, CASE_NEEDS, strf("needs real weights: on a stand-in it %s", raised));
+	weigh_weights(judging, cause, failure, raised);
 }
 
 /* What the node gave to one that failed, with its slot. A None comes before any other. */
@@ -226,7 +246,8 @@ judge_exception(struct judging *judging, const json *failure)
 	struct cause cause = verdict_draft_cause(&judging->draft, failure);
 	bool is_later = !same(id, record->node_id) && !is_feeder(record, id);
 	bool is_ours = record->family && !cause.in_pack && id && !pack_nodes_up_to(judging, id) &&
-	               cause.kind != CAUSE_NEED && cause.kind != CAUSE_MEMORY;
+	               !journal_has(record->facts, FACT_WEIGHTS) && cause.kind != CAUSE_NEED &&
+	               cause.kind != CAUSE_MEMORY;
 
 	attach(judging, strf("%s%s", traceback_causes(journal_first(record->facts, FACT_CAUSES).causes),
 	                     text_or(traceback_text(failure), "")));
@@ -400,9 +421,14 @@ judge_case(const struct case_record *record, const struct pack_record *pack)
 			judge_return(&judging);
 	}
 	judge_side_effects(&judging.draft, judging.outcome.findings);
+	judge_ignored_weights(&judging.draft, judging.outcome.findings);
+	bool has_weights = own_weights_of(&evidence, record->node_id, NULL, true).role;
+	if (has_weights && judging.outcome.end == CASE_ACCIDENT &&
+	    (judging.outcome.is_not_finite || judging.outcome.is_none))
+		need_real_values(&judging, judging.outcome.words);
 	if (judging.outcome.end == CASE_ACCIDENT)
 		judging.outcome.is_doubtful |=
-		    record->has_guess || pack_nodes_up_to(&judging, record->node_id) > 1;
+		    has_weights || record->has_guess || pack_nodes_up_to(&judging, record->node_id) > 1;
 	if (!judging.outcome.place.file)
 		judging.outcome.place = place_of_call(&evidence, record->node_id);
 	judging.outcome.seconds = node->seconds;

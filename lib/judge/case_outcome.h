@@ -35,7 +35,9 @@ struct case_outcome {
 	enum case_end end;
 	enum case_stage stage;
 	enum cause_topic topic;
-	const char *words; /* to follow the node's name: "raised ..." */
+	const char *words;   /* to follow the node's name: "raised ..." */
+	const char *remedy;  /* for a need */
+	const char *outline; /* the name of the file on whose true outline it failed */
 	const char *traceback;
 	struct place place;
 	const char *culprit; /* the type of the node that left it unfed, or the undeclared package */

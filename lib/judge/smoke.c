@@ -1,6 +1,7 @@
 #include "judge/smoke.h"
 
 #include "base/text.h"
+#include "judge/own_weights.h"
 #include "judge/smoke_findings.h"
 
 static const char *const reasons[] = {
@@ -20,8 +21,10 @@ kept(const char *text)
 struct smoke_verdict
 smoke_verdict_open(void)
 {
-	return (struct smoke_verdict){
-	    .pack.name = "", .findings = json_new_array(), .prompts = json_new_object()};
+	return (struct smoke_verdict){.pack.name = "",
+	                              .findings = json_new_array(),
+	                              .prompts = json_new_object(),
+	                              .outlines.taken = json_new_object()};
 }
 
 struct node_verdict *
@@ -56,6 +59,8 @@ give_up(struct node_verdict *node, const struct case_outcome *outcome)
 		node->why = strf("was given made-up inputs, and %s", node->why);
 	if (outcome->place.file && outcome->traceback && outcome->end != CASE_UNFED)
 		node->why = strf("%s, at %s:%ld", node->why, outcome->place.file, outcome->place.line);
+	if (outcome->remedy)
+		node->why = strf("%s. %s", node->why, outcome->remedy);
 }
 
 /* Once a case has run, or none is left. */
@@ -85,6 +90,22 @@ settle_start(struct smoke_verdict *verdict, struct node_verdict *node)
 	}
 }
 
+static json *
+list_own_weights(const struct case_record *record)
+{
+	json *files = json_new_array();
+
+	JOURNAL_EACH (fact, record->facts) {
+		if (!own_weights_is_last(record->facts, fact))
+			continue;
+		json *file = json_add(files, json_new_with("name", fact->name));
+		json_set_string(file, "source", fact->source);
+		json_set_string(file, "how", own_weights_source(fact));
+		json_set_flag(file, "without_hub", fact->without_hub);
+	}
+	return files;
+}
+
 /* Whether the outcome is one to report. */
 static bool
 take_start(struct node_verdict *node, const struct case_outcome *outcome, const struct case_record *record)
@@ -93,11 +114,16 @@ take_start(struct node_verdict *node, const struct case_outcome *outcome, const 
 		node->plain = *outcome;
 	failed_start_take(&node->start, outcome, record);
 	if (outcome->end == CASE_RAN || (outcome->end == CASE_UNUSED && !node->unsampled)) {
-		node->on_stand_ins = record->family;
+		node->stand_ins = list_own_weights(record);
+		node->on_stand_ins = record->family || json_count(node->stand_ins);
 		node->ran = outcome->end == CASE_RAN || !record->is_sampled;
 		node->unsampled = !node->ran;
 		node->seconds = outcome->seconds;
 		node->reason = node->why = NULL;
+	} else if (outcome->end == CASE_NEEDS && journal_has(record->facts, FACT_WEIGHTS)) {
+		/* Another file or other inputs may do. This says more than a refusal of the plain ones. */
+		if (node->plain.end != CASE_NEEDS)
+			node->plain = *outcome;
 	} else if (outcome->end > CASE_NEEDS || (outcome->end == CASE_NEEDS && record->role == CASE_PLAIN)) {
 		/* A fallback's limit says less than what the plain case raised. */
 		bool is_refused = outcome->end == CASE_OVER_LIMIT && node->plain.end == CASE_REFUSED;
@@ -139,6 +165,8 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 		    (struct case_outcome){CASE_UNFIT, .words = verdict->unfit, .findings = outcome.findings};
 	if (outcome.end == CASE_UNFIT && !verdict->unfit)
 		verdict->unfit = outcome.words;
+	if (record->role != CASE_CONTROL && outlines_take_case(&verdict->outlines, &outcome, record))
+		outcome.end = CASE_REFUSED;
 	if (record->role == CASE_CONTROL) {
 		if (outcome.end == CASE_RAN)
 			verdict->excused = kept(record->control_of);
@@ -186,6 +214,23 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 	}
 }
 
+static void
+settle_outlines(struct smoke_verdict *verdict)
+{
+	for (struct refused_outline *refused = verdict->outlines.refused; refused; refused = refused->next) {
+		struct node_verdict *node = smoke_verdict_on(verdict, refused->record.node);
+		struct case_outcome outcome = refused->outcome;
+		enum blame blame = outlines_blame(&verdict->outlines, refused);
+		outcome.words = strf("failed on the outline of %s: it %s", outcome.outline, outcome.words);
+		outcome.end = blame == BLAME_ERROR ? CASE_DEFECT : CASE_ACCIDENT;
+		if (blame != BLAME_NONE)
+			keep_finding(verdict, smoke_finding_of_start(&outcome, &refused->record, blame),
+			             &refused->record);
+		if (blame == BLAME_ERROR && !node->ran)
+			give_up(node, &outcome);
+	}
+}
+
 struct smoke_verdict
 judge_smoke(struct case_reader *reader)
 {
@@ -193,6 +238,7 @@ judge_smoke(struct case_reader *reader)
 
 	for (struct case_line line = {0}; case_file_next(reader, &line);)
 		smoke_verdict_take(&verdict, &line);
+	settle_outlines(&verdict);
 	VERDICT_EACH (node, &verdict) {
 		settle_start(&verdict, node);
 		node->ran |= node->unsampled;

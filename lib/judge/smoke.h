@@ -2,7 +2,7 @@
 #ifndef CT_JUDGE_SMOKE_H
 #define CT_JUDGE_SMOKE_H
 
-#include "judge/failed_start.h"
+#include "judge/refused_outlines.h"
 
 struct node_verdict {
 	const char *name;
@@ -11,8 +11,9 @@ struct node_verdict {
 	const char *thumbnail;
 	bool has_line; /* of its own, which follows its cases */
 	bool ran, on_stand_ins;
-	bool unsampled; /* its conditioning could not be sampled with */
-	bool went_over; /* a variation crashed or passed a limit, which costs the rest */
+	json *stand_ins; /* the pack's own weights, with which it ran */
+	bool unsampled;  /* its conditioning could not be sampled with */
+	bool went_over;  /* a variation crashed or passed a limit, which costs the rest */
 	size_t cases, cases_left;
 	double seconds; /* that the node itself took when it first ran */
 	struct case_outcome plain;
@@ -26,7 +27,8 @@ struct smoke_verdict {
 	struct pack_record pack;
 	struct node_verdict *nodes;
 	json *findings;
-	json *prompts;       /* of their cases, by id */
+	json *prompts; /* of their cases, by id */
+	struct outlines_seen outlines;
 	const char *unfit;   /* what follows a node's name once a stand-in has failed by itself */
 	const char *excused; /* the last case whose control ran */
 };

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "judge/calls.h"
+#include "judge/own_weights.h"
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
@@ -39,7 +40,9 @@ saw_made_up_data(const struct verdict_draft *draft)
 	const json *affected = json_get(draft->evidence->supply, "affected");
 	const char *id = draft->verdict.ending.node_id;
 
-	return id ? json_includes(affected, id) : json_count(affected) > 0;
+	if (id)
+		return json_includes(affected, id) || own_weights_of(draft->evidence, id, NULL, true).role;
+	return json_count(affected) || json_count(draft->verdict.stand_ins);
 }
 
 static void
@@ -58,22 +61,22 @@ is_failed_hook(const struct verdict_draft *draft, struct cause cause, const json
 		if (!any_word(same, json_string(stand_in, "kind"), WORDS("model", "software")))
 			return false;
 	return cause.in_pack && cause.topic != TOPIC_NETWORK &&
+	       !journal_has(draft->evidence->witness, FACT_WEIGHTS) &&
 	       json_flag(draft->evidence->supply, "family_is_named") &&
 	       !json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")) &&
 	       !journal_has(draft->evidence->witness, FACT_RAISED_WHILE_CUT);
 }
 
-/* A node of the pack that loads a stand-in's file finds no weights in it. */
+/* A node of the pack that reads a stub in some way of its own finds no weights in it. */
 static const char *
 stand_in_of_own_loader(const struct verdict_draft *draft, const char *id)
 {
-	json *start = json_new_object();
+	const json *upstream = prompt_upstream_of(draft->evidence->graph, id);
 
-	json_set_flag(start, text_or(id, ""), true);
-	const json *upstream = prompt_upstream(draft->evidence->graph, start);
 	JSON_EACH (stand_in, draft->verdict.stand_ins) {
 		const char *loader = json_string_or(stand_in, "node_id", "");
 		if (same(json_string(stand_in, "kind"), "model") && json_has(upstream, loader) &&
+		    !own_weights_of(draft->evidence, loader, NULL, true).role &&
 		    json_includes(draft->evidence->pack_nodes, prompt_type(draft->evidence->graph, loader)))
 			return json_string(stand_in, "name");
 	}
@@ -85,6 +88,7 @@ weigh_accident(struct verdict_draft *draft, struct cause cause, const json *fail
 {
 	const struct ending ending = draft->verdict.ending;
 	const char *weights = stand_in_of_own_loader(draft, ending.node_id);
+	enum weights_role role = own_weights_of(draft->evidence, ending.node_id, &cause, false).role;
 
 	if (weights) {
 		skip_for_need(draft, (struct cause){.need = NEED_MODEL, .name = weights}, failure);
@@ -94,7 +98,9 @@ weigh_accident(struct verdict_draft *draft, struct cause cause, const json *fail
 	    (cause.topic == TOPIC_UNBOUND || is_failed_hook(draft, cause, failure)))
 		return;
 	call_inconclusive(draft);
-	if (cause.kind != CAUSE_ACCIDENT || !cause.in_pack || draft->verdict.ending.status == STATUS_FAIL)
+	if (cause.kind != CAUSE_ACCIDENT || !cause.in_pack || draft->verdict.ending.status == STATUS_FAIL ||
+	    role == WEIGHTS_FOUND_NOTHING ||
+	    (role && journal_has(draft->evidence->witness, FACT_RAISED_WHILE_CUT)))
 		return;
 	json *found = json_new_array();
 	finding_append(found, (struct finding){"node-raises", SEVERITY_WARNING, draft->verdict.ending.error,
@@ -110,12 +116,38 @@ is_unfit(const struct verdict_draft *draft, struct cause cause, const json *fail
 	const char *id = json_string(failure, "node_id");
 
 	if (cause.kind == CAUSE_UNFIT || cause.in_pack ||
+	    own_weights_of(draft->evidence, id, NULL, true).role ||
 	    json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")))
 		return cause.kind == CAUSE_UNFIT;
 	JSON_EACH (stand_in, draft->verdict.stand_ins)
 		if (same(json_string(stand_in, "kind"), "model") &&
 		    (cause.topic == TOPIC_CALL || (same(json_string(stand_in, "node_id"), id) &&
 		                                   !json_count(node_state_of(draft->states, id)->links))))
+			return true;
+	return false;
+}
+
+static void
+skip_for_weights(struct verdict_draft *draft, const struct fact *file, const json *failure)
+{
+	const char *type = json_string_or(failure, "node_type", "a node");
+	json *need = need_add(draft->verdict.needs, NEED_MODEL, file->name, NULL);
+
+	json_set_string(need, "description", strf("%s, for %s", own_weights_need(file), type));
+	json_set_string(need, "remedy", own_weights_remedy(file));
+	need_locate(need, json_string(failure, "node_id"), type, NULL);
+	ending_skip(&draft->verdict.ending, REASON_NEEDS, needs_sum_up(draft->verdict.needs));
+}
+
+/* A loader may choose its network by a model, whose family is only ct's guess. */
+static bool
+is_fed_by_family(const struct verdict_draft *draft, const char *id)
+{
+	const json *upstream = prompt_upstream_of(draft->evidence->graph, id);
+
+	JSON_EACH (stand_in, draft->verdict.stand_ins)
+		if (same(json_string(stand_in, "source"), "family") &&
+		    json_has(upstream, json_string_or(stand_in, "node_id", "")))
 			return true;
 	return false;
 }
@@ -128,12 +160,17 @@ weigh_exception(struct verdict_draft *draft)
 	const char *file = named_file_in(json_string(failure, "exception_message"),
 	                                 prompt_inputs(draft->evidence->graph, id));
 	struct cause cause = verdict_draft_cause(draft, failure);
+	struct own_weights weights = own_weights_of(draft->evidence, id, &cause, false);
 	struct ending *ending = &draft->verdict.ending;
 
 	if (cause.kind == CAUSE_DEFECT || (cause.kind == CAUSE_UNDECLARED && cause.in_pack))
 		return;
 	if (malformed) {
 		ending->error = strf("%s\n%s", ending->error, malformed);
+	} else if (weights.role == WEIGHTS_LACKING) {
+		skip_for_weights(draft, weights.file, failure);
+	} else if (weights.role == WEIGHTS_REFUSED && !is_fed_by_family(draft, id)) {
+		ending->error = strf("on the outline of %s, %s", weights.file->name, ending->error);
 	} else if (cause.kind == CAUSE_NEED || cause.kind == CAUSE_UNDECLARED) {
 		skip_for_need(draft, cause, failure);
 	} else if (cause.kind == CAUSE_MEMORY) {
@@ -215,9 +252,38 @@ was_refused_a_write(const struct verdict_draft *draft)
 	        contains(ending->error, "Permission denied"));
 }
 
+/* Only the witness knows what a stub came to, and which downloads had one. */
+static void
+list_own_weights(struct verdict_draft *draft, const struct fact *file)
+{
+	json *others = json_new_array(), *need = NULL;
+
+	JSON_EACH (stand_in, draft->verdict.stand_ins)
+		if (!same(file_name_in(json_string(stand_in, "name")), file->name))
+			json_add(others, json_share(stand_in));
+	JSON_EACH (earlier, draft->verdict.needs)
+		if (same(file_name_in(json_string(earlier, "name")), file->name))
+			need = earlier;
+	if (!need) {
+		need = need_add(draft->verdict.needs, NEED_MODEL, file->name, NULL);
+		need_locate(need, file->node, verdict_draft_type(draft, file->node), NULL);
+	}
+	draft->verdict.stand_ins = others;
+	if (same(file->source, "real")) {
+		json_set_string(need, "met_by", MET_BY_FILE);
+		return;
+	}
+	json_set_string(stand_in_add(others, need, own_weights_source(file)), "source", file->source);
+}
+
 void
 weigh_stand_ins(struct verdict_draft *draft)
 {
+	JOURNAL_EACH (fact, draft->evidence->witness)
+		if (own_weights_is_last(draft->evidence->witness, fact) ||
+		    (same(fact->source, "real") && fact->name && fact->node))
+			list_own_weights(draft, fact);
+	judge_ignored_weights(draft, draft->verdict.findings);
 	if (was_refused_a_write(draft)) {
 		ending_skip(
 		    &draft->verdict.ending, REASON_INCONCLUSIVE,

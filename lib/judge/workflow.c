@@ -131,7 +131,7 @@ list_needs(const struct evidence *evidence)
 static json *
 list_cuts(const struct evidence *evidence)
 {
-	json *cuts = json_new_array();
+	json *cuts = json_extend(json_new_array(), json_get(evidence->supply, "cuts"));
 
 	JOURNAL_EACH (fact, evidence->witness)
 		if (fact->kind == FACT_CUT && fact->what && !json_includes(cuts, fact->what))

@@ -32,11 +32,11 @@ struct smoke_config {
 
 struct config {
 	level_set levels; /* 0 when it lists none */
-	const char *comfyui_version, *frontend_version, *torch_version, *custom;
+	const char *comfyui_version, *frontend_version, *torch_version, *custom, *models;
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
 	struct list lint_ignore, lint_error, lint_warning, coverage_exempt, pytest;
 	json *lint_nodes, *lint_workflows; /* {name: [rules]} */
-	double coverage_threshold;
+	double coverage_threshold, download_megabytes;
 	double res, timeout, boot_timeout, install_timeout, constructor_timeout;
 	struct selection cpu, cuda, rocm;
 	struct list excluded;               /* workflows, on every lane */

@@ -31,6 +31,8 @@ static const struct key {
     {"test", "inputs", setting_texts, FIELD(inputs), NULL},
     {"test", "res", setting_height, FIELD(res), NULL},
     {"test", "custom", setting_text, FIELD(custom), NULL},
+    {"test", "models", setting_text, FIELD(models), NULL},
+    {"test", "download_mb", setting_megabytes, FIELD(download_megabytes), NULL},
     {"test", "pytest", setting_test_paths, FIELD(pytest), NULL},
     {"test", "boot_timeout", setting_seconds, FIELD(boot_timeout), NULL},
     {"test", "install_timeout", setting_seconds, FIELD(install_timeout), NULL},

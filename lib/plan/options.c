@@ -32,6 +32,7 @@ static const struct cli_option table[] = {
      .environment = "CT_PYTHON"},
     {0, "server-url", "URL", "attach to a running server, and install nothing", .value = &given.server_url},
     {0, "models", "DIR", "let ComfyUI see the models in this folder", .value = &given.models},
+    {0, "offline", NULL, "do not ask the Hugging Face hub for outlines", .flag = &given.offline},
     {0, "cuda", NULL, "take the CUDA lane", .flag = &given.cuda},
     {0, "novram", NULL, "pass --novram to ComfyUI", .flag = &given.novram},
     {0, "no-shots", NULL, "take no screenshots", .flag = &given.no_shots},

@@ -13,6 +13,7 @@ struct run_options {
 	const char *torch_version, *torch_backend;
 	const char *python, *server_url; /* never both */
 	const char *models;
+	bool offline;
 	struct shard {
 		long index, count; /* from 1; both 0 without --shard */
 	} shard;

@@ -241,10 +241,29 @@ existing_path(const struct planner *planner, const char *key, const char *named)
 	                       : strf("%s/%s", path_absolute(path_parent(path)), path_base(path));
 }
 
+static const char *
+configured_models(const struct planner *planner)
+{
+	const char *named = planner->config.models, *home = environment("HOME");
+
+	if (!named || planner->options->server_url)
+		return NULL;
+	const char *path = starts_with(named, "~/") && home ? strf("%s%s", home, named + 1)
+	                   : *named == '/'                  ? named
+	                                                    : strf("%s/%s", planner->pack->dir, named);
+	if (!is_folder(path))
+		die(EXIT_USAGE,
+		    "%s: [test] models names \"%s\", which is no folder; name one laid out like ComfyUI's "
+		    "models/, or give --models",
+		    planner->config_name, named);
+	return path;
+}
+
 static void
 plan_paths(const struct planner *planner)
 {
-	const char *models = planner->options->models, *custom = planner->config.custom;
+	const char *models = planner->options->models ? planner->options->models : configured_models(planner);
+	const char *custom = planner->config.custom;
 
 	if (models && !is_folder(models))
 		die(EXIT_USAGE, "--models: there is no folder %s; name one laid out like ComfyUI's models/",
@@ -275,6 +294,8 @@ plan_settings(const struct planner *planner)
 	json_set_flag(plan, "cuda", options->cuda);
 	json_set_flag(plan, "novram", options->novram);
 	json_set_flag(plan, "shots", !options->no_shots);
+	json_set_flag(plan, "offline", options->offline);
+	json_set_number(plan, "download_megabytes", config->download_megabytes);
 	json_set_flag(plan, "fresh", options->fresh);
 	json_set_flag(plan, "fail_fast", options->fail_fast);
 	json_set_flag(plan, "repeat", config->repeat);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "run/rule.h"
 
+#define MAX_MEGABYTES 100000
 #define MAX_SECONDS (365 * 24 * 3600)
 #define MIN_HEIGHT 100
 /* At 16:9, a width of 16,384. */
@@ -107,6 +108,17 @@ setting_seconds(const struct setting *setting)
 		*(double *)setting->field = seconds;
 	else
 		expect(setting, "a number of seconds, above 0 and at most a year");
+}
+
+void
+setting_megabytes(const struct setting *setting)
+{
+	double megabytes = json_object_get_double(setting->value);
+
+	if (json_is_number(setting->value) && megabytes >= 0 && megabytes <= MAX_MEGABYTES)
+		*(double *)setting->field = megabytes;
+	else
+		expect(setting, "a number of megabytes, from 0 to 100000");
 }
 
 void

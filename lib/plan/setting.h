@@ -19,6 +19,7 @@ setting_reader setting_texts;           /* struct list, from a string or a list 
 setting_reader setting_flag;            /* bool */
 setting_reader setting_claim;           /* enum claim */
 setting_reader setting_seconds;         /* double */
+setting_reader setting_megabytes;       /* double */
 setting_reader setting_height;          /* double */
 setting_reader setting_levels;          /* level_set */
 setting_reader setting_lanes;           /* lane_set */

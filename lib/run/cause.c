@@ -10,7 +10,7 @@
 struct raised {
 	json *classes, *packs, *libraries, *callees, *words, *sources, *absent_paths;
 	const char *message, *origin, *instruction, *error_name, *name, *holder;
-	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere;
+	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere, holds_nothing, is_autocast;
 };
 
 /* clang-format off */
@@ -19,7 +19,8 @@ static const struct record_key keys[] = {
 	KEY(raised, sources),
 	KEY(raised, absent_paths), KEY(raised, message), KEY(raised, origin), KEY(raised, instruction),
 	KEY(raised, error_name), KEY(raised, name), KEY(raised, holder), KEY(raised, is_deliberate),
-	KEY(raised, is_literal), KEY(raised, is_own), KEY(raised, is_defined), KEY(raised, is_set_elsewhere), {0},
+	KEY(raised, is_literal), KEY(raised, is_own), KEY(raised, is_defined), KEY(raised, is_set_elsewhere),
+	KEY(raised, holds_nothing), KEY(raised, is_autocast), {0},
 };
 
 static const char *const gpu_modules[] = {
@@ -138,7 +139,12 @@ asked_for_gpu(const struct raised *raised)
 	if (is_a(raised, "RuntimeError") && !same(raised->instruction, "RAISE_VARARGS") &&
 	    any_word(contains, raised->message,
 	             WORDS("CUDA", "NVIDIA driver", "support for mps", "' backend", "implemented for 'Half",
-	                   "implemented for 'BFloat16", "implemented for 'Float8")))
+	                   "implemented for 'BFloat16", "implemented for 'Float8", "mixed dtype (CPU)")))
+		return true;
+	/* Autocast chooses other types on the CPU, and none if it names CUDA. */
+	if (raised->is_autocast &&
+	    (json_includes(raised->words, "dtype") ||
+	     (is_a(raised, "RuntimeError") && any_word(contains, raised->message, WORDS("dtype", " type")))))
 		return true;
 	return any_of(raised->libraries, is_within, gpu_modules) || any_of(raised->words, same, gpu_words) ||
 	       ((raised->is_deliberate || is_a(raised, "IndexError")) &&
@@ -164,7 +170,7 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 {
 	bool is_misuse = is_a(raised, "TypeError") || is_a(raised, "AttributeError");
 
-	if (is_a(raised, "UnknownFamily"))
+	if (is_a(raised, "UnknownFamily") || is_a(raised, "TooMuchWork"))
 		return need(cause, NEED_SOFTWARE, text_or(raised->message, "a newer ComfyUI"));
 	if (is_a(raised, "ModuleNotFoundError") && raised->name &&
 	    (raised->is_literal || json_count(raised->libraries) || was_caught))
@@ -179,6 +185,7 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 		return need(cause, NEED_SOFTWARE,
 		            strf("the program %s", text_or(raised->name, "that it starts")));
 	if (any_word(same, raised->error_name, network_errors) || is_a(raised, "gaierror") ||
+	    is_a(raised, "LocalEntryNotFoundError") ||
 	    (!is_misuse && any_of(raised->libraries, is_within, network_modules)))
 		return need(cause, NEED_NETWORK, NULL);
 	if (!is_misuse && any_of(raised->libraries, is_within, desktop_modules))
@@ -221,7 +228,9 @@ find_earlier_lack(struct cause *cause, const struct circumstances *circumstances
 {
 	if (unreached_host(circumstances->facts))
 		return need(cause, NEED_NETWORK, unreached_host(circumstances->facts));
-	JOURNAL_EACH (fact, circumstances->facts) {
+	/* It gave up on the last. */
+	for (size_t i = circumstances->facts.count; i-- > 0;) {
+		const struct fact *fact = &circumstances->facts.facts[i];
 		const char *name = text_or(fact->target, "");
 		if (fact->kind != FACT_LACKED || !same(fact->node, circumstances->node_id))
 			continue;
@@ -300,6 +309,9 @@ cause_of(const json *chain, struct circumstances circumstances)
 	}
 	cause.topic = topic_of(&root);
 	cause.is_own_line = same(root.origin, "pack") && !json_count(root.libraries);
+	cause.is_about_nothing =
+	    root.holds_nothing ||
+	    any_of(root.classes, same, WORDS("IndexError", "ZeroDivisionError", "StopIteration"));
 	if (is_a(&root, "StandInUnfit"))
 		cause.kind = CAUSE_UNFIT;
 	else if (is_defect(&root, &circumstances))

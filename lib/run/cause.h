@@ -35,6 +35,7 @@ struct cause {
 	bool in_pack;     /* its code was running, or was being called */
 	bool is_of_pack;  /* the need is one that its users have too after an install, such as a package */
 	bool is_own_line; /* it came from a line of the pack, and from nothing that the line called */
+	bool is_about_nothing; /* something was empty, None or 0 */
 };
 
 struct circumstances {

@@ -23,6 +23,8 @@ static const char *const kind_names[] = {
     [FACT_RAISED] = "raised",
     [FACT_RAISED_WHILE_CUT] = "raised_while_cut",
     [FACT_LACKED] = "lacked",
+    [FACT_WEIGHTS] = "weights",
+    [FACT_WORTH_REPEATING] = "worth_repeating",
     [FACT_HOOKED] = "hooked",
     [FACT_HOOK_CALLED] = "hook_called",
     [FACT_LEFT] = "left",
@@ -52,6 +54,8 @@ static const struct record_key fact_keys[] = {
 	KEY(fact, counts.calls), KEY(fact, counts.blocked), KEY(fact, counts.returned),
 	KEY(fact, counts.declared), KEY(fact, counts.container), KEY(fact, counts.results),
 	KEY(fact, causes), KEY(fact, chain),
+	KEY(fact, name), KEY(fact, source), KEY(fact, stage), KEY(fact, why), KEY(fact, misfit),
+	KEY(fact, is_exact), KEY(fact, is_program), KEY(fact, without_hub),
 	/* A prompt. */
 	KEY(fact, data), KEY(fact, bytes), KEY(fact, what), KEY(fact, prompt_id), KEY(fact, types),
 	KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},

@@ -27,7 +27,9 @@ enum fact_kind {
 	FACT_RAISED,
 	FACT_RAISED_WHILE_CUT,
 	FACT_LACKED,
-	FACT_HOOKED, /* this and the next three only in smoke */
+	FACT_WEIGHTS,
+	FACT_WORTH_REPEATING, /* this and the next four only in smoke */
+	FACT_HOOKED,
 	FACT_HOOK_CALLED,
 	FACT_LEFT,
 	FACT_LEFT_THREAD,
@@ -59,7 +61,7 @@ struct fact {
 	const char *exception_type, *exception_message, *traceback; /* if something was raised */
 	json *chain;                                               /* the same, and RAISED; for run/cause.h */
 	const char *during;                                        /* PATCHED, PACKAGES */
-	const char *target;                                        /* PATCHED, LACKED */
+	const char *target;                                        /* PATCHED, LACKED, WEIGHTS */
 	json *installed, *removed;                                 /* PACKAGES */
 	bool ok;                                                   /* IMPORTED */
 	json *declared, *injected, *hidden, *core_names, *modules; /* IMPORTED */
@@ -78,6 +80,8 @@ struct fact {
 	json *data;                                                /* EVENT, OUTPUTS */
 	double bytes;                                              /* LARGE_RESULT */
 	const char *what;                                          /* CUT, TRIED, LACKED, LEFT */
+	const char *name, *source, *stage, *why, *misfit;          /* WEIGHTS; see own_weights/uses.py */
+	bool is_exact, is_program, without_hub;                    /* WEIGHTS */
 	const char *prompt_id;                                     /* QUEUED */
 	json *types;                                               /* ESCAPED */
 	double facts, vram_peak_bytes;                             /* END */

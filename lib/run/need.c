@@ -99,7 +99,7 @@ needs_sum_up(const json *needs)
 	return lines.count ? list_join(&lines, "\n") : NULL;
 }
 
-void
+json *
 stand_in_add(json *stand_ins, json *need, const char *how)
 {
 	json *stand_in = json_new_object();
@@ -110,8 +110,8 @@ stand_in_add(json *stand_ins, json *need, const char *how)
 	json_set_string(stand_in, "how", how);
 	JSON_EACH (earlier, stand_ins)
 		if (json_object_equal(earlier, stand_in))
-			return;
-	json_add(stand_ins, stand_in);
+			return earlier;
+	return json_add(stand_ins, stand_in);
 }
 
 const char *

@@ -39,8 +39,8 @@ char *need_explain(const json *need);
 /* A line for each that is unmet, each said once: "it needs ...". NULL when all are met. */
 const char *needs_sum_up(const json *needs);
 
-/* Mark the need as met, and append what stands in for it. */
-void stand_in_add(json *stand_ins, json *need, const char *how);
+/* Mark the need as met, and append what stands in for it, which is returned. */
+json *stand_in_add(json *stand_ins, json *need, const char *how);
 /* The names of what they stand in for, as a short list for one line. */
 const char *stand_ins_name(const json *stand_ins);
 

@@ -5,9 +5,12 @@
 #include "base/json.h"
 
 /*
- * Take away those that were placed before, and place these: an array of {source, target}, or NULL for none.
- * A source is absolute or in the run directory, and a target is in ComfyUI's tree. No other file is replaced.
+ * Take away those that were placed before, also by the witness, and place these: an array, or NULL for none.
+ * Each has a target in ComfyUI's tree, and a stub, a JSON document, or a source that is absolute or in the
+ * run directory. No other file is replaced.
  */
 void placed_files_set(const json *files);
+/* Append one with its target, and return it. */
+json *placed_files_add(json *files, const char *target);
 
 #endif

@@ -44,6 +44,8 @@ struct plan {
 	const char *comfyui_source, *comfyui_version, *frontend_version, *python_existing, *python_version,
 	    *torch_backend, *torch_version;
 	bool watch, cuda, novram, shots, fresh, fail_fast, repeat, index_credentials, require_all_nodes;
+	bool offline;
+	double download_megabytes;
 	int res;
 	double timeout, boot_timeout, install_timeout, constructor_timeout; /* in seconds */
 	json *rerun, *claimed_lanes, *extra_pip_indices, *inputs, *expected_nodes, *pytest, *lint_error,

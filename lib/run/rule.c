@@ -152,6 +152,7 @@ static const char *const other_rules[] = {"assertion",
                                           "variation-raises",
                                           "version-constraint",
                                           "video-incomplete",
+                                          "weights-ignored",
                                           "workflow-unreadable",
                                           NULL};
 

@@ -17,6 +17,7 @@
 #include "run/witness.h"
 #include "server/guard.h"
 #include "server/http.h"
+#include "server/hub_helper.h"
 #include "server/log_writer.h"
 #include "server/secrets.h"
 #include "server/stacks.h"
@@ -119,6 +120,7 @@ void
 boot_end(enum server_state state, const char *ending)
 {
 	proc_stop(&process, STOP_GRACE_SECONDS);
+	hub_helper_stop();
 	proc_kill_descendants();
 	serverlog_finish();
 	kept_server.state = state;

@@ -10,6 +10,7 @@
 #include "server/boot.h"
 #include "server/guard.h"
 #include "server/http.h"
+#include "server/hub_helper.h"
 #include "server/log_writer.h"
 #include "server/secrets.h"
 #include "server/standby.h"
@@ -137,8 +138,11 @@ keep_server(struct keeper *self)
 		bool served = serve_request();
 		if (has_idled_out(served))
 			break;
+		struct pollfd hub = hub_helper_requests();
 		if (!served)
-			keeper_poll(keeper, NULL, 0, clock_now() + seconds_between_looks());
+			keeper_poll(keeper, &hub, 1, clock_now() + seconds_between_looks());
+		if (hub.revents)
+			hub_helper_start();
 	}
 	standby_dismiss();
 	if (kept_server.state == SERVER_BOOTING || kept_server.state == SERVER_READY)

@@ -19,7 +19,8 @@ struct case_graph {
 	bool has_models;
 	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
 	bool has_made_up_text, has_latent, names_stand_in, is_sampled; /* as in a case_record */
-	bool has_guess; /* a value for a socket that takes any type */
+	bool has_own_loader; /* a node of the pack has a list of models */
+	bool has_guess;      /* a value for a socket that takes any type */
 };
 
 /* Note a lack. Returns NULL. */

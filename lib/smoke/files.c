@@ -10,12 +10,13 @@
 #include "graph/loaders.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
+#include "run/stand_in_files.h"
+#include "run/stub.h"
 #include "server/guard.h"
+#include "smoke/model_choices.h"
 #include "smoke/settings.h"
-#include "smoke/widget_values.h"
 #include "supply/family.h"
 #include "supply/media.h"
-#include "supply/stub.h"
 
 #define PICTURES_IN_A_FOLDER 3
 #define VIDEO_SECONDS 1
@@ -24,17 +25,10 @@
 static const char *tree;
 static json *found; /* the tree's entries, as keys */
 
-static const char *
-scratch(const char *name)
-{
-	return strf("%s/smoke/%s", rundir_workspace(), name);
-}
-
 static void
 remove_leftovers(void)
 {
-	for (const char *const *folder = WORDS(scratch(""), guard_home(), guard_originals()); *folder;
-	     folder++)
+	for (const char *const *folder = WORDS(guard_home(), guard_originals()); *folder; folder++)
 		file_remove(*folder);
 }
 
@@ -61,21 +55,13 @@ entries_of(const char *folder)
 	return entries;
 }
 
-static const char *
-add_file(json *files, const char *source, const char *target)
-{
-	json *file = json_add(files, json_new_object());
-
-	json_set_string(file, "source", source);
-	json_set_string(file, "target", target);
-	return source;
-}
-
 /* They stay in the run directory, for those who repeat a finding. */
 static const char *
 add_input(json *files, const char *name)
 {
-	return add_file(files, run_path("nodes/input/%s", name), strf("input/%s", name));
+	json_set_string(placed_files_add(files, strf("input/%s", name)), "source",
+	                strf("nodes/input/%s", name));
+	return run_path("nodes/input/%s", name);
 }
 
 static void
@@ -100,8 +86,8 @@ add_models(json *files)
 	for (const struct model_kind *kind = model_kinds; kind->name; kind++) {
 		JSON_EACH_KEY (family, row, families()) {
 			const char *name = stand_in_model_name(family);
-			const char *target = strf("models/%s/%s", kind->folder, name);
-			stub_write(add_file(files, scratch(target), target), kind->name, family, name);
+			json_set(placed_files_add(files, strf("models/%s/%s", kind->folder, name)), "stub",
+			         stub_new(kind->name, family, name));
 		}
 	}
 }
@@ -116,7 +102,7 @@ smoke_files_place(const char *comfyui)
 	folder_make(guard_originals());
 	add_media(files);
 	add_models(files);
-	placed_files_set(files);
+	placed_files_set(stand_in_files_add(files, true));
 	found = entries_of(tree);
 }
 

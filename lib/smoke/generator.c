@@ -8,11 +8,14 @@
 #include "base/filename.h"
 #include "base/text.h"
 #include "graph/links.h"
+#include "graph/loaders.h"
+#include "run/plan.h"
 #include "smoke/sources.h"
 #include "smoke/widget_values.h"
 
 #define NAME_LIMIT 120
 #define SOME_SIDE 256
+#define OWN_SAMPLER_STEPS 2
 #define SOME_TEXT "a red house"
 /* ComfyUI's id for node 1 inside the subgraph that is node 900. */
 #define SUBGRAPH_ID "900:1"
@@ -132,21 +135,39 @@ text_value(const struct feeding *feeding, const struct input *input, json *prefe
 	return feeding->graph->settings.fills_texts ? json_new_string(SOME_TEXT) : preferred;
 }
 
+static int
+way_of(const struct feeding *feeding)
+{
+	return feeding->is_tested ? 0 : (int)json_number(feeding->generator->ways, feeding->node);
+}
+
 /* NULL when there is no telling what the widget holds. */
 static json *
 widget_value(const struct feeding *feeding, const struct input *input)
 {
-	json *value = widget_listed_file(input, feeding->node, feeding->graph->settings.family);
+	const struct case_settings *settings = &feeding->graph->settings;
+	size_t rank = (size_t)way_of(feeding) + same(settings->loader_on_next_file, feeding->node);
+	json *value = model_choice(input, feeding->node, settings->family,
+	                           feeding->is_tested ? settings->model_rank : rank);
 
+	if (value)
+		return value;
+	value = widget_listed_file(input, feeding->node);
+	if (!value && !feeding->is_tested && !plan()->cuda)
+		value = json_share(full_precision_in(input));
+	/* A sampler of the pack's own takes each step through its whole network. */
+	if (feeding->graph->has_own_loader && same(input->name, "steps") && same(input->widget, "INT"))
+		value = widget_within_range(input, json_object_new_int(OWN_SAMPLER_STEPS));
 	/* A pack that makes a COLOR, say, may mean something else by it than the editor does. */
 	if (!value && input->required && !json_has(input->options, "default"))
 		value = producer_link(feeding, input->type);
-	if (!value && !feeding->graph->settings.keeps_sizes)
+	if (!value && !settings->keeps_sizes)
 		value = widget_small_size(input);
 	if (!value)
 		value = widget_default(input);
 	/* The first file of a list may be one such as put_files_here.txt. */
 	if (input->choices && names_a_file(json_as_string(value)) &&
+	    file_kind_of(json_as_string(value)) != FILE_MODEL &&
 	    !starts_with(json_as_string(value), SMOKE_FILE))
 		feeding->graph->has_made_up_text = true;
 	if (json_is_number(value) && !input->choices)
@@ -185,7 +206,8 @@ given_value(const struct feeding *feeding, const struct input *input)
 
 	if (feeding->is_tested)
 		buf_add(&feeding->graph->inputs, input, sizeof(*input));
-	if (feeding->is_tested && same(settings->varied, input->name))
+	if (same(settings->varied, input->name) &&
+	    (feeding->is_tested ? !settings->varied_loader : same(settings->varied_loader, feeding->node)))
 		return widget_literal(settings->value);
 	return widget_literal(fixed_value(feeding->generator, feeding->node, input));
 }
@@ -200,6 +222,17 @@ fill_dynamic_choice(const struct feeding *feeding, const struct input *input, js
 	fill_inputs(feeding, input_branch(input, key), values);
 }
 
+/* Of an optional socket. */
+static bool
+is_connected(const struct feeding *feeding, const struct input *input)
+{
+	const struct case_settings *settings = &feeding->graph->settings;
+
+	if (feeding->is_tested)
+		return settings->connects_all != same(settings->toggled, input->name);
+	return way_of(feeding) == WAY_CONNECTED && json_has(feeding->generator->core_types, input->type);
+}
+
 /* Optional widgets are set too, since the editor always sends them. */
 static void
 fill_input(const struct feeding *feeding, const struct input *input, json *values)
@@ -211,13 +244,15 @@ fill_input(const struct feeding *feeding, const struct input *input, json *value
 		value = widget_value(feeding, input);
 	if (!value && input->required)
 		value = required_value(feeding, input);
-	else if (!value && feeding->is_tested &&
-	         settings->connects_all != same(settings->toggled, input->name))
+	else if (!value && is_connected(feeding, input))
 		value = link_for(feeding, input);
 	if (value)
 		json_set(values, input->name, value);
-	if (is_stand_in_model_name(json_as_string(value)) && case_graph_takes_family(feeding->graph))
-		feeding->graph->has_models = feeding->graph->names_stand_in = true;
+	const char *name = json_as_string(value);
+	feeding->graph->has_own_loader |= file_kind_of(name) == FILE_MODEL;
+	feeding->graph->names_stand_in |= is_stand_in_model_name(name);
+	if (same(name, stand_in_model_name(settings->family)) && case_graph_takes_family(feeding->graph))
+		feeding->graph->has_models = true;
 }
 
 /* The sockets that it needs, and one more that is optional. */
@@ -293,8 +328,9 @@ next_producers(const struct generator *generator, const json *nodes)
 struct generator
 generator_open(const json *object_info, const json *producers, const json *fixed)
 {
-	struct generator generator = {object_info, fixed, source_types(object_info), json_new_object(),
-	                              json_new_object()};
+	struct generator generator = {
+	    object_info,      fixed, producers, NULL, source_types(object_info), json_new_object(),
+	    json_new_object()};
 	int rank = 0;
 
 	for (json *found; json_count(found = next_producers(&generator, producers)); rank++) {
@@ -305,6 +341,49 @@ generator_open(const json *object_info, const json *producers, const json *fixed
 		}
 	}
 	return generator;
+}
+
+static json *
+values_in_way(struct generator generator, const char *node, const char *family, int way)
+{
+	json *ways = json_copy(generator.ways);
+	struct case_graph probe = {generator.object_info, plain_settings, .prompt = json_new_object()};
+
+	json_set_number(ways, node, way);
+	generator.ways = ways;
+	probe.settings.family = family;
+	return values_for((struct feeding){&generator, &probe, node, false});
+}
+
+bool
+generator_has_way(const struct generator *generator, const char *node, const char *family, int way)
+{
+	return !json_object_equal(values_in_way(*generator, node, family, way),
+	                          values_in_way(*generator, node, family, 0));
+}
+
+struct generator
+generator_with_next_makers(const struct generator *generator, const char *node)
+{
+	struct inputs inputs = schema_inputs(json_get(generator->object_info, node));
+	struct generator found = *generator;
+
+	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++) {
+		const char *maker = json_string(json_get(generator->producers, input->type), "node");
+		if (!maker || !input->required)
+			continue;
+		json *others = json_new_array();
+		JSON_EACH (each, found.nodes)
+			if (!same(json_as_string(each), maker))
+				json_add(others, json_share(each));
+		struct generator without = generator_open(found.object_info, others, found.fixed);
+		without.ways = found.ways;
+		struct case_graph probe = generator_build(&without, node, plain_settings);
+		found = probe.lack ? found : without;
+		case_graph_free(&probe);
+	}
+	free(inputs.items);
+	return found;
 }
 
 static void

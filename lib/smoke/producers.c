@@ -53,17 +53,25 @@ producers_drop(struct producers *producers, const char *family, const char *node
 	JSON_EACH_KEY (type, producer, own->generator.producers) {
 		if (!same(json_string(producer, "node"), node))
 			continue;
-		json_set_string(own->lost_types, type, why);
+		/* Its first way, and the first maker, are the likeliest to be of use. */
+		if (!json_has(own->lost_types, type))
+			json_set_string(own->lost_types, type, why);
 		was_producer = true;
 	}
-	if (was_producer) {
+	json *ways = json_copy(own->generator.ways);
+	int way = (int)json_number(ways, node) + 1;
+	while (was_producer && way <= WAY_CONNECTED && !generator_has_way(&own->generator, node, family, way))
+		way++;
+	if (was_producer && way <= WAY_CONNECTED) {
+		json_set_number(ways, node, way);
+	} else if (was_producer) {
 		json_set_flag(own->dropped, node, true);
 		JSON_EACH (each, producers->nodes)
 			if (!json_has(own->dropped, json_as_string(each)))
 				json_add(left, json_share(each));
 		own->generator = generator_open(producers->of_all.object_info, left, producers->of_all.fixed);
 	}
-	json_free(left);
+	own->generator.ways = ways;
 	return was_producer;
 }
 

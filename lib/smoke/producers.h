@@ -10,9 +10,9 @@ struct producers;
 struct producers *producers_open(const json *object_info, const json *nodes, const json *fixed);
 /* A later drop does not change it. */
 struct generator producers_generator(struct producers *producers, const char *family);
-/* False if the node was no producer for that family. */
+/* It is tried in its next way, if it has one. False if the node was no producer for that family. */
 bool producers_drop(struct producers *producers, const char *family, const char *node, const char *why);
-/* Why the last producer of a type was dropped, or NULL. */
+/* Why the first producer of a type was dropped, or NULL. */
 const char *producers_why_lost(struct producers *producers, const char *family, const char *type);
 
 #endif

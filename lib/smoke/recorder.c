@@ -13,6 +13,7 @@
 #include "smoke/runner.h"
 
 #define SCHEMAS_SECONDS 120
+#define MOST_REPEATS 8
 
 static void
 add_line(struct recorder *recorder, struct case_line line)
@@ -64,6 +65,9 @@ static struct case_outcome
 run_and_judge(struct recorder *recorder, struct case_record *record)
 {
 	runner_run(record, recorder->object_info);
+	/* The witness has put a stub where the node looked in vain, or will run its network whole. */
+	for (int times = 0; times < MOST_REPEATS && journal_has(record->facts, FACT_WORTH_REPEATING); times++)
+		runner_run(record, recorder->object_info);
 	return judge_case(record, &recorder->verdict.pack);
 }
 

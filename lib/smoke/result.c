@@ -38,6 +38,7 @@ describe_node(const struct node_verdict *node)
 	json_set_string(record, "reason", node->reason);
 	json_set_string(record, "why", node->why);
 	json_set_flag(record, "on_stand_ins", node->ran && node->on_stand_ins);
+	json_set(record, "stand_ins", json_extend(json_new_array(), node->stand_ins));
 	json_set_number(record, "cases", (double)node->cases);
 	json_set_number(record, "cases_left", (double)node->cases_left);
 	json_set_string(record, "thumbnail", node->thumbnail);
@@ -57,7 +58,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 	json *records = json_set(facts, "nodes", json_new_object());
 	json *executed = json_set(facts, "executed_nodes", json_new_array());
 	json *unchecked = json_set(facts, "unchecked", json_new_array());
-	struct list cut = {0}, over_limit = {0}, unsampled = {0};
+	struct list cut = {0}, over_limit = {0}, unsampled = {0}, without_hub = {0};
 	size_t cases = 0, idle = 0;
 	bool speaks = !is_quiet() && (!summary_follows() || verdict->pack.unchecked);
 
@@ -74,6 +75,9 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 			json_set_flag(facts, "on_stand_ins", true);
 		if (node->cases_left || same(node->reason, "budget"))
 			list_add(node->went_over ? &over_limit : &cut, node->name);
+		JSON_EACH (file, node->stand_ins)
+			if (json_flag(file, "without_hub") && !list_has(&without_hub, node->name))
+				list_add(&without_hub, node->name);
 		if (node->unsampled)
 			list_add(&unsampled, node->name);
 	}
@@ -82,6 +86,8 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 	note_unchecked(unchecked, &over_limit, "variations of",
 	               "one crashed, or went past the limit of time or memory");
 	note_unchecked(unchecked, &unsampled, "sampling with the results of", "no stand-in could");
+	note_unchecked(unchecked, &without_hub, "the outlines of the files of",
+	               plan()->offline ? "--offline keeps ct from the hub" : "the hub could not be reached");
 	if (verdict->pack.unchecked)
 		json_add_string(unchecked, verdict->pack.unchecked);
 	if (idle > LISTED_NODES && !is_verbose())

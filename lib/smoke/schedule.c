@@ -134,8 +134,10 @@ try_to_start(struct scheduled_node *node)
 	bool is_plain = node->next == 0, was_unsampled = node->verdict->unsampled;
 	struct case_settings settings = node->due.items[node->next++];
 	struct generator generator = producers_generator(producers, settings.family);
-	struct case_graph graph = generator_build(&generator, node->record.node, settings);
 
+	for (int passed = 0; passed < settings.makers_passed; passed++)
+		generator = generator_with_next_makers(&generator, node->record.node);
+	struct case_graph graph = generator_build(&generator, node->record.node, settings);
 	if (graph.lack && is_plain) {
 		const char *why = producers_why_lost(producers, settings.family, graph.lacked_type);
 		node->record.reason = same(graph.lack, NEVER_RUN) ? "no_outputs" : "needs";
@@ -149,7 +151,7 @@ try_to_start(struct scheduled_node *node)
 		node->passed.skips_sampling = node->verdict->unsampled;
 		node->shares_model = graph.shares_model;
 		node->generator = generator;
-	} else if (outcome.end == CASE_UNFED &&
+	} else if (outcome.end == CASE_UNFED && !settings.loader_on_next_file &&
 	           producers_drop(producers, settings.family, outcome.culprit, outcome.words)) {
 		node->next--;
 	}

@@ -24,8 +24,12 @@ struct case_settings {
 	bool keeps_sizes;  /* the large defaults of widgets for a width, a height or a count of frames */
 	bool skips_sampling;
 	bool in_subgraph, without_pnginfo;
-	const char *toggled; /* an optional socket that is not as the others are */
-	const char *varied;  /* an input that gets this value */
+	size_t model_rank; /* which of the files in its list of models */
+	int makers_passed; /* how many of the pack's makers of each of its inputs */
+	const char *loader_on_next_file;
+	const char *toggled;       /* an optional socket that is not as the others are */
+	const char *varied;        /* an input that gets this value */
+	const char *varied_loader; /* the type of the node that has it, if that is not the tested one */
 	json *value;
 	const char *words; /* how it differs from the plain one: "with a batch of two" */
 };

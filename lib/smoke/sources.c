@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "graph/links.h"
-#include "smoke/widget_values.h"
+#include "smoke/model_choices.h"
 #include "supply/family.h"
 
 #define NUMBER json_object_new_int

@@ -6,7 +6,6 @@
 #include "base/filename.h"
 #include "base/text.h"
 #include "smoke/settings.h"
-#include "supply/family.h"
 
 /* What the editor puts into a widget that has no default. */
 static const char blanks[] =
@@ -29,7 +28,8 @@ static const struct {
 	const char *ending;
 	int largest, small;
 } sizes[] = {
-    {"width", 255, 64}, {"height", 255, 128}, {"frames", 8, 5}, {"batch_size", 8, 5}, {"length", 8, 5},
+    {"width", 255, 64}, {"height", 255, 128}, {"resolution", 255, 128},
+    {"frames", 8, 5},   {"batch_size", 8, 5}, {"length", 8, 5},
 };
 
 json *
@@ -99,20 +99,6 @@ widget_small_size(const struct input *input)
 	return NULL;
 }
 
-const char *
-stand_in_model_name(const char *family)
-{
-	const json *signs = json_get(json_get(json_get(families(), family), "signs"), "names");
-
-	return strf(SMOKE_FILE "-%s.safetensors", json_as_string(json_at(signs, 0)));
-}
-
-bool
-is_stand_in_model_name(const char *name)
-{
-	return starts_with(name, SMOKE_FILE "-") && ends_with(name, ".safetensors");
-}
-
 static const char *
 file_named_in(const char *name)
 {
@@ -133,7 +119,7 @@ file_for(const struct input *input, const char *node)
 }
 
 json *
-widget_listed_file(const struct input *input, const char *node, const char *family)
+widget_listed_file(const struct input *input, const char *node)
 {
 	const char *first = json_as_string(json_at(input->choices, 0)), *medium = file_for(input, node);
 	const char *preferred = json_string(input->options, "default");
@@ -142,9 +128,7 @@ widget_listed_file(const struct input *input, const char *node, const char *fami
 	if (input_takes_several(input) || json_includes(input->choices, preferred) ||
 	    (!names_a_file(first) && !json_includes(input->choices, medium)))
 		return NULL;
-	for (const char *const *file =
-	         WORDS(stand_in_model_name(family), medium ? medium : "", SMOKE_PICTURE);
-	     *file; file++)
+	for (const char *const *file = WORDS(medium ? medium : "", SMOKE_PICTURE); *file; file++)
 		if (json_includes(input->choices, *file))
 			return json_new_string(*file);
 	return NULL;

@@ -10,15 +10,11 @@ json *widget_literal(json *value);
 json *widget_default(const struct input *input);
 /* A smaller value for a width, a height or a count of frames whose default is large; or NULL. */
 json *widget_small_size(const struct input *input);
-/* The made-up file or stand-in model that suits a list of files; or NULL. */
-json *widget_listed_file(const struct input *input, const char *node, const char *family);
+/* The made-up file that suits a list of files; or NULL. */
+json *widget_listed_file(const struct input *input, const char *node);
 /* The path of a made-up file, for a blank text that asks for one; or NULL. */
 json *widget_path(const struct input *input, const char *node);
 /* The number, or the end of the input's range that it lies beyond. */
 json *widget_within_range(const struct input *input, json *number);
-/* The name of a family's stand-in, in any folder of models. */
-const char *stand_in_model_name(const char *family);
-/* Takes NULL. */
-bool is_stand_in_model_name(const char *name);
 
 #endif

@@ -12,7 +12,8 @@ struct supply_draft {
 	const json *providers; /* by type, for the nodes of other packs */
 	struct family_guess family;
 	size_t checkpoints; /* how many the workflow loads */
-	json *needs, *stand_ins, *files;
+	json *supply;       /* supply.json, so far */
+	json *needs, *stand_ins, *files, *cuts;
 
 	json *made_up;      /* set: nodes that give, or are given, data that is not real */
 	json *lacking;      /* from a node that cannot run to its unmet need */

@@ -13,24 +13,16 @@
 #include "run/installation.h"
 #include "run/need.h"
 #include "run/pack_files.h"
+#include "run/placed_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "supply/media.h"
-#include "supply/stub.h"
+#include "supply/models.h"
 
 #define PICTURES_IN_A_FOLDER 3
 #define NAME_BYTES 200
 /* Long enough for examples that skip its start. */
 #define VIDEO_SECONDS 12
-
-/* The input that lacks its file. */
-struct slot {
-	struct supply_draft *draft;
-	json *need;
-	const char *id, *input;
-	const char *name; /* the file's own, made safe */
-	const struct input *schema;
-};
 
 static const char *
 comfyui_path(const char *relative)
@@ -83,12 +75,6 @@ without_copy_number(const char *name)
 	return strf("%.*s%s", (int)(open - 1 - name), name, open + 2 + digits);
 }
 
-static void
-set_value(const struct slot *slot, const char *value)
-{
-	json_set_string(prompt_inputs(slot->draft->prompt, slot->id), slot->input, value);
-}
-
 static const char *
 job_file(const struct slot *slot, const char *name)
 {
@@ -98,20 +84,10 @@ job_file(const struct slot *slot, const char *name)
 static json *
 add_file(const struct slot *slot, const char *source, const char *target)
 {
-	json *file = json_add(slot->draft->files, json_new_object());
+	json *file = placed_files_add(slot->draft->files, target);
 
 	json_set_string(file, "source", source);
-	json_set_string(file, "target", target);
 	return file;
-}
-
-static void
-stand_in(const struct slot *slot, const char *how)
-{
-	json_set_flag(slot->draft->made_up, slot->id, true);
-	/* A loader of ours is already on record, as standing in for a node. */
-	if (!json_has(slot->draft->added, slot->id))
-		stand_in_add(slot->draft->stand_ins, slot->need, how);
 }
 
 static bool
@@ -121,7 +97,7 @@ use_listed(const struct slot *slot)
 		if (!json_as_string(choice) ||
 		    strcasecmp(file_name_in(json_as_string(choice)), slot->name) != 0)
 			continue;
-		set_value(slot, json_as_string(choice));
+		slot_set_value(slot, json_as_string(choice));
 		return true;
 	}
 	return false;
@@ -131,9 +107,9 @@ use_listed(const struct slot *slot)
 static void
 point_at_input(const struct slot *slot, const char *name)
 {
-	set_value(slot, slot->schema && same(slot->schema->type, "STRING")
-	                    ? comfyui_path(strf("input/%s", name))
-	                    : name);
+	slot_set_value(slot, slot->schema && same(slot->schema->type, "STRING")
+	                         ? comfyui_path(strf("input/%s", name))
+	                         : name);
 }
 
 /* The page asks for the file by the name that the workflow has. */
@@ -149,12 +125,6 @@ supply_input(const struct slot *slot, const char *name)
 	json_set_string(view, "type", "input");
 	json_set_string(view, "path", job_file(slot, name));
 	point_at_input(slot, name);
-}
-
-static const char *
-with_extension(const char *name, const char *extension)
-{
-	return ends_with(name, extension) ? name : strf("%s%s", name, extension);
 }
 
 static bool
@@ -181,7 +151,7 @@ make_folder(const struct slot *slot)
 		add_file(slot, job_file(slot, name), strf("input/%s", name));
 	}
 	point_at_input(slot, folder);
-	stand_in(slot, strf("%d made-up pictures", PICTURES_IN_A_FOLDER));
+	slot_stand_in(slot, strf("%d made-up pictures", PICTURES_IN_A_FOLDER));
 	return true;
 }
 
@@ -209,59 +179,8 @@ make_medium(const struct slot *slot)
 		return false;
 	}
 	supply_input(slot, name);
-	stand_in(slot,
-	         strf("a made-up %s%s", json_string(slot->need, "kind"), with_mask ? " with a mask" : ""));
-	return true;
-}
-
-/* ComfyUI lists only these in a folder of models. */
-static const char *
-listable(const char *name)
-{
-	return any_word(ends_with, name, WORDS(".ckpt", ".pt", ".pth", ".bin", ".sft"))
-	           ? name
-	           : with_extension(name, ".safetensors");
-}
-
-/* One workflow may have checkpoints and text encoders of two families. */
-static const char *
-family_for(const struct slot *slot, const struct model_kind *kind)
-{
-	const struct supply_draft *draft = slot->draft;
-	const char *file = json_string(slot->need, "name");
-
-	if (same(kind->name, "text_encoder"))
-		return family_of_encoder(prompt_inputs(draft->prompt, slot->id), file, draft->family.name);
-	if (same(kind->name, "checkpoint") && draft->checkpoints > 1 && family_of_file(file))
-		return family_of_file(file);
-	return draft->family.name;
-}
-
-static bool
-make_model(const struct slot *slot, const struct model_kind *kind)
-{
-	const struct family_guess *guess = &slot->draft->family;
-	bool has_family = !same(kind->name, "upscaler") && !same(kind->name, "clip_vision") &&
-	                  !same(kind->name, "style_model");
-	const char *family = family_for(slot, kind), *name = listable(slot->name);
-
-	/* Loaders of two types may name the same file, such as clip_l.safetensors. */
-	if (same(kind->name, "text_encoder") && !same(family, guess->name))
-		name = strf("%s-%s", family, name);
-	const char *source = job_file(slot, strf("%s/%s", kind->folder, name));
-
-	if (has_family && guess->unknown) {
-		json_set_string(slot->need, "remedy",
-		                strf("ct has no stand-in for its family (%s). %s", guess->unknown,
-		                     json_string(slot->need, "remedy")));
-		return false;
-	}
-	stub_write(run_path("%s", source), kind->name, family, name);
-	add_file(slot, source, strf("models/%s/%s", kind->folder, name));
-	set_value(slot, name);
-	stand_in(slot, has_family ? strf("the %s of %s, without weights", kind->noun,
-	                                 json_string(json_get(families(), family), "title"))
-	                          : strf("a real %s's network, without weights", kind->noun));
+	slot_stand_in(
+	    slot, strf("a made-up %s%s", json_string(slot->need, "kind"), with_mask ? " with a mask" : ""));
 	return true;
 }
 
@@ -277,7 +196,7 @@ use_real_file(const struct slot *slot, const struct model_kind *model)
 		return false;
 	if (model) {
 		add_file(slot, shipped, strf("models/%s/%s", model->folder, slot->name));
-		set_value(slot, slot->name);
+		slot_set_value(slot, slot->name);
 	} else {
 		file_copy(shipped, run_path("%s", job_file(slot, slot->name)));
 		supply_input(slot, slot->name);
@@ -300,8 +219,8 @@ files_meet(struct supply_draft *draft, json *need)
 		json_set_string(need, "met_by", MET_BY_FILE);
 		return true;
 	}
-	if (model)
-		return make_model(&slot, model);
+	if (model || need_is(need, NEED_MODEL))
+		return models_meet(&slot, model);
 	return need_is(need, NEED_FOLDER) ? make_folder(&slot) : make_medium(&slot);
 }
 

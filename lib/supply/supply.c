@@ -11,12 +11,13 @@
 #include "graph/schema.h"
 #include "judge/missing_files.h"
 #include "run/need.h"
-#include "run/placed_files.h"
 #include "run/rundir.h"
 #include "run/step.h"
+#include "server/supplied_files.h"
 #include "server/validator.h"
 #include "supply/files.h"
 #include "supply/foreign.h"
+#include "supply/sizes.h"
 #include "supply/wiring.h"
 
 /* Each round settles at least one input, and most workflows take two. */
@@ -51,7 +52,7 @@ may_lack_files(const struct supply_draft *draft)
 static json *
 ask(const struct supply_draft *draft)
 {
-	placed_files_set(draft->files);
+	supplied_files_place(draft->supply);
 	return validator_ask(draft->name, text_of(draft->prompt));
 }
 
@@ -183,6 +184,7 @@ conclude(const struct supply_draft *draft, json *supply)
 		if (is_pack_node(prompt_type(draft->prompt, id)))
 			json_add_string(pack_nodes, id);
 	json_set_flag(supply, "family_is_named", draft->family.is_named);
+	json_set(supply, "cuts", draft->cuts);
 	json_set(supply, "added", ids_in(draft->added));
 	json_set(supply, "affected", ids_in(prompt_downstream(draft->prompt, draft->made_up)));
 	json_set(supply, "stand_ins", stand_ins_in_use(draft));
@@ -251,6 +253,7 @@ meet_needs(struct supply_draft *draft, bool is_for_cuda)
 	stand_in_for_samplers(draft);
 	if (asks)
 		supply_files(draft);
+	sizes_cut_for_own_samplers(draft);
 	if (is_for_cuda)
 		stand_in_for_gpu(draft);
 }
@@ -278,6 +281,8 @@ supply_workflow(const struct planned_workflow *workflow)
 	    .prompt = json_load(job_path(name, "prompt.json")),
 	    .saved = saved,
 	    .providers = json_get(conversion, "foreign"),
+	    .supply = supply,
+	    .cuts = json_new_array(),
 	    .needs = json_set(supply, "needs", json_new_array()),
 	    .stand_ins = json_new_array(),
 	    .files = json_set(supply, "files", json_new_array()),
@@ -298,7 +303,7 @@ supply_workflow(const struct planned_workflow *workflow)
 		meet_needs(&draft, workflow->for_cuda);
 	else
 		list_needs(&draft);
-	if (allowed && json_count(draft.needs))
+	if (allowed && (json_count(draft.needs) || json_count(draft.cuts)))
 		conclude(&draft, supply);
 	json_free(draft.prompt);
 	json_free(saved);

@@ -30,6 +30,7 @@ function nodeAccount(node) {
     ...failedExamples(node).map(({ name }) => `Failed in ${name}`),
     node.ran_in_example && "Ran in an example",
     node.ran_in_smoke && `Ran in smoke${node.on_stand_ins ? ", on stand-ins" : ""} (${cases})`,
+    ...(node.stand_ins ?? []).map(({ name, how }) => `For ${name}: ${how}`),
     node.why && `${node.reason === "failed" ? "It" : "Not run in smoke: it"} ${node.why}`,
   );
   return account || "Not seen to run";

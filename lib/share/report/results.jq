@@ -71,6 +71,7 @@ def node_results: executed(.runs_nodes | not) as $in_examples | executed(.runs_n
       ran_in_example: ($in_examples[$name] == true),
       ran_in_smoke: ($in_smoke[$name] == true),
       on_stand_ins: (.on_stand_ins == true),
+      stand_ins: (.stand_ins | records),
       reason, why,
       cases: (.cases // 0),
       cases_left: (.cases_left // 0),

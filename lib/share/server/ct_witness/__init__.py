@@ -2,7 +2,8 @@
 
 observing reports what ComfyUI's own API cannot show, and decides nothing.
 guarding stops what a pack would do outside the run.
-stand_ins loads models that have no weights.
+stand_ins loads ComfyUI's models without weights, and own_weights those that a pack loads by itself.
+outlines reads and writes files of weights without their numbers.
 """
 
 NODE_CLASS_MAPPINGS: dict[str, type] = {}

@@ -16,12 +16,15 @@ from .observing.journal import Journal
 def add(server: Any) -> None:
     from aiohttp import web
 
+    from .own_weights import lists, uses
+
     reply = functools.partial(web.json_response, dumps=functools.partial(json.dumps, default=repr))
 
     async def state(request: Any) -> Any:
         models = getattr(sys.modules.get("comfy.model_management"), "current_loaded_models", ())
         health = {"worker_alive": running.worker_is_alive(), "gpu_failed": gpu.has_failed()}
-        return reply({"journals": str(facts.FOLDER), "models_loaded": len(models), **health})
+        loaded = {"models_loaded": len(models), "has_stand_ins": bool(uses.Uses.by_type)}
+        return reply({"journals": str(facts.FOLDER), **loaded, **health})
 
     async def release_vram(request: Any) -> Any:
         gpu.release_memory()
@@ -65,6 +68,9 @@ def add(server: Any) -> None:
         answer = {"error": result[1], "outputs": result[2], "node_errors": result[3], "graph": prompt}
         return reply({**answer, "open_ended": open_ended})
 
+    async def folders(request: Any) -> Any:
+        return reply(lists.folders_of(sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]))
+
     async def digest_nodes(request: Any) -> Any:
         return reply(digests.of_nodes(**await request.json()))
 
@@ -78,6 +84,7 @@ def add(server: Any) -> None:
     server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)
     server.routes.post("/ct/digests")(digest_nodes)
+    server.routes.post("/ct/folders")(folders)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)

@@ -1,6 +1,7 @@
 """Puts the hooks in place, each at the moment when its target exists."""
 
 import functools
+import importlib
 import io
 import sys
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from . import routes
 from .observing import facts, lacks, loading, logged, running, stacks
 from .observing.importing import after_import
+from .observing.journal import Journal
 from .observing.signatures import Hooks
 from .stand_ins import hooks
 
@@ -18,6 +20,15 @@ def third_party_modules() -> list[str]:
         name: getattr(module, "__dict__", {}).get("__file__") for name, module in list(sys.modules.items())
     }
     return [name for name, file in files.items() if "-packages" in str(file) and not name.startswith("comfy")]
+
+
+def install_stand_ins() -> None:
+    """The boot goes on whatever happens here: most runs need no stand-in."""
+    for name in ("stand_ins.loaders", "own_weights.hooks"):
+        try:
+            importlib.import_module(f".{name}", __package__).install()
+        except Exception as error:
+            hooks.UNFIT.append(f"{type(error).__name__}: {error}")
 
 
 def hook_nodes(nodes: Any) -> None:
@@ -34,9 +45,10 @@ def hook_nodes(nodes: Any) -> None:
         logged.watch()
         lacks.watch()
         facts.record("libraries", "imported", modules=third_party_modules())
-        hooks.install()  # before the snapshot, or these would count as the first pack's patches
+        install_stand_ins()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
         result = await load_packs(*args, **kwargs)
+        Journal.has_booted = True
         imports.core = None  # it keeps alive whatever core held
         running.watch(execution, server, nodes, signatures)
         routes.add(server)

@@ -4,6 +4,7 @@ import contextlib
 import dis
 import errno
 import gc
+import linecache
 import os
 import re
 import sys
@@ -100,6 +101,17 @@ def absent_paths(error: BaseException, frames: list[FrameType]) -> list[str]:
     return [path for path in dict.fromkeys(paths) if not os.path.exists(path)][:MOST_PATHS]
 
 
+def is_nothing(value: Any) -> bool:
+    is_array = any(base.__name__ in ("Tensor", "ndarray") for base in type(value).__mro__)
+    return 0 in value.shape if is_array else value is None or (is_a(value, list, tuple) and not value)
+
+
+def holds_nothing(entry: TracebackType) -> bool:
+    """Whether the line names a variable that is None or empty, as after a detection that found nothing."""
+    words = re.findall(r"\w+", linecache.getline(file_of(entry), entry.tb_lineno))
+    return any(is_nothing(value) for name, value in entry.tb_frame.f_locals.items() if name in words)
+
+
 def missing_name(error: Any, own: list[FrameType], in_pack: list[FrameType]) -> dict[str, Any]:
     """The name, whether the code spells it out or was given it, and what else the pack does with it."""
     if is_a(error, NameError, AttributeError) and type(error.name) is str and own:
@@ -146,6 +158,8 @@ def examine(error: BaseException) -> dict[str, Any]:
         facts.update(missing_name(error, [entry.tb_frame for entry in own], in_pack))
         facts.update(pack_source.words_at(own[-1], facts["is_deliberate"]) if own else {})
         facts["absent_paths"] = absent_paths(error, in_pack[-1:] + beneath)
+        facts["is_autocast"] = any("autocast" in frame.f_code.co_names for frame in in_pack)
+        facts["holds_nothing"] = any(map(holds_nothing, [e for e in own if pack_of(file_of(e))][-1:]))
     return facts
 
 

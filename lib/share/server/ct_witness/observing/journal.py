@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from . import facts, loops
@@ -10,13 +11,16 @@ from . import facts, loops
 class Journal:
     prompt_id = ""
     written = 0
-    is_open = False
+    is_open = has_booted = False
     graph: Any = None
     producers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
     calling: str | None = None  # the node of a pack whose function is running
     lacks: set[tuple[str, str]] = set()
     earlier_threads: set[threading.Thread] = set()  # than the prompt, but for the worker
     leftovers: Any = None  # while the prompts are smoke's cases
+    # Where own_weights listens.
+    on_enter: Callable[[Any, str], None] | None = None
+    on_failure: Callable[[list[dict[str, Any]]], None] | None = None
     worker: threading.Thread | None = None
     loop: asyncio.AbstractEventLoop | None = None
 

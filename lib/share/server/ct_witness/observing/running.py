@@ -94,7 +94,9 @@ def note_causes(result: Any) -> None:
         guard.explains(error)
         if causes := facts.causes(traceback.TracebackException.from_exception(error)):
             Journal.record("causes", owner=details["node_id"], causes=causes)
-        Journal.record("raised", owner=details["node_id"], chain=exceptions.chain(error))
+        Journal.record("raised", owner=details["node_id"], chain=(chain := exceptions.chain(error)))
+        if Journal.on_failure:
+            Journal.on_failure(chain)
 
 
 def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
@@ -116,6 +118,8 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
                 type=node["class_type"],
                 links=[value for value in node.get("inputs", {}).values() if is_link(value)],
             )
+            if Journal.on_enter:
+                Journal.on_enter(dynprompt, current_item)
         outer_counts = COUNTS.set(counts)
         try:
             result = await execute(*args, **kwargs)
@@ -170,8 +174,9 @@ def watch_calls(execution: Any, hooks: Hooks) -> None:
     def get_output_from_returns_watched(*args: Any, **kwargs: Any) -> Any:
         COUNTS.get({})["calls"] = len(named(args, kwargs)["return_values"])
         outputs = get_output_from_returns(*args, **kwargs)
-        # With no result at all, nothing is merged.
-        if hooks.fit("merge_result_data"):
+        # With no result at all, nothing is merged. An expansion's is merged once its nodes have run.
+        has_expanded = outputs[-1] is True
+        if hooks.fit("merge_result_data") and not has_expanded:
             COUNTS.get({}).setdefault("returned", 0)
         return outputs
 

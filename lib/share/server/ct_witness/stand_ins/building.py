@@ -32,6 +32,10 @@ class NoAllocation(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return func(*args, **kwargs)
 
 
+class Building:
+    depth = 0
+
+
 @contextlib.contextmanager
 def without_weights() -> Iterator[None]:
     # With this on, as on a GPU, layers get their weights only from a file.
@@ -39,27 +43,34 @@ def without_weights() -> Iterator[None]:
     comfy.memory_management.aimdo_enabled = False
     silenced = logging.root.manager.disable
     logging.disable(logging.WARNING)  # it would list every weight as missing
+    Building.depth += 1
     try:
         with NoAllocation():
             yield
     finally:
+        Building.depth -= 1
         logging.disable(silenced)
         comfy.memory_management.aimdo_enabled = is_lazy
 
 
+def fill_tensor(name: str, tensor: Any, generator: Any) -> None:
+    """Values of a trained model's size."""
+    kind, size = name.rpartition(".")[2], GAIN / math.sqrt(math.prod(tensor.shape[1:]))
+    if isinstance(tensor, weights.Weight):
+        tensor.fill_(size * (0.9 + 0.2 * torch.rand((), generator=generator).item()))
+    elif kind in ("bias", "running_mean"):
+        tensor.zero_()
+    elif kind in ("gamma", "running_var") or (tensor.ndim == 1 and kind in ("weight", "scale")):
+        tensor.fill_(1)
+    elif tensor.ndim:
+        tensor.copy_(torch.randn(tensor.shape, generator=generator) * size)
+
+
 def fill(model: Any, file_name: str) -> None:
-    """Values of a trained model's size, the same for the same file name."""
+    """The same for the same file name."""
     generator = torch.Generator().manual_seed(zlib.crc32(file_name.encode()))
     for name, parameter in model.requires_grad_(False).eval().named_parameters():
-        kind, size = name.rpartition(".")[2], GAIN / math.sqrt(math.prod(parameter.shape[1:]))
-        if isinstance(parameter, weights.Weight):
-            parameter.fill_(size * (0.9 + 0.2 * torch.rand((), generator=generator).item()))
-        elif kind == "bias":
-            parameter.zero_()
-        elif kind == "gamma" or (parameter.ndim == 1 and kind in ("weight", "scale")):
-            parameter.fill_(1)
-        elif parameter.ndim:
-            parameter.copy_(torch.randn(parameter.shape, generator=generator) * size)
+        fill_tensor(name, parameter, generator)
 
 
 def patcher(model: Any) -> Any:

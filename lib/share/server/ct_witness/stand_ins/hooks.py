@@ -31,22 +31,10 @@ def hook(target: str, parameter: str, find: Callable[[Any], Any], load: Callable
     setattr(owner, name, hooked)
 
 
-def install() -> None:
-    """The boot goes on whatever happens here: most runs need no stand-in."""
-    unfit: list[str] = []
+UNFIT: list[str] = []
 
-    def read(stub: Any, real: Callable[..., Any], given: dict[str, Any]) -> Any:
-        if unfit:
-            raise StandInUnfit(unfit[0])
-        return (stub.state_dict(), {}) if given.get("return_metadata") else stub.state_dict()
 
-    try:
-        from . import stubs
-
-        hook("comfy.utils:load_torch_file", "ckpt", stubs.in_file, read)
-        from . import loaders
-
-        for row in loaders.TABLE:
-            hook(*row)
-    except Exception as error:
-        unfit.append(f"{type(error).__name__}: {error}")
+def state_dict_of(stub: Any) -> Any:
+    if UNFIT:
+        raise StandInUnfit(UNFIT[0])
+    return stub.state_dict()

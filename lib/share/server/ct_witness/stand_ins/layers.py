@@ -26,6 +26,8 @@ def table(device: Any, dtype: Any) -> Any:
 
 def matrix(number: float, like: Any, *shape: int) -> Any:
     size = math.prod(shape)
+    if size >= TABLE_SIZE:  # as for a vocabulary
+        return table(like.device, like.dtype).repeat(size // TABLE_SIZE + 1)[:size].view(shape)
     start = zlib.crc32(struct.pack(f"d{len(shape)}q", number, *shape)) % (TABLE_SIZE - size)
     return table(like.device, like.dtype)[start : start + size].view(shape)
 

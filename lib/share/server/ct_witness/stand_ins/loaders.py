@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-import comfy.sd
-
-from . import controlnet, diffusion_model, lora, saving, stubs, text_encoder, upscaler, vae, vision
+from . import controlnet, diffusion_model, hooks, lora, saving, stubs, text_encoder, upscaler, vae, vision
 from .stubs import Stub
 
 Arguments = dict[str, Any]
@@ -15,7 +13,7 @@ def checkpoint(stub: Stub, real: Callable[..., Any], given: Arguments) -> Any:
     return (
         diffusion_model.load(stub) if given["output_model"] else None,
         text_encoder.load(stub, given["embedding_directory"]) if given["output_clip"] else None,
-        comfy.sd.VAE(sd=stub.state_dict()) if given["output_vae"] else None,
+        vae.load(stub) if given["output_vae"] else None,
         vision.load_encoder(stub) if given["output_clipvision"] else None,
     )
 
@@ -54,16 +52,21 @@ TABLE: list[tuple[str, str, Callable[[Any], Any], Callable[..., Any]]] = [
         lambda stub, real, given: vae.initialize(given["self"], real, stub),
     ),
     ("comfy.sd:load_lora_for_models", "lora", stubs.in_state_dict, lora_for_models),
-    ("comfy.sd:load_style_model", "ckpt_path", stubs.in_file, alone(vision.load_style_model)),
+    ("comfy.sd:load_style_model", "ckpt_path", stubs.of_family_in_file, alone(vision.load_style_model)),
     (
         "comfy.controlnet:load_controlnet_state_dict",
         "state_dict",
         stubs.in_state_dict,
         alone(controlnet.load),
     ),
-    ("comfy.clip_vision:load", "ckpt_path", stubs.in_file, alone(vision.load_encoder)),
+    ("comfy.clip_vision:load", "ckpt_path", stubs.of_family_in_file, alone(vision.load_encoder)),
     ("comfy.clip_vision:load_clipvision_from_sd", "sd", stubs.in_state_dict, alone(vision.load_encoder)),
     ("spandrel:ModelLoader.load_from_state_dict", "state_dict", stubs.in_state_dict, alone(upscaler.load)),
-    ("spandrel:ModelLoader.load_from_file", "path", stubs.in_file, alone(upscaler.load)),
+    ("spandrel:ModelLoader.load_from_file", "path", stubs.of_family_in_file, alone(upscaler.load)),
     ("comfy.utils:save_torch_file", "sd", saving.absent_weights, saving.save),
 ]
+
+
+def install() -> None:
+    for row in TABLE:
+        hooks.hook(*row)

@@ -1,19 +1,30 @@
-"""The files that ct-supply writes in place of models, and the state dicts that they load as."""
+"""The small files that lie in place of models, and the state dicts that they load as."""
 
 import json
+import os
 from typing import Any, NamedTuple
 
 import torch
 
 KEY = "ct_stand_in"
 START = b'{"__metadata__":{"ct_stand_in":'
-LONGEST_HEADER = 8192
+LONGEST_HEADER = 16384
+SMOKE = "ct-smoke"  # how the names of smoke's own begin
 
 
 class Stub(NamedTuple):
-    kind: str
-    family: str
-    name: str
+    kind: str = "own"
+    family: str = ""  # only of a kind that ComfyUI's loaders read
+    name: str = ""
+    url: str = ""
+    outline: str = ""
+    is_offered: bool = False  # by ct, and so perhaps no file for this pack
+
+    def to_bytes(self) -> bytes:
+        """As lib/run/stub.c writes it: a safetensors file with no tensors."""
+        fields = {KEY: self.kind, **{name: str(value) for name, value in self._asdict().items() if value}}
+        header = json.dumps({"__metadata__": fields}, separators=(",", ":")).encode()
+        return len(header).to_bytes(8, "little") + header
 
     def is_named(self, parts: list[str]) -> bool:
         return any(part in self.name.lower() for part in parts)
@@ -23,16 +34,31 @@ class Stub(NamedTuple):
         return {KEY: torch.tensor(list(json.dumps(self).encode()), dtype=torch.uint8)}
 
 
-def in_file(path: Any) -> Stub | None:
+def start_of(file: Any) -> Any:
+    if not isinstance(file, (str, os.PathLike)):
+        position, start = file.tell(), file.read(LONGEST_HEADER)
+        file.seek(position)
+        return start
+    with open(file, "rb") as opened:
+        return opened.read(LONGEST_HEADER)
+
+
+def in_file(file: Any) -> Stub | None:
+    """By its path, or open."""
     try:
-        with open(path, "rb") as file:
-            length, header = int.from_bytes(file.read(8), "little"), file.read(LONGEST_HEADER)
-    except (OSError, TypeError, ValueError):  # ComfyUI's loader will say so in its own words
+        start = start_of(file) if hasattr(file, "seek") or os.path.isfile(file) else b""
+        if not start.startswith(START, 8):
+            return None
+        metadata = json.loads(start[8:])["__metadata__"]
+    except (OSError, TypeError, ValueError, AttributeError):  # the loader will say so in its own words
         return None
-    if not header.startswith(START):
-        return None
-    metadata = json.loads(header[:length])["__metadata__"]
-    return Stub(metadata[KEY], metadata["family"], metadata["name"])
+    return Stub(metadata[KEY], **{name: metadata[name] for name in Stub._fields[1:] if name in metadata})
+
+
+def of_family_in_file(path: Any) -> Stub | None:
+    """An outline goes through ComfyUI's own loader instead."""
+    stub = in_file(path)
+    return stub._replace(family=stub.family or "sd15") if stub and not stub.outline else None
 
 
 def in_state_dict(state: Any) -> Stub | None:

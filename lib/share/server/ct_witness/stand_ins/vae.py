@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import comfy.sd
 import torch
 
 from . import building, cuts, families, weights
@@ -60,3 +61,7 @@ def initialize(vae: Any, constructor: Callable[..., None], stub: Stub) -> None:
     codec = Codec(latent_format, vae.spacial_compression_decode(), vae.temporal_compression_decode() or 1)
     override(model, "decode", codec.decode)
     override(model, "encode", codec.encode)
+
+
+def load(stub: Stub) -> Any:
+    return comfy.sd.VAE(sd=stub.state_dict())

@@ -14,16 +14,26 @@ ARITHMETIC = {"add", "sub", "mul", "div", "neg", "abs", "lerp", "clamp", "nan_to
 ARITHMETIC |= {"__rsub__", "__rdiv__", "__truediv__"}
 IN_PLACE = {f"{name}_" for name in (*ARITHMETIC, "copy", "fill", "zero", "normal", "uniform")}
 IN_PLACE |= {"__iadd__", "__isub__", "__imul__", "__idiv__", "__itruediv__"}
+# These only serve to initialise a network, and one number cannot take them.
+IGNORED = {"erfinv_", "masked_fill_", "index_put_", "__setitem__"}
 
 
 class Weight(torch.Tensor):  # type: ignore[misc]
+    def __new__(cls, data: Any, requires_grad: bool = False, **attributes: Any) -> Any:
+        """Loaders make a parameter's successor by calling its class."""
+        return torch.nn.Parameter(data, requires_grad=False)
+
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, kwargs = getattr(func, "__name__", ""), kwargs or {}
         with torch._C.DisableTorchFunctionSubclass():
-            if name in layers.BY_NAME and len(args) > 1 and isinstance(args[1], Weight):
+            if name in layers.BY_NAME and len(args) > 1 and is_weight(args[1]):
                 return layers.BY_NAME[name](func, *args, **kwargs)
-            if args and isinstance(args[0], Weight):
+            if getattr(func, "__module__", None) == "torch.nn.init":
+                return kwargs["tensor"]
+            if name != "__get__" and args and is_weight(args[0]):
+                if name in IGNORED:
+                    return args[0]
                 if name in COPYING:
                     return copied(func, *args, **kwargs)
                 if name in IN_PLACE:
@@ -51,16 +61,22 @@ def single(weight: Any) -> Any:
     return weight.as_strided((1,) * weight.ndim, (1,) * weight.ndim)
 
 
+def is_one_number(tensor: Any) -> bool:
+    return all(size == 1 or not step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+
+
+def is_weight(value: Any) -> bool:
+    """One whose data has been replaced by real values keeps its class."""
+    return isinstance(value, Weight) and is_one_number(value)
+
+
 def kept(result: Any) -> Any:
     """A slice or other view of a weight is a weight."""
     if type(result) is tuple:
         return tuple(map(kept, result))
     if type(result) is not torch.Tensor or result.numel() < 2:
         return result
-    is_one_number = all(
-        size == 1 or not step for size, step in zip(result.shape, result.stride(), strict=True)
-    )
-    return result.as_subclass(Weight) if is_one_number else result
+    return result.as_subclass(Weight) if is_one_number(result) else result
 
 
 def copied(func: Callable[..., Any], weight: Any, *args: Any, **kwargs: Any) -> Any:
