@@ -138,7 +138,8 @@ weigh_weights(struct judging *judging, struct cause cause, const json *failure, 
 		    same(weights.file->stage, "given") ? "" : strf(": on a stand-in it %s", raised);
 		conclude(judging, CASE_NEEDS, strf("needs %s%s", own_weights_need(weights.file), tried));
 		judging->outcome.remedy = own_weights_remedy(weights.file);
-	} else if (weights.role == WEIGHTS_FOUND_NOTHING && judging->outcome.end == CASE_ACCIDENT) {
+	} else if (weights.role == WEIGHTS_FOUND_NOTHING && judging->outcome.end == CASE_ACCIDENT &&
+	           !record->varied) {
 		need_real_values(judging, raised);
 	} else if (weights.role == WEIGHTS_REFUSED && !record->family) {
 		judging->outcome.outline = copy_string(weights.file->name);

@@ -86,7 +86,7 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .role = role,
 	    .control_of = control_of,
 	    .variation = graph->settings.words,
-	    .varied = graph->settings.varied_loader ? NULL : graph->settings.varied,
+	    .varied = graph->settings.varied,
 	    .prompt = graph->prompt,
 	    .without_pnginfo = graph->settings.without_pnginfo,
 	    .family =

@@ -7,13 +7,13 @@ has_ending() {
 		+ {findings: [.levels[].findings[] | select(.nodes // [] | index($name))]}' run/results.json >node.json
 	json node.json 'if .ran_in_smoke then "ran" else .reason end' "$2" || fail "$(cat node.json)"
 	json node.json '[.findings[] | "\(.severity) \(.rule)"] | join(", ") | sub("^$"; "-")' "$3" || fail "$(cat node.json)"
-	jq -r '.why, .findings[].message' node.json >words
+	jq -r '.why, .findings[].message, .stand_ins[]?.how' node.json >words
 	[ "$4" = - ] || has words "$4"
 }
 
-# Leaves the rows in the file expected.
+# check_each_node [TABLE]: leaves the rows in the file expected.
 check_each_node() {
-	rows "$root/tests/packs/smoke/EXPECT.tsv" >expected
+	rows "${1:-$root/tests/packs/smoke/EXPECT.tsv}" >expected
 	while IFS='	' read -r node ending finding words; do
 		check "$node: $ending, $finding" has_ending "$node" "$ending" "$finding" "$words" </dev/null
 	done <expected

@@ -101,15 +101,19 @@ def absent_paths(error: BaseException, frames: list[FrameType]) -> list[str]:
     return [path for path in dict.fromkeys(paths) if not os.path.exists(path)][:MOST_PATHS]
 
 
-def is_nothing(value: Any) -> bool:
-    is_array = any(base.__name__ in ("Tensor", "ndarray") for base in type(value).__mro__)
-    return 0 in value.shape if is_array else value is None or (is_a(value, list, tuple) and not value)
+def is_nothing(value: Any, error: BaseException) -> bool:
+    """Most calls pass on some None or empty list, so the error has to be of the kind that one causes."""
+    if any(base.__name__ in ("Tensor", "ndarray") for base in type(value).__mro__):
+        return 0 in value.shape
+    if value is None:
+        return "NoneType" in str(error)
+    return is_a(value, list) and not value and (is_a(error, ValueError) or "empty" in str(error))
 
 
-def holds_nothing(entry: TracebackType) -> bool:
-    """Whether the line names a variable that is None or empty, as after a detection that found nothing."""
+def holds_nothing(error: BaseException, entry: TracebackType) -> bool:
+    """Whether the line names an empty variable, as after a detection that found nothing."""
     words = re.findall(r"\w+", linecache.getline(file_of(entry), entry.tb_lineno))
-    return any(is_nothing(value) for name, value in entry.tb_frame.f_locals.items() if name in words)
+    return any(is_nothing(each, error) for name, each in entry.tb_frame.f_locals.items() if name in words)
 
 
 def missing_name(error: Any, own: list[FrameType], in_pack: list[FrameType]) -> dict[str, Any]:
@@ -159,7 +163,7 @@ def examine(error: BaseException) -> dict[str, Any]:
         facts.update(pack_source.words_at(own[-1], facts["is_deliberate"]) if own else {})
         facts["absent_paths"] = absent_paths(error, in_pack[-1:] + beneath)
         facts["is_autocast"] = any("autocast" in frame.f_code.co_names for frame in in_pack)
-        facts["holds_nothing"] = any(map(holds_nothing, [e for e in own if pack_of(file_of(e))][-1:]))
+        facts["holds_nothing"] = any(holds_nothing(error, each) for each in own if pack_of(file_of(each)))
     return facts
 
 

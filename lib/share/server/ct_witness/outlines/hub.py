@@ -91,7 +91,7 @@ class Remote(io.RawIOBase):
             with self.request(Range=f"bytes={self.position}-{self.position + count - 1}") as answer:
                 if answer.status != 206 and self.position:
                     raise Refused("is on a server that sends only whole files")
-                count = int(answer.readinto(buffer[:count]))
+                count = int(answer.readinto(memoryview(buffer)[:count]))
         except (OSError, http.client.HTTPException) as error:
             raise Refused(f"could not be read from the hub ({error})") from None
         self.position += count

@@ -14,7 +14,7 @@ from torch.nn.modules import module as modules
 from ..observing.journal import Journal
 from ..stand_ins import building, cuts, diffusion_model, stubs
 from ..stand_ins.weights import Weight
-from . import blocks, state_dicts, uses, wrapping
+from . import autocast, blocks, state_dicts, uses, wrapping
 from .state_dicts import LARGE, Blank, is_worth_saving, made_up
 from .uses import Use, Uses
 
@@ -122,6 +122,8 @@ def on_call(module: Any, inputs: tuple[Any, ...]) -> None:
 
 @functools.cache
 def watch_calls() -> None:
+    """From the first stand-in on."""
+    wrapping.wrap("torch.amp.autocast_mode:autocast.__init__", autocast.initialize)
     modules.register_module_forward_pre_hook(on_call)
 
 
