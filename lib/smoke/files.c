@@ -84,6 +84,9 @@ static void
 add_models(json *files)
 {
 	for (const struct model_kind *kind = model_kinds; kind->name; kind++) {
+		json_set(
+		    placed_files_add(files, strf("models/%s/%s", kind->folder, stand_in_model_name(NULL))),
+		    "stub", stub_new(STUB_OWN, NULL, stand_in_model_name(NULL)));
 		JSON_EACH_KEY (family, row, families()) {
 			const char *name = stand_in_model_name(family);
 			json_set(placed_files_add(files, strf("models/%s/%s", kind->folder, name)), "stub",

@@ -147,7 +147,7 @@ widget_value(const struct feeding *feeding, const struct input *input)
 {
 	const struct case_settings *settings = &feeding->graph->settings;
 	size_t rank = (size_t)way_of(feeding) + same(settings->loader_on_next_file, feeding->node);
-	json *value = model_choice(input, feeding->node, settings->family,
+	json *value = model_choice(input, feeding->node, settings->lacked_family ? NULL : settings->family,
 	                           feeding->is_tested ? settings->model_rank : rank);
 
 	if (value)

@@ -27,6 +27,8 @@ enum tier {
 const char *
 stand_in_model_name(const char *family)
 {
+	if (!family)
+		return BLANK ".safetensors";
 	const json *signs = json_get(json_get(json_get(families(), family), "signs"), "names");
 
 	return strf(SMOKE_FILE "-%s.safetensors", json_as_string(json_at(signs, 0)));
@@ -57,10 +59,13 @@ tier_of(const struct input *input, const char *choice, const char *stand_in)
 	if (file_kind_of(choice) != FILE_MODEL)
 		return TIER_NONE;
 	if (starts_with(choice, SMOKE_FILE))
-		return same(choice, stand_in) || is_best_blank(input, choice) ? TIER_MADE_UP : TIER_NONE;
+		return (json_includes(input->choices, stand_in) ? same(choice, stand_in)
+		                                                : is_best_blank(input, choice))
+		           ? TIER_MADE_UP
+		           : TIER_NONE;
 	if (choice_is_outline(choice))
 		return TIER_OUTLINE;
-	if (json_includes(input->choices, stand_in))
+	if (json_includes(input->choices, stand_in_model_name("sd15")))
 		return TIER_LARGE_FILE;
 	return choice_is_real_model(choice) ? TIER_REAL : TIER_NAMED;
 }
@@ -102,11 +107,12 @@ json *
 model_choice(const struct input *input, const char *node, const char *family, size_t rank)
 {
 	json *best[MOST_MODEL_CHOICES] = {0};
+	const char *preferred = json_string(input->options, "default");
 	int scores[MOST_MODEL_CHOICES] = {0};
 
 	/* A first choice such as "None" is the author's default. */
 	if (input_takes_several(input) ||
-	    json_includes(input->choices, json_string(input->options, "default")) ||
+	    (json_includes(input->choices, preferred) && !starts_with(preferred, SMOKE_FILE)) ||
 	    !names_a_file(json_as_string(json_at(input->choices, 0))))
 		return NULL;
 	JSON_EACH (choice, input->choices) {

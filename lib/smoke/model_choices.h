@@ -7,7 +7,7 @@
 /* No more than this many are tried for a node's start. */
 #define MOST_MODEL_CHOICES 4
 
-/* Of the stub that each of ComfyUI's folders has for this family. */
+/* Of the stub that each of ComfyUI's folders has for this family. That for NULL has blank weights. */
 const char *stand_in_model_name(const char *family);
 /* That, the blank in a folder of the pack's, or an outline. */
 bool is_stand_in_model_name(const char *name);
