@@ -99,10 +99,6 @@ LIBRARY += lib/graph/schema.o
 LIBRARY += lib/graph/widgets.o
 LIBRARY += lib/graph/workflow_file.o
 
-LIBRARY += lib/protect/all_but_models.o
-LIBRARY += lib/protect/overlay.o
-LIBRARY += lib/protect/protection.o
-
 LIBRARY += lib/install/archive.o
 LIBRARY += lib/install/assets.o
 LIBRARY += lib/install/baseenv.o
@@ -139,9 +135,14 @@ LIBRARY += lib/job/recording.o
 LIBRARY += lib/job/submit.o
 LIBRARY += lib/job/vram.o
 
+LIBRARY += lib/jq/assertion.o
+LIBRARY += lib/jq/strict_filter.o
+
 LIBRARY += lib/judge/cache_misses.o
 LIBRARY += lib/judge/calls.o
+LIBRARY += lib/judge/case_exception.o
 LIBRARY += lib/judge/case_file.o
+LIBRARY += lib/judge/case_judging.o
 LIBRARY += lib/judge/case_outcome.o
 LIBRARY += lib/judge/construction.o
 LIBRARY += lib/judge/draft.o
@@ -187,6 +188,12 @@ LIBRARY += lib/merge/shard.o
 LIBRARY += lib/merge/site.o
 LIBRARY += lib/merge/steps.o
 
+LIBRARY += lib/picture/flaw.o
+LIBRARY += lib/picture/picture.o
+LIBRARY += lib/picture/pixels.o
+LIBRARY += lib/picture/png_text.o
+LIBRARY += lib/picture/thumbnail.o
+
 LIBRARY += lib/plan/catalog.o
 LIBRARY += lib/plan/choice.o
 LIBRARY += lib/plan/config.o
@@ -207,6 +214,10 @@ LIBRARY += lib/plan/search.o
 LIBRARY += lib/plan/selections.o
 LIBRARY += lib/plan/setting.o
 LIBRARY += lib/plan/waivers.o
+
+LIBRARY += lib/protect/all_but_models.o
+LIBRARY += lib/protect/overlay.o
+LIBRARY += lib/protect/protection.o
 
 LIBRARY += lib/release/manifest.o
 LIBRARY += lib/release/names.o
@@ -254,15 +265,6 @@ LIBRARY += lib/run/tree_place.o
 LIBRARY += lib/run/verdict.o
 LIBRARY += lib/run/waiver.o
 LIBRARY += lib/run/witness.o
-
-LIBRARY += lib/jq/assertion.o
-LIBRARY += lib/jq/strict_filter.o
-
-LIBRARY += lib/picture/flaw.o
-LIBRARY += lib/picture/picture.o
-LIBRARY += lib/picture/pixels.o
-LIBRARY += lib/picture/png_text.o
-LIBRARY += lib/picture/thumbnail.o
 
 LIBRARY += lib/server/boot.o
 LIBRARY += lib/server/guard.o

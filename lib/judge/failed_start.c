@@ -70,7 +70,7 @@ failed_start_take(struct failed_start *start, const struct case_outcome *outcome
 	bool is_new_family = record->family && !same(record->family, start->last_family);
 
 	if (failed_start_yields_to(start, outcome)) {
-		*start = (struct failed_start){*outcome, case_record_keep(record), start->families,
+		*start = (struct failed_start){*outcome, case_record_keep(record),
 		                               .families_alike = !is_new_family, start->last_family};
 	} else if (start->outcome.end != CASE_RAN) {
 		compare(start, outcome, record);
@@ -78,7 +78,6 @@ failed_start_take(struct failed_start *start, const struct case_outcome *outcome
 	if (!is_new_family)
 		return;
 	start->last_family = copy_string(record->family);
-	start->families++;
 	start->families_alike += is_alike(outcome, &start->outcome);
 }
 

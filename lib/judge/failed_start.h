@@ -7,7 +7,7 @@
 struct failed_start {
 	struct case_outcome outcome; /* an accident or idle hooks; CASE_RAN while there is none */
 	struct case_record record;   /* of that case, without what was seen */
-	size_t families, families_alike;
+	size_t families_alike;
 	const char *last_family;
 	bool depends_on_text, depends_on_inputs; /* a later case went wrong in another way */
 	bool lacks_controls;                     /* the budget ran out before them */
