@@ -9,7 +9,7 @@ export ASAN_OPTIONS=detect_leaks=0
 make -s CC=clang CFLAGS="$sanitizers -fsanitize=fuzzer-no-link" libct.a
 
 mkdir seeds
-find tests/replay/recordings tests/demo tests/packs/frontend tests/fuzz -type f -size -64 ! -name '*.c' |
+find tests/replay/recordings tests/demo tests/packs/frontend tests/fuzz -type f -size -64 ! -name '*.c' ! -name '*.py' |
 	while IFS= read -r file; do cp "$file" "seeds/$(echo "$file" | tr / _)"; done
 split -l 2 tests/recorded/smoke.ndjson seeds/cases-
 
@@ -31,3 +31,5 @@ for source in tests/fuzz/*.c; do
 	}
 	grep -a '^#' log | tail -n 1
 done
+echo "fuzz: outlines"
+python3 -B tests/fuzz/outlines.py "$seconds" "$ORIGIN/crash-outlines"

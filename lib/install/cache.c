@@ -16,6 +16,7 @@
 #include "base/wake.h"
 #include "install/task.h"
 #include "run/rundir.h"
+#include "run/stand_in_files.h"
 #include "run/tree_place.h"
 
 #define RECORD "entry.json"
@@ -273,5 +274,6 @@ cache_clear(void)
 	for (const struct stock *stock = list_entries(); stock->folder; stock++)
 		*(evict(stock) ? &removed : &kept) += 1;
 	tree_place_remove_orphans();
+	file_remove(home_cache(HUB_CACHES));
 	say("removed %zu from %s; kept %zu in use", removed, home_cache("."), kept);
 }

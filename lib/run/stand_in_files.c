@@ -141,7 +141,8 @@ hub_cache(void)
 {
 	const char *endpoint = environment("HF_ENDPOINT");
 
-	return home_cache(endpoint ? strf("hub-%s", text_digest(endpoint, strlen(endpoint))) : "hub");
+	return home_cache(
+	    strf(HUB_CACHES "/%s", endpoint ? text_digest(endpoint, strlen(endpoint)) : "default"));
 }
 
 json *

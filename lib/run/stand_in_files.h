@@ -7,6 +7,8 @@
 
 /* ComfyUI-Manager's, in the workspace. */
 #define MODEL_LIST "model-list.json"
+/* In the cache, with a folder for each address of the hub. */
+#define HUB_CACHES "hub"
 
 /* Append them to an array for placed_files_set, and return that. */
 json *stand_in_files_add(json *files, bool is_for_cases);

@@ -168,6 +168,24 @@ manual_lists_the_levels() {
 }
 check "the manual has the table's levels, order and defaults" manual_lists_the_levels
 
+models_in_config() {
+	new_pack
+	mkdir -p pack/weights other home/kept
+	configure '[test]' 'models = "weights"' 'download_mb = 2.5'
+	exits 0 ct-init --offline pack
+	json run/plan.json '[.models, .download_megabytes, .offline]' "[\"$PWD/pack/weights\",2.5,true]"
+	configure '[test]' 'models = "~/kept"'
+	exits 0 env HOME="$PWD/home" ct-init pack
+	json run/plan.json .models "$PWD/home/kept"
+	exits 2 ct-init pack
+	has err '[test] models names "~/kept", which is no folder'
+	exits 0 ct-init --models other pack
+	json run/plan.json .models "$PWD/other"
+	configure '[test]' 'download_mb = "1 GB"'
+	exits 2 ct-init pack
+	has err 'a number of megabytes'
+}
+check "[test] models is found from the pack or the home folder, and gives way to --models" models_in_config
 
 # hints TABLE LINE WORDS
 hints() {

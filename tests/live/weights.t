@@ -94,7 +94,7 @@ offline() {
 }
 check "--offline does the same without asking" offline
 
-for cached in "${XDG_CACHE_HOME:-$HOME/.cache}"/ct/hub-*/org/nets/main/deep/wide.pth.outline; do
+for cached in "${XDG_CACHE_HOME:-$HOME/.cache}"/ct/hub/*/org/nets/main/deep/wide.pth.outline; do
 	rm -rf "${cached%/org/nets/*}"
 done
 rm requests

@@ -1,7 +1,11 @@
 /* The workflows that ct-smoke writes, and the ways in which it varies them. */
+#include <stdlib.h>
+
+#include "base/file.h"
 #include "base/home.h"
 #include "base/text.h"
 #include "literals.h"
+#include "run/rundir.h"
 #include "smoke/producers.h"
 #include "smoke/variations.h"
 #include "tap.h"
@@ -116,7 +120,7 @@ test_producers(void)
 	producers_drop(producers, "wan", "B", "B raised");
 	is(producer_of_pipes(producers_generator(producers, "wan")), "none",
 	   "a type can lose all its producers");
-	is(producers_why_lost(producers, "wan", "PIPE"), "B raised", "the last one says why");
+	is(producers_why_lost(producers, "wan", "PIPE"), "A raised", "the first one says why");
 }
 
 static void
@@ -143,19 +147,64 @@ test_variations(void)
 	varied(REQUIRED("'seed':['INT',{'max':18446744073709551615}]"), "with seed = 18446744073709551615",
 	       "a seed's always are, to the last digit");
 	varied(REQUIRED("'c':[['a','b','x.png','y.ckpt']],'on':['BOOLEAN']"),
-	       "with on = true; with c = \"b\"", "so are switches, and then choices that are no files");
+	       "with on = true; with c = \"b\"; with c = \"y.ckpt\"",
+	       "so are switches, and then choices that are no media");
 	varied(REQUIRED("'fixed':['INT',{'min':1,'max':9}]"), "", "an input that the config fixes stays");
 	varied(OPTIONAL("", "'i':['IMAGE'],'p':['PIPE']"), "with its optional input i connected",
 	       "an optional socket is connected if it can be");
 }
 
+static const char *
+chosen(const char *choices, const char *family, size_t rank)
+{
+	struct input input = {"name", "COMBO", "COMBO", parse(choices), .required = true};
+
+	return text_or(json_as_string(model_choice(&input, "LoadVae", family, rank)), "none");
+}
+
+static void
+test_models(void)
+{
+	const char *shared =
+	    "['ct-smoke-blank.safetensors','ct-smoke-sd15.safetensors','ct-smoke-wan2.safetensors',"
+	    "'sdxl_vae.safetensors','wan_2.1_vae.safetensors']";
+	json *object_info = parse("{'Load':{'output':['NET'],'input':{'required':{'file':[['a.pth','b.pth']],"
+	                          "'precision':[['fp16','fp32']]}}},"
+	                          "'N':{'output_node':true,'input':{'required':{'net':['NET']}}}}");
+	struct producers *producers = producers_open(object_info, parse("['Load','N']"), NULL);
+	struct generator generator = producers_generator(producers, "sd15");
+	struct settings_list list = settings_to_vary(&generator, "N", plain_settings);
+
+	is(chosen(shared, "wan", 0), "wan_2.1_vae.safetensors",
+	   "a loader first gets the outline for its family");
+	is(chosen(shared, "wan", 2), "ct-smoke-wan2.safetensors", "and the family's stub after all outlines");
+	is(chosen(shared, NULL, 2), "ct-smoke-blank.safetensors", "or blank weights, if its family has none");
+	is(chosen("['None','a.pth']", "wan", 0), "none", "a first choice that is no file stays");
+	is(list.count == 1 ? list.items[0].words : "", "with Load's precision = \"fp16\"",
+	   "a loader feeds in float32, and its other choices are variations of the node that it feeds");
+	producers_drop(producers, "sd15", "Load", "Load raised");
+	generator = producers_generator(producers, "sd15");
+	is(json_string(
+	       json_get(json_get(generator_build(&generator, "N", plain_settings).prompt, "1"), "inputs"),
+	       "file"),
+	   "b.pth", "a loader that fails is tried with its next file");
+}
+
 int
 main(void)
 {
+	char folder[] = "/tmp/ct-smoke.XXXXXX";
+
 	home_locate("bin/ct-smoke");
+	rundir_name = mkdtemp(folder);
+	json_save(run_path("plan.json"), parse(strf("{'format':1,'pack':{'dir':'%s'}}", folder)));
+	file_write(run_path("outlines/vae/wan_2.1_vae.safetensors.outline"), "", 0);
+	file_write(run_path("outlines/vae/sdxl_vae.safetensors.outline"), "", 0);
 	test_graphs();
 	test_feeding();
 	test_producers();
 	test_variations();
+	test_models();
+	file_remove(folder);
 	return tap_done();
 }

@@ -47,6 +47,10 @@ class Unbuilt(Opaque):
 
 # Python's own, since the one in C allocates whatever a damaged pickle asks for.
 class Reader(pickle._Unpickler):
+    # So would this one for a bytearray.
+    dispatch = {**pickle._Unpickler.dispatch}
+    dispatch[pickle.BYTEARRAY8[0]] = dispatch[pickle.BINBYTES8[0]]
+
     def __init__(self, file: Any) -> None:
         super().__init__(file, encoding="latin1")
         self.storages: dict[str, Storage] = {}
