@@ -8,11 +8,13 @@
 #include "install/cache.h"
 #include "install/facts.h"
 #include "install/frontend.h"
+#include "install/line_tracer.h"
 #include "install/models.h"
 #include "install/node_map.h"
 #include "install/update.h"
 #include "judge/package_changes.h"
 #include "run/keeper.h"
+#include "run/lines.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
@@ -93,6 +95,7 @@ install(struct step *step)
 	claim_workspace();
 	protection_clear();
 	file_remove(server_database_folder());
+	file_remove(lines_folder());
 	struct comfyui comfyui = comfyui_lay_out(tree_place_path("ComfyUI"));
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
 	struct installation facts = facts_of_tree(&comfyui, &packs);
@@ -106,6 +109,7 @@ install(struct step *step)
 		judge_package_changes(env.package_changes, plan()->pack.name, step->findings);
 		facts.node_map = node_map_install(comfyui.folder, facts.python);
 	}
+	facts.line_tracer = line_tracer_install(&facts);
 	installation_save(step->facts, &facts);
 	frontend_install(&facts);
 	assets_copy_inputs(comfyui.folder);

@@ -6,11 +6,13 @@
 #include "report/badge.h"
 #include "report/github.h"
 #include "report/junit.h"
+#include "report/lines.h"
 #include "report/models.h"
 #include "report/page.h"
 #include "report/results.h"
 #include "report/summary.h"
 #include "report/terminal.h"
+#include "run/lines.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 
@@ -46,11 +48,17 @@ main(int argc, char **argv)
 	plan();
 	rundir_retract_reports();
 	struct run_outcome run = outcome_of_run();
+	/* An interrupted run must end soon. */
+	if (!run.unfinished)
+		lines_record();
+	outcome_add_lines(&run, run.unfinished ? NULL : json_load(run_path(LINES_FILE)));
 	json *results = results_publish(&run);
 	models_record();
 	publish("junit.xml", junit_text(results));
 	publish("summary.md", summary_text(results));
-	page_publish(results);
+	if (run.lines)
+		publish("lcov.info", lcov_text(run.lines));
+	page_publish(results, run.lines);
 	/* Last, so that a run whose reports could not be written has none. */
 	publish("badge.svg", badge_text(json_get(results, "result")));
 	github_tell(results, plan()->pack.dir);

@@ -78,6 +78,7 @@ static const struct {
 } commands[] = {
     {"start", .handle = start},
     {"convert", .work = run_task},
+    {"promptOfNewNodes", .work = run_task},
     {"shoot", .work = shoot},
     {"stage", .work = screencast_stage},
     {"queue", .handle = screencast_queue},

@@ -6,6 +6,7 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "custom/test_requirements.h"
+#include "run/lines.h"
 #include "run/pack_files.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -44,6 +45,7 @@ pytest_prepare(const struct installation *install, const char *pack, struct list
 		list_add(env, strf("CT_TEST_PACKAGES=%s",
 		                   test_requirements_install(
 		                       python, plan_tests_release() ? plan()->pack.dir : pack, &paths)));
+	lines_add_setting(env, install);
 	list_add(env, strf("CT_COMFYUI_DIR=%s", text_or(install->comfyui_dir, "")));
 	list_extend(&argv, WORDS(python ? python : need_program("python3"), home_data("tools/run_pytest.py"),
 	                         live_path(RESULTS), plan()->cuda ? "cuda" : "cpu"));

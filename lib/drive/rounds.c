@@ -1,6 +1,7 @@
 #include "drive/rounds.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/sys.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -8,7 +9,9 @@
 #include "drive/levels.h"
 #include "run/job.h"
 #include "run/keeper.h"
+#include "run/lines.h"
 #include "run/plan.h"
+#include "run/rundir.h"
 #include "run/step.h"
 #include "watch/edits.h"
 #include "watch/ignored.h"
@@ -137,7 +140,12 @@ take_in(const struct list *edits)
 		keeper_stop(KEEPER_BROWSER);
 	if (call(WORDS("ct-install", "--update", "--"), edits) != EXIT_PASSED || !has_passed(LEVEL_INSTALL))
 		return false;
-	return scope < RERUN_PYTHON || child_run(WORDS("ct-serve", "halt"), CHILD_QUIET) == EXIT_PASSED;
+	if (scope < RERUN_PYTHON)
+		return true;
+	bool is_halted = child_run(WORDS("ct-serve", "halt"), CHILD_QUIET) == EXIT_PASSED;
+	file_remove(lines_journal());
+	file_remove(run_path(LINES_FILE));
+	return is_halted;
 }
 
 /* levels_run then does what is missing. */

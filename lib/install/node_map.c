@@ -1,7 +1,6 @@
 #include "install/node_map.h"
 
 #include "base/file.h"
-#include "base/proc.h"
 #include "base/text.h"
 #include "install/cache.h"
 #include "install/python.h"
@@ -9,7 +8,6 @@
 #include "run/stand_in_files.h"
 
 #define MAP_FILE "extension-node-map.json"
-#define FETCH_SECONDS 60
 
 /* The package is unpacked for these two files. None of its code is run, or put in the environment. */
 static void
@@ -18,18 +16,10 @@ fetch(struct cache_entry *entry, const char *requirements, const char *python)
 	const char *unpacked = strf("%s/package", entry->folder);
 	const char *map = strf("%s/comfyui_manager/" MAP_FILE, unpacked);
 	const char *models = strf("%s/comfyui_manager/" MODEL_LIST, unpacked);
-	struct list argv = uv_pip("install", python);
-	struct capture said = {.merge = true};
 
 	cache_reset(entry);
-	list_extend(&argv,
-	            WORDS("--no-deps", "--only-binary=:all:", "--target", unpacked, "-r", requirements));
-	proc_run(&(struct command){.argv = argv.items, .env = WORDS("UV_HTTP_RETRIES=0")}, FETCH_SECONDS,
-	         &said);
-	if (!file_exists(map)) {
-		trace("going on without ComfyUI-Manager's map of nodes: uv %s", said.ending);
+	if (!uv_unpack(WORDS("-r", requirements), python, unpacked) || !file_exists(map))
 		return;
-	}
 	file_copy(map, strf("%s/" MAP_FILE, entry->folder));
 	if (file_exists(models))
 		file_copy(models, strf("%s/" MODEL_LIST, entry->folder));

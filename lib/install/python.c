@@ -16,6 +16,7 @@
 #include "run/private.h"
 #include "run/rundir.h"
 
+#define UNPACK_SECONDS 60
 #define DESCRIBE_SECONDS 60
 #define FILE_URL "file://"
 
@@ -133,6 +134,21 @@ uv_pip(const char *verb, const char *python)
 	list_extend(&argv, WORDS("--project=/", "--no-sources"));
 	list_extend(&argv, index_arguments(indices_with_credentials()).items);
 	return argv;
+}
+
+bool
+uv_unpack(const char *const *wanted, const char *python, const char *folder)
+{
+	struct list argv = uv_pip("install", python);
+	struct capture said = {.merge = true};
+
+	list_extend(&argv, WORDS("--no-deps", "--only-binary=:all:", "--target", folder));
+	list_extend(&argv, wanted);
+	struct command command = {.argv = argv.items, .env = WORDS("UV_HTTP_RETRIES=0")};
+	bool is_unpacked = proc_run(&command, UNPACK_SECONDS, &said) == 0;
+	if (!is_unpacked)
+		trace("going on without %s: uv %s", argv.items[argv.count - 1], said.ending);
+	return is_unpacked;
 }
 
 const char *

@@ -14,6 +14,8 @@ struct list python_source_folders(const char *venv);
 struct list python_settings(const char *venv);
 /* The start of a command "uv pip VERB", with the plan's indices and torch backend. */
 struct list uv_pip(const char *verb, const char *python);
+/* Unpack wheels into a folder, without what they depend on. False, and soon, if they cannot be had. */
+bool uv_unpack(const char *const *wanted, const char *python, const char *folder);
 /* The newest version of the first package that fits the others, without a suffix such as +cpu. */
 const char *uv_newest(const char *const *packages, const char *python, const char *remedy);
 /* Everything besides the requirements that decides what uv installs, as text to key on. */

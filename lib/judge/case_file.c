@@ -14,6 +14,10 @@ static const char *const role_names[] = {
     [CASE_VARIATION] = "variation",
     [CASE_CONTROL] = "control",
 };
+static const char *const law_names[] = {
+    [LAW_BATCH] = "batch", [LAW_DEVICE] = "device", [LAW_MODEL] = "model", [LAW_SEED] = "seed",
+    [LAW_CACHE] = "cache", [LAW_FILE] = "file",     [LAW_FREED] = "freed",
+};
 
 /* clang-format off */
 static const struct record_key pack_keys[] = {
@@ -31,6 +35,10 @@ static const struct record_key case_keys[] = {
 	KEY(case_record, fills_texts), KEY(case_record, avoids_zero), KEY(case_record, is_larger), KEY(case_record, crashed_on_weights),
 	OPTIONAL_KEY(case_record, failed_after),
 	KEY(case_record, names_stand_in), KEY(case_record, has_guess), KEY(case_record, optional_inputs),
+	ENUM_KEY(case_record, law, law_names), OPTIONAL_KEY(case_record, compared),
+	KEY(case_record, in_half_precision), KEY(case_record, varies_text), KEY(case_record, was_cached),
+	KEY(case_record, keeps_model), KEY(case_record, is_unsteady), OPTIONAL_KEY(case_record, inputs),
+	OPTIONAL_KEY(case_record, samplings), OPTIONAL_KEY(case_record, lines),
 	KEY(case_record, reply), KEY(case_record, outputs), OPTIONAL_KEY(case_record, crash),
 	OPTIONAL_KEY(case_record, limit), OPTIONAL_KEY(case_record, stack), KEY(case_record, seconds), {0},
 };
@@ -115,6 +123,7 @@ case_record_keep(const struct case_record *record)
 	json *document = record_save(json_new_object(), case_keys, record);
 	struct case_record kept = {0};
 
+	json_object_object_del(document, "lines");
 	record_load(document, case_keys, &kept);
 	return kept;
 }
@@ -123,8 +132,10 @@ char *
 case_id(const struct case_record *record)
 {
 	char *prompt = json_text(record->prompt);
-	char *all = strf("%s %s %s %d %s", record->node_id, role_names[record->role],
-	                 text_or(record->control_of, ""), record->without_pnginfo, prompt);
+	char *all = strf("%s %s %s %d %s", record->node_id,
+	                 record->law >= LAW_SEED ? law_names[record->law] : role_names[record->role],
+	                 text_or(record->control_of, ""),
+	                 record->without_pnginfo + 2 * record->in_half_precision, prompt);
 	char *id = text_digest(all, strlen(all));
 
 	free(prompt);

@@ -23,6 +23,18 @@ enum case_role {
 	CASE_CONTROL,   /* a case that went wrong, on more ample inputs or without the node; it comes first */
 };
 
+/* What a variation is run to try. judge/laws.c has each. */
+enum law {
+	LAW_NONE,
+	LAW_BATCH,
+	LAW_DEVICE,
+	LAW_MODEL,
+	LAW_SEED, /* from here on, the case repeats another's prompt */
+	LAW_CACHE,
+	LAW_FILE,
+	LAW_FREED,
+};
+
 struct case_record {
 	const char *id; /* follows from what is sent, and from nothing else */
 	const char *node, *node_id;
@@ -30,8 +42,10 @@ struct case_record {
 	const char *control_of;
 	const char *variation; /* how it differs from the plain one: "with a batch of two" */
 	const char *varied;    /* the input that has another value */
+	enum law law;
+	json *compared; /* the ids of the earlier cases that the law relates it to */
 	json *prompt;
-	bool is_output_node, without_pnginfo;
+	bool is_output_node, without_pnginfo, in_half_precision;
 	bool on_empty_cache;
 	double allowed_seconds; /* for the node itself */
 	const char *family;     /* of its stand-in models, as a title; NULL without any */
@@ -39,13 +53,20 @@ struct case_record {
 	bool names_stand_in;    /* a node of the pack is given such a file */
 	bool has_guess;         /* a value for a socket that takes any type */
 	bool has_made_up_text;  /* a blank one, one of ours, or the name of whatever file was there */
+	bool varies_text;       /* to one that its source mentions */
 	bool has_latent, is_sampled;
 	bool connects_optional, fills_texts, avoids_zero, is_larger; /* than the plain one */
 	json *optional_inputs;
 	/* What was seen. */
 	json *reply; /* to POST /prompt */
 	struct journal facts;
-	json *outputs;             /* a summary of each of the node's */
+	json *inputs, *outputs;    /* a summary of each of the node's sockets */
+	json *samplings;           /* and of each latent that was sampled */
+	json *lines;               /* {file: [number]} */
+	json *uses;                /* {input: {places, values}}; only for the schedule, and not stored */
+	bool was_cached;           /* although its file had changed */
+	bool keeps_model;          /* after ComfyUI had let go of it */
+	bool is_unsteady;          /* two runs on an empty cache differed */
 	const char *crash, *limit; /* "crashed the server: it ...", "did not return within ..." */
 	const char *stack;         /* where it was at either */
 	bool crashed_on_weights;   /* of a stand-in, which have no memory behind them */
@@ -84,7 +105,7 @@ struct case_reader {
 bool case_file_next(struct case_reader *reader, struct case_line *line);
 /* Without a newline. Free it. */
 char *case_line_text(const struct case_line *line);
-/* A copy of what was sent, which outlives the record. */
+/* A copy without the facts and lines, which outlives the record. */
 struct case_record case_record_keep(const struct case_record *record);
 char *case_id(const struct case_record *record);
 

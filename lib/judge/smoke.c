@@ -139,10 +139,10 @@ static void
 take_threads(struct smoke_verdict *verdict, struct node_verdict *node, const struct case_outcome *outcome,
              const struct case_record *record)
 {
-	if (same(journal_first(record->facts, FACT_LEFT_THREAD).node, record->node_id)) {
+	if (same(journal_first(record->facts, FACT_LEFT_THREAD).node, record->node_id))
 		node->left_thread = case_record_keep(record);
+	if (record->role != CASE_CONTROL && (outcome->end == CASE_RAN || !node->place.file))
 		node->place = outcome->place;
-	}
 	JSON_EACH (name, record->failed_after) {
 		const struct node_verdict *other =
 		    smoke_verdict_on(verdict, json_as_string(name) ? json_as_string(name) : record->node);
@@ -151,6 +151,25 @@ take_threads(struct smoke_verdict *verdict, struct node_verdict *node, const str
 			             smoke_finding_of_thread(other->name, other->place, record->node),
 			             &other->left_thread);
 	}
+}
+
+static void
+keep_breach(struct smoke_verdict *verdict, struct breach breach, struct case_record record)
+{
+	if (!breach.rule)
+		return;
+	record.prompt = breach.prompt;
+	keep_finding(verdict,
+	             smoke_finding_of_breach(breach, &record, smoke_verdict_on(verdict, record.node)->place),
+	             &record);
+}
+
+/* Our text may mean nothing to the node, and our latent may not suit what it prepared for another. */
+static bool
+is_excused(const struct smoke_verdict *verdict, const struct case_record *record)
+{
+	return same(verdict->excused, record->id) || record->varies_text ||
+	       (record->law == LAW_MODEL && !json_count(record->samplings));
 }
 
 static void
@@ -171,7 +190,7 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 		if (outcome.end == CASE_RAN)
 			verdict->excused = kept(record->control_of);
 	} else if (record->role == CASE_VARIATION) {
-		is_news = outcome.end != CASE_ACCIDENT || !same(verdict->excused, record->id);
+		is_news = outcome.end != CASE_ACCIDENT || !is_excused(verdict, record);
 		node->went_over |= outcome.end == CASE_OVER_LIMIT || outcome.end == CASE_CRASHED;
 		node->cases_left += outcome.end == CASE_OVER_LIMIT;
 	} else if (!node->ran) {
@@ -184,6 +203,10 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 		keep_finding(verdict, json_share(finding), record);
 	keep_finding(verdict, is_news ? smoke_finding_of(&outcome, record) : NULL, record);
 	take_threads(verdict, node, &outcome, record);
+	if (outcome.end == CASE_RAN) {
+		keep_breach(verdict, law_breach(verdict->sound_cases, record), *record);
+		sound_cases_add(&verdict->sound_cases, record);
+	}
 	json_free(outcome.findings);
 }
 
@@ -208,6 +231,15 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 	node->start.lacks_controls = same(line->node.reason, "budget");
 	node->cases_left += (size_t)line->node.cases_left;
 	node->thumbnail = kept(line->node.thumbnail);
+	const struct case_record *idle =
+	    node->cases_left ? NULL : law_idle_patch(verdict->sound_cases, node->name);
+	if (idle)
+		keep_breach(verdict,
+		            (struct breach){"patch-does-nothing",
+		                            "gave a model that samples exactly as the one that went in, as "
+		                            "it does at each setting that was tried",
+		                            idle->prompt},
+		            *idle);
 	if (line->node.reason && !node->ran && !node->reason) {
 		node->reason = kept(line->node.reason);
 		node->why = kept(line->node.why);

@@ -2,6 +2,7 @@
 #ifndef CT_JUDGE_SMOKE_H
 #define CT_JUDGE_SMOKE_H
 
+#include "judge/laws.h"
 #include "judge/refused_outlines.h"
 
 struct node_verdict {
@@ -19,7 +20,7 @@ struct node_verdict {
 	struct case_outcome plain;
 	struct failed_start start;
 	struct case_record left_thread; /* the last case that did */
-	struct place place;             /* of the node's function, in that case */
+	struct place place;             /* of the node's function */
 	struct node_verdict *next;
 };
 
@@ -27,7 +28,8 @@ struct smoke_verdict {
 	struct pack_record pack;
 	struct node_verdict *nodes;
 	json *findings;
-	json *prompts; /* of their cases, by id */
+	json *prompts;                  /* of their cases, by id */
+	struct sound_case *sound_cases; /* the latest first */
 	struct outlines_seen outlines;
 	const char *unfit;   /* what follows a node's name once a stand-in has failed by itself */
 	const char *excused; /* the last case whose control ran */

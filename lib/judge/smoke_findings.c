@@ -69,6 +69,13 @@ smoke_finding_of_thread(const char *node, struct place place, const char *victim
 	                  &(struct case_outcome){.words = words, .place = place}, node);
 }
 
+json *
+smoke_finding_of_breach(struct breach breach, const struct case_record *record, struct place place)
+{
+	return finding_of((struct kind){SEVERITY_WARNING, breach.rule},
+	                  &(struct case_outcome){.words = breach.words, .place = place}, record->node);
+}
+
 /* A variation may only repeat what the plain case raised. */
 static bool
 repeats_exception(struct finding finding, struct finding earlier)

@@ -3,6 +3,7 @@
 #define CT_JUDGE_SMOKE_FINDINGS_H
 
 #include "judge/failed_start.h"
+#include "judge/laws.h"
 #include "run/finding.h"
 
 /* The finding that an outcome is, or NULL. A new reference. */
@@ -11,6 +12,7 @@ json *smoke_finding_of(const struct case_outcome *outcome, const struct case_rec
 json *smoke_finding_of_start(const struct case_outcome *outcome, const struct case_record *record,
                              enum blame blame);
 json *smoke_finding_of_thread(const char *node, struct place place, const char *victim);
+json *smoke_finding_of_breach(struct breach breach, const struct case_record *record, struct place place);
 /* The earlier finding with this one's cause, or NULL. */
 json *smoke_finding_like(const json *findings, json *document);
 /* Add it and return true; or only add the node to the one of the same cause. */

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "judge/case_file.h"
 #include "merge/steps.h"
+#include "run/lines.h"
 #include "run/status.h"
 
 #define PROGRAM_TIMEOUT_SECONDS 3600
@@ -47,7 +48,7 @@ static bool
 is_joined(const char *file)
 {
 	return path_within(file, "steps") || same(file, "plan.json") || same(file, "run.json") ||
-	       same(file, "models.json");
+	       same(file, "models.json") || same(file, LINES_FILE);
 }
 
 static void
@@ -129,6 +130,17 @@ join_models(struct shard_runs shards, const char *folder)
 		json_save(strf("%s/models.json", folder), models);
 }
 
+static void
+join_lines(struct shard_runs shards, const char *folder)
+{
+	json *lines = json_new_object();
+
+	SHARD_EACH (shard, shards)
+		lines_unite(lines, shard_load(shard, LINES_FILE));
+	if (json_count(lines))
+		json_save(strf("%s/" LINES_FILE, folder), lines);
+}
+
 static enum exit_code
 run_program(const char *const *words, const char *folder, bool show_output)
 {
@@ -204,6 +216,7 @@ shards_join(struct shard_runs shards, const char *folder)
 		join_steps(shards, folder);
 		join_run_files(shards, folder);
 		join_models(shards, folder);
+		join_lines(shards, folder);
 	}
 	return run_program(WORDS("ct-report"), folder, true);
 }

@@ -36,7 +36,7 @@ struct config {
 	struct list python_versions, extra_pip_indices, inputs, expected_nodes, javascript_namespaces;
 	struct list lint_ignore, lint_error, lint_warning, coverage_exempt, pytest;
 	json *lint_nodes, *lint_workflows; /* {name: [rules]} */
-	double coverage_threshold, download_megabytes;
+	double coverage_threshold, least_lines, download_megabytes;
 	double res, timeout, boot_timeout, install_timeout, constructor_timeout;
 	struct selection cpu, cuda, rocm;
 	struct list excluded;               /* workflows, on every lane */

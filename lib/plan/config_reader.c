@@ -50,6 +50,7 @@ static const struct key {
     {"test.coverage", "inputs", setting_coverage_inputs, FIELD(coverage_inputs), NULL},
     {"test.coverage", "exempt", setting_texts, FIELD(coverage_exempt), NULL},
     {"test.coverage", "threshold", setting_percent, FIELD(coverage_threshold), NULL},
+    {"test.coverage", "lines", setting_percent, FIELD(least_lines), NULL},
     {"test.smoke", "exclude", setting_texts, FIELD(smoke.exclude), NULL},
     {"test.smoke", "inputs", setting_smoke_inputs, FIELD(smoke.inputs), NULL},
     {"test.smoke", "budget", setting_seconds, FIELD(smoke.budget), NULL},

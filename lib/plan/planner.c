@@ -326,6 +326,8 @@ plan_smoke(const struct planner *planner)
 	json_set(smoke, "inputs", config->inputs);
 	json_set_number(smoke, "budget", config->budget);
 	json_set_number(smoke, "timeout", config->timeout);
+	json_set_number(planner->plan, "least_lines",
+	                planner->options->workflows.count ? 0 : planner->config.least_lines);
 	json_set_flag(planner->plan, "require_all_nodes",
 	              planner->config.require_all_nodes && !planner->options->workflows.count);
 }

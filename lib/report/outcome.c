@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "run/finding.h"
 #include "run/job.h"
+#include "run/lines.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/status.h"
@@ -239,16 +240,10 @@ nodes_not_run(const struct run_outcome *run)
 
 /* The level that was the nodes' best chance to run takes the failure. A shard has only some of them. */
 static enum exit_code
-require_all_nodes(struct run_outcome *run)
+fail_for_too_little(const struct run_outcome *run, enum exit_code fault, const char *error)
 {
-	struct list not_run = nodes_not_run(run), missed = {0};
 	struct outcome *level = find_level(run, level_first(plan()->levels & LEVELS_WITH(runs_nodes)));
 
-	LIST_EACH (node, not_run)
-		if (!json_includes(plan()->smoke.exclude, node))
-			list_add(&missed, node);
-	if (!missed.count || json_number(json_get(plan()->document, "shard"), "count") > 1)
-		return EXIT_PASSED;
 	for (size_t i = 0; i < run->level_count; i++)
 		if (run->levels[i].status == STATUS_BLOCKED)
 			return EXIT_PASSED;
@@ -256,10 +251,25 @@ require_all_nodes(struct run_outcome *run)
 		level = find_level(run, plan_execution_level());
 	if (!level)
 		level = find_level(run, LEVEL_REGISTRATION);
-	set_outcome(level, STATUS_FAIL, EXIT_PACK,
-	            strf("[test] require_all_nodes is set, and %zu node%s did not run: %s", missed.count,
-	                 plural(missed.count), list_abridge(&missed)));
-	return EXIT_PACK;
+	if (!level || json_number(json_get(plan()->document, "shard"), "count") > 1)
+		return EXIT_PASSED;
+	set_outcome(level, STATUS_FAIL, fault, error);
+	return fault;
+}
+
+static enum exit_code
+require_all_nodes(const struct run_outcome *run)
+{
+	struct list not_run = nodes_not_run(run), missed = {0};
+
+	LIST_EACH (node, not_run)
+		if (!json_includes(plan()->smoke.exclude, node))
+			list_add(&missed, node);
+	if (!missed.count)
+		return EXIT_PASSED;
+	return fail_for_too_little(run, EXIT_PACK,
+	                           strf("[test] require_all_nodes is set, and %zu node%s did not run: %s",
+	                                missed.count, plural(missed.count), list_abridge(&missed)));
 }
 
 /* Where nodes or workflows were to run, one has to. A pack of scripts alone has none. */
@@ -365,4 +375,25 @@ outcome_of_run(void)
 	run.exit_code =
 	    json_count(run.troubles) || (run.unfinished && worst != EXIT_USAGE) ? EXIT_TOOL : worst;
 	return run;
+}
+
+void
+outcome_add_lines(struct run_outcome *run, json *lines)
+{
+	struct line_count count = lines_count(lines);
+	double due = plan()->least_lines;
+
+	run->lines = count.total ? lines : NULL;
+	if (run->exit_code != EXIT_PASSED || due <= 0)
+		return;
+	if (!count.total)
+		run->exit_code =
+		    fail_for_too_little(run, EXIT_TOOL,
+		                        "[test.coverage] lines is set, and none could be measured: that "
+		                        "takes uv, coverage.py from the package index, and no --server-url");
+	else if (100.0 * (double)count.ran < due * (double)count.total)
+		run->exit_code = fail_for_too_little(run, EXIT_PACK,
+		                                     strf("[test.coverage] lines is %g, and %zu%% of the "
+		                                          "statements ran; the report shows the others",
+		                                          due, lines_percent(count)));
 }

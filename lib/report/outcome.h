@@ -20,12 +20,15 @@ struct run_outcome {
 	size_t level_count, workflow_count;
 	const char *stopped;
 	json *troubles;
+	json *lines;      /* as in lines.json, or NULL */
 	bool nothing_ran; /* and that alone keeps the run from passing */
 	bool unfinished;  /* something is missing, and no failure accounts for it */
 	enum exit_code exit_code;
 };
 
 struct run_outcome outcome_of_run(void);
+/* And hold a run that has passed so far to [test.coverage] lines. */
+void outcome_add_lines(struct run_outcome *run, json *lines);
 /* Whether a step or a verdict blames nobody, and has no error among its findings. */
 bool is_faultless(const json *record);
 

@@ -7,6 +7,7 @@
 #include "base/home.h"
 #include "base/text.h"
 #include "picture/thumbnail.h"
+#include "report/cases.h"
 #include "report/failure.h"
 #include "report/skips.h"
 #include "report/wording.h"
@@ -100,6 +101,7 @@ page_data(json *results)
 		json_set_string(ladder, levels[level].name, levels[level].summary);
 	JSON_EACH (workflow, json_get(results, "workflows"))
 		json_add(records, workflow_records(workflow, hurry));
+	json_set(data, "cases", hurry ? NULL : cases_to_show());
 	json_set(data, "states", wording_states());
 	json_set(data, "skips", skips_of_run(results));
 	json_set(data, "failed_levels", failed_levels(results));
@@ -132,12 +134,13 @@ asset(const char *name)
 
 /* In the template, a line "@data" stands for the data, and "@FILE" for that file of lib/share/report/. */
 void
-page_publish(json *results)
+page_publish(json *results, json *measured)
 {
 	struct list lines = text_split(asset("template.html"), "\n");
 	json *data = page_data(results);
 	struct draft page = draft_open(run_path("index.html"));
 
+	json_set(data, "lines", json_share(measured));
 	LIST_EACH (line, lines) {
 		if (same(line, "@data"))
 			write_data(page.stream, data);

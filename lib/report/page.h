@@ -5,6 +5,6 @@
 
 #include "base/json.h"
 
-void page_publish(json *results);
+void page_publish(json *results, json *measured);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "report/wording.h"
 #include "run/finding.h"
+#include "run/lines.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/waiver.h"
@@ -137,6 +138,11 @@ describe_run(const struct run_outcome *run)
 	json_free(late_findings(
 	    json_get(json_set(input, "diff", json_load(run_path("diff.json"))), "findings"), waived, NULL));
 	json_set(input, "unused_waivers", unused_waivers(run, waived, met));
+	if (run->lines) {
+		json *lines = json_set(input, "lines", json_new_object());
+		json_set_number(lines, "ran", (double)lines_count(run->lines).ran);
+		json_set_number(lines, "total", (double)lines_count(run->lines).total);
+	}
 	json_set_string(input, "run_url", environment("COMFY_TEST_RUN_URL"));
 	fault_set(input, run->exit_code);
 	json_set_flag(input, "unfinished", run->unfinished);

@@ -71,6 +71,8 @@ add_heading(struct buf *out, const json *results)
 		           json_number(shard, "count"));
 	if (wording_nodes_aside(results))
 		buf_printf(out, ".\n%s", wording_nodes_aside(results));
+	if (wording_get(results, "lines"))
+		buf_printf(out, ".\nLines: %s", wording_get(results, "lines"));
 	buf_printf(out, ".\nLevels: %s.\nWorkflows: %s.\n", wording_get(results, "levels"),
 	           wording_get(results, "workflows"));
 	if (wording_get(results, "left_out"))

@@ -206,6 +206,8 @@ terminal_print_results(const json *results)
 		say("%-10s %s", "Unproved:", wording_get(results, "unproved"));
 	if (wording_nodes_aside(results))
 		say("%-10s %s", "Nodes:", wording_nodes_aside(results));
+	if (wording_get(results, "lines"))
+		say("%-10s %s", "Lines:", wording_get(results, "lines"));
 	say("%-10s %s", "Levels:", wording_get(results, "levels"));
 	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (wording_get(results, "left_out"))

@@ -5,6 +5,7 @@
 #include "report/left_out.h"
 #include "report/outcome.h"
 #include "run/level.h"
+#include "run/lines.h"
 #include "run/need.h"
 #include "run/status.h"
 
@@ -123,6 +124,17 @@ describe_nodes(const json *results)
 	             : NULL;
 }
 
+static const char *
+describe_lines(const json *results)
+{
+	const json *lines = json_get(results, "lines");
+	struct line_count count = {(size_t)json_number(lines, "ran"), (size_t)json_number(lines, "total")};
+
+	return count.total
+	           ? strf("%zu%% ran (%zu of %zu statements)", lines_percent(count), count.ran, count.total)
+	           : NULL;
+}
+
 /* How little ran, unless every node did. */
 static const char *
 describe_shortfall(const json *results)
@@ -199,6 +211,7 @@ wording_add(json *results)
 	json_set_string(words, "unproved", has_stand_ins ? STAND_INS_LEAVE_OPEN : NULL);
 	json_set_string(words, "left_out", left_out_describe(json_get(results, "left_out")));
 	json_set_string(words, "nodes", describe_nodes(results));
+	json_set_string(words, "lines", describe_lines(results));
 	for (const char *const *key = WORDS("levels", "workflows"); *key; key++) {
 		json_set_string(words, *key, describe_counts(results, *key));
 		JSON_EACH (entry, json_get(results, *key))

@@ -19,6 +19,7 @@ struct installation {
 		const char *torch, *torchvision, *torchaudio;
 	} torch_triple;
 	const char *comfyui_dir, *custom_nodes_dir, *pack_dir, *python, *node_map;
+	const char *line_tracer;          /* the folder of coverage.py, if it could be had */
 	struct list dependencies;         /* the folders of the other packs */
 	json *packages_before, *packages; /* {name: version}, without the packs and with them */
 	bool pack_changed_environment;

@@ -17,7 +17,10 @@ static const char *const kind_names[] = {
     [FACT_CALL] = "call",
     [FACT_INPUTS_CHANGED] = "inputs_changed",
     [FACT_CHANGE_CHECK_RAISED] = "change_check_raised",
+    [FACT_INPUTS] = "inputs",
     [FACT_OUTPUTS] = "outputs",
+    [FACT_REACHED] = "reached",
+    [FACT_CHANGE_CHECKED] = "change_checked",
     [FACT_LEAVE] = "leave",
     [FACT_CAUSES] = "causes",
     [FACT_RAISED] = "raised",
@@ -58,7 +61,7 @@ static const struct record_key fact_keys[] = {
 	KEY(fact, is_exact), KEY(fact, is_program), KEY(fact, without_hub),
 	/* A prompt. */
 	KEY(fact, data), KEY(fact, bytes), KEY(fact, what), KEY(fact, prompt_id), KEY(fact, types),
-	KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},
+	KEY(fact, uses), KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},
 };
 /* clang-format on */
 

@@ -21,7 +21,10 @@ enum fact_kind {
 	FACT_CALL,
 	FACT_INPUTS_CHANGED,
 	FACT_CHANGE_CHECK_RAISED,
-	FACT_OUTPUTS, /* under the guard */
+	FACT_INPUTS, /* this and the next three of the node that a case is for */
+	FACT_OUTPUTS,
+	FACT_REACHED,
+	FACT_CHANGE_CHECKED,
 	FACT_LEAVE,
 	FACT_CAUSES,
 	FACT_RAISED,
@@ -77,17 +80,18 @@ struct fact {
 	const char *result, *twin;                                 /* LEAVE */
 	struct node_counts counts;                                 /* LEAVE */
 	json *causes;                                              /* CAUSES */
-	json *data;                                                /* EVENT, OUTPUTS */
+	json *data;                                                /* EVENT, INPUTS, OUTPUTS, REACHED */
+	json *uses;                                                /* REACHED */
 	double bytes;                                              /* LARGE_RESULT */
-	const char *what;                                          /* CUT, TRIED, LACKED, LEFT */
-	const char *name, *source, *stage, *why, *misfit;          /* WEIGHTS; see own_weights/uses.py */
-	bool is_exact, is_program, without_hub;                    /* WEIGHTS */
-	const char *prompt_id;                                     /* QUEUED */
-	json *types;                                               /* ESCAPED */
-	double facts, vram_peak_bytes;                             /* END */
-	bool gpu_failed;                                           /* END */
-	const char *where;                                         /* EXCEPTION */
-	json *document;                                            /* its line, for judge/traceback.h */
+	const char *what;                                 /* CUT, TRIED, LACKED, LEFT, CHANGE_CHECKED */
+	const char *name, *source, *stage, *why, *misfit; /* WEIGHTS; see own_weights/uses.py */
+	bool is_exact, is_program, without_hub;           /* WEIGHTS */
+	const char *prompt_id;                            /* QUEUED */
+	json *types;                                      /* ESCAPED */
+	double facts, vram_peak_bytes;                    /* END */
+	bool gpu_failed;                                  /* END */
+	const char *where;                                /* EXCEPTION */
+	json *document;                                   /* its line, for judge/traceback.h */
 };
 
 struct node_result {

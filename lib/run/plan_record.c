@@ -29,7 +29,7 @@ static const struct record_key smoke_keys[] = {
 static const struct record_key plan_keys[] = {
 	KEY(plan, default_levels), KEY(plan, lane), KEY(plan, config_file), KEY(plan, server_url),
 	KEY(plan, models), KEY(plan, custom), KEY(plan, execution_skip),
-	KEY(plan, offline), KEY(plan, download_megabytes),
+	KEY(plan, offline), KEY(plan, download_megabytes), KEY(plan, least_lines),
 	KEY(plan, watch), KEY(plan, cuda), KEY(plan, novram), KEY(plan, shots), KEY(plan, fresh),
 	KEY(plan, fail_fast), KEY(plan, repeat), KEY(plan, index_credentials), KEY(plan, require_all_nodes),
 	KEY(plan, timeout), KEY(plan, boot_timeout), KEY(plan, install_timeout), KEY(plan, constructor_timeout),

@@ -45,7 +45,7 @@ struct plan {
 	    *torch_backend, *torch_version;
 	bool watch, cuda, novram, shots, fresh, fail_fast, repeat, index_credentials, require_all_nodes;
 	bool offline;
-	double download_megabytes;
+	double download_megabytes, least_lines;
 	int res;
 	double timeout, boot_timeout, install_timeout, constructor_timeout; /* in seconds */
 	json *rerun, *claimed_lanes, *extra_pip_indices, *inputs, *expected_nodes, *pytest, *lint_error,

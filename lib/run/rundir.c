@@ -19,11 +19,12 @@
 const char rundir_default[] = "comfy-test-results";
 const char *rundir_name = rundir_default;
 
-static const char *const reports[] = {"results.json", "junit.xml", "summary.md", "badge.svg", "index.html"};
+static const char *const reports[] = {"results.json", "junit.xml",  "summary.md",
+                                      "badge.svg",    "index.html", "lcov.info"};
 static const char *const other_contents[] = {
     "steps",    "jobs",       "logs",      "screenshots", "videos",       "thumbnails",  ".live",
     "hook.log", "pytest.log", "diff.json", "server.log",  "session.log",  "models.json", "object_info.json",
-    "run.json", "plan.json",  "nodes",     NODE_OUTPUTS,  "cases.ndjson", NULL,
+    "run.json", "plan.json",  "nodes",     NODE_OUTPUTS,  "cases.ndjson", "lines.json",  NULL,
 };
 
 /* All but the reports. */

@@ -10,6 +10,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "protect/protection.h"
+#include "run/lines.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
@@ -84,6 +85,7 @@ spawn(const struct installation *install)
 	struct list argv = server_arguments(install), env = server_environment(install);
 
 	list_add(&env, witness_install(install->custom_nodes_dir));
+	lines_add_setting(&env, install);
 	if (!boots) {
 		protection_enter();
 		masks = server_secrets_open_masks();

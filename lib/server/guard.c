@@ -9,6 +9,7 @@
 #include "base/landlock.h"
 #include "base/text.h"
 #include "run/journal.h"
+#include "run/lines.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
 #include "run/witness.h"
@@ -53,8 +54,8 @@ free_folders(void)
 {
 	struct list folders = {0};
 
-	list_extend(&folders,
-	            WORDS(in_folder(""), server_database_folder(), path_parent(witness_stacks_file())));
+	list_extend(&folders, WORDS(in_folder(""), server_database_folder(), lines_folder(),
+	                            path_parent(witness_stacks_file())));
 	return folders;
 }
 
@@ -64,6 +65,7 @@ guard_open_rules(const struct installation *install)
 	struct list writable = free_folders();
 
 	folder_make(in_folder(""));
+	folder_make(lines_folder());
 	/* CUDA opens its devices for writing, and names its threads through /proc. */
 	list_extend(&writable,
 	            WORDS(path_absolute(install->comfyui_dir), run_path("server.log"), "/dev", "/proc"));

@@ -87,6 +87,10 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .control_of = control_of,
 	    .variation = graph->settings.words,
 	    .varied = graph->settings.varied,
+	    .varies_text = graph->settings.varies_text,
+	    .law = graph->settings.law,
+	    .compared = graph->settings.compared,
+	    .in_half_precision = graph->settings.in_half_precision,
 	    .prompt = graph->prompt,
 	    .without_pnginfo = graph->settings.without_pnginfo,
 	    .family =

@@ -14,8 +14,10 @@ struct case_graph {
 	const char *lacked_type; /* of a socket that nothing could feed */
 	struct buf inputs;       /* each struct input of the node, with those that a choice brings */
 	json *optional_inputs;   /* the names of some of those */
-	int pictures;            /* how many have been handed out */
-	bool has_sizes;          /* a picture, mask or latent of the settings's size */
+	int pictures;            /* how many sockets have had one, or a mask */
+	bool has_image, has_mask;
+	bool has_patch; /* the node returns a model, a guider or a sampler */
+	bool has_sizes; /* a picture, mask or latent of the settings's size */
 	bool has_models;
 	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
 	bool has_made_up_text, has_latent, names_stand_in, is_sampled; /* as in a case_record */

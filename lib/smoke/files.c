@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "graph/links.h"
 #include "graph/loaders.h"
 #include "run/placed_files.h"
 #include "run/rundir.h"
@@ -21,6 +22,8 @@
 #define PICTURES_IN_A_FOLDER 3
 #define VIDEO_SECONDS 1
 #define SOME_LINES "a red house\na blue boat\n"
+#define OTHER_LINES "a green field\n"
+#define MEDIA WORDS(SMOKE_PICTURE, SMOKE_SOUND, SMOKE_TEXT, SMOKE_VIDEO)
 
 static const char *tree;
 static json *found; /* the tree's entries, as keys */
@@ -55,29 +58,65 @@ entries_of(const char *folder)
 	return entries;
 }
 
-/* They stay in the run directory, for those who repeat a finding. */
-static const char *
-add_input(json *files, const char *name)
+/* Its contents follow from the name, and its kind from the name's end. */
+static bool
+make_medium(const char *path, const char *name)
 {
-	json_set_string(placed_files_add(files, strf("input/%s", name)), "source",
-	                strf("nodes/input/%s", name));
-	return run_path("nodes/input/%s", name);
+	struct picture_size size = {(unsigned)plain_settings.width, (unsigned)plain_settings.height};
+	const char *lines = same(name, SMOKE_TEXT) ? SOME_LINES : OTHER_LINES;
+
+	if (ends_with(name, SMOKE_VIDEO))
+		return media_make_video(path, name, VIDEO_SECONDS + !same(name, SMOKE_VIDEO));
+	if (ends_with(name, SMOKE_SOUND))
+		media_make_sound(path, name);
+	else if (ends_with(name, SMOKE_TEXT))
+		file_write(path, lines, strlen(lines));
+	else
+		media_make_picture(path, name, size, ends_with(name, SMOKE_PICTURE));
+	return true;
+}
+
+/* They stay in the run directory, for those who repeat a finding. */
+static void
+add_medium(json *files, const char *name)
+{
+	if (make_medium(run_path("nodes/input/%s", name), name))
+		json_set_string(placed_files_add(files, strf("input/%s", name)), "source",
+		                strf("nodes/input/%s", name));
 }
 
 static void
 add_media(json *files)
 {
-	struct picture_size size = {(unsigned)plain_settings.width, (unsigned)plain_settings.height};
+	for (const char *const *name = MEDIA; *name; name++)
+		add_medium(files, *name);
+	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++)
+		add_medium(files, strf(SMOKE_FOLDER "/%d.png", number));
+}
 
-	media_make_picture(add_input(files, SMOKE_PICTURE), SMOKE_PICTURE, size, true);
-	for (int number = 1; number <= PICTURES_IN_A_FOLDER; number++) {
-		const char *name = strf(SMOKE_FOLDER "/%d.png", number);
-		media_make_picture(add_input(files, name), name, size, false);
-	}
-	media_make_sound(add_input(files, SMOKE_SOUND), SMOKE_SOUND);
-	file_write(add_input(files, SMOKE_TEXT), SOME_LINES, strlen(SOME_LINES));
-	if (media_make_video(run_path("nodes/input/" SMOKE_VIDEO), SMOKE_VIDEO, VIDEO_SECONDS))
-		add_input(files, SMOKE_VIDEO);
+const char *
+smoke_file_of(const struct case_record *record)
+{
+	JSON_EACH_KEY (input, value, prompt_inputs(record->prompt, record->node_id))
+		for (const char *const *name = MEDIA; *name; name++)
+			if (ends_with(json_as_string(value), *name))
+				return *name;
+	return NULL;
+}
+
+void
+smoke_file_change(const char *name)
+{
+	const char *other = strf("other-%s", name), *path = live_path("%s", other);
+
+	if (file_exists(path) || make_medium(path, other))
+		file_copy(path, strf("%s/input/%s", tree, name));
+}
+
+void
+smoke_file_restore(const char *name)
+{
+	file_copy(run_path("nodes/input/%s", name), strf("%s/input/%s", tree, name));
 }
 
 static void

@@ -206,9 +206,10 @@ given_value(const struct feeding *feeding, const struct input *input)
 
 	if (feeding->is_tested)
 		buf_add(&feeding->graph->inputs, input, sizeof(*input));
-	if (same(settings->varied, input->name) &&
-	    (feeding->is_tested ? !settings->varied_loader : same(settings->varied_loader, feeding->node)))
-		return widget_literal(settings->value);
+	const json *values =
+	    feeding->is_tested ? settings->values : json_get(settings->loader_values, feeding->node);
+	if (json_has(values, input->name))
+		return widget_literal(json_get(values, input->name));
 	return widget_literal(fixed_value(feeding->generator, feeding->node, input));
 }
 
@@ -229,7 +230,7 @@ is_connected(const struct feeding *feeding, const struct input *input)
 	const struct case_settings *settings = &feeding->graph->settings;
 
 	if (feeding->is_tested)
-		return settings->connects_all != same(settings->toggled, input->name);
+		return settings->connects_all != json_has(settings->toggled, input->name);
 	return way_of(feeding) == WAY_CONNECTED && json_has(feeding->generator->core_types, input->type);
 }
 
@@ -411,9 +412,11 @@ use_outputs(const struct generator *generator, struct case_graph *graph, const j
 			json_set(links, type, link_new(graph->id, slot));
 	}
 	/* Conditioning is mostly data, so sampling it again for each value shows little. */
-	bool has_hooks = json_has(links, "CONDITIONING") && !graph->settings.varied;
-	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER", "NOISE"); *type; type++)
-		has_hooks |= json_has(links, *type);
+	bool has_hooks =
+	    json_has(links, "NOISE") || (json_has(links, "CONDITIONING") && !graph->settings.varied);
+	for (const char *const *type = WORDS("MODEL", "GUIDER", "SAMPLER"); *type; type++)
+		graph->has_patch |= json_has(links, *type);
+	has_hooks |= graph->has_patch;
 	if (has_hooks && !graph->settings.skips_sampling && !graph->settings.lacked_family &&
 	    json_has(generator->core_types, "MODEL"))
 		source_sampling(graph, links);
@@ -427,6 +430,12 @@ generator_build(const struct generator *generator, const char *node, struct case
 	struct case_graph graph = {generator->object_info, settings, .prompt = json_new_object()};
 	json *values = values_for((struct feeding){generator, &graph, node, true});
 
+	/* A script may send what the schema lacks, or leave a widget out. */
+	JSON_EACH_KEY (name, value, settings.values)
+		if (!value)
+			json_object_object_del(values, name);
+		else if (!json_has(values, name) && !strchr(name, '.'))
+			json_set(values, name, widget_literal(value));
 	graph.id = settings.in_subgraph ? SUBGRAPH_ID : strf("%zu", json_count(graph.prompt) + 1);
 	json *tested = json_set(graph.prompt, graph.id, json_new_object());
 	json_set_string(tested, "class_type", node);
@@ -438,11 +447,12 @@ generator_build(const struct generator *generator, const char *node, struct case
 }
 
 struct case_graph
-generator_build_sampling(const struct generator *generator, const char *family)
+generator_build_sampling(const struct generator *generator, const char *family, int steps)
 {
 	struct case_graph graph = {generator->object_info, plain_settings, .prompt = json_new_object()};
 
 	graph.settings.family = family;
+	graph.settings.steps = steps;
 	graph.settings.words = "in a sampling without the node";
 	graph.id = source_sampling(&graph, NULL);
 	return graph;

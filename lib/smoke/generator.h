@@ -32,7 +32,7 @@ struct generator generator_with_next_makers(const struct generator *generator, c
 struct case_graph generator_build(const struct generator *generator, const char *node,
                                   struct case_settings settings);
 /* The control for a node's hooks: ComfyUI's own nodes alone, on that family. */
-struct case_graph generator_build_sampling(const struct generator *generator, const char *family);
+struct case_graph generator_build_sampling(const struct generator *generator, const char *family, int steps);
 bool generator_has_fixed(const struct generator *generator, const char *node, const struct input *input);
 /* A name for a node's files, distinct from those of other nodes even where case is ignored. */
 const char *generator_file_stem(const char *node);

@@ -19,6 +19,8 @@
 #include "smoke/result.h"
 #include "smoke/schedule.h"
 
+#define CASE_PICTURES "thumbnails/cases"
+
 static struct recorder recorder;
 
 static void
@@ -76,6 +78,16 @@ clean_up(void)
 		draft_discard(&recorder.file);
 }
 
+static void
+keep_pictures(void)
+{
+	const char *made = live_path("witness/pictures"), *kept = run_path(CASE_PICTURES);
+
+	folder_make(path_parent(kept));
+	if (is_folder(made) && rename(made, kept) < 0)
+		die(EXIT_TOOL, "cannot make %s:", kept);
+}
+
 static const char *
 reason_to_skip(const json *registration)
 {
@@ -95,8 +107,9 @@ smoke_level_run(struct list named, const char *replayed)
 	struct buf cases = replayed ? replay_load(replayed, nodes) : (struct buf){0};
 	struct step *step = step_begin(LEVEL_SMOKE);
 
-	for (const char *const *name = WORDS(CASE_FILE, "nodes", "thumbnails/nodes", NODE_OUTPUTS); *name;
-	     name++)
+	for (const char *const *name =
+	         WORDS(CASE_FILE, "nodes", "thumbnails/nodes", CASE_PICTURES, NODE_OUTPUTS);
+	     *name; name++)
 		file_remove(run_path("%s", *name));
 	if (reason_to_skip(registration))
 		return step_skip(reason_to_skip(registration));
@@ -120,6 +133,7 @@ smoke_level_run(struct list named, const char *replayed)
 	draft_publish(&recorder.file);
 	recorder.file.stream = NULL;
 	clean_up();
+	keep_pictures();
 	terminal_clear_progress();
 	json_free(logged_facts_take());
 	return smoke_result_publish(step);

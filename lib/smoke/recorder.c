@@ -110,7 +110,8 @@ recorder_run(struct recorder *recorder, struct case_record *record)
 	show_progress("smoke: %s", record->node);
 	record->on_empty_cache |= recorder->cache_is_spoilt;
 	struct case_outcome outcome = run_on_untouched_server(recorder, record);
-	recorder->cache_is_spoilt = false;
+	recorder->cache_is_spoilt =
+	    record->law == LAW_MODEL && law_suspicion(recorder->verdict.sound_cases, record).rule;
 	FINDING_EACH (finding, outcome.findings)
 		recorder->cache_is_spoilt |= same(finding.rule, "input-changed");
 	json_free(outcome.findings);

@@ -26,7 +26,8 @@ replay_case(struct recorder *recorder, struct case_record record, const struct p
 {
 	struct case_outcome then = judge_case(&record, pack);
 
-	record.reply = record.outputs = record.failed_after = NULL;
+	record.reply = record.inputs = record.outputs = record.samplings = record.lines =
+	    record.failed_after = NULL;
 	record.facts = (struct journal){0};
 	struct case_outcome now = recorder_run(recorder, &record);
 	if (now.end != then.end && tells)

@@ -230,7 +230,29 @@ empty_cache(void)
 	json_free(other.prompt);
 }
 
-/* The summaries get a place of their own, and what was logged or first stopped joins the facts. */
+/* Whether the fact is one of those that have a field of their own. */
+static bool
+take_summary(struct case_record *record, const struct fact *fact)
+{
+	bool is_tested = same(fact->node, record->node_id);
+
+	if (fact->kind == FACT_OUTPUTS && is_tested && !record->outputs)
+		record->outputs = json_share(fact->data);
+	if (fact->kind == FACT_OUTPUTS &&
+	    same(prompt_type(record->prompt, text_or(fact->node, "")), "SamplerCustomAdvanced")) {
+		record->samplings = record->samplings ? record->samplings : json_new_array();
+		json_add(record->samplings, json_share(json_at(fact->data, 0)));
+	}
+	if (fact->kind == FACT_INPUTS && !record->inputs)
+		record->inputs = json_share(fact->data);
+	if (fact->kind == FACT_REACHED && !record->lines) {
+		record->lines = json_share(fact->data);
+		record->uses = json_share(fact->uses);
+	}
+	return fact->kind == FACT_OUTPUTS || fact->kind == FACT_INPUTS || fact->kind == FACT_REACHED;
+}
+
+/* What was logged, or first stopped, joins the facts. */
 static void
 sort_facts(struct case_record *record, json *earlier)
 {
@@ -242,10 +264,8 @@ sort_facts(struct case_record *record, json *earlier)
 		if ((fact->kind == FACT_LEFT || fact->kind == FACT_LEFT_THREAD) &&
 		    !json_includes(touched_by, text_or(type, record->node)))
 			json_add_string(touched_by, text_or(type, record->node));
-		if (fact->kind != FACT_OUTPUTS)
+		if (!take_summary(record, fact))
 			json_add(lines, json_share(fact->document));
-		else if (same(fact->node, record->node_id) && !record->outputs)
-			record->outputs = json_share(fact->data);
 	}
 	if (json_count(attempts))
 		json_add(lines, json_share(json_at(attempts, 0)));
@@ -259,11 +279,49 @@ sort_facts(struct case_record *record, json *earlier)
 	record->facts = journal_load(lines);
 }
 
+json *
+runner_release_models(void)
+{
+	if (!url)
+		return NULL;
+	empty_cache();
+	return url ? http_json(http_post(url, "/ct/release_models", "{}", clock_now() + REQUEST_SECONDS))
+	           : NULL;
+}
+
+/* ComfyUI has the result for the file as it was, and is then asked again. */
+static void
+run_on_changed_file(struct case_record *record, const char *file, const char *extra)
+{
+	run_prompt(record, extra);
+	runner_forget(record);
+	smoke_file_change(file);
+	run_prompt(record, extra);
+	if (journal_has(record->facts, FACT_END) && !journal_has(record->facts, FACT_INPUTS)) {
+		runner_forget(record);
+		record->was_cached = true;
+		empty_cache();
+		run_prompt(record, extra);
+	}
+	smoke_file_restore(file);
+}
+
+static char *
+extra_data_of(const struct case_record *record, const json *object_info)
+{
+	json *extra = record->without_pnginfo ? json_new_object() : pnginfo_of(record->prompt, object_info);
+
+	json_set_flag(json_set(extra, "ct_case", json_new_with("node", record->node_id)), "in_half_precision",
+	              record->in_half_precision);
+	char *text = json_text(extra);
+	json_free(extra);
+	return text;
+}
+
 void
 runner_run(struct case_record *record, const json *object_info)
 {
-	json *extra = record->without_pnginfo ? json_new_object() : pnginfo_of(record->prompt, object_info);
-	char *extra_text = json_text(extra);
+	char *extra = extra_data_of(record, object_info);
 	json *earlier = json_new_array();
 
 	/* What an earlier case's thread raised meanwhile does not come again when this one is repeated. */
@@ -275,11 +333,20 @@ runner_run(struct case_record *record, const json *object_info)
 		empty_cache();
 	if (record->allowed_seconds <= 0)
 		record->allowed_seconds = plan()->smoke.timeout;
-	run_prompt(record, extra_text);
+	if (record->law == LAW_FILE && smoke_file_of(record))
+		run_on_changed_file(record, smoke_file_of(record), extra);
+	else
+		run_prompt(record, extra);
 	sort_facts(record, earlier);
+	/* Where another of the pack's nodes has handled the model, either may hold it. */
+	json *holders = record->law == LAW_FREED ? runner_release_models() : NULL;
+	record->keeps_model = json_count(holders) == 1 && json_includes(holders, record->node);
+	/* The next case must not find what the other file, or half precision, gave. */
+	if (url && (record->law == LAW_FILE || record->in_half_precision))
+		empty_cache();
+	json_free(holders);
 	json_free(earlier);
-	json_free(extra);
-	free(extra_text);
+	free(extra);
 }
 
 json *
@@ -300,12 +367,16 @@ runner_touched_by_others(const struct case_record *record)
 void
 runner_forget(struct case_record *record)
 {
-	json_free(record->reply);
-	json_free(record->outputs);
+	json **seen[] = {&record->reply,     &record->inputs, &record->outputs,
+	                 &record->samplings, &record->lines,  &record->uses};
+
+	for (size_t i = 0; i < COUNT(seen); i++) {
+		json_free(*seen[i]);
+		*seen[i] = NULL;
+	}
 	journal_free(&record->facts);
-	record->reply = record->outputs = NULL;
 	record->crash = record->limit = record->stack = NULL;
-	record->crashed_on_weights = false;
+	record->crashed_on_weights = record->was_cached = false;
 }
 
 json *

@@ -13,6 +13,8 @@ void runner_forget(struct case_record *record);
 json *runner_shown(void);
 /* An array of the nodes, outside this case, that have left a patch, a setting or a thread in the server. */
 json *runner_touched_by_others(const struct case_record *record);
+/* Empty ComfyUI's cache. Returns the types of the nodes that handled a model which is still not freed. */
+json *runner_release_models(void);
 /* The next case then has a new server. */
 void runner_halt(void);
 

@@ -1,35 +1,34 @@
 #include "smoke/schedule.h"
 
-#include <math.h>
 #include <stdint.h>
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "judge/smoke_findings.h"
 #include "run/plan.h"
+#include "smoke/confirming.h"
+#include "smoke/exploration.h"
+#include "smoke/fallbacks.h"
 #include "smoke/producers.h"
-#include "smoke/variations.h"
+#include "smoke/runner.h"
+#include "smoke/script_values.h"
 #include "supply/family.h"
 
 /* ComfyUI keeps only what the last prompt loaded, and another node may load other models. */
 #define TURN_WITH_MODELS 8
 /* Every node gets these before any gets the rest of a long list. */
 #define FIRST_VARIATIONS 40
-/* A node's first call may load much. Of what is left of the budget, it gets a share at most. */
-#define FIRST_CALL_TIMEOUTS 6
-#define FIRST_CALL_TIMEOUTS_WITH_MODELS 2 /* whose real size may keep it busy for hours */
-#define FIRST_CALL_SHARE 0.25
-#define VARIATION_SLOWDOWN 4
 
 struct scheduled_node {
 	struct node_record record;
+	struct tested_node tested; /* with the generator with which it ran */
 	const struct node_verdict *verdict;
-	bool uses_models;         /* in its plain graph */
-	bool shares_model;        /* in the one that ran */
-	struct settings_list due; /* to start with, and once it has run, to vary */
-	size_t next;
+	struct settings_list starts;
+	size_t next_start;
 	struct case_settings passed;
-	struct generator generator; /* with which that ran */
+	struct case_record first; /* the case in which it did */
+	bool shares_model;        /* in that */
+	struct exploration *exploration;
+	size_t variations;
 };
 
 static struct recorder *recorder;
@@ -37,102 +36,25 @@ static struct producers *producers;
 static struct scheduled_node *nodes;
 static size_t node_count;
 static double deadline;
-static json *ids; /* of the cases so far, as keys */
 
 #define NODE_EACH(node) for (struct scheduled_node *node = nodes; node < nodes + node_count; node++)
 
-/* Different settings may come to one prompt. */
-static bool
-is_new(const struct case_record *record)
+static struct case_record
+keep_whole(const struct case_record *record)
 {
-	bool was_known = json_has(ids, record->id);
+	struct case_record kept = case_record_keep(record);
 
-	json_set_flag(ids, record->id, true);
-	return !was_known;
-}
-
-/* It grows with the node's first time, so that a slower machine loses no variations. */
-static double
-allowed_seconds(const struct scheduled_node *node, enum case_role role)
-{
-	double timeout = plan()->smoke.timeout;
-	double wanted = role == CASE_PLAIN || role == CASE_FALLBACK
-	                    ? (deadline - clock_now()) * FIRST_CALL_SHARE
-	                    : node->verdict->seconds * VARIATION_SLOWDOWN;
-
-	return fmax(timeout, ceil(fmin(wanted, timeout * (node->uses_models ? FIRST_CALL_TIMEOUTS_WITH_MODELS
-	                                                                    : FIRST_CALL_TIMEOUTS))));
-}
-
-static void
-run_control(const struct scheduled_node *node, struct case_graph graph, const char *id)
-{
-	struct case_record control = case_graph_record(&graph, CASE_CONTROL, id);
-
-	control.node = node->record.node;
-	control.on_empty_cache = !id;
-	control.allowed_seconds =
-	    id ? allowed_seconds(node, CASE_CONTROL) : allowed_seconds(node, CASE_PLAIN);
-	if (is_new(&control)) {
-		recorder_run(recorder, &control);
-		recorder_add_case(recorder, &control);
-	}
-	case_graph_free(&graph);
-}
-
-/* Our small pictures, or a default of 0, may be all that a variation's value does not suit. */
-static void
-run_ample_controls(const struct scheduled_node *node, const struct case_graph *failed, const char *id)
-{
-	struct settings_list ample =
-	    settings_more_ample(&node->generator, node->record.node, failed->settings);
-
-	for (size_t i = 0; i < ample.count && !same(recorder->verdict.excused, id); i++)
-		run_control(node, generator_build(&node->generator, node->record.node, ample.items[i]), id);
-}
-
-static bool
-may_be_new_finding(const struct scheduled_node *node, const struct case_outcome *outcome,
-                   const struct case_record *record)
-{
-	json *finding = outcome->end == CASE_UNDECLARED ? NULL : smoke_finding_of(outcome, record);
-	bool is_new_finding = finding && !smoke_finding_like(recorder->verdict.findings, finding);
-
-	json_free(finding);
-	if (record->role != CASE_VARIATION && outcome->end == CASE_ACCIDENT)
-		return outcome->topic != TOPIC_NETWORK &&
-		       failed_start_yields_to(&node->verdict->start, outcome);
-	return is_new_finding || (outcome->end == CASE_UNFIT && !recorder->verdict.unfit);
-}
-
-static struct case_outcome
-run_case(const struct scheduled_node *node, struct case_graph *graph, enum case_role role)
-{
-	struct case_record record = case_graph_record(graph, role, NULL);
-
-	if (!is_new(&record))
-		return (struct case_outcome){.end = CASE_CACHED};
-	record.allowed_seconds = allowed_seconds(node, role);
-	struct case_outcome outcome = recorder_run(recorder, &record);
-
-	/* A new finding has to happen twice, since an earlier node may have spoilt a model that both got. */
-	if (may_be_new_finding(node, &outcome, &record)) {
-		record.on_empty_cache = true;
-		outcome = recorder_run(recorder, &record);
-	}
-	if (outcome.stage == STAGE_SAMPLING && (outcome.end == CASE_ACCIDENT || outcome.end == CASE_REFUSED))
-		run_control(node, generator_build_sampling(&node->generator, graph->settings.family), NULL);
-	if (outcome.end == CASE_ACCIDENT && record.varied)
-		run_ample_controls(node, graph, record.id);
-	recorder_add_case(recorder, &record);
-	return outcome;
+	kept.facts = journal_load(json_share(record->facts.lines));
+	kept.lines = json_share(record->lines);
+	kept.uses = json_share(record->uses);
+	return kept;
 }
 
 static void
 try_to_start(struct scheduled_node *node)
 {
-	bool is_plain = node->next == 0, was_unsampled = node->verdict->unsampled;
-	struct case_settings settings = node->due.items[node->next++];
+	bool is_plain = node->next_start == 0, was_unsampled = node->verdict->unsampled;
+	struct case_settings settings = node->starts.items[node->next_start++];
 	struct generator generator = producers_generator(producers, settings.family);
 
 	for (int passed = 0; passed < settings.makers_passed; passed++)
@@ -145,28 +67,40 @@ try_to_start(struct scheduled_node *node)
 	}
 	if (graph.lack)
 		return;
-	struct case_outcome outcome = run_case(node, &graph, is_plain ? CASE_PLAIN : CASE_FALLBACK);
+	struct case_record record;
+	struct case_outcome outcome =
+	    confirming_run(&node->tested, &graph, is_plain ? CASE_PLAIN : CASE_FALLBACK, &record);
+	struct case_record seen = outcome.end <= CASE_UNUSED ? keep_whole(&record) : record;
+	if (record.id)
+		recorder_add_case(recorder, &record);
 	if (node->verdict->ran || (node->verdict->unsampled && !was_unsampled)) {
+		node->first = seen;
 		node->passed = settings;
 		node->passed.skips_sampling = node->verdict->unsampled;
 		node->shares_model = graph.shares_model;
-		node->generator = generator;
+		node->tested.generator = generator;
 	} else if (outcome.end == CASE_UNFED && !settings.loader_on_next_file &&
 	           producers_drop(producers, settings.family, outcome.culprit, outcome.words)) {
-		node->next--;
+		node->next_start--;
 	}
 	/* Other pictures would not make its hooks fit the model. */
-	while (outcome.stage == STAGE_SAMPLING && graph.has_models && node->next > 1 &&
-	       node->next < node->due.count && same(node->due.items[node->next].family, settings.family))
-		node->next++;
+	while (outcome.stage == STAGE_SAMPLING && graph.has_models && node->next_start > 1 &&
+	       node->next_start < node->starts.count &&
+	       same(node->starts.items[node->next_start].family, settings.family))
+		node->next_start++;
 	case_graph_free(&graph);
 }
 
 static bool
-has_more(const struct scheduled_node *node)
+may_go_on(const struct scheduled_node *node)
 {
-	return !node->record.reason && !node->verdict->reason && !node->verdict->went_over &&
-	       node->next < node->due.count;
+	return !node->record.reason && !node->verdict->reason && !node->verdict->went_over;
+}
+
+static bool
+has_more_starts(const struct scheduled_node *node)
+{
+	return may_go_on(node) && !node->verdict->ran && node->next_start < node->starts.count;
 }
 
 /* Family by family, since ComfyUI keeps the model of the last prompt. */
@@ -175,8 +109,9 @@ start_nodes(bool with_models)
 {
 	JSON_EACH_KEY (family, row, families()) {
 		NODE_EACH (node) {
-			while (!node->verdict->ran && has_more(node) && (with_models || !node->uses_models) &&
-			       same(node->due.items[node->next].family, family) && clock_now() < deadline)
+			while (has_more_starts(node) && (with_models || !node->tested.uses_models) &&
+			       same(node->starts.items[node->next_start].family, family) &&
+			       clock_now() < deadline)
 				try_to_start(node);
 		}
 	}
@@ -187,29 +122,52 @@ static void
 renew_producers_of_open_sockets(struct scheduled_node *node)
 {
 	struct generator latest = producers_generator(producers, node->passed.family);
-	struct case_graph then = generator_build(&node->generator, node->record.node, node->passed);
+	struct case_graph then = generator_build(&node->tested.generator, node->record.node, node->passed);
 	struct case_graph now = generator_build(&latest, node->record.node, node->passed);
 
 	if (!now.lack && json_object_equal(then.prompt, now.prompt))
-		node->generator = latest;
+		node->tested.generator = latest;
 	case_graph_free(&then);
 	case_graph_free(&now);
 }
 
 static void
-plan_variations(struct scheduled_node *node)
+plan_variations(void)
 {
-	bool ran = node->verdict->ran || node->verdict->unsampled;
+	struct list started = {0};
 
-	if (!ran && has_more(node)) {
-		node->record.reason = "budget";
-		node->record.why = "was not reached in time ([test.smoke] budget)";
+	NODE_EACH (node) {
+		if (node->verdict->ran || node->verdict->unsampled) {
+			renew_producers_of_open_sockets(node);
+			node->exploration = exploration_open(&node->tested.generator, node->passed,
+			                                     &node->first, node->verdict->on_stand_ins);
+			list_add(&started, node->record.node);
+		} else if (has_more_starts(node)) {
+			node->record.reason = "budget";
+			node->record.why = "was not reached in time ([test.smoke] budget)";
+		}
 	}
-	if (ran)
-		renew_producers_of_open_sockets(node);
-	node->due = ran ? settings_to_vary(&node->generator, node->record.node, node->passed)
-	                : (struct settings_list){0};
-	node->next = 0;
+	const json *sent = clock_now() < deadline ? script_values(recorder->object_info, started) : NULL;
+	NODE_EACH (node)
+		if (node->exploration)
+			exploration_add_script(node->exploration, json_get(sent, node->record.node));
+}
+
+static void
+vary(struct scheduled_node *node, struct case_settings settings)
+{
+	struct case_graph graph = generator_build(&node->tested.generator, node->record.node, settings);
+	struct case_record record = {0};
+	struct case_outcome outcome = graph.lack
+	                                  ? (struct case_outcome){0}
+	                                  : confirming_run(&node->tested, &graph, CASE_VARIATION, &record);
+
+	node->variations++;
+	if (record.id && exploration_take(node->exploration, &graph, &record, outcome.end))
+		recorder_add_case(recorder, &record);
+	else if (record.id)
+		confirming_forget(&record);
+	case_graph_free(&graph);
 }
 
 /* In turns, so that the budget cuts evenly. NULL is for the nodes that do not share the family's model. */
@@ -219,17 +177,30 @@ vary_nodes(const char *family, size_t most_each)
 	for (bool any = true; any;) {
 		any = false;
 		NODE_EACH (node) {
-			bool fits = node->shares_model ? same(node->passed.family, family) : !family;
-			int turn = node->uses_models ? TURN_WITH_MODELS : 1;
-			while (fits && turn-- && has_more(node) && node->next < most_each &&
-			       clock_now() < deadline) {
-				struct case_graph graph = generator_build(&node->generator, node->record.node,
-				                                          node->due.items[node->next++]);
-				run_case(node, &graph, CASE_VARIATION);
-				case_graph_free(&graph);
+			bool fits = node->exploration &&
+			            (node->shares_model ? same(node->passed.family, family) : !family);
+			int turn = node->tested.uses_models ? TURN_WITH_MODELS : 1;
+			while (fits && turn-- && may_go_on(node) && node->variations < most_each &&
+			       clock_now() < deadline && exploration_peek(node->exploration)) {
+				vary(node, exploration_next(node->exploration));
 				any = true;
 			}
 		}
+	}
+}
+
+/* Each case costs a load, so only the nodes that handled a model which is still there get one. */
+static void
+find_holders_of_models(void)
+{
+	const json *suspects = runner_release_models();
+
+	NODE_EACH (node) {
+		struct case_settings settings = node->passed;
+		settings.law = LAW_FREED;
+		if (node->exploration && may_go_on(node) && json_includes(suspects, node->record.node) &&
+		    clock_now() < deadline)
+			vary(node, settings);
 	}
 }
 
@@ -254,18 +225,20 @@ choose_nodes(const struct list *named)
 		if (!record.reason)
 			json_add_string(usable, record.node);
 		if (named->count ? list_has(named, record.node) : plan_shard_has(i))
-			nodes[node_count++] = (struct scheduled_node){
-			    record, .verdict = smoke_verdict_on(&recorder->verdict, record.node)};
+			nodes[node_count++] =
+			    (struct scheduled_node){record, .tested = {recorder, .deadline = deadline}};
 	}
 	producers = producers_open(recorder->object_info, usable, plan()->smoke.inputs);
 	NODE_EACH (node) {
-		node->generator = producers_generator(producers, plain_settings.family);
+		node->verdict = node->tested.verdict =
+		    smoke_verdict_on(&recorder->verdict, node->record.node);
+		node->tested.generator = producers_generator(producers, plain_settings.family);
 		struct case_graph plain =
-		    generator_build(&node->generator, node->record.node, plain_settings);
-		node->uses_models = plain.has_models;
+		    generator_build(&node->tested.generator, node->record.node, plain_settings);
+		node->tested.uses_models = plain.has_models;
 		case_graph_free(&plain);
 		if (!node->record.reason)
-			node->due = settings_to_start(&node->generator, node->record.node);
+			node->starts = settings_to_start(&node->tested.generator, node->record.node);
 	}
 }
 
@@ -273,17 +246,16 @@ void
 schedule_run(struct recorder *opened, const struct list *named)
 {
 	recorder = opened;
-	ids = json_new_object();
 	deadline = clock_now() + plan()->smoke.budget;
 	choose_nodes(named);
 	start_nodes(false);
 	start_nodes(true);
-	NODE_EACH (node)
-		plan_variations(node);
+	plan_variations();
 	vary_on_each_family(FIRST_VARIATIONS);
 	vary_on_each_family(SIZE_MAX);
+	find_holders_of_models();
 	NODE_EACH (node) {
-		node->record.cases_left = (long)(node->due.count - node->next);
+		node->record.cases_left = node->exploration ? (long)exploration_left(node->exploration) : 0;
 		recorder_add_node(recorder, node->record);
 	}
 }

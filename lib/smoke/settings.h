@@ -2,7 +2,7 @@
 #ifndef CT_SMOKE_SETTINGS_H
 #define CT_SMOKE_SETTINGS_H
 
-#include "base/json.h"
+#include "judge/case_file.h"
 
 /* How the names of the made-up files begin. */
 #define SMOKE_FILE "ct-smoke"
@@ -12,12 +12,22 @@
 #define SMOKE_TEXT SMOKE_FILE ".txt"
 #define SMOKE_FOLDER SMOKE_FILE "-pictures"
 
+enum mask_kind {
+	MASK_FIGURE,
+	MASK_EMPTY,
+	MASK_SMALL, /* as LoadImage gives for a picture without alpha */
+	MASK_SOFT,
+};
+
 struct case_settings {
 	const char *family;        /* of the models: a key of families.json */
 	const char *lacked_family; /* the one that the node is for, if it has no stand-in */
 	int width, height, frames;
+	int first_frame; /* 1 for the second of a batch, alone */
+	int mask_frames; /* 0 for as many as the pictures have */
+	enum mask_kind mask;
 	int steps; /* of sampling with its results */
-	bool alpha;
+	bool alpha, in_half_precision;
 	bool connects_all; /* the optional sockets, which are otherwise open */
 	bool fills_texts;  /* that have no default, and are otherwise blank */
 	bool avoids_zero;  /* for numbers, where that is the default; and 1 for whole ones */
@@ -27,10 +37,15 @@ struct case_settings {
 	size_t model_rank; /* which of the files in its list of models */
 	int makers_passed; /* how many of the pack's makers of each of its inputs */
 	const char *loader_on_next_file;
-	const char *toggled;       /* an optional socket that is not as the others are */
-	const char *varied;        /* an input that gets this value */
-	const char *varied_loader; /* the type of the node that has it, if that is not the tested one */
-	json *value;
+	json *toggled;       /* as keys, the optional sockets that are not as the others are */
+	json *values;        /* for the node's inputs, by name */
+	json *loader_values; /* for those of the nodes that feed it, by type and name */
+	const char *varied;  /* the last of either that was set */
+	bool varies_text;
+	bool is_from_long_list; /* and may be left out, if others of it have reached no new line */
+	const struct case_settings *simpler; /* without the several awkward inputs that it has at once */
+	enum law law;
+	json *compared;
 	const char *words; /* how it differs from the plain one: "with a batch of two" */
 };
 

@@ -17,11 +17,16 @@
 #define SIGMAS_STEPS 4
 #define LATENT_UNIT 8
 #define FRAMES_PER_LATENT 4
+#define NUMBERS_PER_FRAME 7
+#define FIGURE_RED 0.75
+#define SMALL_MASK_SIDE 64
+#define SOFT_MASK_PEAK 0.7
 
 static json *
-frame(struct case_graph *graph)
+frame(struct case_graph *graph, int position)
 {
-	int number = graph->pictures++, width = graph->settings.width, height = graph->settings.height;
+	int number = graph->pictures + (graph->settings.first_frame + position) * NUMBERS_PER_FRAME;
+	int width = graph->settings.width, height = graph->settings.height;
 
 	if (!case_graph_offers(graph, "LoadImage", "image", EXAMPLE))
 		return case_graph_core(graph, "EmptyImage", 0, "width", NUMBER(width), "height",
@@ -37,36 +42,75 @@ frame(struct case_graph *graph)
 }
 
 static json *
-frames(struct case_graph *graph)
+frames(struct case_graph *graph, int count)
 {
-	json *batch = frame(graph);
+	json *batch = frame(graph, 0);
 
 	graph->has_sizes = true;
-	for (int count = 1; count < graph->settings.frames; count++)
-		batch =
-		    case_graph_core(graph, "ImageBatch", 0, "image1", batch, "image2", frame(graph), NULL);
+	for (int position = 1; position < count; position++)
+		batch = case_graph_core(graph, "ImageBatch", 0, "image1", batch, "image2",
+		                        frame(graph, position), NULL);
+	graph->pictures++;
 	return batch;
 }
 
-/* The figure in the picture. */
+/* Where the picture is redder than that. */
+static json *
+figure(struct case_graph *graph, int count, double threshold)
+{
+	json *red = case_graph_core(graph, "ImageToMask", 0, "image", frames(graph, count), "channel",
+	                            TEXT("red"), NULL);
+
+	return case_graph_core(graph, "ThresholdMask", 0, "mask", red, "value",
+	                       json_object_new_double(threshold), NULL);
+}
+
+static json *
+solid(struct case_graph *graph, double value, int width, int height)
+{
+	graph->has_sizes = true;
+	return case_graph_core(graph, "SolidMask", 0, "value", json_object_new_double(value), "width",
+	                       NUMBER(width), "height", NUMBER(height), NULL);
+}
+
+/* A dab of a soft brush, off the centre. */
+static json *
+dab(struct case_graph *graph, int width, int height)
+{
+	int edge = height / 8;
+	json *feathered = case_graph_core(
+	    graph, "FeatherMask", 0, "mask", solid(graph, SOFT_MASK_PEAK, width / 4, height / 2), "left",
+	    NUMBER(edge), "top", NUMBER(edge), "right", NUMBER(edge), "bottom", NUMBER(edge), NULL);
+
+	return case_graph_core(graph, "MaskComposite", 0, "destination", solid(graph, 0, width, height),
+	                       "source", feathered, "x", NUMBER(width / 8), "y", NUMBER(edge), "operation",
+	                       TEXT("add"), NULL);
+}
+
 static json *
 mask(struct case_graph *graph)
 {
-	json *red =
-	    case_graph_core(graph, "ImageToMask", 0, "image", frames(graph), "channel", TEXT("red"), NULL);
+	const struct case_settings *settings = &graph->settings;
 
-	return case_graph_core(graph, "ThresholdMask", 0, "mask", red, "value", json_object_new_double(0.75),
-	                       NULL);
+	graph->has_mask = true;
+	if (settings->mask == MASK_SMALL)
+		return solid(graph, 0, SMALL_MASK_SIDE, SMALL_MASK_SIDE);
+	if (settings->mask == MASK_SOFT)
+		return dab(graph, settings->width, settings->height);
+	return figure(graph, settings->mask_frames ? settings->mask_frames : settings->frames,
+	              settings->mask == MASK_EMPTY ? 1 : FIGURE_RED);
 }
 
 static json *
 image(struct case_graph *graph)
 {
-	json *colours = frames(graph);
+	json *colours = frames(graph, graph->settings.frames);
 
+	graph->has_image = true;
 	if (!graph->settings.alpha)
 		return colours;
-	return case_graph_core(graph, "JoinImageWithAlpha", 0, "image", colours, "alpha", mask(graph), NULL);
+	return case_graph_core(graph, "JoinImageWithAlpha", 0, "image", colours, "alpha",
+	                       figure(graph, graph->settings.frames, FIGURE_RED), NULL);
 }
 
 static json *
@@ -105,7 +149,8 @@ video(struct case_graph *graph)
 {
 	if (case_graph_offers(graph, "LoadVideo", "file", SMOKE_VIDEO))
 		return case_graph_core(graph, "LoadVideo", 0, "file", TEXT(SMOKE_VIDEO), NULL);
-	return case_graph_core(graph, "CreateVideo", 0, "images", frames(graph), NULL);
+	return case_graph_core(graph, "CreateVideo", 0, "images", frames(graph, graph->settings.frames),
+	                       NULL);
 }
 
 static json *
@@ -151,7 +196,7 @@ static json *
 seen_picture(struct case_graph *graph)
 {
 	return case_graph_core(graph, "CLIPVisionEncode", 0, "clip_vision", source_link(graph, "CLIP_VISION"),
-	                       "image", frames(graph), NULL);
+	                       "image", frames(graph, graph->settings.frames), NULL);
 }
 
 /* A type comes from a function, or from a node: a loader of a stand-in if it has an input. */
@@ -218,13 +263,13 @@ source_types(const json *object_info)
 static json *
 latent_to_sample(struct case_graph *graph, const json *links)
 {
-	if (json_has(links, "LATENT") || graph->has_sizes)
+	if (graph->settings.law != LAW_MODEL && (json_has(links, "LATENT") || graph->has_sizes))
 		return link_or_source(graph, links, "LATENT");
 	return empty_latent(graph, SAMPLED_WIDTH, SAMPLED_HEIGHT, 1);
 }
 
-const char *
-source_sampling(struct case_graph *graph, const json *links)
+static json *
+sample(struct case_graph *graph, const json *links, json *start)
 {
 	json *steps =
 	    case_graph_core(graph, "BasicScheduler", 0, "model", link_or_source(graph, links, "MODEL"),
@@ -234,9 +279,25 @@ source_sampling(struct case_graph *graph, const json *links)
 	json *noise = link_or_source(graph, links, "NOISE");
 	json *sampler = link_or_source(graph, links, "SAMPLER");
 
-	json *sampled =
-	    case_graph_core(graph, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
-	                    sampler, "sigmas", steps, "latent_image", latent_to_sample(graph, links), NULL);
+	return case_graph_core(graph, "SamplerCustomAdvanced", 0, "noise", noise, "guider", guide, "sampler",
+	                       sampler, "sigmas", steps, "latent_image", start, NULL);
+}
+
+/* An empty latent that makes one sampling wait for another. */
+static json *
+after(struct case_graph *graph, json *sampled)
+{
+	return case_graph_core(graph, "LatentMultiply", 0, "samples", sampled, "multiplier",
+	                       json_object_new_double(0), NULL);
+}
+
+const char *
+source_sampling(struct case_graph *graph, const json *links)
+{
+	json *sampled = sample(graph, links, latent_to_sample(graph, links));
+
+	if (graph->settings.law == LAW_MODEL)
+		sampled = sample(graph, NULL, after(graph, sample(graph, links, after(graph, sampled))));
 	const char *id = copy_string(link_source(sampled));
 
 	json_free(case_graph_core(graph, "SaveLatent", 0, "samples", sampled, NULL));

@@ -95,15 +95,20 @@ family_without_stand_in(const char *name)
 	return word_in(name, part_of_file("names_without_stand_in"));
 }
 
-/* "Flux2" also has "Flux" in it. */
+/* The longest word wins: "Flux2" also has "Flux" in it. */
 static struct family_guess
 family_in(const char *name)
 {
 	struct family_guess guess = {.unknown = family_without_stand_in(name)};
+	size_t longest = 0;
 
-	JSON_EACH_KEY (family, row, families())
-		if (!guess.name && !guess.unknown && word_in(name, signs(row, "node_words")))
+	JSON_EACH_KEY (family, row, guess.unknown ? NULL : families()) {
+		const char *word = word_in(name, signs(row, "node_words"));
+		if (word && strlen(word) > longest) {
 			guess.name = family;
+			longest = strlen(word);
+		}
+	}
 	return guess;
 }
 
@@ -117,7 +122,7 @@ family_of_node(const json *object_info, const char *type)
 	if (!guess.name && !guess.unknown)
 		guess = family_in(json_string_or(schema, "category", ""));
 	/* In a pack for Flux 2, a node that says "Flux" means that. */
-	if (of_pack.unknown && guess.name && starts_with(text_lower(of_pack.unknown), guess.name))
+	if (guess.name && starts_with(of_pack.name, guess.name))
 		return of_pack;
 	return guess.name || guess.unknown ? guess : of_pack;
 }

@@ -44,3 +44,17 @@ async function convert({ workflow }) {
     missing_types: [...new Set(untyped.map(([, node]) => node.class_type))],
   };
 }
+
+// For smoke: what Run sends for these nodes, as they are when a user has added them.
+async function promptOfNewNodes({ types }) {
+  await loadEditorFormat(structuredClone(EMPTY_WORKFLOW));
+  for (const [index, type] of types.entries()) {
+    try {
+      createNode(type, [(index + 1) * NODE_SPACING, 0]);
+    } catch {
+      // The editor level reports that.
+    }
+  }
+  await scriptsAreDone();
+  return { prompt: JSON.stringify((await pressRun()).prompt) };
+}

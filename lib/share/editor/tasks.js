@@ -1,6 +1,6 @@
 // What the browser's keeper can ask of the page. Each task answers with an object.
 
-const TASKS = { ready, probe, convert, show, stage, queue, wrap, discard, inspectPage, saveCoreNodes, startCheck, resumeCheck, missingFiles };
+const TASKS = { ready, probe, convert, promptOfNewNodes, show, stage, queue, wrap, discard, inspectPage, saveCoreNodes, startCheck, resumeCheck, missingFiles };
 
 Object.defineProperty(window, "ctRunTask", {
   async value(task, input) {

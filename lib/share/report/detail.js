@@ -98,19 +98,6 @@ function videoView(workflow) {
   return src && section("Video", el("video.panel.screenshot", { src, poster, controls: true, preload: "metadata" }));
 }
 
-function detailNavigation(workflow) {
-  const index = workflows.indexOf(workflow);
-  const step = (rel, label, other) => other && el("a.button", { rel, href: workflowUrl(other) }, label);
-  return el(
-    "nav",
-    el("a.button", { rel: "up", href: "#" }, "← Overview"),
-    el("span.quiet.keys", el("kbd", "Esc"), " back ", el("kbd", "←"), el("kbd", "→"), " browse"),
-    el("span.quiet.position", `${index + 1} of ${workflows.length}`),
-    step("prev", "Previous", workflows[index - 1]),
-    step("next", "Next", workflows[index + 1]),
-  );
-}
-
 function detailView(workflow) {
   const { state, traceback, findings, unchecked, evidence } = workflow;
   const logs = [
@@ -118,7 +105,7 @@ function detailView(workflow) {
     logView("Browser console", workflow.console, false),
   ];
   return [
-    detailNavigation(workflow),
+    pageNavigation(workflowPages, workflow),
     el(
       "header",
       el("h1", { tabindex: -1 }, workflow.name, " ", badge(state)),

@@ -1,32 +1,40 @@
-// The address picks the view, so that each workflow has a link of its own and Back works.
+// The address picks the view, so that each workflow, node and file has a link of its own and Back works.
+
+const workflowPages = { subjects: workflows, url: workflowUrl, view: detailView };
+const nodePages = { subjects: nodeRows.filter((node) => casesOf(node).length > 0), url: nodeUrl, view: nodeView };
+const sourcePages = { subjects: sourceFiles, url: sourceUrl, view: sourceView };
 
 const overview = fill(document.getElementById("overview"), {}, overviewView());
 const detail = document.getElementById("detail");
-let shown;
+let shownUrl;
 let overviewScroll = 0;
 
-function showDetail(workflow) {
+function showDetail(content) {
   detail.replaceChildren();
-  fill(detail, {}, detailView(workflow));
+  fill(detail, {}, content);
   detail.querySelector("h1").focus();
   scrollTo(0, 0);
 }
 
-function returnToCard(workflow) {
+function returnToLink(url) {
   scrollTo(0, overviewScroll);
   detail.replaceChildren();
-  overview.querySelectorAll(".card")[workflows.indexOf(workflow)].focus({ preventScroll: overviewScroll > 0 });
+  const links = [...overview.querySelectorAll("a")].filter((link) => link.getAttribute("href") === url);
+  links.at(-1)?.focus({ preventScroll: overviewScroll > 0 });
 }
 
 function route() {
-  const previous = shown;
-  if (!previous) overviewScroll = scrollY;
-  shown = workflows.find((workflow) => workflowUrl(workflow) === location.hash);
+  const previousUrl = shownUrl;
+  if (!previousUrl) overviewScroll = scrollY;
+  const subjectIn = ({ subjects, url }) => subjects.find((subject) => url(subject) === location.hash);
+  const pages = [workflowPages, nodePages, sourcePages].find(subjectIn);
+  const shown = pages && subjectIn(pages);
+  shownUrl = shown && location.hash;
   overview.hidden = Boolean(shown);
   detail.hidden = !shown;
   document.title = shown ? joined(shown.name, results.pack.name) : joined(results.pack.name, results.result.text);
-  if (shown) showDetail(shown);
-  else if (previous) returnToCard(previous);
+  if (shown) showDetail(pages.view(shown));
+  else if (previousUrl) returnToLink(previousUrl);
 }
 
 function followKey(event) {

@@ -49,7 +49,7 @@ function nodeRow(node) {
   return el(
     "tr",
     el("td", sign(node.state)),
-    el("th", { scope: "row" }, node.name),
+    el("th", { scope: "row" }, casesOf(node).length > 0 ? el("a", { href: nodeUrl(node) }, node.name) : node.name),
     el("td", el("p.quiet", nodeAccount(node)), findings),
     hasLooks && el("td.looks", el("div", nodeLooks(node))),
     el("td", node.thumbnail && el("img", { src: fileUrl(node.thumbnail), alt: `What ${node.name} made`, loading: "lazy" })),

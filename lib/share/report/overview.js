@@ -44,6 +44,7 @@ function runHeader() {
     el(
       "div.tallies",
       result.nodes && tally("Nodes", result.nodes, nodeRows.filter((node) => node.reason !== "no_outputs")),
+      result.lines && el("div.tally", el("p", el("b", "Lines"), " ", el("span.quiet", result.lines)), lineMeter(results.lines.ran, results.lines.total)),
       tally("Levels", result.levels, results.levels),
       tally("Workflows", result.workflows, workflows),
     ),
@@ -186,6 +187,7 @@ function overviewView() {
     skipsView(),
     levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
     nodesView(),
+    linesView(),
     testsView(),
     waivedView(),
     el("div.columns", limitsView(), provenanceView()),

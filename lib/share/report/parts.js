@@ -151,3 +151,16 @@ function logView(title, log, open) {
     el("p.quiet", log.cut ? "This is the end of " : "This is all of ", whole, "."),
   );
 }
+
+function pageNavigation({ subjects, url }, subject) {
+  const index = subjects.indexOf(subject);
+  const step = (rel, label, other) => other && el("a.button", { rel, href: url(other) }, label);
+  return el(
+    "nav",
+    el("a.button", { rel: "up", href: "#" }, "← Overview"),
+    el("span.quiet.keys", el("kbd", "Esc"), " back ", el("kbd", "←"), el("kbd", "→"), " browse"),
+    el("span.quiet.position", `${index + 1} of ${subjects.length}`),
+    step("prev", "Previous", subjects[index - 1]),
+    step("next", "Next", subjects[index + 1]),
+  );
+}

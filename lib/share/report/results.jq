@@ -143,6 +143,7 @@ facts_of("install") as $install
   nodes: (facts_of("registration").nodes | texts),
   executed_nodes: ([.levels[] | facts.executed_nodes | texts[]] | unique),
   node_results: node_results,
+  lines,
   levels: $levels,
   workflows: $workflows
 }

@@ -103,6 +103,8 @@ def config_file(first_test: str) -> str:
 
 
 def main(results: str, device: str, *paths: str) -> int:
+    sys.path[0] = str(Path(__file__).parents[1] / "server")
+    importlib.import_module("ct_witness.lines.tracer").Tracing.start("pytest")
     sys.path[0] = str(PACK)
     if packages := os.environ.pop("CT_TEST_PACKAGES", None):
         sys.path.insert(1, packages)

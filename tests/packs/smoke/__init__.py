@@ -583,8 +583,8 @@ def flux_long_text(model):
     return (model,)
 
 
-@node("Flux2Patch", MODEL, model=MODEL)
-def flux2_patch(model):
+@node("ChromaPatch", MODEL, model=MODEL)
+def chroma_patch(model):
     return (model.clone(),)
 
 

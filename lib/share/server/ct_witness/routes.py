@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .guarding import server as guard
-from .observing import constructing, digests, facts, gpu, importing, leftovers, running, stacks
+from .observing import constructing, digests, facts, gpu, importing, kept_models, leftovers, running, stacks
 from .observing.journal import Journal
 
 
@@ -29,6 +29,9 @@ def add(server: Any) -> None:
     async def release_vram(request: Any) -> Any:
         gpu.release_memory()
         return reply({})
+
+    async def release_models(request: Any) -> Any:
+        return reply(kept_models.release())
 
     async def where(request: Any) -> Any:
         return reply(stacks.current(Journal.loop))
@@ -83,6 +86,7 @@ def add(server: Any) -> None:
 
     server.app.middlewares.append(web.middleware(guard.mark_refusals))
     server.routes.post("/ct/release_vram")(release_vram)
+    server.routes.post("/ct/release_models")(release_models)
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/folders")(folders)
     server.routes.post("/ct/guard")(switch_guard_on)

@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from . import routes
+from .lines.tracer import Tracing
 from .observing import facts, lacks, loading, logged, running, stacks
 from .observing.importing import after_import
 from .observing.journal import Journal
@@ -47,6 +48,7 @@ def hook_nodes(nodes: Any) -> None:
         facts.record("libraries", "imported", modules=third_party_modules())
         install_stand_ins()  # before the snapshot, or these would count as the first pack's patches
         imports = loading.Imports(nodes, server)
+        Tracing.start("server")
         result = await load_packs(*args, **kwargs)
         Journal.has_booted = True
         imports.core = None  # it keeps alive whatever core held

@@ -17,7 +17,7 @@ from .files import Places, lies_in
 from .refusal import Refusals
 
 # ComfyUI's threads and ours. tqdm's only redraws its bars.
-KNOWN_THREADS = ("MainThread", "prompt_worker", "asyncio_", "await_death", "TMonitor")
+KNOWN_THREADS = ("MainThread", "prompt_worker", "asyncio_", "await_death", "save_lines", "TMonitor")
 SQLITE_READONLY, SQLITE_CANTOPEN = 8, 14
 
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Awaitable
 from typing import Any
 
-from . import constructing, facts, gpu, logged, model_hooks, origins
+from . import cases, constructing, facts, gpu, kept_models, logged, model_hooks, origins
 from .journal import Journal
 from .origins import is_a
 from .signatures import Hooks
@@ -115,6 +115,9 @@ def watch(execution: Any, hooks: Hooks) -> None:
             return await call(*args, **kwargs)
         about = {"node": given["unique_id"], **place_of(node, function)}
         is_work = function == getattr(node, "FUNCTION", None)
+        is_tested = about["node"] == cases.Case.node
+        if is_work and is_tested:
+            cases.before_call(node, function, inputs)
         before = input_states(inputs) if is_work else {}
         if is_work:
             begin_work(node, function, about)
@@ -127,9 +130,13 @@ def watch(execution: Any, hooks: Hooks) -> None:
         finally:
             Journal.calling = None
         gpu.await_kernels()
+        if is_tested and function in CHANGE_CHECKS:
+            cases.note_change_check(node, function, results)
         if is_work and Journal.leftovers:
             with contextlib.suppress(Exception):  # a model of the pack's own may lack ComfyUI's fields
                 given_values = [each for values in inputs.values() for each in values]
+                node_type = Journal.graph.get_node(about["node"])["class_type"]
+                kept_models.note(node_type, given_values + returned_values(results))
                 model_hooks.await_call(about["node"], given_values, returned_values(results))
         after = input_states({name: inputs[name] for name in before if name in inputs})
         if changed := [name for name in after if after[name] != before[name]]:

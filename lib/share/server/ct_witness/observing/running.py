@@ -10,12 +10,13 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import server as guard
-from . import calls, exceptions, facts, gpu, loops, model_hooks, packages, results, summaries
+from . import calls, cases, exceptions, facts, gpu, loops, model_hooks, packages, results
 from .journal import Journal
 from .signatures import NEEDED, Hooks
 
 REPEATED_EVENTS = ("execution_error", "execution_interrupted", "execution_cached")
 LARGE_RESULT_BYTES = 2**20
+CASE_SAMPLER = "SamplerCustomAdvanced"
 BULKY_FIELDS = ("current_inputs", "current_outputs", "executed")
 
 # Of the node in hand. A node may run a prompt of its own, whose nodes must not count as its calls.
@@ -52,6 +53,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
         Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
         gpu.forget_peak()
+        cases.begin(named(args, kwargs).get("prompt", {}), named(args, kwargs).get("extra_data", {}))
         try:
             result = execute(*args, **kwargs)
         except BaseException as error:
@@ -61,6 +63,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.record("escaped", types=types, **facts.describe(error))
             raise
         finally:
+            cases.end()
             if Journal.leftovers:
                 model_hooks.stop_waiting()
                 Journal.leftovers.look()
@@ -109,6 +112,7 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.graph, Journal.loop = dynprompt, asyncio.get_running_loop()
         is_ours = dynprompt is Journal.graph
         node, counts = dynprompt.get_node(current_item), dict[str, Any]()
+        is_summarized = current_item == cases.Case.node or node["class_type"] == CASE_SAMPLER
         if is_ours:
             Journal.record(
                 "enter",
@@ -135,8 +139,9 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
                 counts["declared"] = len(declared)
                 kinds = zip(declared, counts.pop("results", ()), strict=False)
                 counts["results"] = [{"declared": results.type_name(t), **seen} for t, seen in kinds]
-            if "outputs" in counts:
-                Journal.record("outputs", node=current_item, data=counts.pop("outputs"))
+            if (outputs := counts.pop("outputs", None)) is not None and is_summarized:
+                shown = outputs if current_item == cases.Case.node else outputs[:1]
+                Journal.record("outputs", node=current_item, data=cases.describe_outputs(shown))
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
             if outcome == "failure":
                 note_causes(result)
@@ -198,8 +203,8 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
         is_packs = calls.is_packs(named(args, kwargs).get("obj"))
         described = [results.describe(items, is_packs or bool(Journal.leftovers)) for items in outputs]
         COUNTS.get({}).update(returned=len(outputs), results=described)
-        if is_packs and Journal.leftovers:
-            COUNTS.get({})["outputs"] = summaries.of_outputs(outputs)
+        if cases.Case.node:
+            COUNTS.get({})["outputs"] = outputs
         return outputs
 
     execution.merge_result_data = merge_result_data_watched

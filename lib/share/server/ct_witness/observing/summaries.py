@@ -7,7 +7,7 @@ import sys
 import zlib
 from typing import Any
 
-from . import results
+from . import pictures, results
 from .origins import is_a
 
 FINGERPRINT_LENGTH = 8
@@ -16,8 +16,8 @@ BLOCK = 65521
 # The copies that this makes must not take a case past its limit of memory.
 MOST_VALUES = 2**24
 MOST_MEMBERS = 4
-DEEPEST = 3
-TEXT_CHARACTERS = 80
+DEEPEST = 4
+TEXT_CHARACTERS = 240
 
 
 @functools.cache
@@ -45,7 +45,10 @@ def of_tensor(tensor: Any) -> dict[str, Any]:
         is_finite = numpy.isfinite(values)
         about["not_finite"] = int(len(values) - is_finite.sum())
         about["range"] = [float(end(values[is_finite])) for end in (numpy.min, numpy.max)]
-        about["fingerprint"] = fingerprint(numpy.where(is_finite, values, 0))
+        values = numpy.where(is_finite, values, 0)
+        about["fingerprint"] = fingerprint(values)
+        if tensor.dim() > 2 and len(tensor) == 2:
+            about["halves"] = [fingerprint(half) for half in numpy.split(values, 2)]
     return about
 
 
@@ -76,6 +79,17 @@ def of_value(value: Any, depth: int = DEEPEST) -> dict[str, Any]:
     return summary
 
 
+def with_picture(value: Any) -> dict[str, Any]:
+    summary = of_value(value)
+    shown = value[0] if type(value) is list and value else value
+    key = next((key for key in ("samples", "waveform") if type(shown) is dict and key in shown), None)
+    tensor = shown[key] if key else shown
+    if type(tensor) is sys.modules["torch"].Tensor:
+        with contextlib.suppress(Exception):  # as for its values
+            summary["picture"] = pictures.save(tensor.detach().cpu(), key)
+    return summary
+
+
 def of_outputs(outputs: list[Any]) -> list[dict[str, Any]]:
     """ComfyUI has a list for each output, which has one item unless the node makes lists."""
-    return [of_value(items[0] if is_a(items, list) and len(items) == 1 else items) for items in outputs]
+    return [with_picture(items[0] if is_a(items, list) and len(items) == 1 else items) for items in outputs]

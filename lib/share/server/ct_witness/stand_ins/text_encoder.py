@@ -77,7 +77,10 @@ def tokenizer_for(family: str, make: Callable[..., Any], **options: Any) -> Any:
 
 
 def load(stub: Stub, embedding_directory: Any) -> Any:
-    target = families.model_config(stub).clip_target({})
+    # Where a family has several, ComfyUI tells them apart by the name of a weight.
+    names = families.row(stub).get("encoder", {}).values()
+    telling = {f"text_encoders.{name}.transformer.model.norm.weight": torch.zeros(1) for name in names}
+    target = families.model_config(stub).clip_target(telling)
     target.tokenizer = functools.partial(tokenizer_for, stub.family, target.tokenizer)
     options = dict.fromkeys(("load_device", "offload_device", "initial_device"), building.DEVICE)
     vocabularies = {name: letter_vocabulary() for name in families.row(stub).get("vocabularies", ())}

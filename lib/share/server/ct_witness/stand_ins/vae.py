@@ -20,6 +20,8 @@ class Codec:
     def __init__(self, latent_format: Any, scale: int, frames_per_latent: int) -> None:
         self.format, self.scale, self.stride = latent_format, scale, frames_per_latent
         colours = torch.tensor(latent_format.latent_rgb_factors)
+        # A latent may pack several pixels into its channels.
+        colours = colours.repeat_interleave(latent_format.latent_channels // len(colours), dim=0)
         self.colours = colours * (CONTRAST / colours.norm(dim=0).mean())
         self.bias = torch.tensor(latent_format.latent_rgb_factors_bias or [0.0] * 3)
 

@@ -1,0 +1,93 @@
+"""What smoke needs to know of the node that a case is for: its inputs, the lines it reached, its IS_CHANGED."""
+
+import contextlib
+import inspect
+import os
+import re
+import sys
+import zlib
+from typing import Any
+
+from ..lines import uses
+from ..lines.tracer import Tracing
+from . import summaries
+from .journal import Journal
+from .origins import is_a
+
+MAY_VARY = re.compile(
+    r"\b(rand\w*|secrets|uuid\w*|time|datetime|os|open|Path|requests|urllib|psutil|global)\b"
+)
+
+
+class Case:
+    node: str | None = None
+    in_half_precision = False
+    names: set[str] = set()  # of the prompt's inputs
+    parameters: set[str] | None = None  # of the node's function, once that has been called
+    given: list[Any] = []
+
+
+def begin(prompt: dict[str, Any], extra_data: dict[str, Any]) -> None:
+    asked = extra_data.get("ct_case", {}) if Journal.leftovers else {}
+    Case.node, Case.in_half_precision = asked.get("node"), asked.get("in_half_precision", False)
+    Case.names = {name for node in prompt.values() for name in node.get("inputs", ())} if asked else set()
+    Case.parameters = None
+    if Tracing.tracer:
+        Tracing.tracer.resume()
+
+
+def halved(value: Any) -> Any:
+    """As ComfyUI's own nodes hand pictures, masks and latents on under --fp16-intermediates."""
+    if type(value) is dict and "samples" in value:
+        return {**value, "samples": halved(value["samples"])}
+    is_data = is_a(value, sys.modules["torch"].Tensor) and value.is_floating_point() and value.dim() > 1
+    return value.half() if is_data else value
+
+
+def before_call(node: Any, function: str, inputs: dict[str, Any]) -> None:
+    if Case.parameters is not None:
+        return
+    if Case.in_half_precision:
+        inputs.update({name: list(map(halved, values)) for name, values in inputs.items()})
+    linked = Journal.graph.get_node(Case.node)["inputs"]
+    sockets = {name: values for name, values in inputs.items() if type(linked.get(name)) is list}
+    Case.given = [each for values in sockets.values() for each in values]
+    Journal.record("inputs", data=dict(zip(sockets, summaries.of_outputs([*sockets.values()]), strict=True)))
+    code = getattr(getattr(node, "execute", None) or getattr(node, function), "__code__", None)
+    Case.parameters = set()
+    if Tracing.tracer:
+        Tracing.tracer.take_recent()
+        if code and os.path.realpath(code.co_filename).startswith(Tracing.tracer.pack):
+            Case.parameters = set(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+
+
+def describe_outputs(outputs: list[Any]) -> list[dict[str, Any]]:
+    described = summaries.of_outputs(outputs)
+    for summary, items in zip(described, outputs, strict=True):
+        if is_a(items, list) and any(item is each for item in items for each in Case.given):
+            summary["is_passed_on"] = True
+    return described
+
+
+def note_change_check(node: Any, function: str, answers: list[Any]) -> None:
+    """ComfyUI runs a node again whenever this differs, as NaN does from itself."""
+    try:
+        source = inspect.getsource(node if is_a(node, type) else type(node))
+        may_vary = bool(MAY_VARY.search(source.replace(inspect.getsource(getattr(node, function)), "")))
+    except (OSError, TypeError):
+        may_vary = True
+    plain = [each for each in answers if type(each) in (str, bytes, int, float)]
+    is_nan = any(each != each for each in plain)
+    if plain and not may_vary:
+        Journal.record("change_checked", what="nan" if is_nan else str(zlib.crc32(repr(plain).encode())))
+
+
+def end() -> None:
+    Case.given = []
+    tracer = Tracing.tracer
+    ran = tracer.take_recent() if tracer else {}
+    if tracer and Case.parameters is not None:
+        named = {}
+        with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+            named = uses.of_inputs(tracer.pack, ran, Case.names, Case.parameters)
+        Journal.record("reached", data={file: sorted(ran[file]) for file in sorted(ran)}, uses=named)
