@@ -26,7 +26,8 @@ sound_cases_add(struct sound_case **cases, const struct case_record *record)
 
 	*added = (struct sound_case){case_record_keep(record),
 	                             change_check_of(record) ? copy_string(change_check_of(record)) : NULL,
-	                             *cases};
+	                             json_share(journal_first(record->facts, FACT_MISSED).data), *cases};
+	added->record.lines = record->samplings ? json_share(record->lines) : NULL;
 	*cases = added;
 }
 
@@ -72,14 +73,21 @@ both_sides(const json *a, const json *b)
 	return strf("%s, and then %s", summary_describe(a), summary_describe(b));
 }
 
-/* The first pair that differs, or NULL. */
+/* Of the first pair that differs, or NULL. What only holds other values comes last. */
 static const char *
 difference(const json *first, const json *second, double tolerance)
 {
-	for (size_t i = 0; i < json_count(first) && i < json_count(second); i++)
-		if (summaries_differ(json_at(first, i), json_at(second, i), tolerance))
-			return both_sides(json_at(first, i), json_at(second, i));
-	return NULL;
+	const char *within = NULL;
+
+	for (size_t i = 0; i < json_count(first) && i < json_count(second); i++) {
+		const json *a = json_at(first, i), *b = json_at(second, i);
+		if (!summaries_differ(a, b, tolerance))
+			continue;
+		if (summary_tensor(a) || !json_has(a, "members"))
+			return both_sides(a, b);
+		within = strf("%s, and then one with other contents", summary_describe(a));
+	}
+	return within;
 }
 
 /* What a batch of two gave in one output, against what each of its pictures gave. */
@@ -251,6 +259,29 @@ has_strength(const struct case_record *record)
 	return false;
 }
 
+static bool
+has_reached(const struct sound_case *cases, const char *node, const char *file, json *line)
+{
+	for (; cases; cases = cases->next)
+		JSON_EACH (reached,
+		           same(cases->record.node, node) ? json_get(cases->record.lines, file) : NULL)
+			if (json_object_equal(reached, line))
+				return true;
+	return false;
+}
+
+/* A patch may wait for what our sampling lacks, such as a reference picture. Part of its code then never
+ * runs. */
+static bool
+has_done_all(const struct sound_case *cases, const struct sound_case *law)
+{
+	JSON_EACH_KEY (file, lines, law->missed)
+		JSON_EACH (line, lines)
+			if (!has_reached(cases, law->record.node, file, line))
+				return false;
+	return law->missed;
+}
+
 /* The first case takes two steps, and a variation one. */
 const struct case_record *
 law_idle_patch(const struct sound_case *cases, const char *node)
@@ -272,5 +303,5 @@ law_idle_patch(const struct sound_case *cases, const char *node)
 			return NULL;
 		has_first |= record->role != CASE_VARIATION;
 	}
-	return has_first && has_strength(&law->record) ? &law->record : NULL;
+	return has_first && has_strength(&law->record) && has_done_all(cases, law) ? &law->record : NULL;
 }

@@ -8,6 +8,7 @@
 struct sound_case {
 	struct case_record record;
 	const char *change_check; /* what IS_CHANGED gave */
+	json *missed;             /* {file: [line]}, in the functions that a case of LAW_MODEL entered */
 	struct sound_case *next;
 };
 

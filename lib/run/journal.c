@@ -20,6 +20,7 @@ static const char *const kind_names[] = {
     [FACT_INPUTS] = "inputs",
     [FACT_OUTPUTS] = "outputs",
     [FACT_REACHED] = "reached",
+    [FACT_MISSED] = "missed",
     [FACT_CHANGE_CHECKED] = "change_checked",
     [FACT_LEAVE] = "leave",
     [FACT_CAUSES] = "causes",

@@ -21,9 +21,10 @@ enum fact_kind {
 	FACT_CALL,
 	FACT_INPUTS_CHANGED,
 	FACT_CHANGE_CHECK_RAISED,
-	FACT_INPUTS, /* this and the next three of the node that a case is for */
+	FACT_INPUTS, /* this and the next four of the node that a case is for */
 	FACT_OUTPUTS,
 	FACT_REACHED,
+	FACT_MISSED,
 	FACT_CHANGE_CHECKED,
 	FACT_LEAVE,
 	FACT_CAUSES,
@@ -80,9 +81,9 @@ struct fact {
 	const char *result, *twin;                                 /* LEAVE */
 	struct node_counts counts;                                 /* LEAVE */
 	json *causes;                                              /* CAUSES */
-	json *data;                                                /* EVENT, INPUTS, OUTPUTS, REACHED */
-	json *uses;                                                /* REACHED */
-	double bytes;                                              /* LARGE_RESULT */
+	json *data;                                       /* EVENT, INPUTS, OUTPUTS, REACHED, MISSED */
+	json *uses;                                       /* REACHED */
+	double bytes;                                     /* LARGE_RESULT */
 	const char *what;                                 /* CUT, TRIED, LACKED, LEFT, CHANGE_CHECKED */
 	const char *name, *source, *stage, *why, *misfit; /* WEIGHTS; see own_weights/uses.py */
 	bool is_exact, is_program, without_hub;           /* WEIGHTS */

@@ -5,8 +5,9 @@
 #include "base/text.h"
 #include "supply/family.h"
 
-#define ODD_WIDTH 107
-#define ODD_HEIGHT 75
+/* Upright, unlike the plain ones. */
+#define ODD_WIDTH 75
+#define ODD_HEIGHT 107
 #define VIDEO_FAMILY "wan"
 
 unsigned
@@ -77,6 +78,7 @@ awkward_add_masks(struct varying *varying)
 		return;
 	ADD_CHANGED(varying, mask, MASK_SMALL,
 	            "with the 64 x 64 mask that LoadImage gives for a picture without alpha");
+	ADD_CHANGED(varying, mask, MASK_IN_CORNER, "with a mask in the corner");
 	if (one_mask.frames == 1)
 		ADD_CHANGED(varying, mask_frames, 2, "with two masks for one picture");
 	one_mask.frames += one_mask.frames == 1;

@@ -9,14 +9,14 @@
 #include "smoke/variations.h"
 
 #define MOST_SETTINGS 3
-#define PAIRED_LEADS 2
+#define PAIRED_LEADS 3
 
 /* Counts, since seconds would give each machine other cases. */
 static const struct allowance {
 	size_t further_cases; /* that build on a variation */
 	double idle_choices;  /* of one list in a row, which reach no new line */
 	size_t combined_cases;
-} cheap = {96, 8, 10}, costly = {6, 3, 0};
+} cheap = {120, 8, 10}, costly = {6, 3, 0};
 
 /* A case that reached new lines. */
 struct lead {
@@ -107,7 +107,7 @@ exploration_open(const struct generator *generator, struct case_settings passed,
 	awkward_add_masks(&varying);
 	awkward_add_video_latent(&varying);
 	vary_inputs(&varying, first->uses, false);
-	vary_loaders(&varying);
+	vary_feeders(&varying, first->uses);
 	add_all(exploration, varying_close(&varying));
 	return exploration;
 }
@@ -139,9 +139,8 @@ is_first_but_for_values(const struct exploration *exploration, struct case_setti
 static void
 add_further(struct exploration *exploration, struct settings_list list)
 {
-	if (list.count > exploration->left.further_cases)
-		list.count = exploration->left.further_cases;
-	exploration->left.further_cases -= list.count;
+	for (size_t i = 0; i < list.count; i++)
+		list.items[i].is_further = true;
 	add_all(exploration, list);
 }
 
@@ -178,8 +177,9 @@ add_pairs(struct exploration *exploration)
 static bool
 is_left_out(const struct exploration *exploration, const struct case_settings *settings)
 {
-	return settings->is_from_long_list &&
-	       json_number(exploration->idle_choices, settings->varied) >= exploration->left.idle_choices;
+	return (settings->is_further && !exploration->left.further_cases) ||
+	       (settings->is_from_long_list &&
+	        json_number(exploration->idle_choices, settings->varied) >= exploration->left.idle_choices);
 }
 
 const struct case_settings *
@@ -204,6 +204,7 @@ exploration_next(struct exploration *exploration)
 	struct case_settings next = *exploration_peek(exploration);
 
 	exploration->next++;
+	exploration->left.further_cases -= next.is_further;
 	return next;
 }
 
@@ -298,14 +299,14 @@ exploration_take(struct exploration *exploration, const struct case_graph *graph
 		json_set_number(
 		    exploration->idle_choices, settings.varied,
 		    json_count(gained) ? 0 : json_number(exploration->idle_choices, settings.varied) + 1);
-	bool is_base =
-	    end == CASE_RAN && settings.law <= LAW_DEVICE && !settings.first_frame && !settings.simpler;
+	bool is_base = settings.law <= LAW_DEVICE && !settings.first_frame && !settings.simpler;
 	settings.law = LAW_NONE;
 	settings.compared = NULL;
-	settings.is_from_long_list = false;
-	if (is_base)
+	settings.is_from_long_list = settings.is_further = false;
+	if (is_base && end == CASE_RAN)
 		follow_result(exploration, settings, record, is_new_path(exploration, record->lines));
-	if (is_base && json_count(gained))
+	/* What a node refuses, it may take with another value of an input that it has just looked at. */
+	if (is_base && json_count(gained) && (end == CASE_RAN || end == CASE_REFUSED))
 		follow_lead(exploration, settings, record->uses, gained);
 	json_free(gained);
 	return true;

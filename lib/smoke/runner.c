@@ -310,9 +310,10 @@ static char *
 extra_data_of(const struct case_record *record, const json *object_info)
 {
 	json *extra = record->without_pnginfo ? json_new_object() : pnginfo_of(record->prompt, object_info);
+	json *asked = json_set(extra, "ct_case", json_new_with("node", record->node_id));
 
-	json_set_flag(json_set(extra, "ct_case", json_new_with("node", record->node_id)), "in_half_precision",
-	              record->in_half_precision);
+	json_set_flag(asked, "in_half_precision", record->in_half_precision);
+	json_set_flag(asked, "lists_missed_lines", record->law == LAW_MODEL);
 	char *text = json_text(extra);
 	json_free(extra);
 	return text;

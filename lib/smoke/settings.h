@@ -17,6 +17,7 @@ enum mask_kind {
 	MASK_EMPTY,
 	MASK_SMALL, /* as LoadImage gives for a picture without alpha */
 	MASK_SOFT,
+	MASK_IN_CORNER,
 };
 
 struct case_settings {
@@ -43,6 +44,7 @@ struct case_settings {
 	const char *varied;  /* the last of either that was set */
 	bool varies_text;
 	bool is_from_long_list; /* and may be left out, if others of it have reached no new line */
+	bool is_further;        /* it builds on a variation that reached new lines */
 	const struct case_settings *simpler; /* without the several awkward inputs that it has at once */
 	enum law law;
 	json *compared;

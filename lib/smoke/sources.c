@@ -20,6 +20,8 @@
 #define NUMBERS_PER_FRAME 7
 #define FIGURE_RED 0.75
 #define SMALL_MASK_SIDE 64
+#define CORNER_WIDTH 8
+#define CORNER_HEIGHT 24
 #define SOFT_MASK_PEAK 0.7
 
 static json *
@@ -73,6 +75,14 @@ solid(struct case_graph *graph, double value, int width, int height)
 	                       NUMBER(width), "height", NUMBER(height), NULL);
 }
 
+static json *
+placed(struct case_graph *graph, json *part, int x, int y)
+{
+	return case_graph_core(graph, "MaskComposite", 0, "destination",
+	                       solid(graph, 0, graph->settings.width, graph->settings.height), "source", part,
+	                       "x", NUMBER(x), "y", NUMBER(y), "operation", TEXT("add"), NULL);
+}
+
 /* A dab of a soft brush, off the centre. */
 static json *
 dab(struct case_graph *graph, int width, int height)
@@ -82,9 +92,7 @@ dab(struct case_graph *graph, int width, int height)
 	    graph, "FeatherMask", 0, "mask", solid(graph, SOFT_MASK_PEAK, width / 4, height / 2), "left",
 	    NUMBER(edge), "top", NUMBER(edge), "right", NUMBER(edge), "bottom", NUMBER(edge), NULL);
 
-	return case_graph_core(graph, "MaskComposite", 0, "destination", solid(graph, 0, width, height),
-	                       "source", feathered, "x", NUMBER(width / 8), "y", NUMBER(edge), "operation",
-	                       TEXT("add"), NULL);
+	return placed(graph, feathered, width / 8, edge);
 }
 
 static json *
@@ -95,6 +103,9 @@ mask(struct case_graph *graph)
 	graph->has_mask = true;
 	if (settings->mask == MASK_SMALL)
 		return solid(graph, 0, SMALL_MASK_SIDE, SMALL_MASK_SIDE);
+	if (settings->mask == MASK_IN_CORNER)
+		return placed(graph, solid(graph, 1, CORNER_WIDTH, CORNER_HEIGHT),
+		              settings->width - CORNER_WIDTH, settings->height - CORNER_HEIGHT);
 	if (settings->mask == MASK_SOFT)
 		return dab(graph, settings->width, settings->height);
 	return figure(graph, settings->mask_frames ? settings->mask_frames : settings->frames,

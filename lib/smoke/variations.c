@@ -5,6 +5,7 @@
 
 #include "base/filename.h"
 #include "base/text.h"
+#include "graph/links.h"
 #include "smoke/widget_values.h"
 
 /* Beyond these, a count or a factor may cost minutes or gigabytes. */
@@ -46,7 +47,7 @@ settable(const struct input *input, json *compared)
 	if (!json_is_number(compared) || fabs(number) > INT32_MAX)
 		return NULL;
 	if (!same(input->widget, "INT"))
-		return widget_within_range(input, json_object_new_double(number));
+		return widget_within_range(input, json_object_new_double_s(number, strf("%.12g", number)));
 	double lowest = fmod(json_number(input->options, "min"), step);
 	if (is_side && number > 0 && number < SMALLEST_SIDE)
 		number = SMALLEST_SIDE;
@@ -68,6 +69,9 @@ vary_number(struct varying *varying, const struct input *input, const json *comp
 		json_set_flag(tried, strf("%g", json_object_get_double(bound)), true);
 		if (is_affordable(input, bound, same(*end, "min")))
 			vary_value(varying, NULL, input, bound);
+		else if (same(*end, "max") && varying->base.settings.varied && same(input->widget, "FLOAT") &&
+		         now > 0 && now <= 1)
+			vary_value(varying, NULL, input, json_object_new_double(2 * now));
 	}
 	size_t most = json_count(tried) + MOST_COMPARED_VALUES;
 	JSON_EACH (each, compared) {
@@ -123,8 +127,9 @@ vary_choice(struct varying *varying, const char *loader, const struct input *inp
 		struct case_settings settings =
 		    settings_with_value(varying->base.settings, loader, input->name, value);
 		/* The last is the likeliest to have been added without its code. */
-		settings.is_from_long_list = i + 1 < json_count(input->choices) &&
-		                             !json_includes(compared, name) && !json_is_object(choice);
+		settings.is_from_long_list =
+		    (i + 1 < json_count(input->choices) || varying->base.settings.varied) &&
+		    !json_includes(compared, name) && !json_is_object(choice);
 		if (value && (kind == FILE_MODEL ? !loader && model_choice_is_worth_varying(
 		                                                  input, name, varying->base.settings.family)
 		                                 : !starts_with(name, SMOKE_FILE) &&
@@ -190,30 +195,32 @@ is_loader(const char *type, const json *values)
 	return contains(text_lower(type), "load");
 }
 
-/* A choice such as a precision shows only where the model is used. */
+/* A loader's choice, such as a precision, shows only where the model is used. */
 static void
-vary_loader(struct varying *varying, const char *type, const json *values)
+vary_feeder(struct varying *varying, const char *type, const json *values, const json *uses)
 {
 	struct inputs inputs = schema_inputs(json_get(varying->generator->object_info, type));
+	const json *own = prompt_inputs(varying->base.prompt, varying->base.id);
 
 	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++) {
-		if (generator_has_fixed(varying->generator, type, input))
+		const json *use = json_has(own, input->name) ? NULL : json_get(uses, input->name);
+		if (generator_has_fixed(varying->generator, type, input) ||
+		    !(is_loader(type, values) || json_count(json_get(use, "values"))))
 			continue;
 		if (same(input->widget, "BOOLEAN"))
 			vary_value(varying, type, input,
 			           json_object_new_boolean(!json_flag(values, input->name)));
-		vary_choice(varying, type, input, NULL);
+		vary_choice(varying, type, input, json_get(use, "values"));
 	}
 	free(inputs.items);
 }
 
 void
-vary_loaders(struct varying *varying)
+vary_feeders(struct varying *varying, const json *uses)
 {
 	JSON_EACH_KEY (id, feeder, varying->base.prompt) {
 		const char *type = copy_string(json_string(feeder, "class_type"));
-		if (!same(id, varying->base.id) && json_includes(varying->generator->nodes, type) &&
-		    is_loader(type, json_get(feeder, "inputs")))
-			vary_loader(varying, type, json_get(feeder, "inputs"));
+		if (!same(id, varying->base.id) && json_includes(varying->generator->nodes, type))
+			vary_feeder(varying, type, json_get(feeder, "inputs"), uses);
 	}
 }

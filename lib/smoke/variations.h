@@ -6,7 +6,7 @@
 
 /* uses is as in a case_record. An input that it lacks is varied only if has_all is false. */
 void vary_inputs(struct varying *varying, const json *uses, bool has_all);
-/* The switches and choices of the pack's loaders that feed the node. */
-void vary_loaders(struct varying *varying);
+/* The switches and choices of the pack's nodes that feed it: a loader's, and those that the node tests. */
+void vary_feeders(struct varying *varying, const json *uses);
 
 #endif

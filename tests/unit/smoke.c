@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "literals.h"
 #include "run/rundir.h"
+#include "smoke/exploration.h"
 #include "smoke/producers.h"
-#include "smoke/variations.h"
 #include "tap.h"
 
 static void
@@ -123,13 +123,27 @@ test_producers(void)
 	is(producers_why_lost(producers, "wan", "PIPE"), "A raised", "the first one says why");
 }
 
+static struct settings_list
+variations_of(const struct generator *generator, json *uses)
+{
+	struct case_record first = {"first", "N", "1", .uses = uses};
+	struct exploration *exploration = exploration_open(generator, plain_settings, &first, false);
+	struct settings_list list = {0};
+
+	while (exploration_peek(exploration))
+		settings_add(&list, exploration_next(exploration), NULL);
+	return list;
+}
+
+static json *uses;
+
 static void
 varied(const char *inputs, const char *expected, const char *claim)
 {
 	json *object_info =
 	    parse(strf("{'EmptyImage':{},'ImageBatch':{},'N':{'output_node':true,%s}}", inputs));
 	struct generator generator = generator_open(object_info, NULL, parse("{'N.fixed':3}"));
-	struct settings_list list = settings_to_vary(&generator, "N", plain_settings);
+	struct settings_list list = variations_of(&generator, uses);
 	struct list words = {0};
 
 	for (size_t i = 0; i < list.count; i++)
@@ -140,11 +154,13 @@ varied(const char *inputs, const char *expected, const char *claim)
 static void
 test_variations(void)
 {
-	varied(REQUIRED("'i':['IMAGE']"), "with a batch of two; at 107 x 75 pixels",
+	varied(REQUIRED("'i':['IMAGE']"),
+	       "with a batch of two; at 75 x 107 pixels; in half precision, as under --fp16-intermediates",
 	       "a picture varies in what ComfyUI can make");
 	varied(REQUIRED("'n':['INT',{'default':4,'min':1,'max':4096}],'f':['FLOAT',{'min':0,'max':50}]"),
 	       "with n = 1; with f = 50", "the ends of a range are tried where they are new and affordable");
-	varied(REQUIRED("'seed':['INT',{'max':18446744073709551615}]"), "with seed = 18446744073709551615",
+	varied(REQUIRED("'seed':['INT',{'max':18446744073709551615}]"),
+	       "with seed = 4321; with seed = 18446744073709551615",
 	       "a seed's always are, to the last digit");
 	varied(REQUIRED("'c':[['a','b','x.png','y.ckpt']],'on':['BOOLEAN']"),
 	       "with on = true; with c = \"b\"; with c = \"y.ckpt\"",
@@ -152,6 +168,12 @@ test_variations(void)
 	varied(REQUIRED("'fixed':['INT',{'min':1,'max':9}]"), "", "an input that the config fixes stays");
 	varied(OPTIONAL("", "'i':['IMAGE'],'p':['PIPE']"), "with its optional input i connected",
 	       "an optional socket is connected if it can be");
+	uses = parse("{'on':{'places':[]},'n':{'places':['a.py:1'],'values':[3,3,-1,5000,'x']},'t':{'places':"
+	             "['a.py:2'],'values':['auto',1]}}");
+	varied(REQUIRED("'on':['BOOLEAN']"), "", "an input that no line reads is not varied");
+	varied(REQUIRED("'n':['INT',{'default':8,'min':0,'max':8192,'step':4}]"), "with n = 0; with n = 4",
+	       "a number that the source compares it with is tried, where the widget can have it");
+	varied(REQUIRED("'t':['STRING',{'default':'a'}]"), "with t = \"auto\"", "and so is a text");
 }
 
 static const char *
@@ -173,7 +195,7 @@ test_models(void)
 	                          "'N':{'output_node':true,'input':{'required':{'net':['NET']}}}}");
 	struct producers *producers = producers_open(object_info, parse("['Load','N']"), NULL);
 	struct generator generator = producers_generator(producers, "sd15");
-	struct settings_list list = settings_to_vary(&generator, "N", plain_settings);
+	struct settings_list list = variations_of(&generator, NULL);
 
 	is(chosen(shared, "wan", 0), "wan_2.1_vae.safetensors",
 	   "a loader first gets the outline for its family");

@@ -72,15 +72,15 @@ test_family_of_node(void)
 	is(family_of_node(info, "FluxCache").name, "flux", "the name comes first");
 	ok(!family_of_node(info, "Blur").name && !family_of_node(info, "Blur").unknown, "most have none");
 	is(family_of_node(info, "LTXVEnhance").unknown, "LTX", "a family that has no stand-in");
-	ok(!family_of_node(info, "FLUX.2 Patch").name, "is not given another's, whose name it holds");
+	ok(!family_of_node(info, "ChromaFluxPatch").name, "is not given another's, whose name it holds");
+	is(family_of_node(info, "FLUX.2 Patch").name, "flux2", "the longest name wins");
 	for (const char *const *name = WORDS("MagicWand", "ChromaticShift", "CSVData", "InfluxWriter"); *name;
 	     name++)
 		ok(!family_of_node(info, *name).name && !family_of_node(info, *name).unknown,
 		   strf("%s names no family", *name));
 	info = parse("{'FluxBoost':{'python_module':'custom_nodes.flux2-tools'},'WanBoost':{'python_module':'"
 	             "custom_nodes.flux2-tools'}}");
-	is(family_of_node(info, "FluxBoost").unknown, "Flux2",
-	   "the pack's name tells which Flux a node means");
+	is(family_of_node(info, "FluxBoost").name, "flux2", "the pack's name tells which Flux a node means");
 	is(family_of_node(info, "WanBoost").name, "wan", "but overrules no other family");
 }
 

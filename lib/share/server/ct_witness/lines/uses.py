@@ -12,11 +12,13 @@ from .tracer import Lines
 TEXT_TESTS = ("startswith", "endswith")
 CONVERSIONS = ("lower", "upper", "strip", "int", "float", "str", "abs")
 LONGEST_TEXT = 60
+WORK = (ast.Assign, ast.AugAssign, ast.Return)
 
 
 class Source(NamedTuple):
     mentions: dict[str, set[int]]
     comparisons: dict[str, list[tuple[int, Any]]]
+    functions: list[set[int]]  # the lines on which each does its work
 
 
 def name_in(node: ast.AST) -> str | None:
@@ -69,7 +71,7 @@ def comparisons_in(node: ast.AST) -> Iterator[tuple[ast.AST, list[Any]]]:
 
 @functools.cache
 def read(path: str) -> Source:
-    source = Source(defaultdict(set), defaultdict(list))
+    source = Source(defaultdict(set), defaultdict(list), [])
     for node in ast.walk(ast.parse(Path(path).read_bytes())):
         if isinstance(node, (ast.Name, ast.Attribute)) and isinstance(node.ctx, ast.Load):
             source.mentions[str(name_in(node))].add(node.lineno)
@@ -77,6 +79,8 @@ def read(path: str) -> Source:
             source.mentions[node.value].add(node.lineno)
         elif isinstance(node, ast.AugAssign):
             source.mentions[str(name_in(node.target))].add(node.lineno)
+        elif isinstance(node, ast.FunctionDef):
+            source.functions.append({each.lineno for each in ast.walk(node) if isinstance(each, WORK)})
         for subject, values in comparisons_in(node):
             source.comparisons[str(name_in(subject))] += [(getattr(subject, "lineno", 0), v) for v in values]
     return source
@@ -95,3 +99,9 @@ def of_inputs(pack: str, ran: Lines, names: set[str], parameters: set[str]) -> d
         if places or name in parameters:
             uses[name] = {"places": places, "values": list(dict.fromkeys(values))}
     return {name: use for name, use in uses.items() if use["places"]} if uses.pop("locals", None) else uses
+
+
+def missed(pack: str, ran: Lines) -> dict[str, list[int]]:
+    """The work that was left undone in the functions which did some."""
+    entered = {file: [lines for lines in read(pack + file).functions if lines & ran[file]] for file in ran}
+    return {file: sorted(set[int]().union(*entered[file]) - ran[file]) for file in sorted(ran)}

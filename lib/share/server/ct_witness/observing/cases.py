@@ -21,7 +21,7 @@ MAY_VARY = re.compile(
 
 class Case:
     node: str | None = None
-    in_half_precision = False
+    in_half_precision = lists_missed_lines = False
     names: set[str] = set()  # of the prompt's inputs
     parameters: set[str] | None = None  # of the node's function, once that has been called
     given: list[Any] = []
@@ -31,7 +31,7 @@ def begin(prompt: dict[str, Any], extra_data: dict[str, Any]) -> None:
     asked = extra_data.get("ct_case", {}) if Journal.leftovers else {}
     Case.node, Case.in_half_precision = asked.get("node"), asked.get("in_half_precision", False)
     Case.names = {name for node in prompt.values() for name in node.get("inputs", ())} if asked else set()
-    Case.parameters = None
+    Case.parameters, Case.lists_missed_lines = None, asked.get("lists_missed_lines", False)
     if Tracing.tracer:
         Tracing.tracer.resume()
 
@@ -90,4 +90,6 @@ def end() -> None:
         named = {}
         with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
             named = uses.of_inputs(tracer.pack, ran, Case.names, Case.parameters)
+            if Case.lists_missed_lines:
+                Journal.record("missed", data=uses.missed(tracer.pack, ran))
         Journal.record("reached", data={file: sorted(ran[file]) for file in sorted(ran)}, uses=named)
