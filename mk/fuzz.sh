@@ -12,6 +12,7 @@ mkdir seeds
 find tests/replay/recordings tests/demo tests/packs/frontend tests/fuzz -type f -size -64 ! -name '*.c' ! -name '*.py' |
 	while IFS= read -r file; do cp "$file" "seeds/$(echo "$file" | tr / _)"; done
 split -l 2 tests/recorded/smoke.ndjson seeds/cases-
+split -l 60 tests/recorded/laws.ndjson seeds/laws-
 
 for source in tests/fuzz/*.c; do
 	target=${source%.c}

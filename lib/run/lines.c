@@ -52,8 +52,8 @@ lines_unite(json *lines, const json *more)
 
 	json_unite(lines, more);
 	JSON_EACH (path, json_get(lines, "unimported"))
-		if (!json_has(json_get(lines, "files"), json_as_string(path)))
+		if (json_as_string(path) && !json_has(json_get(lines, "files"), json_as_string(path)))
 			json_add(unimported, json_share(path));
-	if (more)
+	if (json_is_object(more))
 		json_set(lines, "unimported", unimported);
 }

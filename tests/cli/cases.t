@@ -12,7 +12,7 @@ recorded=$root/tests/recorded/smoke.ndjson
 
 # judged STATUS FILTER: the recorded lines, changed by the filter.
 judged() {
-	plan_file install,registration,smoke '' '.smoke = {budget: 300} | .pack.name = "smoke"'
+	plan_file install,registration,smoke '' ".smoke = {budget: 300} | .pack.name = \"$(basename "$recorded" .ndjson)\""
 	step_file install
 	step_file registration ".facts = {sees_calls: true, nodes: $(head -n 1 "$recorded" | jq -c .nodes)}"
 	jq -c "$2" "$recorded" >run/cases.ndjson
@@ -114,4 +114,20 @@ check "and another pack's" refused "no case of this pack's nodes" --replay forei
 check "and a case without its prompt" refused 'line 1 is no record' --replay no-prompt
 check "and another kind of file" refused 'line 1 is not one whole' --replay run/plan.json
 check "and a second thing to do" refused 'only one of' --replay no-case --run
+
+recorded=$root/tests/recorded/laws.ndjson
+check "the recorded breaches of laws only warn" judged 0 .
+check_each_node "$root/tests/packs/laws/EXPECT.tsv"
+
+# quiet NODE FILTER: no finding, once the filter has changed its cases.
+quiet() {
+	judged 0 "if .node == \"$1\" and .record == \"case\" then $2 else . end"
+	has_ending "$1" ran - -
+}
+check "a node whose results vary anyway breaks no law of batches" quiet BrightParts '.is_unsteady = true'
+check "a seed is not blamed if two runs on an empty cache agree" quiet Moods '.is_unsteady = false'
+check "a model that an earlier node may have spoilt is held against none" quiet WrapEdges '.on_empty_cache = false'
+check "a patch whose code has not all run may be waiting for something" quiet Boost '.lines = {}'
+check "a node that hands its input on may run each time" quiet Shout '.outputs[]?.is_passed_on = true'
+check "without the case that it is compared with, a law says nothing" quiet Harden 'select(.variation // "" | test("soft mask$") | not)'
 done_testing

@@ -197,6 +197,30 @@ failed_node() {
 }
 check "a node that failed in one example leads the table of nodes, though it ran in another" failed_node
 
+node_page() {
+	plan_file install,registration,smoke '' '.smoke = {budget: 300} | .pack.name = "laws"'
+	step_file install
+	step_file registration ".facts.nodes = $(head -n 1 "$root/tests/recorded/laws.ndjson" | jq -c .nodes)"
+	sed 's/mood 0/<blink>/g' "$root/tests/recorded/laws.ndjson" >run/cases.ndjson
+	for name in $(jq -r 'select(.node == "Negatives") | .. | .picture? | strings' run/cases.ndjson); do picture "thumbnails/cases/$name"; done
+	jq -n '{files: {"<blink>.py": {statements: [1, 3], ran: [1], source: "a = 1\n\nb = \"</script><blink>\"\n"}}, unimported: ["old.py"]}' >run/lines.json
+	exits 0 ct-smoke --judge
+	exits 0 ct-report
+	browse
+	shows first '50% ran (1 of 2 statements)' '1 file that no node imports' old.py
+	json seen.json '.first.links | map(select(test("Negatives$|blink")))' '["#node/Negatives","#source/%3Cblink%3E.py"]'
+	browse '#node/Negatives'
+	shows first 'The cases with findings' 'for the second picture of a batch' 'image · 2 × 64 × 128 × 3'
+	json seen.json '.first | [(.pictures | length > 6), (.pictures | index("broken")), .overflows]' '[true,null,false]'
+	browse '#node/Moods'
+	shows first '<blink>.'
+	json seen.json .first.injected 0
+	browse '#source/%3Cblink%3E.py'
+	shows first '1 of 2 statements ran' 'b = "</script><blink>"'
+	json seen.json '.first | [.missed, .injected, .overflows]' '[["b = \"</script><blink>\""],0,false]'
+}
+check "a node's page has its cases, and a file's the lines that never ran" node_page
+
 # png FILE COLOUR SIZE
 png() {
 	mkdir -p "${1%/*}"

@@ -30,6 +30,7 @@ async function look() {
     cards: texts(".card h3"),
     nodes: texts("table.nodes th"),
     marked: texts("mark"),
+    missed: texts(".source .fail"),
     links: all("a").map((link) => link.getAttribute("href")),
     videos: [...all("main")[0].querySelectorAll("video")].map((video) => video.getAttribute("src")),
     plots: all("polyline").map((line) => [line.points.length, Math.min(...[...line.points].map(({ y }) => y))]),

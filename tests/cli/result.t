@@ -130,6 +130,42 @@ shards() {
 }
 check "shards are partly tested, and their merge is judged as a whole" shards
 
+# lines_file RAN: of four statements.
+lines_file() {
+	echo "{\"files\": {\"a b.py\": {\"statements\": [1, 2, 4, 5], \"ran\": $1, \"source\": \"\"}}, \"unimported\": [\"c.py\"]}" >run/lines.json
+}
+
+least_lines() {
+	passed_run blur '.least_lines = 50'
+	says 3 'not tested in full: ct or its environment failed'
+	has out 'none could be measured'
+	lines_file '[4]'
+	says 1 'failed at execution_light'
+	has out '[test.coverage] lines is 50, and 25% of the statements ran'
+	lines_file '[1, 4]'
+	says 0 'partly tested: 1 of 2 nodes ran'
+	has out 'Lines:     50% ran (2 of 4 statements)'
+	has run/summary.md 'Lines: 50% ran'
+	json run/results.json .lines '{"ran":2,"total":4}'
+	equal "$(xargs <run/lcov.info)" 'TN: SF:a b.py DA:1,1 DA:2,0 DA:4,1 DA:5,0 LF:4 LH:2 end_of_record'
+}
+check "too few lines fail a run, and lines that were not measured do not pass it" least_lines
+
+lines_of_shards() {
+	for number in 1 2; do
+		shard $number '["Blur", "Sharpen"]'
+		jq '.least_lines = 75' "shard$number/plan.json" >plan.json
+		mv plan.json "shard$number/"
+		mv "shard$number" run
+		lines_file "[$number, 5]"
+		exits 0 ct-report
+		mv run "shard$number"
+	done
+	exits 0 ct-report --merge -o united shard1 shard2
+	json united/*/*/results.json .lines '{"ran":3,"total":4}'
+}
+check "the lines of shards add up" lines_of_shards
+
 unloadable() {
 	plan_file install,registration,smoke,execution_light blur
 	step_file install

@@ -101,7 +101,8 @@ def main(coverage: str, pack: str, journal: str, cache: str) -> None:
     ran = defaultdict(set)
     for entry in entries:
         if (source := reachable.get(entry["file"])) and source["checksum"] == entry["checksum"]:
-            ran[entry["file"]].update(source["first_lines"][number] for number in entry["lines"])
+            first_lines = dict(enumerate(source["first_lines"]))
+            ran[entry["file"]].update(map(first_lines.get, entry["lines"]))
     counted = {
         file: {
             "statements": source["statements"],

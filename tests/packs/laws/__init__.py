@@ -241,6 +241,8 @@ def frame(image, framed, style):
 def grade(marks, colour):
     if colour.startswith("#"):
         return (str(int(colour[1:], 16)),)
+    if marks * marks == 2:
+        return (torch.zeros(1, 1, 1),)
     if marks == 7:
         return (str(marks / 0),)
     return (colour,)
