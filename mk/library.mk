@@ -311,6 +311,7 @@ LIBRARY += lib/smoke/runner.o
 LIBRARY += lib/smoke/schedule.o
 LIBRARY += lib/smoke/script_values.o
 LIBRARY += lib/smoke/settings.o
+LIBRARY += lib/smoke/shared_cases.o
 LIBRARY += lib/smoke/sources.o
 LIBRARY += lib/smoke/variations.o
 LIBRARY += lib/smoke/varying.o

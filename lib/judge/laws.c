@@ -24,9 +24,11 @@ sound_cases_add(struct sound_case **cases, const struct case_record *record)
 {
 	struct sound_case *added = allocate(sizeof(*added));
 
-	*added = (struct sound_case){case_record_keep(record),
-	                             change_check_of(record) ? copy_string(change_check_of(record)) : NULL,
-	                             json_share(journal_first(record->facts, FACT_MISSED).data), *cases};
+	*added = (struct sound_case){
+	    case_record_keep(record), change_check_of(record) ? copy_string(change_check_of(record)) : NULL,
+	    json_share(journal_first(record->facts, FACT_MISSED).data), .next = *cases};
+	added->is_patch_at_work = journal_has(record->facts, FACT_HOOK_CALLED) ||
+	                          json_flag(json_at(record->outputs, 0), "is_passed_on");
 	added->record.lines = record->samplings ? json_share(record->lines) : NULL;
 	*cases = added;
 }
@@ -132,8 +134,12 @@ judge_device(const struct case_record *before, const struct case_record *record)
 {
 	const char *words = difference(before->outputs, record->outputs, TOLERANCE_ALIKE);
 	json *value = json_get(prompt_inputs(before->prompt, before->node_id), text_or(record->varied, ""));
+	bool has_tensor = false;
 
-	if (!words)
+	/* Another node may only name the device. */
+	JSON_EACH (output, record->outputs)
+		has_tensor |= summary_tensor(output) != NULL;
+	if (!words || !has_tensor)
 		return (struct breach){0};
 	return (struct breach){"paths-differ",
 	                       strf("gave another result than with %s: %s", json_text(value), words),
@@ -279,7 +285,7 @@ has_done_all(const struct sound_case *cases, const struct sound_case *law)
 		JSON_EACH (line, lines)
 			if (!has_reached(cases, law->record.node, file, line))
 				return false;
-	return law->missed;
+	return law->missed && law->is_patch_at_work;
 }
 
 /* The first case takes two steps, and a variation one. */

@@ -9,6 +9,7 @@ struct sound_case {
 	struct case_record record;
 	const char *change_check; /* what IS_CHANGED gave */
 	json *missed;             /* {file: [line]}, in the functions that a case of LAW_MODEL entered */
+	bool is_patch_at_work;    /* its hook was called, or it returned the very model that it got */
 	struct sound_case *next;
 };
 

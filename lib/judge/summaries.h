@@ -6,7 +6,7 @@
 
 /* Shares of the largest value: what rounding explains, and what another way to compute the same does. */
 #define TOLERANCE_EXACT 1e-5
-#define TOLERANCE_ALIKE 0.03
+#define TOLERANCE_ALIKE 0.05
 
 /* Of two summaries, or two arrays or objects of them. Objects that have no summary count as alike. */
 bool summaries_differ(const json *a, const json *b, double tolerance);

@@ -1,7 +1,5 @@
 #include "smoke/awkward_inputs.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "supply/family.h"
 
@@ -14,14 +12,14 @@ unsigned
 awkwardness_of(struct case_settings settings, struct case_settings others)
 {
 	return (settings.frames != others.frames ? AWKWARD_BATCH : 0) |
-	       (settings.width != others.width ? AWKWARD_SIZE : 0) |
+	       (settings.width != others.width ? AWKWARD_SIZE : 0) | (settings.alpha ? AWKWARD_ALPHA : 0) |
 	       (settings.in_half_precision ? AWKWARD_PRECISION : 0);
 }
 
-void
-awkward_add_combined(struct varying *varying, unsigned kinds)
+static void
+add_at_once(struct settings_list *list, const struct case_graph *base, unsigned kinds)
 {
-	struct case_settings settings = varying->base.settings;
+	struct case_settings settings = base->settings;
 	struct list words = {0};
 
 	if (kinds & AWKWARD_BATCH && settings.frames == 1) {
@@ -33,22 +31,25 @@ awkward_add_combined(struct varying *varying, unsigned kinds)
 		settings.height = ODD_HEIGHT;
 		list_add(&words, strf("at %d x %d pixels", ODD_WIDTH, ODD_HEIGHT));
 	}
+	if (kinds & AWKWARD_ALPHA && base->has_image && json_has(base->object_info, "JoinImageWithAlpha")) {
+		settings.alpha = true;
+		list_add(&words, "with an alpha channel");
+	}
 	if (kinds & AWKWARD_PRECISION) {
 		settings.in_half_precision = true;
 		list_add(&words, "in half precision, as under --fp16-intermediates");
 	}
-	if (words.count > 1)
-		settings.simpler =
-		    memcpy(allocate(sizeof(settings)), &varying->base.settings, sizeof(settings));
-	if (words.count && varying->base.has_sizes)
-		settings_add(&varying->list, settings, list_join(&words, ", "));
+	for (unsigned kind = 1; words.count > 1 && kind <= kinds; kind <<= 1)
+		add_at_once(&settings.parts, base, kinds & kind);
+	settings.counts_whole = true;
+	if (words.count && base->has_sizes)
+		settings_add(list, settings, list_join(&words, ", "));
 }
 
 void
-awkward_add_each(struct varying *varying, unsigned kinds)
+awkward_add(struct varying *varying, unsigned kinds)
 {
-	for (unsigned kind = 1; kind <= kinds; kind <<= 1)
-		awkward_add_combined(varying, kinds & kind);
+	add_at_once(&varying->list, &varying->base, kinds);
 }
 
 void
@@ -58,7 +59,6 @@ awkward_add_context(struct varying *varying)
 	const char *hidden = json_text(json_get(json_get(schema, "input"), "hidden"));
 	struct case_settings bare = varying->base.settings;
 
-	ADD_CHANGED(varying, alpha, true, "with an alpha channel");
 	if (contains(hidden, "\"UNIQUE_ID\""))
 		ADD_CHANGED(varying, in_subgraph, true, "with an id as inside a subgraph");
 	bare.without_pnginfo = true;

@@ -8,14 +8,15 @@
 enum awkwardness {
 	AWKWARD_BATCH = 1 << 0,
 	AWKWARD_SIZE = 1 << 1,
-	AWKWARD_PRECISION = 1 << 2,
+	AWKWARD_ALPHA = 1 << 2,
+	AWKWARD_PRECISION = 1 << 3,
 };
 
 /* Those that the settings have, and the others have not. */
 unsigned awkwardness_of(struct case_settings settings, struct case_settings others);
-void awkward_add_each(struct varying *varying, unsigned kinds);
-void awkward_add_combined(struct varying *varying, unsigned kinds);
-/* An alpha channel, and what the node may ask about the prompt. */
+/* In one case. */
+void awkward_add(struct varying *varying, unsigned kinds);
+/* What the node may ask about the prompt. */
 void awkward_add_context(struct varying *varying);
 void awkward_add_masks(struct varying *varying);
 void awkward_add_video_latent(struct varying *varying);

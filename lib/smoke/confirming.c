@@ -134,7 +134,7 @@ confirming_run(const struct tested_node *node, struct case_graph *graph, enum ca
 	}
 	record->allowed_seconds = allowed_seconds(node, role);
 	struct case_outcome outcome = recorder_run(node->recorder, record);
-	if (outcome.end == CASE_ACCIDENT && graph->settings.simpler)
+	if (outcome.end != CASE_RAN && graph->settings.parts.count)
 		return outcome;
 	/* A new finding has to happen twice, since an earlier node may have spoilt a model that both got. */
 	if (may_be_new_finding(node, &outcome, record)) {

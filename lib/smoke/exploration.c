@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "smoke/awkward_inputs.h"
 #include "smoke/law_cases.h"
+#include "smoke/shared_cases.h"
 #include "smoke/variations.h"
 
 #define MOST_SETTINGS 3
@@ -67,17 +68,14 @@ note_lines(struct exploration *exploration, const json *lines)
 	return gained;
 }
 
-/* A switch that only skips lines reaches none that are new. */
-static bool
-is_new_path(struct exploration *exploration, json *lines)
+/* Of a path. A switch that only skips lines reaches none that are new. */
+static char *
+digest_of(json *lines)
 {
 	char *text = json_text(lines), *digest = text_digest(text, strlen(text));
-	bool is_new = !json_has(exploration->paths, digest);
 
-	json_set(exploration->paths, digest, NULL);
 	free(text);
-	free(digest);
-	return is_new;
+	return digest;
 }
 
 struct exploration *
@@ -100,13 +98,17 @@ exploration_open(const struct generator *generator, struct case_settings passed,
 	                                    .paths = json_new_object(),
 	                                    .idle_choices = json_new_object()};
 	json_free(note_lines(exploration, first->lines));
-	is_new_path(exploration, first->lines);
+	json_set(exploration->paths, digest_of(first->lines), NULL);
 	law_cases_after_first(&varying, first);
-	awkward_add_each(&varying, AWKWARD_BATCH | AWKWARD_SIZE | (is_costly ? 0 : AWKWARD_PRECISION));
+	awkward_add(&varying, AWKWARD_BATCH);
+	awkward_add(&varying, AWKWARD_SIZE | (is_costly ? AWKWARD_ALPHA : 0));
+	awkward_add(&varying, is_costly ? 0 : AWKWARD_ALPHA);
+	awkward_add(&varying, is_costly ? 0 : AWKWARD_PRECISION);
 	awkward_add_context(&varying);
 	awkward_add_masks(&varying);
 	awkward_add_video_latent(&varying);
 	vary_inputs(&varying, first->uses, false);
+	share_cases(&varying, (size_t)exploration->left.idle_choices);
 	vary_feeders(&varying, first->uses);
 	add_all(exploration, varying_close(&varying));
 	return exploration;
@@ -133,7 +135,7 @@ static bool
 is_first_but_for_values(const struct exploration *exploration, struct case_settings settings)
 {
 	return !awkwardness_of(settings, exploration->first) && !settings.mask && !settings.mask_frames &&
-	       !settings.alpha && same(settings.family, exploration->first.family);
+	       same(settings.family, exploration->first.family);
 }
 
 static void
@@ -241,6 +243,7 @@ follow_lead(struct exploration *exploration, struct case_settings settings, cons
 	        sizeof(struct lead));
 	if (count_settings(settings) < MOST_SETTINGS)
 		vary_inputs(&varying, uses_in(uses, gained), true);
+	share_cases(&varying, (size_t)exploration->left.idle_choices);
 	add_further(exploration, varying_close(&varying));
 }
 
@@ -267,21 +270,32 @@ follow_result(struct exploration *exploration, struct case_settings settings,
 		awkward_add_video_latent(&varying);
 	if (is_single && has_new_path && exploration->left.combined_cases) {
 		exploration->left.combined_cases--;
-		awkward_add_combined(&varying, exploration->awkwardness);
+		awkward_add(&varying, exploration->awkwardness & ~(unsigned)AWKWARD_ALPHA);
 	}
 	add_all(exploration, varying_close(&varying));
 }
 
-/* So that a finding names the one input that it takes, if one is enough. */
+/* So that a finding names the one input that it takes, and one value hides no other. */
 static void
-take_apart(struct exploration *exploration, struct case_settings combined)
+take_apart(struct exploration *exploration, struct case_settings whole, enum case_end end)
 {
-	struct case_settings simple = *combined.simpler;
-	struct varying varying = varying_open(&exploration->generator, exploration->node, simple);
-	awkward_add_each(&varying, awkwardness_of(combined, simple));
-	add_all(exploration, varying_close(&varying));
-	combined.simpler = NULL;
-	settings_add(&exploration->due, combined, NULL);
+	for (size_t i = 0; i < whole.parts.count; i++) {
+		whole.parts.items[i].is_further = whole.is_further;
+		settings_add(&exploration->due, whole.parts.items[i], NULL);
+	}
+	whole.parts.count = 0;
+	if (whole.counts_whole && end == CASE_ACCIDENT)
+		settings_add(&exploration->due, whole, NULL);
+}
+
+static void
+count_idle_choice(struct exploration *exploration, const struct case_settings *settings, bool is_idle)
+{
+	if (settings->is_from_long_list)
+		json_set_number(exploration->idle_choices, settings->varied,
+		                is_idle ? json_number(exploration->idle_choices, settings->varied) + 1 : 0);
+	for (size_t i = 0; i < settings->parts.count; i++)
+		count_idle_choice(exploration, &settings->parts.items[i], is_idle);
 }
 
 bool
@@ -289,22 +303,25 @@ exploration_take(struct exploration *exploration, const struct case_graph *graph
                  const struct case_record *record, enum case_end end)
 {
 	struct case_settings settings = graph->settings;
+	char *path = digest_of(record->lines);
+	bool has_new_path = !json_has(exploration->paths, path);
 
-	if (settings.simpler && end == CASE_ACCIDENT) {
-		take_apart(exploration, settings);
+	if (settings.parts.count && (end != CASE_RAN || (has_new_path && !settings.counts_whole))) {
+		take_apart(exploration, settings, end);
 		return false;
 	}
 	json *gained = note_lines(exploration, record->lines);
-	if (settings.is_from_long_list && record->lines)
-		json_set_number(
-		    exploration->idle_choices, settings.varied,
-		    json_count(gained) ? 0 : json_number(exploration->idle_choices, settings.varied) + 1);
-	bool is_base = settings.law <= LAW_DEVICE && !settings.first_frame && !settings.simpler;
+	bool is_base = settings.law <= LAW_DEVICE && !settings.first_frame && !settings.parts.count;
+	if (end == CASE_RAN)
+		json_set(exploration->paths, path, NULL);
+	if (record->lines)
+		count_idle_choice(exploration, &settings, !json_count(gained));
 	settings.law = LAW_NONE;
 	settings.compared = NULL;
-	settings.is_from_long_list = settings.is_further = false;
+	settings.is_from_long_list = settings.is_further = settings.is_untested = settings.counts_whole =
+	    false;
 	if (is_base && end == CASE_RAN)
-		follow_result(exploration, settings, record, is_new_path(exploration, record->lines));
+		follow_result(exploration, settings, record, has_new_path);
 	/* What a node refuses, it may take with another value of an input that it has just looked at. */
 	if (is_base && json_count(gained) && (end == CASE_RAN || end == CASE_REFUSED))
 		follow_lead(exploration, settings, record->uses, gained);

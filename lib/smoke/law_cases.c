@@ -78,7 +78,7 @@ treats_batch_as_whole(const struct varying *varying)
 			return true;
 	return any_word(contains, text_lower(varying->node),
 	                WORDS("batch", "frame", "video", "first", "last", "pick", "select", "sequence",
-	                      "temporal", "transition"));
+	                      "temporal", "transition", "noise", "grain", "random"));
 }
 
 void
@@ -96,7 +96,8 @@ static json *
 other_ways(const struct varying *varying, const struct input *input)
 {
 	json *now = varying_value(varying, input), *values = json_new_array();
-	bool is_device = is_named(input, WORDS("device", "gpu", "cpu"));
+	bool is_device =
+	    is_named(input, WORDS("device", "use_gpu", "use_cpu", "on_gpu", "on_cpu", "force_cpu"));
 
 	if (is_device && same(input->widget, "BOOLEAN"))
 		json_add(values, json_object_new_boolean(!json_object_get_boolean(now)));

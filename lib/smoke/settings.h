@@ -20,6 +20,11 @@ enum mask_kind {
 	MASK_IN_CORNER,
 };
 
+struct settings_list {
+	struct case_settings *items;
+	size_t count;
+};
+
 struct case_settings {
 	const char *family;        /* of the models: a key of families.json */
 	const char *lacked_family; /* the one that the node is for, if it has no stand-in */
@@ -43,9 +48,11 @@ struct case_settings {
 	json *loader_values; /* for those of the nodes that feed it, by type and name */
 	const char *varied;  /* the last of either that was set */
 	bool varies_text;
-	bool is_from_long_list; /* and may be left out, if others of it have reached no new line */
-	bool is_further;        /* it builds on a variation that reached new lines */
-	const struct case_settings *simpler; /* without the several awkward inputs that it has at once */
+	bool is_from_long_list;     /* and may be left out, if others of it have reached no new line */
+	bool is_further;            /* it builds on a variation that reached new lines */
+	bool is_untested;           /* by any line that ran, so that it may share a case with others */
+	struct settings_list parts; /* of one that tries several things at once; they run if it does not */
+	bool counts_whole;          /* it comes again after them, as it may fail only so */
 	enum law law;
 	json *compared;
 	const char *words; /* how it differs from the plain one: "with a batch of two" */

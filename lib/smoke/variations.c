@@ -23,18 +23,21 @@ vary_value(struct varying *varying, const char *loader, const struct input *inpu
 }
 
 static bool
+multiplies(const struct input *input)
+{
+	return same(input->widget, "INT") ||
+	       any_word(contains, text_lower(input->name),
+	                WORDS("scale", "factor", "mult", "pixel", "radius", "sigma", "blur", "size", "sec",
+	                      "duration", "fps", "rate"));
+}
+
+static bool
 is_affordable(const struct input *input, const json *bound, bool is_lowest)
 {
-	const char *name = text_lower(input->name);
 	double number = json_object_get_double(bound);
-	bool multiplies = same(input->widget, "INT");
 
-	for (const char *const *word = WORDS("scale", "factor", "mult", "pixel", "radius", "sigma", "blur",
-	                                     "size", "sec", "duration", "fps", "rate");
-	     *word; word++)
-		multiplies |= contains(name, *word);
-	return contains(name, "seed") || (is_lowest && number > 0) ||
-	       fabs(number) <= (multiplies ? AFFORDABLE_COUNT : AFFORDABLE_AMOUNT);
+	return contains(text_lower(input->name), "seed") || (is_lowest && number > 0) ||
+	       fabs(number) <= (multiplies(input) ? AFFORDABLE_COUNT : AFFORDABLE_AMOUNT);
 }
 
 /* The nearest that the widget can be set to; NULL for what is no number. */
@@ -174,16 +177,45 @@ is_worth_varying(const struct varying *varying, const struct input *input, const
 	       !generator_has_fixed(varying->generator, varying->node, input);
 }
 
+/* Large counts and factors would multiply each other's cost, and a dynamic choice brings other inputs. */
+static bool
+may_share_case(const struct varying *varying, const struct input *input, const json *value)
+{
+	bool is_larger = json_is_number(value) && json_object_get_double(value) >
+	                                              json_object_get_double(varying_value(varying, input));
+
+	return input->widget && !input_is_dynamic(input) && !same(input->type, DYNAMIC_COMBO) &&
+	       file_kind_of(json_as_string((json *)value)) != FILE_MODEL &&
+	       !(is_larger && multiplies(input) && !contains(input->name, "seed"));
+}
+
+static void
+vary_each(struct varying *varying, const json *uses, bool has_all, bool takes_lists)
+{
+	INPUT_EACH (input, varying->base) {
+		const json *use = json_get(uses, input->name), *compared = json_get(use, "values");
+		size_t first = varying->list.count;
+		if (!is_worth_varying(varying, input, uses, has_all))
+			continue;
+		if (takes_lists)
+			vary_choice(varying, NULL, input, compared);
+		else
+			vary_input(varying, input, compared);
+		for (size_t i = first; i < varying->list.count; i++) {
+			struct case_settings *added = &varying->list.items[i];
+			added->is_untested =
+			    use && !json_count(compared) &&
+			    may_share_case(varying, input, json_get(added->values, input->name));
+		}
+	}
+}
+
+/* Long lists come last, where the budget cuts first. */
 void
 vary_inputs(struct varying *varying, const json *uses, bool has_all)
 {
-	INPUT_EACH (input, varying->base)
-		if (is_worth_varying(varying, input, uses, has_all))
-			vary_input(varying, input, json_get(json_get(uses, input->name), "values"));
-	/* Long lists come last, where the budget cuts first. */
-	INPUT_EACH (input, varying->base)
-		if (is_worth_varying(varying, input, uses, has_all))
-			vary_choice(varying, NULL, input, json_get(json_get(uses, input->name), "values"));
+	vary_each(varying, uses, has_all, false);
+	vary_each(varying, uses, has_all, true);
 }
 
 static bool

@@ -4,11 +4,6 @@
 
 #include "smoke/generator.h"
 
-struct settings_list {
-	struct case_settings *items;
-	size_t count;
-};
-
 struct varying {
 	const struct generator *generator;
 	const char *node;

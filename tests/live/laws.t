@@ -26,6 +26,12 @@ long_list() {
 }
 check "a list that reaches nothing new is left, but for its last choice" long_list
 
+shared() {
+	cases_of run Mix | jq -s '[.[] | select(.role == "variation") | .variation | gsub("with |, and"; "")]' >mix.json
+	json mix.json . '["red = 2.0 green = 2.0 blue = 2.0","red = 0.0","green = 0.0","blue = 0.0"]'
+}
+check "values that no line tests share a case, which is taken apart if it fails" shared
+
 both_sides() {
 	json run/nodes/Harden-1.json '[.[] | select(.class_type == "Harden") | .inputs.device]' '["cpu","gpu"]'
 	for picture in $(cases_of run CutOut | jq -r 'select(.role == "plain") | .inputs[].picture, .outputs[].picture'); do

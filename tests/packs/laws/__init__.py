@@ -248,6 +248,14 @@ def grade(marks, colour):
     return (colour,)
 
 
+LEVEL = ("FLOAT", {"default": 1.0, "min": 0.0, "max": 2.0})
+
+
+@node("Mix", TEXT, red=LEVEL, green=LEVEL, blue=LEVEL)
+def mix(red, green, blue):
+    return (str(red / green + blue),)
+
+
 @node("Words", TEXT, word=([f"word {number}" for number in range(300)],))
 def words(word):
     return (word,)
