@@ -23,6 +23,7 @@ PROGRAMS += bin/ct-report
 PROGRAMS += bin/ct-run
 PROGRAMS += bin/ct-serve
 PROGRAMS += bin/ct-shot
+PROGRAMS += bin/ct-since
 PROGRAMS += bin/ct-smoke
 PROGRAMS += bin/ct-supply
 PROGRAMS += bin/ct-validate

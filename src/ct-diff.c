@@ -2,9 +2,10 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "diff/behaviour.h"
+#include "diff/change.h"
 #include "diff/since.h"
-#include "diff/stored.h"
-#include "run/finding.h"
+#include "run/old_side.h"
 #include "run/rundir.h"
 
 static bool as_json, note;
@@ -59,17 +60,37 @@ print_text(const json *result)
 }
 
 static void
-note_in_run(const char *folder, const json *breaking)
+note_in_run(const json *breaking)
 {
 	json *record = json_new_object(), *findings = json_set(record, "findings", json_new_array());
 
 	JSON_EACH (change, breaking)
-		finding_add(findings, SEVERITY_WARNING, "breaking-change", "%s: %s; %s",
-		            json_string(change, "subject"), json_string(change, "message"),
-		            json_string(change, "effect"));
-	rundir_name = folder;
+		finding_add(findings, SEVERITY_WARNING, "breaking-change", "%s", change_describe(change));
 	rundir_retract_reports();
 	json_save(run_path("diff.json"), record);
+}
+
+static void
+compare_behaviour(const struct stored_run *old, const struct stored_run *new, json *breaking, json *other)
+{
+	struct behaviour_changes changes = behaviour_compare(old, new, "before");
+	json *mended = findings_of_run(old->folder), *findings = findings_of_run(new->folder);
+
+	ITEM_EACH (struct behaviour_change, change, changes) {
+		struct finding finding = change->finding;
+		const char *subject = text_or(json_as_string(json_at(finding.nodes, 0)), finding.source);
+		bool breaks = finding.severity == SEVERITY_ERROR;
+		change_add(breaks ? breaking : other, finding.rule, subject,
+		           breaks ? "workflows that use it so fail" : NULL, "%s", finding.message);
+	}
+	FINDING_EACH (finding, findings)
+		json_object_object_del(finding.document, "is_old");
+	findings_match(mended, findings, NULL);
+	FINDING_EACH (finding, old->plan->levels == new->plan->levels ? findings : NULL)
+		if (!finding.is_old)
+			change_add(other, "new-finding", finding.of, NULL, "%s", finding_describe(finding));
+	FINDING_EACH (finding, old->plan->levels == new->plan->levels ? mended : NULL)
+		change_add(other, "mended-finding", finding.of, NULL, "%s", finding_describe(finding));
 }
 
 int
@@ -90,12 +111,16 @@ main(int argc, char **argv)
 
 	if (!without_nodes)
 		interface_compare(&old.interface, &new.interface, changes);
-	json *breaking = breaking_or_not(changes, true);
+	json *breaking = breaking_or_not(changes, true), *other = json_new_array();
+	stored_runs_compare(&old, &new, other);
+	rundir_name = new.folder;
+	if (!without_nodes)
+		compare_behaviour(&old, &new, breaking, other);
 	json_set_number(result, "format", RUN_FORMAT);
 	json_set(result, "compatible", without_nodes ? NULL : json_object_new_boolean(!json_count(breaking)));
 	json_set(result, "breaking", breaking);
 	json_set(result, "safe", breaking_or_not(changes, false));
-	stored_runs_compare(&old, &new, json_set(result, "other", json_new_array()));
+	json_set(result, "other", other);
 
 	if (as_json)
 		puts(json_text(result));
@@ -105,6 +130,6 @@ main(int argc, char **argv)
 		die(EXIT_USAGE, "the nodes were not compared: registration did not pass in %s",
 		    without_nodes->folder);
 	if (note)
-		note_in_run(new.folder, breaking);
+		note_in_run(breaking);
 	return json_count(breaking) ? EXIT_PACK : EXIT_PASSED;
 }

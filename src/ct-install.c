@@ -13,8 +13,10 @@
 #include "install/node_map.h"
 #include "install/update.h"
 #include "judge/package_changes.h"
+#include "run/installed_code.h"
 #include "run/keeper.h"
 #include "run/lines.h"
+#include "run/old_side.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/server_flags.h"
@@ -96,7 +98,9 @@ install(struct step *step)
 	protection_clear();
 	file_remove(server_database_folder());
 	file_remove(lines_folder());
+	file_remove(old_side_folder());
 	struct comfyui comfyui = comfyui_lay_out(tree_place_path("ComfyUI"));
+	installed_code_note(NULL);
 	struct packs packs = packs_place(strf("%s/custom_nodes", comfyui.folder));
 	struct installation facts = facts_of_tree(&comfyui, &packs);
 	installation_save(step->facts, &facts);
@@ -140,6 +144,7 @@ update_or_withdraw(const struct list *files)
 	if (!facts->pack_dir)
 		return;
 	msg_on_death(withdraw);
+	installed_code_note(files);
 	const char *obstacle = update_files(facts, files);
 	if (obstacle) {
 		say("%s, so the pack must be installed again", obstacle);

@@ -10,6 +10,9 @@
 
 #define PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* Over a struct with items and count. */
+#define ITEM_EACH(type, item, list)                                                                          \
+	for (const type *item = (list).items; item && item < (list).items + (list).count; item++)
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 

@@ -48,7 +48,7 @@ record_save(json *object, const struct record_key *keys, const void *record)
 			json_set(object, name, json_share(*(json *const *)field));
 		} else if (key->type == KEY_LIST) {
 			json_set(object, name, json_new_strings(field));
-		} else if (key->type == KEY_FLAG) {
+		} else if (key->type == KEY_FLAG && (*(const bool *)field || !key->is_optional)) {
 			json_set_flag(object, name, *(const bool *)field);
 		} else if (key->type == KEY_NUMBER) {
 			json_set_number(object, name, *(const double *)field);

@@ -19,7 +19,7 @@ struct record_key {
 	const char *field; /* the key is its name; of "ending.error", the last part */
 	size_t offset;
 	enum key_type type;
-	bool is_optional; /* NULL is then not saved */
+	bool is_optional; /* NULL, or false, is then not saved */
 	const char *const *names;
 	size_t name_count;
 };

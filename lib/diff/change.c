@@ -17,3 +17,10 @@ change_add(json *changes, const char *kind, const char *subject, const char *eff
 	json_set_string(change, "effect", effect);
 	buf_free(&message);
 }
+
+const char *
+change_describe(const json *change)
+{
+	return strf("%s: %s; %s", json_string(change, "subject"), json_string(change, "message"),
+	            json_string(change, "effect"));
+}

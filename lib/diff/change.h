@@ -10,5 +10,7 @@
  */
 void change_add(json *changes, const char *kind, const char *subject, const char *effect, const char *format,
                 ...) PRINTF(5, 6);
+/* A breaking one, as a finding has it. */
+const char *change_describe(const json *change);
 
 #endif

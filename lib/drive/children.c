@@ -58,7 +58,8 @@ child_start(const char *const *words, enum children_output output)
 	    .argv = argv.items,
 	    .env = WORDS(strf("CT_DIR=%s", rundir_name)),
 	    .fds = {0, speaks ? STDOUT_FILENO : 0, STDERR_FILENO},
-	    .keep_tokens = same(child.program, "ct-init") || same(child.program, "ct-install"),
+	    .keep_tokens = same(child.program, "ct-init") || same(child.program, "ct-install") ||
+	                   same(child.program, "ct-since"),
 	});
 	return child;
 }

@@ -1,5 +1,7 @@
 #include "drive/edited_first.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "drive/children.h"
@@ -43,7 +45,8 @@ run_edited_first(void)
 	double started = clock_now();
 
 	/* Only a level that runs every node delays the workflows enough to make this worthwhile. */
-	if (!plan()->watch || level == LEVEL_NONE || plan_skips_made_up_cases())
+	if (!plan()->watch || level == LEVEL_NONE || plan_skips_made_up_cases() ||
+	    json_count(plan()->smoke.nodes))
 		return;
 	json *digests = touched_digests();
 	struct list nodes = touched_nodes(last_digests, digests), workflows = {0};
@@ -51,7 +54,10 @@ run_edited_first(void)
 		if (plan_execution_level() != LEVEL_NONE)
 			workflows = touched_workflows(&nodes);
 		say("first, what the edit touches: %s", list_abridge(&nodes));
+		/* No summary will have the causes of these verdicts. */
+		unsetenv(SUMMARY_VARIABLE);
 		try_workflows(&workflows);
+		setenv(SUMMARY_VARIABLE, "1", 1);
 		if (!children_must_stop())
 			try_nodes(level, &nodes);
 		LIST_EACH (workflow, workflows)

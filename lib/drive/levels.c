@@ -164,9 +164,31 @@ run_in_order(void)
 	}
 }
 
+/* Each level sets its old findings aside as it ends. Which old side fits follows from the install. */
+static bool
+has_old_side(void)
+{
+	double started = clock_now();
+
+	if (!plan()->since.commit)
+		return true;
+	struct step_result install = run_level(LEVEL_INSTALL);
+	if (children_must_stop())
+		return false;
+	announce(LEVEL_INSTALL, install, clock_now() - started);
+	if (install.status != STATUS_PASS)
+		return install.status != STATUS_BLOCKED;
+	struct child child = child_start(WORDS("ct-since", "--old-side"), CHILD_SPEAKS);
+	if (child_wait(&child) == EXIT_PASSED)
+		return true;
+	children_note_trouble(LEVEL_SINCE, &child);
+	children_note_stop("stopped for want of the old side");
+	return false;
+}
+
 void
 levels_run(void)
 {
-	if (has_browser() && has_encoder())
+	if (has_browser() && has_encoder() && has_old_side())
 		run_in_order();
 }

@@ -14,6 +14,7 @@
 #include "run/finding.h"
 #include "run/job.h"
 #include "run/need.h"
+#include "run/old_side.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/waiver.h"
@@ -190,7 +191,7 @@ fail_for_findings(struct verdict *verdict, enum exit_code fault)
 {
 	json *waived = verdict->waived ? verdict->waived : json_new_array();
 
-	waivers_apply(verdict->findings, waived, plan_workflow(verdict->name));
+	waivers_apply(verdict->findings, waived, plan_workflow(verdict->name), true);
 	if (json_count(waived))
 		verdict->waived = waived;
 	const char *error = findings_sum_up(verdict->findings);
@@ -238,6 +239,10 @@ check_conclude(struct verdict *verdict)
 				finding.waiver = strf("the mark broken: %s", broken);
 			finding_save(&finding);
 		}
+		fail_for_findings(verdict, EXIT_PACK);
+	} else if (old_side_failed_alike(verdict)) {
+		ending_skip(&verdict->ending, REASON_KNOWN_BROKEN,
+		            strf("it failed at %s too: %s", plan()->since.revision, verdict->ending.error));
 		fail_for_findings(verdict, EXIT_PACK);
 	}
 }

@@ -148,7 +148,8 @@ list_entries(void)
 {
 	struct buf all = {0};
 
-	for (const char *const *kind = WORDS(CACHE_SOURCES, CACHE_BASES, CACHE_RUNS); *kind; kind++) {
+	for (const char *const *kind = WORDS(CACHE_SOURCES, CACHE_BASES, CACHE_OLD_SIDES, CACHE_RUNS); *kind;
+	     kind++) {
 		char *kind_folder = home_cache(*kind);
 		struct list names = folder_names(kind_folder);
 		LIST_EACH (name, names) {

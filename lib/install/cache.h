@@ -9,6 +9,7 @@
 
 #define CACHE_SOURCES "sources"
 #define CACHE_BASES "bases"
+#define CACHE_OLD_SIDES "old-sides"
 #define CACHE_RUNS "runs"
 
 struct cache_entry {

@@ -67,13 +67,26 @@ fetch_history(const char *workflow, struct evidence *evidence)
 		account_for_silence(evidence, reply.error);
 }
 
+/* One that the config has made an error fails each workflow that has it, whether smoke ran or not. */
+static json *
+warnings_of(struct step_result step)
+{
+	json *warnings = json_new_array();
+
+	FINDING_EACH (finding, json_extend(json_extend(json_new_array(), step.findings),
+	                                   json_get(step.facts, "waived")))
+		if (finding.is_old || (!finding.waiver && !json_includes(plan()->lint_error, finding.rule)))
+			json_add(warnings, json_share(finding.document));
+	return warnings;
+}
+
 static json *
 findings_of_nodes(void)
 {
 	json *findings = json_new_array();
 
 	for (enum level level = 0; level < plan_execution_level(); level++)
-		JSON_EACH (finding, levels[level].runs_nodes ? step_load(level).findings : NULL)
+		JSON_EACH (finding, levels[level].runs_nodes ? warnings_of(step_load(level)) : NULL)
 			json_add(findings, json_share(finding));
 	return findings;
 }

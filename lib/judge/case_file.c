@@ -36,9 +36,9 @@ static const struct record_key case_keys[] = {
 	OPTIONAL_KEY(case_record, failed_after),
 	KEY(case_record, names_stand_in), KEY(case_record, has_guess), KEY(case_record, optional_inputs),
 	ENUM_KEY(case_record, law, law_names), OPTIONAL_KEY(case_record, compared),
-	KEY(case_record, in_half_precision), KEY(case_record, varies_text), KEY(case_record, was_cached),
-	KEY(case_record, keeps_model), KEY(case_record, is_unsteady), OPTIONAL_KEY(case_record, inputs),
-	OPTIONAL_KEY(case_record, samplings), OPTIONAL_KEY(case_record, lines),
+	OPTIONAL_KEY(case_record, in_half_precision), OPTIONAL_KEY(case_record, varies_text), OPTIONAL_KEY(case_record, was_cached),
+	OPTIONAL_KEY(case_record, keeps_model), OPTIONAL_KEY(case_record, is_unsteady), OPTIONAL_KEY(case_record, inputs),
+	OPTIONAL_KEY(case_record, is_abridged), OPTIONAL_KEY(case_record, samplings), OPTIONAL_KEY(case_record, lines),
 	KEY(case_record, reply), KEY(case_record, outputs), OPTIONAL_KEY(case_record, crash),
 	OPTIONAL_KEY(case_record, limit), OPTIONAL_KEY(case_record, stack), KEY(case_record, seconds), {0},
 };

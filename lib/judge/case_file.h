@@ -5,6 +5,7 @@
 #include "run/journal.h"
 
 #define CASE_FILE "cases.ndjson"
+#define CASE_PICTURES "thumbnails/cases"
 #define CASE_FILE_MAX_BYTES (1024 * MIB)
 
 /* The fields of these three have the names of their keys. */
@@ -47,6 +48,7 @@ struct case_record {
 	json *prompt;
 	bool is_output_node, without_pnginfo, in_half_precision;
 	bool on_empty_cache;
+	bool is_abridged;       /* only the first step of a sampling goes through a stand-in */
 	double allowed_seconds; /* for the node itself */
 	const char *family;     /* of its stand-in models, as a title; NULL without any */
 	bool family_is_named;   /* by the node's name or category */

@@ -64,34 +64,6 @@ joined(const struct case_record *first, const struct case_record *second)
 	return prompt;
 }
 
-static const char *
-both_sides(const json *a, const json *b)
-{
-	const json *first = summary_tensor(a), *second = summary_tensor(b);
-
-	if (first && second && summaries_share_shape(first, second))
-		return strf("%s, and others that differ from them by about %.2g", summary_describe(a),
-		            summaries_distance(first, second));
-	return strf("%s, and then %s", summary_describe(a), summary_describe(b));
-}
-
-/* Of the first pair that differs, or NULL. What only holds other values comes last. */
-static const char *
-difference(const json *first, const json *second, double tolerance)
-{
-	const char *within = NULL;
-
-	for (size_t i = 0; i < json_count(first) && i < json_count(second); i++) {
-		const json *a = json_at(first, i), *b = json_at(second, i);
-		if (!summaries_differ(a, b, tolerance))
-			continue;
-		if (summary_tensor(a) || !json_has(a, "members"))
-			return both_sides(a, b);
-		within = strf("%s, and then one with other contents", summary_describe(a));
-	}
-	return within;
-}
-
 /* What a batch of two gave in one output, against what each of its pictures gave. */
 static const char *
 batch_fault(const json *first, const json *second, const json *both, bool has_only_first)
@@ -132,7 +104,7 @@ judge_batch(const struct case_record *first, const struct case_record *second, c
 static struct breach
 judge_device(const struct case_record *before, const struct case_record *record)
 {
-	const char *words = difference(before->outputs, record->outputs, TOLERANCE_ALIKE);
+	const char *words = summaries_difference(before->outputs, record->outputs, TOLERANCE_ALIKE);
 	json *value = json_get(prompt_inputs(before->prompt, before->node_id), text_or(record->varied, ""));
 	bool has_tensor = false;
 
@@ -157,13 +129,13 @@ judge_model(const struct case_record *reference, const struct case_record *recor
 		return (struct breach){"model-edited",
 		                       strf("changed the model that went in, whose layers and options its "
 		                            "clone shares: without the node, that samples %s",
-		                            both_sides(before, after)),
+		                            summaries_both_sides(before, after)),
 		                       record->prompt};
 	if (first && second && summaries_differ(first, second, TOLERANCE_EXACT))
 		return (struct breach){
 		    "state-kept",
 		    strf("keeps state from one sampling to the next: with one seed, its result samples %s",
-		         both_sides(first, second)),
+		         summaries_both_sides(first, second)),
 		    record->prompt};
 	return (struct breach){0};
 }
@@ -171,8 +143,9 @@ judge_model(const struct case_record *reference, const struct case_record *recor
 static struct breach
 judge_seed(const struct case_record *before, const struct case_record *record)
 {
-	const char *words = text_or(difference(before->outputs, record->outputs, TOLERANCE_EXACT),
-	                            difference(before->samplings, record->samplings, TOLERANCE_EXACT));
+	const char *words =
+	    text_or(summaries_difference(before->outputs, record->outputs, TOLERANCE_EXACT),
+	            summaries_difference(before->samplings, record->samplings, TOLERANCE_EXACT));
 
 	if (!words || summaries_differ(before->inputs, record->inputs, TOLERANCE_EXACT))
 		return (struct breach){0};
@@ -204,7 +177,7 @@ judge_cache(const struct sound_case *before, const struct case_record *record)
 static struct breach
 judge_file(const struct case_record *before, const struct case_record *record)
 {
-	const char *words = difference(before->outputs, record->outputs, TOLERANCE_EXACT);
+	const char *words = summaries_difference(before->outputs, record->outputs, TOLERANCE_EXACT);
 
 	if (!record->was_cached || !words)
 		return (struct breach){0};
@@ -288,7 +261,7 @@ has_done_all(const struct sound_case *cases, const struct sound_case *law)
 	return law->missed && law->is_patch_at_work;
 }
 
-/* The first case takes two steps, and a variation one. */
+/* The first case and the variations sample in different steps. */
 const struct case_record *
 law_idle_patch(const struct sound_case *cases, const char *node)
 {

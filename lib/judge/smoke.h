@@ -16,7 +16,8 @@ struct node_verdict {
 	bool unsampled;  /* its conditioning could not be sampled with */
 	bool went_over;  /* a variation crashed or passed a limit, which costs the rest */
 	size_t cases, cases_left;
-	double seconds; /* that the node itself took when it first ran */
+	size_t old_cases_left; /* for the schedule, which adds them to the node's line */
+	double seconds;        /* that the node itself took when it first ran */
 	struct case_outcome plain;
 	struct failed_start start;
 	struct case_record left_thread; /* the last case that did */

@@ -45,6 +45,9 @@ summary_differs(const json *a, const json *b, double tolerance)
 	for (const char *const *key = WORDS("kind", "shape", "length", "checksum"); *key; key++)
 		if (!json_object_equal(json_get(a, *key), json_get(b, *key)))
 			return true;
+	/* A checksum allows for no rounding. */
+	if (tolerance <= TOLERANCE_EXACT && !json_object_equal(json_get(a, "rest"), json_get(b, "rest")))
+		return true;
 	if (json_is_number(json_get(a, "value")))
 		return fabs(json_number(a, "value") - json_number(b, "value")) > allowed;
 	return !json_object_equal(json_get(a, "value"), json_get(b, "value")) ||
@@ -102,4 +105,31 @@ summary_describe(const json *summary)
 		list_add(&sides, json_text(side));
 	return strf("%s values from %.3g to %.3g", list_join(&sides, " x "), number_at(tensor, "range", 0),
 	            number_at(tensor, "range", 1));
+}
+
+const char *
+summaries_both_sides(const json *a, const json *b)
+{
+	const json *first = summary_tensor(a), *second = summary_tensor(b);
+
+	if (first && second && summaries_share_shape(first, second))
+		return strf("%s, and others that differ from them by about %.2g", summary_describe(a),
+		            summaries_distance(first, second));
+	return strf("%s, and then %s", summary_describe(a), summary_describe(b));
+}
+
+const char *
+summaries_difference(const json *first, const json *second, double tolerance)
+{
+	const char *within = NULL;
+
+	for (size_t i = 0; i < json_count(first) && i < json_count(second); i++) {
+		const json *a = json_at(first, i), *b = json_at(second, i);
+		if (!summaries_differ(a, b, tolerance))
+			continue;
+		if (summary_tensor(a) || !json_has(a, "members"))
+			return summaries_both_sides(a, b);
+		within = strf("%s, and then one with other contents", summary_describe(a));
+	}
+	return within;
 }

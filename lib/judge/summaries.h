@@ -19,5 +19,9 @@ bool summaries_share_shape(const json *a, const json *b);
 double summaries_distance(const json *a, const json *b);
 /* Such as "1 x 64 x 128 values from 0 to 1", or a text in quotes. */
 const char *summary_describe(const json *summary);
+const char *summaries_both_sides(const json *a, const json *b);
+/* The same for the first pair of two arrays that differs, or NULL. What only holds other values comes last.
+ */
+const char *summaries_difference(const json *first, const json *second, double tolerance);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/home.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "plan/pack.h"
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
 
@@ -38,6 +39,56 @@ pack_path(const char *pack)
 	return prefix ? json_text(json_new_string(copy_bytes(prefix, strlen(prefix) - 1))) : ".";
 }
 
+/* The workflow starts in the repository's top folder. */
+static const char *
+config_option(const struct run_options *options)
+{
+	const char *top =
+	    find_program("git") ? git_output(options->pack, WORDS("rev-parse", "--show-toplevel")) : NULL;
+	const char *path =
+	    path_within(path_absolute(options->config), path_absolute(text_or(top, options->pack)));
+
+	if (!path || !file_exists(options->config))
+		die(EXIT_USAGE, "-c: the workflow would not find %s; name a file in the pack's repository",
+		    options->config);
+	return strf("--config=%s", path);
+}
+
+/* A line each, for a block of YAML. */
+static const char *
+carried_options(const struct run_options *options)
+{
+	struct list typed = run_options_typed();
+	struct buf lines = {0};
+
+	LIST_EACH (option, typed) {
+		const char *name = copy_bytes(option, strcspn(option, "="));
+		if (any_word(same, name, WORDS("--github", "--ct-repository", "--ct-revision")))
+			continue;
+		bool is_portable = any_word(same, name,
+		                            WORDS("--config", "--workflow", "--node", "--comfyui-version",
+		                                  "--frontend-version", "--torch-version", "--torch-backend",
+		                                  "--offline", "--novram", "--no-shots", "--fresh",
+		                                  "--fail-fast", "--quiet", "--verbose")) ||
+		                   (same(name, "--comfyui") && source_is_remote(options->comfyui) &&
+		                    same(options->comfyui, git_public(options->comfyui)));
+		if (!is_portable)
+			die(EXIT_USAGE,
+			    "the workflow cannot take %s, which is about this machine or this run; drop it%s",
+			    name,
+			    same(name, "--models") ? ", or name a folder of the repository as [test] models"
+			                           : "");
+		const char *line = same(name, "--config") ? config_option(options) : option;
+		if (contains(line, "${{") || line[strcspn(line, "\r\n")])
+			die(EXIT_USAGE,
+			    "the value of %s has a ${{ or a line break, which GitHub would not pass on as it "
+			    "is",
+			    name);
+		buf_printf(&lines, "            %s\n", line);
+	}
+	return buf_text(&lines);
+}
+
 void
 github_workflow_print(const struct run_options *options)
 {
@@ -52,5 +103,7 @@ github_workflow_print(const struct run_options *options)
 		die(EXIT_USAGE, "--ct-repository must be ct's OWNER/REPO, not \"%s\"", repository);
 	home_read("tools/github-workflow.yml", &template);
 	char *text = text_replace(template.data, "@REPOSITORY@", repository);
-	fputs(text_replace(text_replace(text, "@REVISION@", revision), "@PACK@", pack), stdout);
+	text =
+	    text_replace(text_replace(text, "@REVISION@", revision), "@OPTIONS@\n", carried_options(options));
+	fputs(text_replace(text, "@PACK@", pack), stdout);
 }

@@ -1,6 +1,7 @@
 #include "plan/options.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/git.h"
 #include "base/text.h"
@@ -18,6 +19,13 @@ static const struct cli_option table[] = {
     {'c', "config", "CONFIG", "read this in place of the pack's comfy-test.toml", .value = &given.config},
     {'W', "workflow", "WORKFLOW", "run only this one; may be repeated", .values = &given.workflows},
     {'b', "branch", "BRANCH", "the branch, tag or commit to test, in a clone", .value = &given.branch},
+    {0, "node", "NAME", "run only this node's smoke cases; may be repeated", .values = &given.nodes},
+    {0, "pdb", NULL, "with --node: stop in Python's debugger at an exception or a breakpoint",
+     .flag = &given.pdb},
+    {0, "since", "REV", "fail only for what is new since this commit, and say what changed",
+     .value = &given.since},
+    {0, "old-side", NULL, "with --since: test that commit's code, with today's config and workflows",
+     .flag = &given.old_side},
     {0, "comfyui", "SRC", "ComfyUI's git URL, or a local repository or tree", .value = &given.comfyui,
      .environment = "CT_COMFYUI"},
     {0, "comfyui-version", "REV", "latest, oldest, a tag, a branch or a commit",
@@ -77,6 +85,12 @@ parse_shard(const char *text)
 	return shard;
 }
 
+static bool
+is_default(const struct cli_option *option, const char *value)
+{
+	return value == rundir_default || (option->environment && value == environment(option->environment));
+}
+
 struct list
 run_options_repeat(void)
 {
@@ -89,18 +103,66 @@ run_options_repeat(void)
 		/* A watch holds on to its run directory. */
 		if (option->value == &rundir_name && given.watch)
 			value = strf("%s/rerun", rundir_name);
-		bool is_default = value == rundir_default ||
-		                  (option->environment && value == environment(option->environment));
 		if (option->flag && *option->flag && option->flag != &given.fresh &&
 		    option->flag != &given.watch && option->flag != &given.keep &&
-		    option->flag != &given.quiet)
+		    option->flag != &given.quiet && option->flag != &given.pdb)
 			list_add(&words, name);
-		else if (value && !is_default && value != shard_text)
+		else if (value && !is_default(option, value) && value != shard_text)
 			list_extend(&words, WORDS(name, git_public(value)));
 	}
 	if (!same(given.pack, "."))
 		list_add(&words, git_public(given.pack));
 	return words;
+}
+
+struct list
+run_options_typed(void)
+{
+	struct list words = {0};
+
+	for (const struct cli_option *option = table; option->help; option++) {
+		const char *value = option->value ? *option->value : NULL;
+		if (option->flag && *option->flag)
+			list_add(&words, strf("--%s", option->name));
+		if (value && !is_default(option, value))
+			list_add(&words, strf("--%s=%s", option->name, value));
+		LIST_EACH (each, option->values ? *option->values : (struct list){0})
+			list_add(&words, strf("--%s=%s", option->name, each));
+	}
+	return words;
+}
+
+static void
+refuse_together(bool is_given, const char *option, const char *other)
+{
+	if (is_given && other)
+		die(EXIT_USAGE, "%s does not go with %s; drop one", option, other);
+}
+
+static void
+check_since_and_nodes(void)
+{
+	refuse_together(given.since, "--since",
+	                given.watch        ? "--watch"
+	                : given.branch     ? "-b"
+	                : given.server_url ? "--server-url"
+	                                   : NULL);
+	refuse_together(given.nodes.count, "--node",
+	                given.workflows.count ? "-W"
+	                : shard_text          ? "--shard"
+	                : given.server_url    ? "--server-url"
+	                                      : NULL);
+	refuse_together(given.pdb, "--pdb", given.quiet ? "-q" : NULL);
+	if (given.pdb && !given.nodes.count)
+		die(EXIT_USAGE, "--pdb needs a node; name it with --node");
+	if (given.pdb && !isatty(STDOUT_FILENO))
+		die(EXIT_USAGE, "--pdb needs a terminal; run it at one, and do not redirect its output");
+	if (given.old_side && !given.since)
+		die(EXIT_USAGE, "--old-side needs --since");
+	if (given.old_side) {
+		given.no_shots = true;
+		given.fail_fast = false;
+	}
 }
 
 struct run_options
@@ -116,6 +178,7 @@ run_options_parse(const char *program, const char *summary, int argc, char **arg
 		die(EXIT_USAGE, "-q and -v contradict each other; drop one");
 	if (!given.github && (given.ct_repository || given.ct_revision))
 		die(EXIT_USAGE, "--ct-repository and --ct-revision go with ct-init --github");
+	check_since_and_nodes();
 	if (given.server_url) {
 		drop_for_attach(&given.python, "--python", "CT_PYTHON");
 		drop_for_attach(&given.models, "--models", NULL);

@@ -8,7 +8,10 @@
 struct run_options {
 	const char *pack; /* "." by default */
 	const char *branch, *config;
-	struct list workflows;
+	const char *since;
+	bool old_side; /* the run is of that revision's code */
+	struct list workflows, nodes;
+	bool pdb;
 	const char *comfyui, *comfyui_version, *frontend_version;
 	const char *torch_version, *torch_backend;
 	const char *python, *server_url; /* never both */
@@ -25,7 +28,10 @@ struct run_options {
 /* In place of cli_parse. Variables fill in what the command line leaves open. */
 struct run_options run_options_parse(const char *program, const char *summary, int argc, char **argv);
 
-/* The ct-run command that tests the same pack in the same way, short of which workflows; no credentials. */
+/* The ct-run command that tests the same pack in the same way, short of which workflows and nodes; no
+ * credentials. */
 struct list run_options_repeat(void);
+/* The options that were typed, each as --name or --name=value. */
+struct list run_options_typed(void);
 
 #endif

@@ -15,6 +15,7 @@
 #include "plan/config_reader.h"
 #include "plan/contents.h"
 #include "plan/expectation.h"
+#include "plan/since.h"
 #include "plan/waivers.h"
 #include "run/job.h"
 #include "run/private.h"
@@ -315,27 +316,42 @@ plan_settings(const struct planner *planner)
 static void
 plan_smoke(const struct planner *planner)
 {
+	const struct run_options *options = planner->options;
 	const struct smoke_config *config = &planner->config.smoke;
 	json *smoke = json_set(planner->plan, "smoke", json_new_object());
 
 	json_set_string(smoke, "skip",
-	                planner->options->server_url ? "it does not run on a server that is not ct's own"
-	                : planner->options->workflows.count ? "-W asks for workflows alone"
-	                                                    : NULL);
+	                options->server_url        ? "it does not run on a server that is not ct's own"
+	                : options->workflows.count ? "-W asks for workflows alone"
+	                                           : NULL);
 	json_set(smoke, "exclude", json_new_strings(&config->exclude));
 	json_set(smoke, "inputs", config->inputs);
 	json_set_number(smoke, "budget", config->budget);
 	json_set_number(smoke, "timeout", config->timeout);
-	json_set_number(planner->plan, "least_lines",
-	                planner->options->workflows.count ? 0 : planner->config.least_lines);
-	json_set_flag(planner->plan, "require_all_nodes",
-	              planner->config.require_all_nodes && !planner->options->workflows.count);
+	json_set(smoke, "nodes", json_new_strings(&options->nodes));
+	json_set_flag(smoke, "pdb", options->pdb);
+	bool is_whole = !options->workflows.count && !options->nodes.count;
+	json_set_number(planner->plan, "least_lines", is_whole ? planner->config.least_lines : 0);
+	json_set_flag(planner->plan, "require_all_nodes", is_whole && planner->config.require_all_nodes);
+}
+
+static level_set
+asked_levels(const struct planner *planner)
+{
+	const struct run_options *options = planner->options;
+	level_set asked =
+	    options->nodes.count ? LEVELS_WITH(runs_nodes) : config_levels(&planner->config, planner->lane);
+
+	/* Nobody watches the old side's videos. */
+	if (options->old_side && (asked & LEVEL_BIT(LEVEL_EXECUTION)))
+		asked ^= LEVEL_BIT(LEVEL_EXECUTION) | LEVEL_BIT(LEVEL_EXECUTION_LIGHT);
+	return options->since && !options->old_side ? asked | LEVEL_BIT(LEVEL_SINCE) : asked;
 }
 
 static void
 plan_run_order(struct planner *planner)
 {
-	level_set asked = config_levels(&planner->config, planner->lane), resolved = level_resolve(asked);
+	level_set asked = asked_levels(planner), resolved = level_resolve(asked);
 	json *entries = json_set(planner->plan, "levels", json_new_array());
 	bool executes = false;
 
@@ -493,6 +509,8 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	json_set_string(planner.plan, "timestamp", clock_timestamp());
 	json_set(planner.plan, "pack", pack_describe(pack, &planner.warnings));
 	plan_origin(&planner);
+	json_set(planner.plan, "since",
+	         options->since && !options->old_side ? since_describe(options, pack) : NULL);
 	read_config(&planner);
 	plan_lane(&planner);
 	plan_environment(&planner);
@@ -504,6 +522,8 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	plan_expectations(&planner);
 	plan_stand_ins(&planner, &choice);
 	plan_contents(&planner);
+	if (options->old_side && !options->dry_run)
+		since_take_old_code(planner.plan, options);
 	json_set(planner.plan, "warnings", json_new_strings(&planner.warnings));
 	return (struct planned){planner.plan, choice, planner.private_indices, planner.pack_vars};
 }

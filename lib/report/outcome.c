@@ -57,7 +57,7 @@ read_record(struct outcome *outcome, const char *file, bool is_verdict)
 	           (!is_verdict || json_at(verdict_load(record).evidence, 0))) {
 		set_outcome(outcome, STATUS_PASS, EXIT_PASSED, NULL);
 	} else if (status == STATUS_SKIPPED && clean &&
-	           (!is_verdict || json_flag(outcome->planned, "stand_ins") ||
+	           (!is_verdict || json_flag(outcome->planned, "stand_ins") || plan()->since.commit ||
 	            json_has(json_get(outcome->planned, "expect"), "broken"))) {
 		set_outcome(outcome, STATUS_SKIPPED, EXIT_PASSED, error);
 	} else {

@@ -39,24 +39,11 @@ describe_level(const struct outcome *outcome)
 	return entry;
 }
 
-static const char *
-rerun_command(const char *file)
-{
-	struct list words = json_strings(plan()->rerun), quoted = {0};
-
-	if (!words.count || !file)
-		return NULL;
-	list_extend(&words, WORDS("-W", file));
-	LIST_EACH (word, words)
-		list_add(&quoted, text_shell_quote(word));
-	return list_join(&quoted, " ");
-}
-
 /* Pictures and diffs come after the verdict, so their findings can be waived but never fail. */
 static json *
 late_findings(json *findings, json *waived, const char *workflow)
 {
-	waivers_apply(findings, waived, workflow ? plan_workflow(workflow) : NULL);
+	waivers_apply(findings, waived, workflow ? plan_workflow(workflow) : NULL, true);
 	FINDING_EACH (finding, findings) {
 		finding.severity = SEVERITY_WARNING;
 		finding_save(&finding);
@@ -70,7 +57,7 @@ describe_workflow(const struct outcome *outcome, json *waived)
 	const char *name = json_string(outcome->planned, "name");
 	json *entry = describe(outcome);
 
-	json_set_string(entry, "rerun", rerun_command(json_string(outcome->planned, "file")));
+	json_set_string(entry, "rerun", plan_rerun_command("-W", json_string(outcome->planned, "file")));
 	/* A picture with no verdict behind it is left over from an earlier try. */
 	if (!outcome->record)
 		return entry;
@@ -109,7 +96,8 @@ static json *
 unused_waivers(const struct run_outcome *run, const json *waived, json *met)
 {
 	json *warnings = json_new_array();
-	bool is_whole = !plan()->is_shard && !run->unfinished && !run->stopped && !plan_skips_made_up_cases();
+	bool is_whole = !plan()->is_shard && !run->unfinished && !run->stopped &&
+	                !plan_skips_made_up_cases() && !json_count(plan()->smoke.nodes);
 
 	for (size_t i = 0; i < run->level_count; i++)
 		is_whole &= run->levels[i].status == STATUS_FAIL || run->levels[i].record;

@@ -82,6 +82,20 @@ add_heading(struct buf *out, const json *results)
 }
 
 static void
+add_since(struct buf *out, const json *results)
+{
+	const json *since = json_get(results, "since");
+
+	if (!since)
+		return;
+	buf_printf(out, "\nOnly what is new since %s is listed. Besides, there are %s.\n",
+	           code(json_string_or(since, "revision", "")), wording_get(results, "since"));
+	if (wording_get(results, "lines_not_run"))
+		buf_printf(out, "Changed lines that never ran: %s.\n",
+		           code(wording_get(results, "lines_not_run")));
+}
+
+static void
 add_failures(struct buf *out, const json *results)
 {
 	struct failures failures = failures_of_run(results);
@@ -169,11 +183,16 @@ summary_text(const json *results)
 	LIST_EACH (line, found)
 		list_add(&warnings, line);
 	add_heading(&out, results);
+	add_since(&out, results);
 	add_failures(&out, results);
 	add_list(&out, "What was skipped", &skips);
 	add_list(&out, "Levels", &ladder);
 	add_list(&out, "Workflows", &workflows);
 	add_list(&out, "Warnings", &warnings);
+	struct list pictured = json_strings(json_get(json_get(results, "since"), "pictured")), rows = {0};
+	LIST_EACH (node, pictured)
+		list_add(&rows, code(node));
+	add_list(&out, "The rows of `since/changes.png`: before, after and the difference", &rows);
 	/* A CI job may well print this file. */
 	return text_without_ci_commands(out.data);
 }

@@ -208,6 +208,13 @@ terminal_print_results(const json *results)
 		say("%-10s %s", "Nodes:", wording_nodes_aside(results));
 	if (wording_get(results, "lines"))
 		say("%-10s %s", "Lines:", wording_get(results, "lines"));
+	if (wording_get(results, "lines_not_run"))
+		say("%-10s changed lines that never ran: %s",
+		    "Untested:", wording_get(results, "lines_not_run"));
+	if (wording_get(results, "since"))
+		say("%-10s %s: %s",
+		    "Since:", one_line(json_string_or(json_get(results, "since"), "revision", "")),
+		    wording_get(results, "since"));
 	say("%-10s %s", "Levels:", wording_get(results, "levels"));
 	say("%-10s %s", "Workflows:", wording_get(results, "workflows"));
 	if (wording_get(results, "left_out"))

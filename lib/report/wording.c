@@ -135,6 +135,32 @@ describe_lines(const json *results)
 	           : NULL;
 }
 
+static const char *
+describe_since(const json *since)
+{
+	size_t old = json_count(json_get(since, "old"));
+
+	if (!since)
+		return NULL;
+	return strf("%zu finding%s from before%s", old, plural(old),
+	            json_get(since, "mended") ? strf(", and %.0f mended", json_number(since, "mended")) : "");
+}
+
+/* "a.py:3, 7; b.py:1" */
+static const char *
+describe_lines_not_run(const json *since)
+{
+	struct list files = {0};
+
+	JSON_EACH_KEY (file, lines, json_get(since, "lines_not_run")) {
+		struct list numbers = {0};
+		JSON_EACH (line, lines)
+			list_add(&numbers, json_text(line));
+		list_add(&files, strf("%s:%s", file, list_abridge(&numbers)));
+	}
+	return files.count ? one_line(list_join(&files, "; ")) : NULL;
+}
+
 /* How little ran, unless every node did. */
 static const char *
 describe_shortfall(const json *results)
@@ -211,6 +237,8 @@ wording_add(json *results)
 	json_set_string(words, "unproved", has_stand_ins ? STAND_INS_LEAVE_OPEN : NULL);
 	json_set_string(words, "left_out", left_out_describe(json_get(results, "left_out")));
 	json_set_string(words, "nodes", describe_nodes(results));
+	json_set_string(words, "since", describe_since(json_get(results, "since")));
+	json_set_string(words, "lines_not_run", describe_lines_not_run(json_get(results, "since")));
 	json_set_string(words, "lines", describe_lines(results));
 	for (const char *const *key = WORDS("levels", "workflows"); *key; key++) {
 		json_set_string(words, *key, describe_counts(results, *key));

@@ -16,7 +16,8 @@ static const struct record_key keys[] = {
 	OPTIONAL_KEY(finding, nodes), OPTIONAL_KEY(finding, source), OPTIONAL_KEY(finding, picture),
 	OPTIONAL_KEY(finding, variation), OPTIONAL_KEY(finding, case_id), OPTIONAL_KEY(finding, workflow),
 	OPTIONAL_KEY(finding, package), OPTIONAL_KEY(finding, path), OPTIONAL_KEY(finding, module),
-	OPTIONAL_KEY(finding, waivers_met), OPTIONAL_KEY(finding, waiver), OPTIONAL_KEY(finding, of), {0},
+	OPTIONAL_KEY(finding, waivers_met), OPTIONAL_KEY(finding, waiver), OPTIONAL_KEY(finding, of),
+	OPTIONAL_KEY(finding, is_old), OPTIONAL_KEY(finding, rerun), {0},
 };
 /* clang-format on */
 
@@ -102,7 +103,8 @@ finding_describe(struct finding finding)
 	                    : finding.line ? strf("%s:%ld: ", finding.file, finding.line)
 	                                   : strf("%s: ", finding.file);
 
-	return strf("%s%s: %s [%s]", place, severity_names[finding.severity], finding.message, finding.rule);
+	return strf("%s%s: %s [%s]%s%s", place, severity_names[finding.severity], finding.message,
+	            finding.rule, finding.rerun ? "; rerun: " : "", text_or(finding.rerun, ""));
 }
 
 void

@@ -24,6 +24,8 @@ struct finding {
 	const char *path, *module;    /* the release's: what does not ship, or has a common name */
 	json *waivers_met;            /* their names */
 	const char *waiver, *of;      /* why it was set aside, and from which level or workflow */
+	bool is_old;                  /* the revision of --since has it too */
+	const char *rerun;            /* the command that repeats it */
 	json *document;
 };
 

@@ -21,7 +21,7 @@ enum fact_kind {
 	FACT_CALL,
 	FACT_INPUTS_CHANGED,
 	FACT_CHANGE_CHECK_RAISED,
-	FACT_INPUTS, /* this and the next four of the node that a case is for */
+	FACT_INPUTS, /* this and the next four of the node that a case is for; OUTPUTS also in workflows */
 	FACT_OUTPUTS,
 	FACT_REACHED,
 	FACT_MISSED,
@@ -32,6 +32,8 @@ enum fact_kind {
 	FACT_RAISED_WHILE_CUT,
 	FACT_LACKED,
 	FACT_WEIGHTS,
+	FACT_DEBUGGING,
+	FACT_DEBUGGER_QUIT,
 	FACT_WORTH_REPEATING, /* this and the next four only in smoke */
 	FACT_HOOKED,
 	FACT_HOOK_CALLED,

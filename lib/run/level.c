@@ -74,6 +74,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 		.runs_scripts = true, .command = {"ct-editor"}},
 	[LEVEL_CUSTOM] = {"custom", "the pack's own hook and tests",
 		.needs = RESOURCE_SERVER, .reads_workflows = true, .command = {"ct-hook"}},
+	[LEVEL_SINCE] = {"since", "what ran at the revision of --since still does",
+		.needs = RESOURCE_SERVER, .command = {"ct-since"}},
 };
 /* clang-format on */
 
@@ -125,7 +127,8 @@ level_first(level_set set)
 level_set
 level_all(void)
 {
-	return (LEVEL_BIT(LEVEL_COUNT) - 1) & ~LEVEL_BIT(LEVEL_EXECUTION_LIGHT) & ~LEVEL_BIT(LEVEL_RELEASE);
+	return (LEVEL_BIT(LEVEL_COUNT) - 1) & ~LEVEL_BIT(LEVEL_EXECUTION_LIGHT) & ~LEVEL_BIT(LEVEL_RELEASE) &
+	       ~LEVEL_BIT(LEVEL_SINCE);
 }
 
 enum level

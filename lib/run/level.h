@@ -22,6 +22,7 @@ enum level {
 	LEVEL_EXECUTION,
 	LEVEL_EDITOR,
 	LEVEL_CUSTOM,
+	LEVEL_SINCE,
 	LEVEL_COUNT,
 	LEVEL_NONE = LEVEL_COUNT,
 };
@@ -91,7 +92,8 @@ enum level level_first(level_set set);
 /* '-' equals '_'. LEVEL_NONE for an unknown name. */
 enum level level_named(const char *name);
 struct list level_names(void);
-/* What "all" means: every level but execution_light, and release, which changes what the others test. */
+/* What "all" means: every level but execution_light, since, and release, which changes what the others test.
+ */
 level_set level_all(void);
 /* The level that provides what this one needs, or LEVEL_NONE. */
 enum level level_prerequisite(enum level level);

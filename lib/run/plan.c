@@ -228,3 +228,16 @@ plan_newest_python(void)
 {
 	return plan()->python_version ? plan()->python_version : NEWEST_SUPPORTED_PYTHON;
 }
+
+const char *
+plan_rerun_command(const char *option, const char *value)
+{
+	struct list words = json_strings(plan()->rerun), quoted = {0};
+
+	if (!words.count || !value)
+		return NULL;
+	list_extend(&words, WORDS(option, value));
+	LIST_EACH (word, words)
+		list_add(&quoted, text_shell_quote(word));
+	return list_join(&quoted, " ");
+}

@@ -43,6 +43,8 @@ struct list plan_prepared_or(const struct list *operands);
 /* Why an execution level that the config lists has nothing to run and fails, with the ways out; else NULL. */
 const char *plan_nothing_to_run(void);
 bool plan_needs_browser(void);
+/* The ct-run command for one workflow or node of this run, for a shell; or NULL. */
+const char *plan_rerun_command(const char *option, const char *value);
 
 /* What to ask uv for: the plan's version, or any that ComfyUI supports. */
 const char *plan_python_request(void);

@@ -23,13 +23,17 @@ static const struct record_key pack_keys[] = {
 
 static const struct record_key smoke_keys[] = {
 	KEY(plan, smoke.skip), KEY(plan, smoke.exclude), KEY(plan, smoke.inputs), KEY(plan, smoke.budget),
-	KEY(plan, smoke.timeout), {0},
+	KEY(plan, smoke.timeout), KEY(plan, smoke.nodes), KEY(plan, smoke.pdb), {0},
+};
+
+static const struct record_key since_keys[] = {
+	KEY(plan, since.revision), KEY(plan, since.commit), KEY(plan, since.command), {0},
 };
 
 static const struct record_key plan_keys[] = {
 	KEY(plan, default_levels), KEY(plan, lane), KEY(plan, config_file), KEY(plan, server_url),
 	KEY(plan, models), KEY(plan, custom), KEY(plan, execution_skip),
-	KEY(plan, offline), KEY(plan, download_megabytes), KEY(plan, least_lines),
+	KEY(plan, offline), KEY(plan, download_megabytes), KEY(plan, least_lines), KEY(plan, is_old_side),
 	KEY(plan, watch), KEY(plan, cuda), KEY(plan, novram), KEY(plan, shots), KEY(plan, fresh),
 	KEY(plan, fail_fast), KEY(plan, repeat), KEY(plan, index_credentials), KEY(plan, require_all_nodes),
 	KEY(plan, timeout), KEY(plan, boot_timeout), KEY(plan, install_timeout), KEY(plan, constructor_timeout),
@@ -102,5 +106,6 @@ plan_from_json(json *document)
 	record_load(document, plan_keys, plan);
 	record_load(json_get(document, "pack"), pack_keys, plan);
 	record_load(json_get(document, "smoke"), smoke_keys, plan);
+	record_load(json_get(document, "since"), since_keys, plan);
 	return plan;
 }

@@ -36,9 +36,15 @@ struct plan {
 	bool default_levels; /* the config lists none */
 	struct {
 		const char *skip;
-		json *exclude, *inputs;
+		json *exclude, *inputs, *nodes;
 		double budget, timeout;
+		bool pdb;
 	} smoke;
+	struct {
+		const char *revision, *commit; /* NULL without --since */
+		json *command;                 /* ct-run's arguments for the old side */
+	} since;
+	bool is_old_side;
 	const char *lane, *config_file, *server_url, *models, *custom, *execution_skip;
 	/* What to install. NULL leaves the choice to us. */
 	const char *comfyui_source, *comfyui_version, *frontend_version, *python_existing, *python_version,

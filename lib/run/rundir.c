@@ -24,7 +24,8 @@ static const char *const reports[] = {"results.json", "junit.xml",  "summary.md"
 static const char *const other_contents[] = {
     "steps",    "jobs",       "logs",      "screenshots", "videos",       "thumbnails",  ".live",
     "hook.log", "pytest.log", "diff.json", "server.log",  "session.log",  "models.json", "object_info.json",
-    "run.json", "plan.json",  "nodes",     NODE_OUTPUTS,  "cases.ndjson", "lines.json",  NULL,
+    "run.json", "plan.json",  "nodes",     NODE_OUTPUTS,  "cases.ndjson", "lines.json",  "since",
+    NULL,
 };
 
 /* All but the reports. */

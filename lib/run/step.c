@@ -112,7 +112,8 @@ step_apply_waivers(void)
 	json *waived = json_has(current.facts, "waived") ? json_share(json_get(current.facts, "waived"))
 	                                                 : json_new_array();
 
-	waivers_apply(current.findings, waived, NULL);
+	/* A pack that does not install or load has nothing to compare. */
+	waivers_apply(current.findings, waived, NULL, !levels[current.level].provides);
 	if (json_count(waived))
 		json_set(current.facts, "waived", waived);
 }

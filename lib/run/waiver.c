@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "run/finding.h"
+#include "run/old_side.h"
 #include "run/plan.h"
 
 static bool
@@ -76,11 +77,10 @@ excuse_of(struct finding finding, const struct planned_workflow *workflow)
 	return broken ? strf("%s is marked as broken: %s", workflow->name, broken) : NULL;
 }
 
-void
-waivers_apply(json *findings, json *waived, const struct planned_workflow *workflow)
+static void
+mark(json *findings, const struct planned_workflow *workflow)
 {
-	for (size_t i = 0; i < json_count(findings);) {
-		struct finding finding = finding_load(json_at(findings, i));
+	FINDING_EACH (finding, findings) {
 		const struct planned_workflow *subject = workflow ? workflow : workflow_of(finding);
 		json *names = json_new_array();
 		if (json_includes(plan()->lint_error, finding.rule))
@@ -94,14 +94,32 @@ waivers_apply(json *findings, json *waived, const struct planned_workflow *workf
 		if (json_count(names))
 			finding.waivers_met = names;
 		finding_save(&finding);
-		if (finding.waiver) {
-			json_add(waived, json_share(finding.document));
+		json_free(names);
+	}
+}
+
+static void
+move_waived(json *findings, json *waived)
+{
+	for (size_t i = 0; i < json_count(findings);) {
+		if (finding_load(json_at(findings, i)).waiver) {
+			json_add(waived, json_share(json_at(findings, i)));
 			json_object_array_del_idx(findings, i, 1);
 		} else {
 			i++;
 		}
-		json_free(names);
 	}
+}
+
+void
+waivers_apply(json *findings, json *waived, const struct planned_workflow *workflow, bool excuses_old_errors)
+{
+	mark(findings, workflow);
+	move_waived(findings, waived);
+	if (!excuses_old_errors && findings_sum_up(findings))
+		return;
+	old_side_excuse(findings, workflow ? workflow->name : NULL);
+	move_waived(findings, waived);
 }
 
 bool

@@ -7,6 +7,7 @@
 #include "base/home.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "run/installed_code.h"
 #include "run/keeper.h"
 #include "run/plan.h"
 #include "run/private.h"
@@ -147,6 +148,7 @@ server_try_start(void)
 {
 	struct server server = server_look();
 
+	installed_code_check();
 	if (server.state == SERVER_READY && server.guard == wanted_guard())
 		return server;
 	if (!wanted_guard() || server.state == SERVER_ABSENT)

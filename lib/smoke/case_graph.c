@@ -88,6 +88,7 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .variation = graph->settings.words,
 	    .varied = graph->settings.varied,
 	    .varies_text = graph->settings.varies_text,
+	    .is_abridged = graph->settings.is_abridged,
 	    .law = graph->settings.law,
 	    .compared = graph->settings.compared,
 	    .in_half_precision = graph->settings.in_half_precision,

@@ -85,7 +85,8 @@ exploration_open(const struct generator *generator, struct case_settings passed,
 	struct exploration *exploration = allocate(sizeof(*exploration));
 
 	/* There are many to try, and most of their cost is the sampling. */
-	passed.steps = 1;
+	passed.is_abridged = true;
+	passed.steps = ABRIDGED_STEPS;
 	struct varying varying = varying_open(generator, copy_string(first->node), passed);
 	*exploration = (struct exploration){*generator,
 	                                    varying.node,
@@ -110,6 +111,7 @@ exploration_open(const struct generator *generator, struct case_settings passed,
 	vary_inputs(&varying, first->uses, false);
 	share_cases(&varying, (size_t)exploration->left.idle_choices);
 	vary_feeders(&varying, first->uses);
+	law_cases_at_end(&varying, first, is_costly);
 	add_all(exploration, varying_close(&varying));
 	return exploration;
 }

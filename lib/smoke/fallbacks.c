@@ -20,8 +20,11 @@ struct settings_list
 settings_more_ample(const struct generator *generator, const char *node, struct case_settings failed)
 {
 	struct varying varying = varying_open(generator, node, failed);
+	struct case_settings unabridged = failed;
 
-	ADD_CHANGED(&varying, steps, plain_settings.steps, NULL);
+	unabridged.steps = plain_settings.steps;
+	unabridged.is_abridged = false;
+	varying_add(&varying, unabridged, NULL);
 	ADD_CHANGED(&varying, avoids_zero, true, NULL);
 	ADD_CHANGED(&varying, frames, SEVERAL_FRAMES, NULL);
 	varying_add(&varying, at_full_size(failed), NULL);

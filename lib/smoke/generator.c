@@ -453,6 +453,7 @@ generator_build_sampling(const struct generator *generator, const char *family, 
 
 	graph.settings.family = family;
 	graph.settings.steps = steps;
+	graph.settings.is_abridged = steps == ABRIDGED_STEPS;
 	graph.settings.words = "in a sampling without the node";
 	graph.id = source_sampling(&graph, NULL);
 	return graph;

@@ -51,11 +51,20 @@ law_cases_after_first(struct varying *varying, const struct case_record *first)
 		             settings_with_value(settings, NULL, seed->name,
 		                                 widget_within_range(seed, json_object_new_int(SOME_SEED))),
 		             NULL);
-	if (journal_has(first->facts, FACT_CHANGE_CHECKED) && !seed && !smoke_file_of(first))
-		add_law(varying, settings, LAW_CACHE, WORDS(first->id), "when it is queued again");
 	if (smoke_file_of(first))
 		add_law(varying, settings, LAW_FILE, WORDS(first->id), "when its file has changed");
 	law_cases_on_other_device(varying, first->id);
+}
+
+/* It also shows whether two runs of the node can be compared at all. */
+void
+law_cases_at_end(struct varying *varying, const struct case_record *first, bool is_costly)
+{
+	struct case_settings settings = varying->base.settings;
+
+	settings.is_abridged = false;
+	if (journal_has(first->facts, FACT_CHANGE_CHECKED) || (!is_costly && json_count(first->outputs)))
+		add_law(varying, settings, LAW_CACHE, WORDS(first->id), "when it is queued again");
 }
 
 void

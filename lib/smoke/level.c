@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "run/installation.h"
+#include "run/installed_code.h"
 #include "run/logged.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -18,8 +19,6 @@
 #include "smoke/replay.h"
 #include "smoke/result.h"
 #include "smoke/schedule.h"
-
-#define CASE_PICTURES "thumbnails/cases"
 
 static struct recorder recorder;
 
@@ -105,15 +104,20 @@ smoke_level_run(struct list named, const char *replayed)
 	const json *registration = step_need(LEVEL_REGISTRATION);
 	json *nodes = json_get(registration, "nodes");
 	struct buf cases = replayed ? replay_load(replayed, nodes) : (struct buf){0};
-	struct step *step = step_begin(LEVEL_SMOKE);
 
+	installed_code_check();
+	struct step *step = step_begin(LEVEL_SMOKE);
 	for (const char *const *name =
 	         WORDS(CASE_FILE, "nodes", "thumbnails/nodes", CASE_PICTURES, NODE_OUTPUTS);
 	     *name; name++)
 		file_remove(run_path("%s", *name));
 	if (reason_to_skip(registration))
 		return step_skip(reason_to_skip(registration));
-	check_config(nodes, named);
+	if (!named.count && !replayed)
+		named = json_strings(plan()->smoke.nodes);
+	/* Today's config may name what an old revision lacks. */
+	if (!plan()->is_old_side)
+		check_config(nodes, named);
 	/* So that each shard gives a node's files the same name. */
 	JSON_EACH (node, nodes)
 		generator_file_stem(json_as_string(node));

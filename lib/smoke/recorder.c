@@ -102,12 +102,30 @@ run_on_untouched_server(struct recorder *recorder, struct case_record *record)
 	return second;
 }
 
+/* Once for each line, and also of a refusal. */
+static void
+show_traceback(const struct case_record *record, const struct case_outcome *outcome)
+{
+	static struct list shown;
+	const char *place = strf("%s:%ld", text_or(outcome->place.file, ""), outcome->place.line);
+
+	if (!outcome->traceback || !*outcome->traceback || list_has(&shown, place))
+		return;
+	list_add(&shown, place);
+	say("%s, %s, %s", record->node, text_or(record->variation, "with plain inputs"),
+	    text_or(outcome->words, "ran"));
+	struct list lines = text_split(outcome->traceback, "\n");
+	LIST_EACH (line, lines)
+		say("  | %s", line);
+}
+
 struct case_outcome
 recorder_run(struct recorder *recorder, struct case_record *record)
 {
 	struct node_verdict *node = smoke_verdict_on(&recorder->verdict, record->node);
 
-	show_progress("smoke: %s", record->node);
+	if (!plan()->smoke.pdb)
+		show_progress("smoke: %s", record->node);
 	record->on_empty_cache |= recorder->cache_is_spoilt;
 	struct case_outcome outcome = run_on_untouched_server(recorder, record);
 	recorder->cache_is_spoilt =
@@ -128,6 +146,8 @@ recorder_run(struct recorder *recorder, struct case_record *record)
 	trace("%s, %s%s%s: %s (%.2f s)", record->node, text_or(record->variation, "plain"),
 	      record->family ? ", on " : "", text_or(record->family, ""), text_or(outcome.words, "ran"),
 	      record->seconds);
+	if (json_count(plan()->smoke.nodes))
+		show_traceback(record, &outcome);
 	return outcome;
 }
 

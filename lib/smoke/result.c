@@ -26,6 +26,7 @@ save_workflows(const struct smoke_verdict *verdict)
 		for (int number = 1; !path || file_exists(run_path("%s", path)); number++)
 			path = strf("nodes/%s-%d.json", stem, number);
 		json_save(run_path("%s", path), json_get(verdict->prompts, finding.case_id));
+		finding.rerun = plan_rerun_command("--node", json_as_string(json_at(finding.nodes, 0)));
 		smoke_finding_complete(finding, path);
 	}
 }
@@ -52,6 +53,13 @@ note_unchecked(json *unchecked, const struct list *nodes, const char *what, cons
 		json_add_string(unchecked, strf("%s %s: %s", what, list_abridge(nodes), cause));
 }
 
+/* Under --watch, of the nodes that an edit has touched. */
+static bool
+is_preview(const struct smoke_verdict *verdict)
+{
+	return verdict->pack.unchecked && !json_count(plan()->smoke.nodes);
+}
+
 static void
 publish_nodes(const struct smoke_verdict *verdict, json *facts)
 {
@@ -60,7 +68,7 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 	json *unchecked = json_set(facts, "unchecked", json_new_array());
 	struct list cut = {0}, over_limit = {0}, unsampled = {0}, without_hub = {0};
 	size_t cases = 0, idle = 0;
-	bool speaks = !is_quiet() && (!summary_follows() || verdict->pack.unchecked);
+	bool speaks = !is_quiet() && (!summary_follows() || is_preview(verdict));
 
 	VERDICT_EACH (node, verdict) {
 		if (!node->has_line)
@@ -82,7 +90,9 @@ publish_nodes(const struct smoke_verdict *verdict, json *facts)
 			list_add(&unsampled, node->name);
 	}
 	note_unchecked(unchecked, &cut, "cases of",
-	               strf("the %g s of [test.smoke] budget ran out", plan()->smoke.budget));
+	               plan()->smoke.pdb
+	                   ? "you quit the debugger"
+	                   : strf("the %g s of [test.smoke] budget ran out", plan()->smoke.budget));
 	note_unchecked(unchecked, &over_limit, "variations of",
 	               "one crashed, or went past the limit of time or memory");
 	note_unchecked(unchecked, &unsampled, "sampling with the results of", "no stand-in could");
@@ -126,7 +136,7 @@ smoke_result_publish(struct step *step)
 	save_workflows(&verdict);
 	step->findings = verdict.findings;
 	json_set_string(step->facts, "guard", verdict.pack.guard);
-	step->is_preview = verdict.pack.unchecked;
+	step->is_preview = is_preview(&verdict);
 	publish_nodes(&verdict, step->facts);
 	if (verdict.unfit)
 		die(EXIT_TOOL, "smoke %s", verdict.unfit);

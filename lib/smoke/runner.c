@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -36,7 +37,14 @@
 
 static const char *url;       /* NULL while there is no guarded server */
 static const char *prompt_id; /* of the last case */
-static json *touched_by;      /* the types of the nodes that have left something in this server */
+static bool debugger_was_quit;
+static json *touched_by; /* the types of the nodes that have left something in this server */
+
+bool
+runner_debugger_was_quit(void)
+{
+	return debugger_was_quit;
+}
 
 void
 runner_halt(void)
@@ -98,6 +106,10 @@ renew(struct allowance *allowance, const struct case_record *record)
 	for (; allowance->facts_seen < record->facts.count; allowance->facts_seen++) {
 		const struct fact *fact = &record->facts.facts[allowance->facts_seen];
 		bool is_other = fact->kind == FACT_ENTER && !same(fact->owner, record->node_id);
+		if (fact->kind == FACT_DEBUGGING)
+			allowance->until = allowance->at_most = INFINITY;
+		if (isinf(allowance->until))
+			continue;
 		if (fact->kind == FACT_CALL || fact->kind == FACT_ENTER)
 			allowance->seconds = fmax(record->allowed_seconds, is_other ? COMFYUI_SECONDS : 0);
 		else if (fact->kind != FACT_IMPORTING)
@@ -123,7 +135,7 @@ await_end(struct case_record *record, const char *journal, struct allowance *all
 			renew(allowance, record);
 		}
 		if (clock_now() > next_look) {
-			if (guard_has_attempts())
+			if (guard_has_attempts() && !isinf(allowance->until))
 				allowance->until = allowance->at_most =
 				    fmin(allowance->until, clock_now() + AFTER_GUARD_SECONDS);
 			double bytes = resident_bytes();
@@ -208,6 +220,7 @@ run_prompt(struct case_record *record, const char *extra)
 	else if (journal_has(record->facts, FACT_QUEUED))
 		await_followers();
 	record->seconds = clock_now() - started;
+	debugger_was_quit |= journal_has(record->facts, FACT_DEBUGGER_QUIT);
 	smoke_files_repair(false);
 	file_remove(journal);
 	buf_free(&reply.body);
@@ -313,6 +326,13 @@ extra_data_of(const struct case_record *record, const json *object_info)
 	json *asked = json_set(extra, "ct_case", json_new_with("node", record->node_id));
 
 	json_set_flag(asked, "in_half_precision", record->in_half_precision);
+	json_set_flag(asked, "is_abridged", record->is_abridged);
+	if (plan()->smoke.pdb && !debugger_was_quit) {
+		json_set_string(asked, "terminal", ttyname(STDOUT_FILENO));
+		json_set_string(
+		    asked, "title",
+		    strf("%s, %s", record->node, text_or(record->variation, "with plain inputs")));
+	}
 	json_set_flag(asked, "lists_missed_lines", record->law == LAW_MODEL);
 	char *text = json_text(extra);
 	json_free(extra);

@@ -1,13 +1,16 @@
 #include "smoke/schedule.h"
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "run/old_side.h"
 #include "run/plan.h"
 #include "smoke/confirming.h"
 #include "smoke/exploration.h"
 #include "smoke/fallbacks.h"
+#include "smoke/old_cases.h"
 #include "smoke/producers.h"
 #include "smoke/runner.h"
 #include "smoke/script_values.h"
@@ -38,6 +41,12 @@ static size_t node_count;
 static double deadline;
 
 #define NODE_EACH(node) for (struct scheduled_node *node = nodes; node < nodes + node_count; node++)
+
+static bool
+has_time(void)
+{
+	return clock_now() < deadline && !runner_debugger_was_quit();
+}
 
 static struct case_record
 keep_whole(const struct case_record *record)
@@ -110,8 +119,7 @@ start_nodes(bool with_models)
 	JSON_EACH_KEY (family, row, families()) {
 		NODE_EACH (node) {
 			while (has_more_starts(node) && (with_models || !node->tested.uses_models) &&
-			       same(node->starts.items[node->next_start].family, family) &&
-			       clock_now() < deadline)
+			       same(node->starts.items[node->next_start].family, family) && has_time())
 				try_to_start(node);
 		}
 	}
@@ -144,10 +152,12 @@ plan_variations(void)
 			list_add(&started, node->record.node);
 		} else if (has_more_starts(node)) {
 			node->record.reason = "budget";
-			node->record.why = "was not reached in time ([test.smoke] budget)";
+			node->record.why = plan()->smoke.pdb
+			                       ? "was not reached before you quit"
+			                       : "was not reached in time ([test.smoke] budget)";
 		}
 	}
-	const json *sent = clock_now() < deadline ? script_values(recorder->object_info, started) : NULL;
+	const json *sent = has_time() ? script_values(recorder->object_info, started) : NULL;
 	NODE_EACH (node)
 		if (node->exploration)
 			exploration_add_script(node->exploration, json_get(sent, node->record.node));
@@ -181,7 +191,7 @@ vary_nodes(const char *family, size_t most_each)
 			            (node->shares_model ? same(node->passed.family, family) : !family);
 			int turn = node->tested.uses_models ? TURN_WITH_MODELS : 1;
 			while (fits && turn-- && may_go_on(node) && node->variations < most_each &&
-			       clock_now() < deadline && exploration_peek(node->exploration)) {
+			       has_time() && exploration_peek(node->exploration)) {
 				vary(node, exploration_next(node->exploration));
 				any = true;
 			}
@@ -199,7 +209,7 @@ find_holders_of_models(void)
 		struct case_settings settings = node->passed;
 		settings.law = LAW_FREED;
 		if (node->exploration && may_go_on(node) && json_includes(suspects, node->record.node) &&
-		    clock_now() < deadline)
+		    has_time())
 			vary(node, settings);
 	}
 }
@@ -246,7 +256,7 @@ void
 schedule_run(struct recorder *opened, const struct list *named)
 {
 	recorder = opened;
-	deadline = clock_now() + plan()->smoke.budget;
+	deadline = plan()->smoke.pdb ? INFINITY : clock_now() + plan()->smoke.budget;
 	choose_nodes(named);
 	start_nodes(false);
 	start_nodes(true);
@@ -254,8 +264,15 @@ schedule_run(struct recorder *opened, const struct list *named)
 	vary_on_each_family(FIRST_VARIATIONS);
 	vary_on_each_family(SIZE_MAX);
 	find_holders_of_models();
+	struct list names = {0};
+	NODE_EACH (node)
+		list_add(&names, node->record.node);
+	if (old_side_is_there())
+		old_cases_run(recorder, &names, deadline);
 	NODE_EACH (node) {
-		node->record.cases_left = node->exploration ? (long)exploration_left(node->exploration) : 0;
+		node->record.cases_left =
+		    (long)(node->verdict->old_cases_left +
+		           (node->exploration ? exploration_left(node->exploration) : 0));
 		recorder_add_node(recorder, node->record);
 	}
 }

@@ -12,6 +12,9 @@
 #define SMOKE_TEXT SMOKE_FILE ".txt"
 #define SMOKE_FOLDER SMOKE_FILE "-pictures"
 
+/* Enough for a patch that works in the middle of a sampling. */
+#define ABRIDGED_STEPS 6
+
 enum mask_kind {
 	MASK_FIGURE,
 	MASK_EMPTY,
@@ -38,7 +41,7 @@ struct case_settings {
 	bool fills_texts;  /* that have no default, and are otherwise blank */
 	bool avoids_zero;  /* for numbers, where that is the default; and 1 for whole ones */
 	bool keeps_sizes;  /* the large defaults of widgets for a width, a height or a count of frames */
-	bool skips_sampling;
+	bool skips_sampling, is_abridged;
 	bool in_subgraph, without_pnginfo;
 	size_t model_rank; /* which of the files in its list of models */
 	int makers_passed; /* how many of the pack's makers of each of its inputs */

@@ -39,8 +39,16 @@ runs:
         path: |
           ${{ runner.temp }}/ct-cache/*
           !${{ runner.temp }}/ct-cache/runs
+          !${{ runner.temp }}/ct-cache/old-sides
         key: ${{ steps.plan.outputs.key }}
         restore-keys: ${{ steps.plan.outputs.key }}-
+    - id: old-side
+      if: ${{ steps.plan.outputs.old-side-key }}
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ runner.temp }}/ct-cache/old-sides
+        key: ${{ steps.plan.outputs.old-side-key }}
+        restore-keys: ${{ steps.plan.outputs.old-side-key }}-
     - id: test
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/test.sh" run
@@ -48,14 +56,34 @@ runs:
         INPUT_PACK: ${{ inputs.pack }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_OPTIONS: ${{ inputs.options }}
+        MATRIX_INDEX: ${{ strategy.job-index }}
         PLANNED_KEY: ${{ steps.plan.outputs.key }}
+        PLANNED_OLD_SIDE_KEY: ${{ steps.plan.outputs.old-side-key }}
     - if: ${{ !cancelled() && steps.test.outputs.key && steps.test.outputs.key != steps.cached.outputs.cache-matched-key }}
       uses: actions/cache/save@v6
       with:
         path: |
           ${{ runner.temp }}/ct-cache/*
           !${{ runner.temp }}/ct-cache/runs
+          !${{ runner.temp }}/ct-cache/old-sides
         key: ${{ steps.test.outputs.key }}
+    - if: ${{ !cancelled() && steps.test.outputs.old-side-key && steps.test.outputs.old-side-key != steps.old-side.outputs.cache-matched-key }}
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ runner.temp }}/ct-cache/old-sides
+        key: ${{ steps.test.outputs.old-side-key }}
+    - id: picture
+      if: ${{ !cancelled() && steps.test.outputs.picture }}
+      uses: actions/upload-artifact@v7
+      with:
+        path: ${{ steps.test.outputs.picture }}
+        archive: false
+        overwrite: true
+    - if: ${{ !cancelled() && steps.picture.outputs.artifact-url }}
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/test.sh" show
+      env:
+        PICTURE_URL: ${{ steps.picture.outputs.artifact-url }}
     - if: ${{ always() && steps.plan.outcome == 'success' }}
       uses: actions/upload-artifact@v7
       with:

@@ -2,7 +2,7 @@
 
 const nodeFindings = results.levels.flatMap((level) => level.findings).filter((finding) => finding.nodes);
 
-const isWaived = ({ name }) => [...nodeFindings, ...(results.waived ?? [])].some((finding) => finding.nodes?.includes(name));
+const isWaived = ({ name }) => [...nodeFindings, ...(results.waived ?? []), ...(results.since?.old ?? [])].some((finding) => finding.nodes?.includes(name));
 
 const failedExamples = ({ name }) =>
   results.workflows.filter(({ status, fault, node_type }) => status === "fail" && fault === "pack" && node_type === name);

@@ -135,7 +135,7 @@ function limitsView() {
   const { summary, provenance, lane } = results;
   const executed = summary.passed + summary.failed > 0;
   const others = Object.keys(data.ladder).filter(
-    (name) => !provenance.levels.includes(name) && !(executed && executes(name)),
+    (name) => name !== "since" && !provenance.levels.includes(name) && !(executed && executes(name)),
   );
   const idle = summary.skipped + summary.blocked;
   const limits = [
@@ -184,11 +184,13 @@ function overviewView() {
   return [
     runHeader(),
     failuresView(),
+    changesView(),
     skipsView(),
     levelFailed ? [ladderView(), galleryView()] : [galleryView(), ladderView()],
     nodesView(),
     linesView(),
     testsView(),
+    oldFindingsView(),
     waivedView(),
     el("div.columns", limitsView(), provenanceView()),
     logs.some(Boolean) && section("Logs", logs),

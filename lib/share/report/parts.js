@@ -107,7 +107,11 @@ function findingList(findings) {
           el("details", el("summary.quiet", `and ${others.length} more like it`), others.map((other) => el("p.mono.quiet", place(other)))),
         finding.workflow &&
           el("p", el("a", { href: fileUrl(finding.workflow), download: "" }, "A workflow that repeats it"), ", to drag into ComfyUI"),
-        finding.picture && linkedPicture(finding.picture, "The editor as this happened", "img.scene"),
+        finding.rerun && el("p", el("code.command", finding.rerun)),
+        finding.picture &&
+          (finding.rule === "output-changed"
+            ? el("figure", linkedPicture(finding.picture, "Before, after and the difference", "img.change"), el("p.quiet", "Before, after, and in red where they differ"))
+            : linkedPicture(finding.picture, "The editor as this happened", "img.scene")),
         finding.traceback &&
           (finding.workflow
             ? el("details", el("summary.quiet", "Traceback"), tracebackView(finding.traceback, finding.file))

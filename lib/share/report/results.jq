@@ -6,7 +6,7 @@
 def object: objects // {};
 def texts: [arrays[] | strings];
 def records: [arrays[] | objects];
-def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, case_id, workflow, picture, waiver, of} | with_entries(select(.value))));
+def findings: records | map({rule, severity, message, file, line} + ({traceback, nodes, variation, case_id, workflow, picture, rerun, waiver, of} | with_entries(select(.value))));
 def count(condition): map(select(condition)) | length;
 
 def facts: .record.facts | object;
@@ -109,7 +109,10 @@ facts_of("install") as $install
   troubles: (.troubles | records | map({level, message})),
   left_out: (.plan.left_out // []),
   warnings: ((.plan.warnings | texts) + .unused_waivers),
-  waived: (.waived | findings),
+  waived: (.waived | map(select(.is_old | not)) | findings),
+  since: (if .plan.since then (.plan.since | {revision, commit})
+    + (facts_of("since") | {mended, lines_not_run: (.lines_not_run | object), pictured: (.pictured | texts)})
+    + {old: (.waived | map(select(.is_old)) | findings)} else null end),
   tests: tests,
   timestamp: .plan.timestamp,
   pack: (.plan.pack | {name, source, branch}),

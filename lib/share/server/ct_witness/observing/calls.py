@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Awaitable
 from typing import Any
 
-from . import cases, constructing, facts, gpu, kept_models, logged, model_hooks, origins
+from . import cases, constructing, facts, gpu, kept_models, logged, model_hooks, origins, summaries
 from .journal import Journal
 from .origins import is_a
 from .signatures import Hooks
@@ -23,10 +23,7 @@ def tensor_state(tensor: Any) -> Any:
     torch = sys.modules["torch"]
     if tensor.is_meta or tensor.is_nested or tensor.layout != torch.strided:
         return None
-    sample = tensor.detach()
-    while sample.numel() > SAMPLED_VALUES:
-        longest = max(range(sample.dim()), key=sample.size)
-        sample = sample[(slice(None),) * longest + (slice(None, None, 3),)]
+    sample = summaries.thinned(tensor.detach(), SAMPLED_VALUES)
     values = sample.cpu().flatten().clone(memory_format=torch.contiguous_format)
     return tuple(tensor.shape), zlib.crc32(values.view(torch.uint8).numpy())
 

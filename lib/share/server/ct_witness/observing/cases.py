@@ -10,7 +10,7 @@ from typing import Any
 
 from ..lines import uses
 from ..lines.tracer import Tracing
-from . import summaries
+from . import debugger, summaries
 from .journal import Journal
 from .origins import is_a
 
@@ -21,7 +21,7 @@ MAY_VARY = re.compile(
 
 class Case:
     node: str | None = None
-    in_half_precision = lists_missed_lines = False
+    in_half_precision = lists_missed_lines = is_abridged = False
     names: set[str] = set()  # of the prompt's inputs
     parameters: set[str] | None = None  # of the node's function, once that has been called
     given: list[Any] = []
@@ -32,6 +32,8 @@ def begin(prompt: dict[str, Any], extra_data: dict[str, Any]) -> None:
     Case.node, Case.in_half_precision = asked.get("node"), asked.get("in_half_precision", False)
     Case.names = {name for node in prompt.values() for name in node.get("inputs", ())} if asked else set()
     Case.parameters, Case.lists_missed_lines = None, asked.get("lists_missed_lines", False)
+    Case.is_abridged = asked.get("is_abridged", False)
+    debugger.begin(asked.get("terminal"), asked.get("title", ""))
     if Tracing.tracer:
         Tracing.tracer.resume()
 
@@ -86,7 +88,7 @@ def end() -> None:
     Case.given = []
     tracer = Tracing.tracer
     ran = tracer.take_recent() if tracer else {}
-    if tracer and Case.parameters is not None:
+    if tracer and Case.parameters is not None and not debugger.Session.was_used:
         named = {}
         with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
             named = uses.of_inputs(tracer.pack, ran, Case.names, Case.parameters)

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import server as guard
-from . import calls, cases, exceptions, facts, gpu, loops, model_hooks, packages, results
+from . import calls, cases, debugger, exceptions, facts, gpu, loops, model_hooks, packages, results, summaries
 from .journal import Journal
 from .signatures import NEEDED, Hooks
 
@@ -100,6 +100,16 @@ def note_causes(result: Any) -> None:
         Journal.record("raised", owner=details["node_id"], chain=(chain := exceptions.chain(error)))
         if Journal.on_failure:
             Journal.on_failure(chain)
+        debugger.after_exception(error)
+
+
+def note_outputs(graph: Any, node: str, outputs: list[Any]) -> None:
+    if node == cases.Case.node:
+        Journal.record("outputs", node=node, data=cases.describe_outputs(outputs))
+    elif cases.Case.node and graph.get_node(node)["class_type"] == CASE_SAMPLER:
+        Journal.record("outputs", node=node, data=summaries.of_outputs(outputs[:1]))
+    elif not cases.Case.node and graph.get_parent_node_id(node) is None:
+        Journal.record("outputs", node=node, data=summaries.of_outputs_in_workflow(outputs))
 
 
 def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
@@ -112,7 +122,6 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
             Journal.graph, Journal.loop = dynprompt, asyncio.get_running_loop()
         is_ours = dynprompt is Journal.graph
         node, counts = dynprompt.get_node(current_item), dict[str, Any]()
-        is_summarized = current_item == cases.Case.node or node["class_type"] == CASE_SAMPLER
         if is_ours:
             Journal.record(
                 "enter",
@@ -139,9 +148,8 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
                 counts["declared"] = len(declared)
                 kinds = zip(declared, counts.pop("results", ()), strict=False)
                 counts["results"] = [{"declared": results.type_name(t), **seen} for t, seen in kinds]
-            if (outputs := counts.pop("outputs", None)) is not None and is_summarized:
-                shown = outputs if current_item == cases.Case.node else outputs[:1]
-                Journal.record("outputs", node=current_item, data=cases.describe_outputs(shown))
+            if (outputs := counts.pop("outputs", None)) is not None:
+                note_outputs(dynprompt, current_item, outputs)
             Journal.record("leave", node=current_item, result=outcome, twin=twin, **counts)
             if outcome == "failure":
                 note_causes(result)
@@ -203,7 +211,7 @@ def watch_results(execution: Any, hooks: Hooks) -> None:
         is_packs = calls.is_packs(named(args, kwargs).get("obj"))
         described = [results.describe(items, is_packs or bool(Journal.leftovers)) for items in outputs]
         COUNTS.get({}).update(returned=len(outputs), results=described)
-        if cases.Case.node:
+        if is_packs or cases.Case.node:
             COUNTS.get({})["outputs"] = outputs
         return outputs
 

@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+import json
 import math
+import re
 import sys
 import zlib
 from typing import Any
 
-from . import pictures, results
+from . import masking, pictures, results
 from .origins import is_a
 
 FINGERPRINT_LENGTH = 8
@@ -16,8 +18,14 @@ BLOCK = 65521
 # The copies that this makes must not take a case past its limit of memory.
 MOST_VALUES = 2**24
 MOST_MEMBERS = 4
+MOST_OTHER_MEMBERS = 256
+# A workflow is timed, and its pictures are large.
+MOST_VALUES_IN_WORKFLOW = 2**14
+# What differs between two runs of the same code: addresses, the place of ComfyUI, and its random names.
+UNSTABLE = re.compile(r"(?<= at )0x[0-9a-f]+|(?<!\S)\S*/runs/[0-9a-f]{16}(?=/)|(?<=_temp_)[a-z]{5}")
 DEEPEST = 4
 TEXT_CHARACTERS = 240
+LONGEST_TEXT = 2**20
 
 
 @functools.cache
@@ -34,14 +42,20 @@ def fingerprint(values: Any) -> list[float]:
     return [float(f"{number / math.sqrt(len(values)):.6g}") for number in sums]
 
 
-def of_tensor(tensor: Any) -> dict[str, Any]:
+def thinned(tensor: Any, most: int) -> Any:
+    while tensor.numel() > most:
+        longest = max(range(tensor.dim()), key=tensor.size)
+        tensor = tensor[(slice(None),) * longest + (slice(None, None, 3),)]
+    return tensor
+
+
+def of_tensor(tensor: Any, most: int) -> dict[str, Any]:
     numpy = sys.modules["numpy"]
     about: dict[str, Any] = {"dtype": str(tensor.dtype).removeprefix("torch."), "device": str(tensor.device)}
     with contextlib.suppress(Exception):  # it may be empty, sparse, nested, or without memory
         about["shape"] = list(tensor.shape)
-        if tensor.numel() > MOST_VALUES:
-            return about
-        values = tensor.detach().cpu().float().flatten().numpy()
+        tensor = thinned(tensor.detach(), most)
+        values = tensor.cpu().float().flatten().numpy()
         is_finite = numpy.isfinite(values)
         about["not_finite"] = int(len(values) - is_finite.sum())
         about["range"] = [float(end(values[is_finite])) for end in (numpy.min, numpy.max)]
@@ -52,14 +66,23 @@ def of_tensor(tensor: Any) -> dict[str, Any]:
     return about
 
 
-def of_value(value: Any, depth: int = DEEPEST) -> dict[str, Any]:
+def of_members(members: dict[Any, Any], depth: int, most: int) -> tuple[dict[Any, Any], dict[str, int]]:
+    """The first few, and a checksum of more."""
+    keys = list(members)
+    first = {key: of_value(members[key], depth - 1, most) for key in keys[:MOST_MEMBERS]}
+    rest = [of_value(members[key], min(depth - 1, 2), MOST_VALUES_IN_WORKFLOW) for key in keys[MOST_MEMBERS:]]
+    return first, {"rest": zlib.crc32(json.dumps(rest).encode())} if rest else {}
+
+
+def of_value(value: Any, depth: int = DEEPEST, most: int = MOST_VALUES) -> dict[str, Any]:
     """Without running any code of the pack's own types."""
     summary: dict[str, Any] = {
         "kind": type(value).__name__ if type(value) in (bool, list) else results.kind([value])
     }
     if type(value) is sys.modules["torch"].Tensor:
-        summary.update(of_tensor(value))
+        summary.update(of_tensor(value, most))
     elif type(value) is str:
+        value = UNSTABLE.sub("…", masking.masked(value[:LONGEST_TEXT]))
         checksum = zlib.crc32(value.encode(errors="replace"))
         summary.update(length=len(value), value=value[:TEXT_CHARACTERS], checksum=checksum)
     elif type(value) in (bool, int, float):
@@ -68,12 +91,12 @@ def of_value(value: Any, depth: int = DEEPEST) -> dict[str, Any]:
             value if is_plain else (hex if type(value) is int else repr)(value)[:TEXT_CHARACTERS]
         )
     elif depth and type(value) in (list, tuple):
-        summary.update(
-            length=len(value), members=[of_value(each, depth - 1) for each in value[:MOST_MEMBERS]]
-        )
+        first, rest = of_members(dict(enumerate(value[:MOST_OTHER_MEMBERS])), depth, most)
+        summary.update(length=len(value), members=list(first.values()), **rest)
     elif depth and type(value) is dict:
-        keys = sorted(key for key in value if type(key) is str)[:MOST_MEMBERS]
-        summary.update(length=len(value), members={key: of_value(value[key], depth - 1) for key in keys})
+        keys = sorted(key for key in value if type(key) is str)[:MOST_OTHER_MEMBERS]
+        first, rest = of_members({key: value[key] for key in keys}, depth, most)
+        summary.update(length=len(value), members=first, **rest)
     elif summary["kind"] == "object":
         summary["class"] = type(value).__name__
     return summary
@@ -90,6 +113,14 @@ def with_picture(value: Any) -> dict[str, Any]:
     return summary
 
 
-def of_outputs(outputs: list[Any]) -> list[dict[str, Any]]:
+def only_items(outputs: list[Any]) -> list[Any]:
     """ComfyUI has a list for each output, which has one item unless the node makes lists."""
-    return [with_picture(items[0] if is_a(items, list) and len(items) == 1 else items) for items in outputs]
+    return [items[0] if is_a(items, list) and len(items) == 1 else items for items in outputs]
+
+
+def of_outputs(outputs: list[Any]) -> list[dict[str, Any]]:
+    return [with_picture(value) for value in only_items(outputs)]
+
+
+def of_outputs_in_workflow(outputs: list[Any]) -> list[dict[str, Any]]:
+    return [of_value(value, 2, MOST_VALUES_IN_WORKFLOW) for value in only_items(outputs)]

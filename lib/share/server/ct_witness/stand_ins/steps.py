@@ -3,18 +3,21 @@
 from contextvars import ContextVar
 from typing import Any
 
+from ..observing.cases import Case
 from . import cuts, threads
 
 REAL_STEPS = 3
 
 
 class Sampling:
-    """One run of a sampler on a stand-in. The first, the middle and the last step are real."""
+    """One run of a sampler on a stand-in. The first, the middle and the last step are real; in a variation, the first."""
 
     def __init__(self, sigmas: list[float], batch: int, limits: dict[str, int]) -> None:
         self.sigmas, self.batch, self.limits = sigmas, batch, limits
         self.steps = max(1, len(sigmas) - 1)
         self.planned = sorted({n * (self.steps - 1) // (REAL_STEPS - 1) for n in range(REAL_STEPS)})
+        if Case.is_abridged:
+            self.planned = [0]
         self.real_sigmas: set[float] = set()
         self.is_real = True
         self.step = 0

@@ -1,0 +1,251 @@
+#include "diff/behaviour.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "expect/comparison.h"
+#include "expect/output.h"
+#include "graph/links.h"
+#include "judge/case_changes.h"
+#include "judge/summaries.h"
+#include "run/job.h"
+
+/* Rounding differs this much between processors and releases of torch. */
+#define TOLERANCE_ELSEWHERE 0.005
+
+struct comparing {
+	const struct stored_run *old, *new;
+	const char *then;
+	double tolerance;
+	struct case_changes of_cases;
+	struct behaviour_changes changes;
+};
+
+static void
+add(struct comparing *comparing, const char *node, struct behaviour_change change)
+{
+	struct behaviour_changes *changes = &comparing->changes;
+
+	if (node)
+		json_add_string(change.finding.nodes = json_new_array(), node);
+	changes->items = reallocate(changes->items, (changes->count + 1) * sizeof(change));
+	changes->items[changes->count++] = change;
+}
+
+static bool
+take_pictures(const struct comparing *comparing, struct behaviour_change *change, const json *old,
+              const json *new)
+{
+	for (size_t i = 0; i < json_count(old); i++) {
+		const char *before = json_string(json_at(old, i), "picture"),
+		           *after = json_string(json_at(new, i), "picture");
+		if (!before || !after || !path_is_plain_name(before) || !path_is_plain_name(after) ||
+		    !summaries_differ(json_at(old, i), json_at(new, i), comparing->tolerance))
+			continue;
+		change->before = strf("%s/" CASE_PICTURES "/%s", comparing->old->folder, before);
+		change->after = strf("%s/" CASE_PICTURES "/%s", comparing->new->folder, after);
+		return true;
+	}
+	return false;
+}
+
+static void
+add_of_case(struct comparing *comparing, const struct case_change *of_case)
+{
+	const struct case_record *old = &of_case->old->record, *new = &of_case->new->record;
+	const struct case_outcome *outcome = &of_case->new->outcome;
+	const char *words =
+	    of_case->is_regression
+	        ? strf("ran %s, and now it %s", comparing->then, text_or(outcome->words, "does not"))
+	        : strf("gives another result than %s: %s", comparing->then, of_case->difference);
+	struct behaviour_change change = {
+	    {of_case->is_regression ? "regression" : "output-changed",
+	     of_case->is_regression ? SEVERITY_ERROR : SEVERITY_WARNING,
+	     strf("%s, %s %s", text_or(new->variation, "with plain inputs"), new->node, words),
+	     outcome->place.file, outcome->place.line, outcome->traceback, .case_id = new->id},
+	    .prompt = new->prompt};
+
+	if (!take_pictures(comparing, &change, old->outputs, new->outputs))
+		take_pictures(comparing, &change, old->samplings, new->samplings);
+	add(comparing, new->node, change);
+}
+
+static json *
+load_of_job(const struct stored_run *run, const char *workflow, const char *file)
+{
+	return json_load(strf("%s/jobs/%s/%s", run->folder, workflow, file));
+}
+
+/* {id: summaries}, of the pack's nodes. */
+static json *
+results_of_nodes(const struct stored_run *run, const char *workflow)
+{
+	struct journal journal =
+	    journal_load(json_load_lines(strf("%s/jobs/%s/witness.ndjson", run->folder, workflow)));
+	json *results = json_new_object();
+
+	JOURNAL_EACH (fact, journal)
+		if (fact->kind == FACT_OUTPUTS && fact->node)
+			json_set(results, fact->node, json_share(fact->data));
+	return results;
+}
+
+struct compared_workflow {
+	const char *name;
+	const json *prompt, *before, *after;
+};
+
+static const char *
+difference_at(const struct comparing *comparing, const struct compared_workflow *workflow, const char *id)
+{
+	return summaries_difference(json_get(workflow->before, id), json_get(workflow->after, id),
+	                            comparing->tolerance);
+}
+
+static bool
+hides_result(const json *summaries)
+{
+	JSON_EACH (summary, summaries)
+		if (json_has(summary, "class") || json_has(summary, "members"))
+			return true;
+	return !json_count(summaries);
+}
+
+/* The types of the pack's nodes, up to this one, that may have changed what it gives; none if smoke has told.
+ */
+static struct list
+suspects_up_to(const struct comparing *comparing, const struct compared_workflow *workflow, const char *last)
+{
+	const json *upstream = prompt_upstream_of(workflow->prompt, last);
+	struct list hiding = {0};
+	const char *first = NULL;
+
+	/* They are in the order in which they ran. */
+	JSON_EACH_KEY (id, summaries, workflow->after) {
+		const char *type = json_has(upstream, id) ? prompt_type(workflow->prompt, id) : NULL;
+		if (type && (json_has(comparing->of_cases.changed, type) ||
+		             json_has(comparing->of_cases.unsteady, type)))
+			return (struct list){0};
+		if (type && !first && difference_at(comparing, workflow, id))
+			first = type;
+		if (type && !first && hides_result(summaries) && !list_has(&hiding, type))
+			list_add(&hiding, type);
+	}
+	if (first) {
+		hiding = (struct list){0};
+		list_add(&hiding, first);
+	}
+	return hiding;
+}
+
+static void
+add_of_workflow(struct comparing *comparing, const struct compared_workflow *workflow, const char *id,
+                struct behaviour_change change, const char *words)
+{
+	struct list suspects = suspects_up_to(comparing, workflow, id);
+
+	if (!suspects.count)
+		return;
+	change.finding = (struct finding){
+	    "output-changed", SEVERITY_WARNING,
+	    .message = strf("in the workflow %s, %s gives another result than %s: %s", workflow->name,
+	                    list_join(&suspects, " or "), comparing->then, words),
+	    .source = workflow->name};
+	add(comparing, suspects.items[0], change);
+	LIST_EACH (type, suspects)
+		json_set(comparing->of_cases.changed, type, NULL);
+}
+
+static void
+compare_results(struct comparing *comparing, const struct planned_workflow *planned,
+                const struct verdict *old, const struct verdict *new)
+{
+	const char *name = planned->name;
+	struct compared_workflow workflow = {name, load_of_job(comparing->new, name, "prompt.json"),
+	                                     results_of_nodes(comparing->old, name),
+	                                     results_of_nodes(comparing->new, name)};
+	struct comparison how = {"old_side", comparing->old->folder, .expect = planned->expect};
+
+	/* The page may have drawn a seed, or a script sends other values. */
+	if (!json_object_equal((json *)workflow.prompt, load_of_job(comparing->old, name, "prompt.json")))
+		return;
+	JSON_EACH (record, compare_outputs(&how, outputs_that_are_files(old), outputs_that_are_files(new),
+	                                   json_new_array())) {
+		const char *before =
+		               json_string(output_counterpart(record, outputs_that_are_files(old)), "path"),
+		           *after = json_string(record, "actual");
+		struct behaviour_change change = {
+		    .before = before && after ? strf("%s/%s", comparing->old->folder, before) : NULL,
+		    .after = before && after ? strf("%s/%s", comparing->new->folder, after) : NULL};
+		if (json_string(record, "mismatch") && json_string(record, "node"))
+			add_of_workflow(comparing, &workflow, json_string(record, "node"), change,
+			                json_string(record, "mismatch"));
+	}
+	JSON_EACH_KEY (id, summaries, workflow.after)
+		if (difference_at(comparing, &workflow, id))
+			add_of_workflow(comparing, &workflow, id, (struct behaviour_change){0},
+			                difference_at(comparing, &workflow, id));
+}
+
+/* One that fails now says so itself. */
+static void
+compare_workflow(struct comparing *comparing, const struct planned_workflow *planned)
+{
+	struct verdict old = verdict_load(load_of_job(comparing->old, planned->name, "verdict.json"));
+	struct verdict new = verdict_load(load_of_job(comparing->new, planned->name, "verdict.json"));
+	struct ending now = new.ending;
+
+	if (verdict_has_passed(&old) && verdict_has_passed(&new))
+		compare_results(comparing, planned, &old, &new);
+	if (verdict_has_passed(&old) && now.status == STATUS_SKIPPED && now.reason != REASON_KNOWN_BROKEN)
+		add(comparing, now.node_type,
+		    (struct behaviour_change){
+		        .finding = {"regression", SEVERITY_ERROR,
+		                    strf("the workflow %s passed %s, and now it is skipped: %s",
+		                         planned->name, comparing->then, text_or(now.error, "")),
+		                    now.file, now.line, now.traceback, .source = planned->name}});
+}
+
+/* ComfyUI refuses the prompt, as the breaking change has foretold. */
+static bool
+follows_from_schema(const struct case_change *of_case, const json *of_schemas)
+{
+	const struct judged_case *new = of_case->new;
+
+	JSON_EACH (change, new->outcome.end == CASE_REFUSED && !new->outcome.traceback ? of_schemas : NULL)
+		if (json_flag(change, "breaking") && same(json_string(change, "subject"), new->record.node))
+			return true;
+	return false;
+}
+
+static bool
+is_same_setting(const struct stored_run *old, const struct stored_run *new)
+{
+	return json_object_equal(old->install->packages_before, new->install->packages_before) &&
+	       same(text_or(old->install->comfyui_commit, ""), text_or(new->install->comfyui_commit, "")) &&
+	       same(old->plan->lane, new->plan->lane) &&
+	       json_object_equal(json_get(json_get(old->plan->document, "hardware"), "cpu"),
+	                         json_get(json_get(new->plan->document, "hardware"), "cpu"));
+}
+
+struct behaviour_changes
+behaviour_compare(const struct stored_run *old, const struct stored_run *new, const char *then)
+{
+	struct judged_cases before = judged_cases_load(strf("%s/" CASE_FILE, old->folder)),
+	                    after = judged_cases_load(strf("%s/" CASE_FILE, new->folder));
+	struct comparing comparing = {old, new, then,
+	                              .tolerance = is_same_setting(old, new) && !new->plan->cuda
+	                                               ? TOLERANCE_EXACT
+	                                               : TOLERANCE_ELSEWHERE};
+
+	json *of_schemas = json_new_array();
+
+	comparing.of_cases = case_changes_between(&before, &after, comparing.tolerance);
+	interface_compare(&old->interface, &new->interface, of_schemas);
+	ITEM_EACH (struct case_change, change, comparing.of_cases)
+		if (!follows_from_schema(change, of_schemas))
+			add_of_case(&comparing, change);
+	WORKFLOW_EACH (workflow, new->plan)
+		compare_workflow(&comparing, workflow);
+	comparing.changes.unsteady = comparing.of_cases.unsteady;
+	return comparing.changes;
+}
