@@ -145,11 +145,11 @@ LIBRARY += lib/jq/strict_filter.o
 
 LIBRARY += lib/judge/cache_misses.o
 LIBRARY += lib/judge/calls.o
+LIBRARY += lib/judge/case.o
 LIBRARY += lib/judge/case_changes.o
 LIBRARY += lib/judge/case_exception.o
 LIBRARY += lib/judge/case_file.o
 LIBRARY += lib/judge/case_judging.o
-LIBRARY += lib/judge/case_outcome.o
 LIBRARY += lib/judge/construction.o
 LIBRARY += lib/judge/draft.o
 LIBRARY += lib/judge/evidence.o

@@ -28,6 +28,9 @@ echo "lint: layers"
 sh mk/layers.sh || status=1
 run mandoc -Tlint -Wwarning man/*
 run actionlint .github/workflows/*.yml
+echo "lint: the workflow of ct-init --github"
+sed 's/@REPOSITORY@/some\/ct/; s/@REVISION@/v1/; s/@PACK@/./; s/@OPTIONS@/            --offline/' lib/share/tools/github-workflow.yml |
+	actionlint - || status=1
 run ruff check --quiet
 run ruff format --quiet --check
 run mypy --config-file .mypy.ini lib/share/server lib/share/tools

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/links.h"
+#include "judge/case.h"
 #include "judge/summaries.h"
 
 /* A slower machine may explain less. */

@@ -1,4 +1,4 @@
-/* What one case says about the node that it was for. A pure function of its record. */
+/* What one case says about the node that it was for. */
 #ifndef CT_JUDGE_CASE_OUTCOME_H
 #define CT_JUDGE_CASE_OUTCOME_H
 
@@ -48,7 +48,5 @@ struct case_outcome {
 	double seconds;              /* of the node itself */
 	json *findings;              /* about what else it did */
 };
-
-struct case_outcome judge_case(const struct case_record *record, const struct pack_record *pack);
 
 #endif

@@ -1,6 +1,7 @@
 #include "judge/smoke.h"
 
 #include "base/text.h"
+#include "judge/case.h"
 #include "judge/own_weights.h"
 #include "judge/smoke_findings.h"
 

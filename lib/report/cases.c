@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "graph/links.h"
-#include "judge/case_outcome.h"
+#include "judge/case.h"
 #include "run/rundir.h"
 
 /* A reader has no use for the numbers by which cases are compared. */

@@ -16,23 +16,20 @@
 #define FIRST_CALL_SHARE 0.25
 #define VARIATION_SLOWDOWN 4
 
-static json *ids; /* of the cases so far, as keys */
-
 /* Different settings may come to one prompt. */
 static bool
-is_new(const struct case_record *record)
+is_new(json *ids, const struct case_record *record)
 {
 	bool was_known = json_has(ids, record->id);
 
-	ids = ids ? ids : json_new_object();
 	json_set_flag(ids, record->id, true);
 	return !was_known;
 }
 
 void
-confirming_forget(struct case_record *record)
+confirming_forget(const struct tested_node *node, struct case_record *record)
 {
-	json_object_object_del(ids, record->id);
+	json_object_object_del(node->ids, record->id);
 	runner_forget(record);
 }
 
@@ -58,7 +55,7 @@ run_control(const struct tested_node *node, struct case_graph graph, const char 
 	control.node = node->verdict->name;
 	control.on_empty_cache = on_empty_cache;
 	control.allowed_seconds = allowed_seconds(node, of ? CASE_CONTROL : CASE_PLAIN);
-	if (is_new(&control)) {
+	if (is_new(node->ids, &control)) {
 		recorder_run(node->recorder, &control);
 		recorder_add_case(node->recorder, &control);
 	}
@@ -122,7 +119,7 @@ confirming_run(const struct tested_node *node, struct case_graph *graph, enum ca
 	const char *family = graph->settings.family;
 
 	*record = case_graph_record(graph, role, NULL);
-	if (!is_new(record)) {
+	if (!is_new(node->ids, record)) {
 		record->id = NULL;
 		return (struct case_outcome){.end = CASE_CACHED};
 	}

@@ -9,6 +9,7 @@ struct tested_node {
 	struct recorder *recorder;
 	const struct node_verdict *verdict;
 	struct generator generator;
+	json *ids;        /* of all nodes' cases so far, as keys */
 	bool uses_models; /* in its plain graph */
 	double deadline;  /* of the whole level */
 };
@@ -17,6 +18,6 @@ struct tested_node {
 struct case_outcome confirming_run(const struct tested_node *node, struct case_graph *graph,
                                    enum case_role role, struct case_record *record);
 /* For one that was not written, and is to come again. */
-void confirming_forget(struct case_record *record);
+void confirming_forget(const struct tested_node *node, struct case_record *record);
 
 #endif

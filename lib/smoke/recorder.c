@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "judge/case.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"

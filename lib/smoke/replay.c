@@ -1,6 +1,7 @@
 #include "smoke/replay.h"
 
 #include "base/text.h"
+#include "judge/case.h"
 
 #define LISTED_CHANGES 20
 

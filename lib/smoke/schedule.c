@@ -176,7 +176,7 @@ vary(struct scheduled_node *node, struct case_settings settings)
 	if (record.id && exploration_take(node->exploration, &graph, &record, outcome.end))
 		recorder_add_case(recorder, &record);
 	else if (record.id)
-		confirming_forget(&record);
+		confirming_forget(&node->tested, &record);
 	case_graph_free(&graph);
 }
 
@@ -226,7 +226,7 @@ static void
 choose_nodes(const struct list *named)
 {
 	struct list all = json_strings(recorder->verdict.pack.nodes);
-	json *usable = json_new_array();
+	json *usable = json_new_array(), *ids = json_new_object();
 
 	node_count = 0;
 	nodes = allocate((all.count + 1) * sizeof(*nodes));
@@ -235,8 +235,8 @@ choose_nodes(const struct list *named)
 		if (!record.reason)
 			json_add_string(usable, record.node);
 		if (named->count ? list_has(named, record.node) : plan_shard_has(i))
-			nodes[node_count++] =
-			    (struct scheduled_node){record, .tested = {recorder, .deadline = deadline}};
+			nodes[node_count++] = (struct scheduled_node){
+			    record, .tested = {recorder, .ids = ids, .deadline = deadline}};
 	}
 	producers = producers_open(recorder->object_info, usable, plan()->smoke.inputs);
 	NODE_EACH (node) {

@@ -65,7 +65,7 @@ differences(const json *schema, const json *sent)
 json *
 script_values(const json *object_info, struct list nodes)
 {
-	bool has_scripts = json_count(json_get(step_need(LEVEL_REGISTRATION), "script_folders"));
+	bool has_scripts = json_count(json_get(step_load(LEVEL_REGISTRATION).facts, "script_folders"));
 	json *types =
 	         has_scripts && plan()->levels & LEVELS_WITH(runs_scripts) ? named_in_scripts(nodes) : NULL,
 	     *values = json_new_object();

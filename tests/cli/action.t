@@ -77,6 +77,25 @@ tests_shards() {
 }
 check "test runs a shard with its options as text, and keeps ct-run's exit status" tests_shards
 
+changed_pictures() {
+	faults_pack 30 success
+	git -C faults init -q
+	git -C faults add .
+	git -C faults -c user.name=test -c user.email=test@example.invalid commit -qm first
+	export INPUT_PACK=faults INPUT_SHARD='' INPUT_OPTIONS=--since=HEAD GITHUB_STEP_SUMMARY="$scratch/summary"
+	exits 0 sh "$actions/test/test.sh" plan
+	output old-side-key >key
+	has key "ct-old-side-$(git -C faults rev-parse HEAD)-"
+	PLANNED_OLD_SIDE_KEY=$(cat key) exits 0 sh "$actions/test/test.sh" run
+	output old-side-key >saved
+	has saved "$(cat key)-"
+	json "$(output run)/results.json" '.levels[-1] | [.name, .status]' '["since","pass"]'
+	PICTURE_URL=https://example.invalid/7 exits 0 sh "$actions/test/test.sh" show
+	has summary '](https://example.invalid/7)](https://example.invalid/7)'
+	rm -rf faults/.git
+}
+check "with --since, the old side has a cache of its own, and the summary takes a picture" changed_pictures
+
 artifact_of() {
 	env INPUT_PACK=faults INPUT_NAME=results "$@" sh "$actions/test/test.sh" plan
 	output artifact

@@ -188,13 +188,41 @@ github() {
 	exits 0 ct-init --github --ct-repository some/ct --ct-revision v1 pack
 	has out '- uses: some/ct/.github/actions/test@v1'
 	has out 'pack: "pack"'
+	has out "'--since=HEAD^'"
 	lacks out write
 	no_file run
 	refuses '--ct-revision must be' --github --ct-repository some/ct --ct-revision 'a: b' pack
+	refuses 'cannot take --models' --github --ct-repository some/ct --ct-revision v1 --models . pack
+	refuses 'would not find' --github --ct-repository some/ct --ct-revision v1 -c /dev/null pack
+	: >'pack/c: #.toml'
+	exits 0 ct-init --github --ct-repository some/ct --ct-revision v1 --no-shots -W a -c "$PWD/pack/c: #.toml" pack
+	equal "$(sed -n '/options: |/,/pull_request/s/^ *\(--.*\)/\1/p' out | tr '\n' ';')" '--config=pack/c: #.toml;--workflow=a;--no-shots;'
 	exits 0 ct-init pack
 	prints_nothing git status --short run
 }
 check "--github prints a workflow, and git does not see a run directory" github
+
+since_and_nodes() {
+	new_pack workflows/a.json
+	rm -rf .git
+	refuses 'needs a pack in a git repository' --since main pack
+	git -C pack init -q
+	git -C pack add .
+	git -C pack -c user.name=test -c user.email=test@example.invalid commit -qm first
+	refuses 'has no revision "v9"' --since v9 pack
+	refuses '--since does not go with --watch' --since HEAD --watch pack
+	refuses '--pdb needs a node' --pdb pack
+	refuses '--pdb needs a terminal' --pdb --node A pack
+	exits 0 ct-init --since HEAD --node A --fresh pack
+	json run/plan.json '[.levels[].name, .smoke.nodes[]] | join(" ")' 'install registration smoke since A'
+	json run/plan.json '.since.command[:3] | join(" ")' "--node=A --old-side --since=$(git -C pack rev-parse HEAD)"
+	echo 'edited = 1' >>pack/__init__.py
+	cp pack/workflows/a.json pack/workflows/b.json
+	exits 0 ct-init --since HEAD --old-side -W b pack
+	lacks "$(jq -r .pack.dir run/plan.json)/__init__.py" edited
+	json run/plan.json '[.levels[].name | select(test("execution|since"))] + [.workflows[] | select(.selected).name]' '["execution_light","b"]'
+}
+check "--since and --node choose the levels, and the old side has old code and today's workflows" since_and_nodes
 
 origin() {
 	new_pack

@@ -153,7 +153,7 @@ check "too few lines fail a run, and lines that were not measured do not pass it
 
 lines_of_shards() {
 	for number in 1 2; do
-		shard $number '["Blur", "Sharpen"]'
+		shard $number "$(echo '["Blur"] ["Sharpen"]' | cut -d ' ' -f $number)"
 		jq '.least_lines = 75' "shard$number/plan.json" >plan.json
 		mv plan.json "shard$number/"
 		mv "shard$number" run

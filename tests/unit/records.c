@@ -10,7 +10,8 @@
 #define INSTALLATION                                                                                         \
 	"{'mode':'cached','comfyui_version':'0.3.1','comfyui_commit':null,'frontend_version':'1.2',"         \
 	"'python_version':'3.12.1','comfyui_dir':'/c','custom_nodes_dir':'/c/n','pack_dir':'/c/n/p',"        \
-	"'python':'/v/python','node_map':'/m','dependencies':['d'],'packages_before':{'a':'1'},"             \
+	"'python':'/v/python','node_map':'/m','line_tracer':'/"                                              \
+	"t','dependencies':['d'],'packages_before':{'a':'1'},"                                               \
 	"'packages':{'a':'2'},'pack_changed_environment':true,'models_protection':'mounts',"                 \
 	"'server_args':['--x'],'server_env':{'PATH':'/v'},'env_vars':['KEY'],'built_folders':['x/'],"        \
 	"'reads_pack_files':true,'torch_triple':{'torch':'2.9','torchvision':'0.24','torchaudio':null}}"

@@ -3,6 +3,7 @@
 
 #include "base/home.h"
 #include "base/text.h"
+#include "judge/case.h"
 #include "literals.h"
 #include "run/plan.h"
 #include "run/rundir.h"

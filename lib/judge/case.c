@@ -1,4 +1,4 @@
-#include "judge/case_outcome.h"
+#include "judge/case.h"
 
 #include "base/text.h"
 #include "graph/links.h"
