@@ -83,6 +83,8 @@ compare_behaviour(const struct stored_run *old, const struct stored_run *new, js
 		change_add(breaks ? breaking : other, finding.rule, subject,
 		           breaks ? "workflows that use it so fail" : NULL, "%s", finding.message);
 	}
+	JSON_EACH (words, changes.unchecked)
+		change_add(other, "unchecked", "results", NULL, "%s", json_as_string(words));
 	FINDING_EACH (finding, findings)
 		json_object_object_del(finding.document, "is_old");
 	findings_match(mended, findings, NULL);

@@ -212,6 +212,27 @@ looks_like_commit(const char *revision)
 	return revision && strlen(revision) >= 7 && !revision[strspn(revision, HEX_DIGITS)];
 }
 
+/* A local repository has its submodules at hand, whatever their addresses are. */
+static struct list
+submodule_update(const char *source, const char *clone)
+{
+	const char *paths = *source == '/'
+	                        ? git_output(clone, WORDS("config", "-f", ".gitmodules", "--get-regexp",
+	                                                  "^submodule\\..*\\.path$"))
+	                        : NULL;
+	struct list rows = text_split(text_or(paths, ""), "\n"), arguments = {0};
+
+	LIST_EACH (row, rows) {
+		const char *end = strstr(row, ".path "),
+		           *local = end ? strf("%s/%s", source, end + strlen(".path ")) : NULL;
+		if (local && !path_climbs(local) && file_exists(strf("%s/.git", local)))
+			list_extend(&arguments, WORDS("-c", "protocol.file.allow=always", "-c",
+			                              strf("%.*s.url=%s", (int)(end - row), row, local)));
+	}
+	list_extend(&arguments, WORDS("submodule", "--quiet", "update", "--init", "--recursive"));
+	return arguments;
+}
+
 enum exit_code
 git_clone(const char *source, const char *revision, const char *into, double timeout_seconds, char **error)
 {
@@ -232,9 +253,8 @@ git_clone(const char *source, const char *revision, const char *into, double tim
 		status = git_run(into, source, WORDS("checkout", "--quiet", revision, "--"),
 		                 deadline - clock_now(), &capture);
 	if (status == 0 && file_exists(strf("%s/.gitmodules", into)))
-		status =
-		    git_run(into, source, WORDS("submodule", "--quiet", "update", "--init", "--recursive"),
-		            deadline - clock_now(), &capture);
+		status = git_run(into, source, submodule_update(source, into).items, deadline - clock_now(),
+		                 &capture);
 	*error = NULL;
 	if (status == 0)
 		return EXIT_PASSED;

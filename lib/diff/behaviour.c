@@ -7,7 +7,7 @@
 #include "graph/links.h"
 #include "judge/case_changes.h"
 #include "judge/summaries.h"
-#include "run/job.h"
+#include "run/step.h"
 
 /* Rounding differs this much between processors and releases of torch. */
 #define TOLERANCE_ELSEWHERE 0.005
@@ -17,6 +17,7 @@ struct comparing {
 	const char *then;
 	double tolerance;
 	struct case_changes of_cases;
+	json *steady; /* as keys, the nodes that have run in smoke, and not differed from themselves */
 	struct behaviour_changes changes;
 };
 
@@ -137,6 +138,18 @@ suspects_up_to(const struct comparing *comparing, const struct compared_workflow
 	return hiding;
 }
 
+/* A workflow runs only once on each side. A seed below 0 asks for a random one. */
+static bool
+may_be_random(const struct comparing *comparing, const struct compared_workflow *workflow, const char *last)
+{
+	JSON_EACH_KEY (id, flag, prompt_upstream_of(workflow->prompt, last))
+		if (json_has(workflow->after, id) &&
+		    (!json_has(comparing->steady, text_or(prompt_type(workflow->prompt, id), "")) ||
+		     json_number(prompt_inputs(workflow->prompt, id), "seed") < 0))
+			return true;
+	return false;
+}
+
 static void
 add_of_workflow(struct comparing *comparing, const struct compared_workflow *workflow, const char *id,
                 struct behaviour_change change, const char *words)
@@ -145,6 +158,13 @@ add_of_workflow(struct comparing *comparing, const struct compared_workflow *wor
 
 	if (!suspects.count)
 		return;
+	if (may_be_random(comparing, workflow, id)) {
+		const char *note = strf(
+		    "why the workflow %s gives another result: a node in it may be random", workflow->name);
+		if (!json_includes(comparing->changes.unchecked, note))
+			json_add_string(comparing->changes.unchecked, note);
+		return;
+	}
 	change.finding = (struct finding){
 	    "output-changed", SEVERITY_WARNING,
 	    .message = strf("in the workflow %s, %s gives another result than %s: %s", workflow->name,
@@ -165,9 +185,13 @@ compare_results(struct comparing *comparing, const struct planned_workflow *plan
 	                                     results_of_nodes(comparing->new, name)};
 	struct comparison how = {"old_side", comparing->old->folder, .expect = planned->expect};
 
-	/* The page may have drawn a seed, or a script sends other values. */
-	if (!json_object_equal((json *)workflow.prompt, load_of_job(comparing->old, name, "prompt.json")))
+	/* The page may have drawn a seed, or a node has a new widget. */
+	if (!json_object_equal((json *)workflow.prompt, load_of_job(comparing->old, name, "prompt.json"))) {
+		json_add_string(comparing->changes.unchecked,
+		                strf("the results of the workflow %s, whose prompt was another %s", name,
+		                     comparing->then));
 		return;
+	}
 	JSON_EACH (record, compare_outputs(&how, outputs_that_are_files(old), outputs_that_are_files(new),
 	                                   json_new_array())) {
 		const char *before =
@@ -194,7 +218,7 @@ compare_workflow(struct comparing *comparing, const struct planned_workflow *pla
 	struct verdict new = verdict_load(load_of_job(comparing->new, planned->name, "verdict.json"));
 	struct ending now = new.ending;
 
-	if (verdict_has_passed(&old) && verdict_has_passed(&new))
+	if (status_of(old.observed) == STATUS_PASS && status_of(new.observed) == STATUS_PASS)
 		compare_results(comparing, planned, &old, &new);
 	if (verdict_has_passed(&old) && now.status == STATUS_SKIPPED && now.reason != REASON_KNOWN_BROKEN)
 		add(comparing, now.node_type,
@@ -215,6 +239,29 @@ follows_from_schema(const struct case_change *of_case, const json *of_schemas)
 		if (json_flag(change, "breaking") && same(json_string(change, "subject"), new->record.node))
 			return true;
 	return false;
+}
+
+static json *
+cut_short(const struct stored_run *run)
+{
+	json *nodes = json_new_object();
+
+	JSON_EACH_KEY (node, record, json_get(step_load_from(run->folder, LEVEL_SMOKE).facts, "nodes"))
+		if (json_number(record, "cases_left") > 0 || same(json_string(record, "reason"), "budget"))
+			json_set(nodes, node, NULL);
+	return nodes;
+}
+
+static void
+note_unchecked(struct comparing *comparing, const json *nodes, const char *why)
+{
+	struct list names = {0};
+
+	JSON_EACH_KEY (node, unused, nodes)
+		list_add(&names, node);
+	if (names.count)
+		json_add_string(comparing->changes.unchecked,
+		                strf("the results of %s, %s", list_abridge(&names), why));
 }
 
 static bool
@@ -240,12 +287,19 @@ behaviour_compare(const struct stored_run *old, const struct stored_run *new, co
 	json *of_schemas = json_new_array();
 
 	comparing.of_cases = case_changes_between(&before, &after, comparing.tolerance);
+	comparing.steady = json_new_object();
+	comparing.changes.unchecked = json_new_array();
+	ITEM_EACH (struct judged_case, each, after)
+		if (each->outcome.end == CASE_RAN &&
+		    !json_has(comparing.of_cases.unsteady, each->record.node))
+			json_set(comparing.steady, each->record.node, NULL);
+	note_unchecked(&comparing, comparing.of_cases.unsteady, "which differ from run to run");
+	note_unchecked(&comparing, cut_short(old), strf("some of whose cases were not run %s", then));
 	interface_compare(&old->interface, &new->interface, of_schemas);
 	ITEM_EACH (struct case_change, change, comparing.of_cases)
 		if (!follows_from_schema(change, of_schemas))
 			add_of_case(&comparing, change);
 	WORKFLOW_EACH (workflow, new->plan)
 		compare_workflow(&comparing, workflow);
-	comparing.changes.unsteady = comparing.of_cases.unsteady;
 	return comparing.changes;
 }

@@ -15,7 +15,7 @@ struct behaviour_change {
 struct behaviour_changes {
 	struct behaviour_change *items;
 	size_t count;
-	json *unsteady; /* as keys, the nodes that were not compared, since they differ from run to run */
+	json *unchecked; /* what could not be compared, in words */
 };
 
 /* The new run must be the run directory. then is "at v1.2", or the like. */

@@ -78,7 +78,6 @@ add_behaviour(struct step *step, const struct stored_run *old, const struct stor
 	struct behaviour_changes changes = behaviour_compare(old, new, strf("at %s", plan()->since.revision));
 	const json *known = findings_so_far();
 	struct picture sheet = {0};
-	struct list unsteady = {0};
 
 	json_set(step->facts, "pictured", json_new_array());
 	ITEM_EACH (struct behaviour_change, change, changes)
@@ -87,12 +86,7 @@ add_behaviour(struct step *step, const struct stored_run *old, const struct stor
 			add_finding(step, *change, &sheet);
 	if (sheet.pixels)
 		pixels_save(run_path(FOLDER "/changes.png"), &sheet);
-	JSON_EACH_KEY (node, unused, changes.unsteady)
-		list_add(&unsteady, node);
-	if (unsteady.count)
-		json_add_string(
-		    json_get(step->facts, "unchecked"),
-		    strf("the results of %s, which differ from run to run", list_abridge(&unsteady)));
+	json_unite(json_get(step->facts, "unchecked"), changes.unchecked);
 }
 
 static void
@@ -128,7 +122,7 @@ since_level_run(void)
 
 	file_remove(run_path(FOLDER));
 	if (!plan()->since.commit)
-		return step_skip("--since names no revision");
+		return step_skip("there is no earlier revision to compare with");
 	if (!old_side_is_there())
 		die(EXIT_USAGE, "%s has not been tested; run ct-since --old-side after ct-install",
 		    plan()->since.revision);
@@ -143,8 +137,9 @@ since_level_run(void)
 		json_add_string(json_get(step->facts, "unchecked"),
 		                "whether the changed lines ran, since no lines were measured");
 	if (!old.interface.nodes || !new.interface.nodes)
-		return step_skip(strf("the pack does not load at %s, so there is nothing to compare",
-		                      plan()->since.revision));
+		return step_skip(
+		    strf("the pack fails its install or registration at %s, so there is nothing to compare",
+		         plan()->since.revision));
 	add_breaking(step, &old, &new);
 	add_behaviour(step, &old, &new);
 	return step_finish();

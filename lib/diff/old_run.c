@@ -48,7 +48,7 @@ describe(void)
 	           text_or(install->comfyui_commit, ""), text_or(install->frontend_version, ""),
 	           text_or(install->python_version, ""), json_text(install->packages));
 	for (const char *const *key = WORDS("config_digest", "lane", "levels", "workflows", "smoke", "models",
-	                                    "offline", "novram");
+	                                    "offline", "shots", "novram");
 	     *key; key++)
 		buf_printf(&description, "%s\n", json_text(json_get(plan()->document, *key)));
 	buf_printf(&description, "%s\n", json_string_or(json_get(plan()->document, "hardware"), "cpu", ""));
@@ -61,9 +61,13 @@ describe(void)
 		else
 			add_digest(&description, path);
 	}
-	add_digest(&description, home_program("ct-smoke"));
+	if (plan()->models)
+		buf_printf(&description, "%s\n",
+		           tree_fingerprint((struct tree){plan()->models, .follow_links = true}));
+	for (enum level level = 0; level < LEVEL_COUNT; level++)
+		add_digest(&description, home_program(levels[level].command[0]));
 	buf_printf(&description, "%s",
-	           tree_digest((struct tree){home_data("server"), .wanted = is_no_bytecode}));
+	           tree_digest((struct tree){path_parent(home_data("server")), .wanted = is_no_bytecode}));
 	return description.data;
 }
 

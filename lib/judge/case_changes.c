@@ -26,8 +26,11 @@ judged_cases_load(const char *path)
 			continue;
 		cases.items = reallocate(cases.items, (cases.count + 1) * sizeof(*cases.items));
 		json_set_number(cases.places, line.smoke_case.id, (double)cases.count);
-		cases.items[cases.count++] = (struct judged_case){case_record_keep(&line.smoke_case),
-		                                                  judge_case(&line.smoke_case, &pack)};
+		struct judged_case *added = &cases.items[cases.count++];
+		*added = (struct judged_case){case_record_keep(&line.smoke_case),
+		                              .outcome = judge_case(&line.smoke_case, &pack)};
+		JOURNAL_EACH (fact, line.smoke_case.facts)
+			added->without_hub |= fact->without_hub;
 	}
 	buf_free(&reader.text);
 	return cases;
@@ -124,7 +127,8 @@ change_of(const struct judged_cases *old_cases, const struct judged_case *new, d
 {
 	const struct judged_case *old = judged_cases_find(old_cases, new->record.id);
 
-	if (!old || !has_returned(old) || new->record.role == CASE_CONTROL)
+	if (!old || !has_returned(old) || new->record.role == CASE_CONTROL ||
+	    old->without_hub != new->without_hub)
 		return (struct case_change){0};
 	if (is_regression(old, new))
 		return (struct case_change){old, new, .is_regression = true};
@@ -142,14 +146,17 @@ case_changes_between(const struct judged_cases *old, const struct judged_cases *
 	note_unsteady(changes.unsteady, old);
 	note_unsteady(changes.unsteady, new);
 	ITEM_EACH (struct judged_case, each, *new)
+		if (change_of(old, each, tolerance).difference && is_fed_by(&each->record, changes.unsteady))
+			json_set(changes.unsteady, each->record.node, NULL);
+	ITEM_EACH (struct judged_case, each, *new)
 		if (change_of(old, each, tolerance).difference &&
 		    !json_has(changes.unsteady, each->record.node))
 			json_set(changes.changed, each->record.node, NULL);
 	ITEM_EACH (struct judged_case, each, *new) {
 		struct case_change change = change_of(old, each, tolerance);
 		const struct case_record *record = &each->record;
-		bool is_doubtful = json_has(changes.unsteady, record->node) ||
-		                   is_fed_by(record, changes.unsteady) || is_fed_by(record, changes.changed);
+		bool is_doubtful =
+		    json_has(changes.unsteady, record->node) || is_fed_by(record, changes.changed);
 		if (!change.new || (change.difference && is_doubtful) || is_told(&changes, change) ||
 		    (change.is_regression && has_run_on_second_try(new, record)))
 			continue;

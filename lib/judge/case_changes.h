@@ -7,6 +7,7 @@
 struct judged_case {
 	struct case_record record; /* without its facts and lines */
 	struct case_outcome outcome;
+	bool without_hub; /* which would have given it other weights */
 };
 
 struct judged_cases {

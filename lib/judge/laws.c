@@ -101,17 +101,26 @@ judge_batch(const struct case_record *first, const struct case_record *second, c
 	return (struct breach){0};
 }
 
+/* A text or a number beside them often tells the device or the time. */
+static json *
+tensors_among(const json *outputs)
+{
+	json *tensors = json_new_array();
+
+	JSON_EACH (output, outputs)
+		if (summary_tensor(output))
+			json_add(tensors, json_share(output));
+	return tensors;
+}
+
 static struct breach
 judge_device(const struct case_record *before, const struct case_record *record)
 {
-	const char *words = summaries_difference(before->outputs, record->outputs, TOLERANCE_ALIKE);
+	const char *words = summaries_difference(tensors_among(before->outputs),
+	                                         tensors_among(record->outputs), TOLERANCE_ALIKE);
 	json *value = json_get(prompt_inputs(before->prompt, before->node_id), text_or(record->varied, ""));
-	bool has_tensor = false;
 
-	/* Another node may only name the device. */
-	JSON_EACH (output, record->outputs)
-		has_tensor |= summary_tensor(output) != NULL;
-	if (!words || !has_tensor)
+	if (!words)
 		return (struct breach){0};
 	return (struct breach){"paths-differ",
 	                       strf("gave another result than with %s: %s", json_text(value), words),
@@ -143,9 +152,13 @@ judge_model(const struct case_record *reference, const struct case_record *recor
 static struct breach
 judge_seed(const struct case_record *before, const struct case_record *record)
 {
+	const json *tensors = tensors_among(before->outputs);
+	const char *of_outputs =
+	    json_count(tensors)
+	        ? summaries_difference(tensors, tensors_among(record->outputs), TOLERANCE_EXACT)
+	        : summaries_difference(before->outputs, record->outputs, TOLERANCE_EXACT);
 	const char *words =
-	    text_or(summaries_difference(before->outputs, record->outputs, TOLERANCE_EXACT),
-	            summaries_difference(before->samplings, record->samplings, TOLERANCE_EXACT));
+	    text_or(of_outputs, summaries_difference(before->samplings, record->samplings, TOLERANCE_EXACT));
 
 	if (!words || summaries_differ(before->inputs, record->inputs, TOLERANCE_EXACT))
 		return (struct breach){0};

@@ -42,12 +42,13 @@ summary_differs(const json *a, const json *b, double tolerance)
 {
 	double allowed = tolerance * fmax(largest(a), largest(b));
 
-	for (const char *const *key = WORDS("kind", "shape", "length", "checksum"); *key; key++)
+	for (const char *const *key = WORDS("kind", "shape", "length", "checksum", "not_finite"); *key; key++)
 		if (!json_object_equal(json_get(a, *key), json_get(b, *key)))
 			return true;
-	/* A checksum allows for no rounding. */
-	if (tolerance <= TOLERANCE_EXACT && !json_object_equal(json_get(a, "rest"), json_get(b, "rest")))
-		return true;
+	/* These allow for no rounding. */
+	for (const char *const *key = WORDS("rest", "dtype"); *key && tolerance <= TOLERANCE_EXACT; key++)
+		if (!json_object_equal(json_get(a, *key), json_get(b, *key)))
+			return true;
 	if (json_is_number(json_get(a, "value")))
 		return fabs(json_number(a, "value") - json_number(b, "value")) > allowed;
 	return !json_object_equal(json_get(a, "value"), json_get(b, "value")) ||
@@ -112,6 +113,9 @@ summaries_both_sides(const json *a, const json *b)
 {
 	const json *first = summary_tensor(a), *second = summary_tensor(b);
 
+	if (first && second && !same(json_string(first, "dtype"), json_string(second, "dtype")))
+		return strf("%s in %s, and then in %s", summary_describe(a),
+		            json_string_or(first, "dtype", ""), json_string_or(second, "dtype", ""));
 	if (first && second && summaries_share_shape(first, second))
 		return strf("%s, and others that differ from them by about %.2g", summary_describe(a),
 		            summaries_distance(first, second));

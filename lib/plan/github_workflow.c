@@ -72,7 +72,7 @@ carried_options(const struct run_options *options)
 		                                  "--fail-fast", "--quiet", "--verbose")) ||
 		                   (same(name, "--comfyui") && source_is_remote(options->comfyui) &&
 		                    same(options->comfyui, git_public(options->comfyui)));
-		if (!is_portable)
+		if (!is_portable || starts_with(option, "--workflow=/"))
 			die(EXIT_USAGE,
 			    "the workflow cannot take %s, which is about this machine or this run; drop it%s",
 			    name,

@@ -159,10 +159,7 @@ check_since_and_nodes(void)
 		die(EXIT_USAGE, "--pdb needs a terminal; run it at one, and do not redirect its output");
 	if (given.old_side && !given.since)
 		die(EXIT_USAGE, "--old-side needs --since");
-	if (given.old_side) {
-		given.no_shots = true;
-		given.fail_fast = false;
-	}
+	given.fail_fast &= !given.old_side;
 }
 
 struct run_options

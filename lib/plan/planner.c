@@ -510,7 +510,8 @@ planner_make(const struct run_options *options, const struct pack *pack)
 	json_set(planner.plan, "pack", pack_describe(pack, &planner.warnings));
 	plan_origin(&planner);
 	json_set(planner.plan, "since",
-	         options->since && !options->old_side ? since_describe(options, pack) : NULL);
+	         options->since && !options->old_side ? since_describe(options, pack, &planner.warnings)
+	                                              : NULL);
 	read_config(&planner);
 	plan_lane(&planner);
 	plan_environment(&planner);

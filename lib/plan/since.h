@@ -5,8 +5,8 @@
 #include "plan/options.h"
 #include "plan/pack.h"
 
-/* For the plan's "since": {revision, commit, command}. A revision that the pack lacks ends the program. */
-json *since_describe(const struct run_options *options, const struct pack *pack);
+/* The plan's "since", or NULL if the revision has no such pack. One that git lacks ends the program. */
+json *since_describe(const struct run_options *options, const struct pack *pack, struct list *warnings);
 /* Point the finished plan of an old side at a clone of the revision. */
 void since_take_old_code(json *plan, const struct run_options *options);
 

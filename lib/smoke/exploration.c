@@ -110,6 +110,7 @@ exploration_open(const struct generator *generator, struct case_settings passed,
 	awkward_add_video_latent(&varying);
 	vary_inputs(&varying, first->uses, false);
 	share_cases(&varying, (size_t)exploration->left.idle_choices);
+	vary_all_amounts(&varying);
 	vary_feeders(&varying, first->uses);
 	law_cases_at_end(&varying, first, is_costly);
 	add_all(exploration, varying_close(&varying));

@@ -13,6 +13,8 @@
 #define AFFORDABLE_AMOUNT 100
 #define MOST_COMPARED_VALUES 4
 #define SMALLEST_SIDE 64
+#define NUDGE 0.07
+#define FINEST_STEP 0.01
 
 static void
 vary_value(struct varying *varying, const char *loader, const struct input *input, json *value)
@@ -216,6 +218,34 @@ vary_inputs(struct varying *varying, const json *uses, bool has_all)
 {
 	vary_each(varying, uses, has_all, false);
 	vary_each(varying, uses, has_all, true);
+}
+
+/* At a default of 0 or 1, and at the ends, a term of a formula has no effect. */
+void
+vary_all_amounts(struct varying *varying)
+{
+	struct case_settings all = varying->base.settings;
+	struct settings_list parts = {0};
+
+	INPUT_EACH (input, varying->base) {
+		if (!same(input->widget, "FLOAT") || !json_is_number(varying_value(varying, input)) ||
+		    !is_worth_varying(varying, input, NULL, false))
+			continue;
+		double now = json_object_get_double(varying_value(varying, input)),
+		       step = fmax(json_number(input->options, "step"), FINEST_STEP);
+		double change = ceil(NUDGE * fmax(fabs(now), 1) / step) * step;
+		bool has_room =
+		    !json_has(input->options, "max") || now + change < json_number(input->options, "max");
+		json *value = settable(input, json_object_new_double(has_room ? now + change : now - change));
+		if (!value)
+			continue;
+		all = settings_with_value(all, NULL, input->name, value);
+		settings_add(&parts, settings_with_value(varying->base.settings, NULL, input->name, value),
+		             NULL);
+	}
+	all.parts = parts.count > 1 ? parts : (struct settings_list){0};
+	all.counts_whole = true;
+	varying_add(varying, all, NULL);
 }
 
 static bool

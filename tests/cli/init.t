@@ -224,6 +224,31 @@ since_and_nodes() {
 }
 check "--since and --node choose the levels, and the old side has old code and today's workflows" since_and_nodes
 
+old_sides() {
+	set -- -c user.name=test -c user.email=test@example.invalid -c protocol.file.allow=always
+	new_pack
+	git -C pack init -q
+	git -C pack add .
+	git init -q vendor
+	echo 'one = 1' >vendor/one.py
+	git -C vendor add .
+	git -C vendor "$@" commit -qm vendor
+	git -C pack "$@" submodule -q add ../vendor vendor
+	printf '[test.verification]\nexpected_nodes = ["New"]\n' >pack/comfy-test.toml
+	git -C pack "$@" commit -qam submodule
+	rm -rf vendor
+	exits 0 ct-init --since HEAD --old-side pack
+	has "$(jq -r .pack.dir run/plan.json)/vendor/one.py" 'one = 1'
+	json run/plan.json .expected_nodes '[]'
+	exits 0 ct-init --since HEAD --comfyui https://user:madeup@example.invalid/a.git pack
+	lacks run/plan.json madeup
+	mkdir pack/new
+	: >pack/new/__init__.py
+	exits 0 ct-init --since HEAD pack/new
+	has err 'the pack was not there at HEAD'
+}
+check "an old side takes submodules from the checkout, and a new pack has none" old_sides
+
 origin() {
 	new_pack
 	mkdir -p ct/lib

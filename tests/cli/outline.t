@@ -2,6 +2,8 @@
 # ct-outline on files that are made here without torch. tests/live/weights.t has those of the real libraries.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=tests/lib/manual.sh
+. "$root/tests/lib/manual.sh"
 
 mkdir -p ComfyUI/models/nets 'ComfyUI/models/LLM/a b/.cache' pack/ckpts cache/models--org--net/snapshots/0a1b
 python3 - <<'EOF'
@@ -67,6 +69,19 @@ places() {
 		diff - out
 }
 check "each goes where ct will look for it, and a model's folder keeps its config" places
+
+as_in_manual() {
+	mkdir -p home/ComfyUI/models/ipadapter manual
+	cp "$net" home/ComfyUI/models/ipadapter/adapter.safetensors
+	cd manual
+	HOME=$scratch/home follows 0 outline
+	test -s outlines/ipadapter/adapter.safetensors.outline
+	example outline-text >shown.outline
+	PYTHONPATH=$root/lib/share/server python3 -B -c 'from ct_witness.outlines import text
+print(text.from_text(open("shown.outline").read()))' >parsed
+	has parsed conv.weight
+}
+check "the manual's command writes an outline, and its outline can be read" as_in_manual
 
 no_code_runs() {
 	exits 0 ct-outline -o a harmful.pth

@@ -27,8 +27,8 @@ long_list() {
 check "a list that reaches nothing new is left, but for its last choice" long_list
 
 shared() {
-	cases_of run Mix | jq -s '[.[] | select(.role == "variation") | .variation | gsub("with |, and"; "")]' >mix.json
-	json mix.json . '["red = 2.0 green = 2.0 blue = 2.0","red = 0.0","green = 0.0","blue = 0.0"]'
+	cases_of run Mix | jq -s '[.[] | select(.varied) | .variation | gsub("with |, and"; "")]' >mix.json
+	json mix.json . '["red = 2.0 green = 2.0 blue = 2.0","red = 1.08 green = 1.08 blue = 1.08","red = 0.0","green = 0.0","blue = 0.0"]'
 }
 check "values that no line tests share a case, which is taken apart if it fails" shared
 

@@ -158,7 +158,8 @@ test_variations(void)
 	       "with a batch of two; at 75 x 107 pixels; in half precision, as under --fp16-intermediates",
 	       "a picture varies in what ComfyUI can make");
 	varied(REQUIRED("'n':['INT',{'default':4,'min':1,'max':4096}],'f':['FLOAT',{'min':0,'max':50}]"),
-	       "with n = 1; with f = 50", "the ends of a range are tried where they are new and affordable");
+	       "with n = 1; with f = 50; with f = 0.08",
+	       "the ends of a range are tried where they are new and affordable");
 	varied(REQUIRED("'seed':['INT',{'max':18446744073709551615}]"),
 	       "with seed = 4321; with seed = 18446744073709551615",
 	       "a seed's always are, to the last digit");

@@ -43,6 +43,11 @@ def seeded_moods(seed):
     return (f"mood {random.Random(seed or None).random()}",)
 
 
+@node("Timed", IMAGE + TEXT, image=IMAGE, seed=SEED)
+def timed(image, seed):
+    return (image / (1 + seed), f"done at {time.time()}")
+
+
 @node("Clock", TEXT)
 def clock():
     return (str(time.time()),)
