@@ -97,7 +97,9 @@ law_cases_after_batch(struct varying *varying, const char *first_id, const char 
 
 	second.frames = second.first_frame = 1;
 	second.words = "with a batch of two, and with each of its pictures alone";
-	if (varying->base.pictures && !treats_batch_as_whole(varying))
+	if (varying->base.pictures &&
+	    schema_output_type(json_get(varying->base.object_info, varying->node), 0) &&
+	    !treats_batch_as_whole(varying))
 		add_law(varying, second, LAW_BATCH, WORDS(first_id, batch_id), NULL);
 }
 

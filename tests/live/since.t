@@ -40,7 +40,7 @@ check "an edit that alters nothing passes, with old errors, a clock, a path and 
 
 changes() {
 	edit -e 's/image \* 0.5/image * 0.4/; s/image + 0.25/image + 0.3/; s/image \/ 3/image \/ 4/; s/\* 1.1/* 1.2/' \
-		-e 's/hello/Hello/; s/image.darker()/image/; s/\["pixels", "frames"\]/["pixels"]/' \
+		-e 's/hello/Hello/; s/apples/pears/; s/image.darker()/image/; s/\["pixels", "frames"\]/["pixels"]/' \
 		-e 's/^@node("Greet", TEXT,/& optional={"loud": ("BOOLEAN",)},/; s/^def greet(name):/def greet(name, loud=False):/' \
 		-e 's/^def flip(image):/&\
     if len(image) == 2 and image.shape[1] == 64:\
@@ -50,7 +50,7 @@ changes() {
 	(cd pack && export CT_DIR=../run && follows 1 run-since && mv out err ..)
 	lacks out 'testing main first'
 	json run/results.json '[.levels[].findings[] | "\(.severity) \(.rule) \(.nodes[0])"] | sort | join(", ")' \
-		"error breaking-change null, error regression Flip, $(printf 'warning output-changed %s, ' Boost Dim Greet Tint)warning output-changed Wrap"
+		"error breaking-change null, error regression Flip, $(printf 'warning output-changed %s, ' Boost Dim Greet Tell Tint)warning output-changed Wrap"
 }
 check "each change is laid at the first node that has it, and the old side comes from the cache" changes
 
@@ -68,7 +68,7 @@ check "the findings show both sides, and the changed lines that never ran are li
 stored() {
 	exits 1 ct-diff --json unchanged run
 	json out '[.breaking[] | .kind, .subject]' '["choice-removed","Count","regression","Flip"]'
-	json out '[.other[] | select(.kind == "output-changed") | .subject] | sort' '["Boost","Dim","Greet","Tint","Wrap"]'
+	json out '[.other[] | select(.kind == "output-changed") | .subject] | sort' '["Boost","Dim","Greet","Tell","Tint","Wrap"]'
 }
 check "ct-diff says the same of two stored runs" stored
 

@@ -66,6 +66,14 @@ def count(mode, image):
     return (image.numel() if mode == "pixels" else len(image),)
 
 
+@node("Tell", (), number=("INT", {"default": 2}))
+def tell(number):
+    return {"ui": {"text": [f"{number} apples"]}}
+
+
+NODE_CLASS_MAPPINGS["Tell"].OUTPUT_NODE = True
+
+
 @node("Speckle", IMAGE, image=IMAGE)
 def speckle(image):
     return (image * torch.rand_like(image),)

@@ -228,7 +228,7 @@ def masked(image, mask=None):
 
 @node("Numbered", image=IMAGE, hidden={"unique_id": "UNIQUE_ID"})
 def numbered(image, unique_id):
-    return (image * int(unique_id),)
+    return (image * min(1, int(unique_id)),)
 
 
 @node("Titled", (), hidden={"info": "EXTRA_PNGINFO", "unique_id": "UNIQUE_ID"})

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..lines import uses
 from ..lines.tracer import Tracing
-from . import debugger, summaries
+from . import debugger, pictures, summaries
 from .journal import Journal
 from .origins import is_a
 
@@ -61,6 +61,17 @@ def before_call(node: Any, function: str, inputs: dict[str, Any]) -> None:
         Tracing.tracer.take_recent()
         if code and os.path.realpath(code.co_filename).startswith(Tracing.tracer.pack):
             Case.parameters = set(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+
+
+def shown_in(ui: Any) -> list[list[Any]]:
+    """What a node without outputs shows, as if it had them. A file's name differs each time."""
+    with contextlib.suppress(Exception):  # the node may have put anything there
+        names_file = [[type(item) is dict and "filename" in item for item in ui[key]] for key in sorted(ui)]
+        return [
+            [pictures.load(ui[key][0])] if any(files) else list(ui[key])
+            for key, files in zip(sorted(ui), names_file, strict=True)
+        ]
+    return []
 
 
 def describe_outputs(outputs: list[Any]) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import sys
+from pathlib import Path
 from typing import Any
 
 from . import facts
@@ -49,3 +50,14 @@ def save(tensor: Any, key: str | None) -> str | None:
         FOLDER.mkdir(exist_ok=True)
         importlib.import_module("PIL.Image").fromarray(pixels).save(FOLDER / name, compress_level=1)
     return name
+
+
+def load(shown: dict[str, str]) -> Any:
+    """A picture that a node has saved, as an IMAGE; None for another file."""
+    if not shown["filename"].lower().endswith((".png", ".jpg", ".jpeg", ".webp")):
+        return None
+    folder = sys.modules["folder_paths"].get_directory_by_type(shown.get("type", "output"))
+    with importlib.import_module("PIL.Image").open(
+        Path(folder, shown.get("subfolder", ""), shown["filename"])
+    ) as file:
+        return sys.modules["torch"].from_numpy(sys.modules["numpy"].array(file.convert("RGB")))[None] / 255

@@ -187,6 +187,8 @@ def watch_calls(execution: Any, hooks: Hooks) -> None:
     def get_output_from_returns_watched(*args: Any, **kwargs: Any) -> Any:
         COUNTS.get({})["calls"] = len(named(args, kwargs)["return_values"])
         outputs = get_output_from_returns(*args, **kwargs)
+        if cases.Case.node and not outputs[0] and calls.is_packs(named(args, kwargs).get("obj")):
+            COUNTS.get({})["outputs"] = cases.shown_in(outputs[1])
         # With no result at all, nothing is merged. An expansion's is merged once its nodes have run.
         has_expanded = outputs[-1] is True
         if hooks.fit("merge_result_data") and not has_expanded:
