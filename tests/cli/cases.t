@@ -28,7 +28,7 @@ only() {
 }
 
 check "the recorded cases fail the pack" judged 1 .
-check_each_node
+check_each_node "$root/tests/packs/smoke/EXPECT.tsv"
 
 saves_workflows() {
 	id=$(jq -r '.findings[] | select(.workflow == "nodes/Mirror-1.json") | .case_id' run/steps/smoke.json)

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2016,SC2154 # the variables of jq; tap.sh sets root
-# run/results.json against the table of tests/packs/smoke, whether its cases were just run or are recorded.
+# run/results.json against the table of a pack, whether its cases were just run or are recorded.
 
 # has_ending NODE ENDING FINDING WORDS
 has_ending() {
@@ -11,9 +11,9 @@ has_ending() {
 	[ "$4" = - ] || has words "$4"
 }
 
-# check_each_node [TABLE]: leaves the rows in the file expected.
+# check_each_node TABLE: leaves the rows in the file expected.
 check_each_node() {
-	rows "${1:-$root/tests/packs/smoke/EXPECT.tsv}" >expected
+	rows "$1" >expected
 	while IFS='	' read -r node ending finding words; do
 		check "$node: $ending, $finding" has_ending "$node" "$ending" "$finding" "$words" </dev/null
 	done <expected

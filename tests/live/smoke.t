@@ -14,7 +14,7 @@ runs() {
 }
 check "the level fails the pack" runs
 
-check_each_node
+check_each_node "$pack/EXPECT.tsv"
 
 check "later levels find the server, its files and its secrets as before, and repeat no finding" \
 	json run/results.json '[.workflows[] | [.name, .status, .findings]]' '[["changes_input","pass",[]],["unspoilt","pass",[]]]'

@@ -98,7 +98,7 @@ def main(coverage: str, pack: str, journal: str, cache: str) -> None:
         if file not in reachable and (source := sources.get(file)):
             reachable[file] = source
             due.update(found for path in source["imports"] for found in find(path, file, index))
-    ran = defaultdict(set)
+    ran: dict[str, set[int | None]] = defaultdict(set)
     for entry in entries:
         if (source := reachable.get(entry["file"])) and source["checksum"] == entry["checksum"]:
             first_lines = dict(enumerate(source["first_lines"]))

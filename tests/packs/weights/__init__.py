@@ -1,4 +1,4 @@
-"""A node for each way of loading weights, healthy or not. tests/live/weights.t makes the files and the hub."""
+"""A node for each way of loading weights, healthy or not. tests/live/weights.t makes the files and hub."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""What smoke needs to know of the node that a case is for: its inputs, the lines it reached, its IS_CHANGED."""
+"""What smoke needs to know of the node that a case is for: its inputs, its lines and its IS_CHANGED."""
 
 import contextlib
 import inspect

@@ -10,7 +10,7 @@ REAL_STEPS = 3
 
 
 class Sampling:
-    """One run of a sampler on a stand-in. The first, the middle and the last step are real; in a variation, the first."""
+    """One run of a sampler. The first, middle and last step are real; in a variation only the first."""
 
     def __init__(self, sigmas: list[float], batch: int, limits: dict[str, int]) -> None:
         self.sigmas, self.batch, self.limits = sigmas, batch, limits
