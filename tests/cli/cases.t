@@ -127,7 +127,7 @@ quiet() {
 check "a node whose results vary anyway breaks no law of batches" quiet BrightParts '.is_unsteady = true'
 check "a seed is not blamed if two runs on an empty cache agree" quiet Moods '.is_unsteady = false'
 check "a model that an earlier node may have spoilt is held against none" quiet WrapEdges '.on_empty_cache = false'
-check "a patch whose code has not all run may be waiting for something" quiet Boost '.lines = {}'
+check "a patch whose code has not all run may be waiting for something" quiet Boost '(.facts[] | select(.fact == "missed") | .data["__init__.py"]) += [1]'
 check "a node that hands its input on may run each time" quiet Shout '.outputs[]?.is_passed_on = true'
 check "without the case that it is compared with, a law says nothing" quiet Harden 'select(.variation // "" | test("soft mask$") | not)'
 done_testing
