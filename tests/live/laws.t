@@ -21,7 +21,7 @@ cases_of() {
 }
 
 long_list() {
-	cases_of run Words | jq -s '[.[].prompt[].inputs.word | values]' >words.json
+	cases_of run Words | jq -s '[.[] | select(.law == null) | .prompt[].inputs.word | values]' >words.json
 	json words.json '[length, .[-1]]' '[10,"word 299"]'
 }
 check "a list that reaches nothing new is left, but for its last choice" long_list

@@ -27,7 +27,7 @@ finding() {
 nothing_new() {
 	edit -e '1a\
 # Every line moves.' -e 's/image \* 0.5/image \/ 2/'
-	exits 0 ct-run --no-shots --since HEAD pack
+	exits 0 ct-run --since HEAD pack
 	has out 'testing HEAD first'
 	has out 'Since:     HEAD: 2 findings from before, and 0 mended'
 	has out 'Unchecked: the results of '

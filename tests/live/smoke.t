@@ -22,8 +22,8 @@ check "later levels find the server, its files and its secrets as before, and re
 long_list_waits() {
 	sed -n '/Pick, with choice = "44"/,$p' run/session.log >later
 	has later 'Pick, with choice'
-	has run/session.log 'Uncloned, with'
-	lacks later 'Uncloned, with'
+	has run/session.log 'Uncloned, when'
+	lacks later 'Uncloned, when'
 }
 check "the end of a long list of choices comes after the variations on models" long_list_waits
 

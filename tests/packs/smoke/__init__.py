@@ -88,7 +88,7 @@ def spread(items):
 
 @node("Pick", ("STRING",), choice=([str(number) for number in range(45)],))
 def pick(choice):
-    return (choice,)
+    return (STYLES[int(choice) // 7](choice),)
 
 
 @node("DealOne", ("CARD",), image=IMAGE)
@@ -686,3 +686,15 @@ def unspoilt():
     assert "example.png" in inputs and not any(name.startswith("ct-smoke") for name in inputs)
     assert not folder_paths.get_filename_list("checkpoints")
     return ()
+
+
+# Every seventh choice of Pick reaches a new line, so that its list is not left.
+STYLES = [
+    lambda text: text * 1,
+    lambda text: text * 2,
+    lambda text: text * 3,
+    lambda text: text * 4,
+    lambda text: text * 5,
+    lambda text: text * 6,
+    lambda text: text * 7,
+]
