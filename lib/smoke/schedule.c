@@ -30,6 +30,7 @@ struct scheduled_node {
 	struct case_settings passed;
 	struct case_record first; /* the case in which it did */
 	bool shares_model;        /* in that */
+	bool has_weights;         /* real ones or stand-ins */
 	struct exploration *exploration;
 	size_t variations;
 };
@@ -87,6 +88,7 @@ try_to_start(struct scheduled_node *node)
 		node->passed = settings;
 		node->passed.skips_sampling = node->verdict->unsampled;
 		node->shares_model = graph.shares_model;
+		node->has_weights = node->verdict->on_stand_ins || graph.has_own_loader;
 		node->tested.generator = generator;
 	} else if (outcome.end == CASE_UNFED && !settings.loader_on_next_file &&
 	           producers_drop(producers, settings.family, outcome.culprit, outcome.words)) {
@@ -148,7 +150,7 @@ plan_variations(void)
 		if (node->verdict->ran || node->verdict->unsampled) {
 			renew_producers_of_open_sockets(node);
 			node->exploration = exploration_open(&node->tested.generator, node->passed,
-			                                     &node->first, node->verdict->on_stand_ins);
+			                                     &node->first, node->has_weights);
 			list_add(&started, node->record.node);
 		} else if (has_more_starts(node)) {
 			node->record.reason = "budget";
