@@ -71,14 +71,14 @@ describe_setup(const struct baseenv *base, const struct comfyui *comfyui, const 
 	LIST_EACH (folder, packs->folders) {
 		struct buf requirements = {0};
 		file_read(strf("%s/" REQUIREMENTS, folder), 64 * MIB, &requirements);
-		buf_printf(&key, "%s %s\n", folder,
+		buf_printf(&key, "%s %s\n", path_base(folder),
 		           text_digest(buf_text(&requirements), requirements.length));
 		bool has_script = file_exists(strf("%s/" SCRIPT, folder));
 		setup.runs_pack_code |= has_script || may_name_own_files(&requirements, true);
 		setup.reads_our_files = has_script || may_name_own_files(&requirements, false);
 	}
 	if (setup.runs_pack_code)
-		buf_printf(&key, "%s %s\n", comfyui->original,
+		buf_printf(&key, "%s %s %s\n", comfyui->original, comfyui->folder,
 		           tree_digest((struct tree){.root = strf("%s/custom_nodes", comfyui->folder)}));
 	setup.key = text_digest(key.data, key.length);
 	return setup;
@@ -191,12 +191,12 @@ install_packs(const struct baseenv *base, const struct comfyui *comfyui, const s
 }
 
 static void
-start_over(const struct baseenv *base, struct setup setup)
+start_over(const char *venv, struct setup setup)
 {
 	file_remove(workspace_path(RECORD));
 	file_remove(tree_place_path(SNAPSHOT));
 	file_remove(workspace_path(VENV));
-	tree_copy((struct tree){.root = base->venv}, workspace_path(VENV),
+	tree_copy((struct tree){.root = venv}, workspace_path(VENV),
 	          setup.runs_pack_code && !overlay_is_possible() ? SHARE_NONE : SHARE_ALL);
 }
 
@@ -218,25 +218,45 @@ save_record(const struct baseenv *base, const struct comfyui *comfyui, struct se
 	return record;
 }
 
+/* The old side of --since lies in the workspace of the new one. */
+static char *
+of_new_side(const char *name)
+{
+	return strf("%s/%s", path_parent(rundir()), name);
+}
+
+/* NULL unless the two sides install the same. Then they share the result, so that no library differs. */
+static const json *
+record_of_new_side(struct setup setup)
+{
+	const json *record = plan()->is_old_side ? json_load(of_new_side(RECORD)) : NULL;
+
+	return same(json_string(record, "key"), setup.key) ? record : NULL;
+}
+
 struct runenv
 runenv_prepare(const struct comfyui *comfyui, const struct packs *packs)
 {
 	struct baseenv base = baseenv_open(comfyui);
 	struct setup setup = describe_setup(&base, comfyui, packs);
 	const json *record = json_load(workspace_path(RECORD));
-	bool reused = !base.built_now && still_holds(record, setup);
+	bool reused = !base.built_now && !record_of_new_side(setup) && still_holds(record, setup);
+	const json *shared = NULL;
 
 	if (!reused) {
 		baseenv_mend(&base, comfyui);
 		/* The key names the base, which may be a new one now. */
 		setup = describe_setup(&base, comfyui, packs);
-		start_over(&base, setup);
+		shared = record_of_new_side(setup);
+		start_over(shared ? of_new_side(VENV) : base.venv, setup);
 	}
 	struct runenv env = {workspace_path(VENV), base.description, .fresh = base.built_now};
 	cache_close(&base.entry);
 	comfyui_compile(comfyui, python_of(env.venv), json_string(base.description, "cache_tag"));
 	if (!reused) {
-		record = save_record(&base, comfyui, setup, install_packs(&base, comfyui, packs));
+		record = save_record(&base, comfyui, setup,
+		                     shared ? json_share(json_get(shared, "damage"))
+		                            : install_packs(&base, comfyui, packs));
 	} else if (setup.runs_pack_code) {
 		file_remove(comfyui->folder);
 		tree_copy((struct tree){.root = tree_place_path(SNAPSHOT)}, comfyui->folder, SHARE_ALL);

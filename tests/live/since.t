@@ -28,6 +28,7 @@ nothing_new() {
 	edit -e '1a\
 # Every line moves.' -e 's/image \* 0.5/image \/ 2/'
 	exits 0 ct-run --since HEAD pack
+	has out 'installing pack/requirements.txt'
 	has out 'testing HEAD first'
 	has out 'Since:     HEAD: 2 findings from before, and 0 mended'
 	has out 'Unchecked: the results of '
@@ -35,6 +36,9 @@ nothing_new() {
 	json run/results.json '[.since.old[].nodes[0]] | sort' '["Broken","Mended"]'
 	json run/results.json '[.workflows[] | [.name, .status, .reason]]' '[["broken","skipped","known_broken"],["tinted","pass",null]]'
 	cp -R run unchanged
+	old_log=$(jq -r .facts.python run/steps/install.json | sed 's|env/bin/python.*|old-run.log|')
+	has "$old_log" 'pass install'
+	lacks "$old_log" 'installing pack/requirements.txt'
 }
 check "an edit that alters nothing passes, with old errors, a clock, a path and noise in the pack" nothing_new
 
