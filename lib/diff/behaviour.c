@@ -175,6 +175,18 @@ add_of_workflow(struct comparing *comparing, const struct compared_workflow *wor
 		json_set(comparing->of_cases.changed, type, NULL);
 }
 
+/* The page may write the time into the name under which one of ComfyUI's nodes saves. */
+static json *
+prompt_without_file_names(const struct stored_run *run, const char *workflow, const json *of_pack)
+{
+	json *prompt = load_of_job(run, workflow, "prompt.json");
+
+	JSON_EACH_KEY (id, node, prompt)
+		if (!json_has(of_pack, id) && json_has(json_get(node, "inputs"), "filename_prefix"))
+			json_object_object_del(json_get(node, "inputs"), "filename_prefix");
+	return prompt;
+}
+
 static void
 compare_results(struct comparing *comparing, const struct planned_workflow *planned,
                 const struct verdict *old, const struct verdict *new)
@@ -186,7 +198,8 @@ compare_results(struct comparing *comparing, const struct planned_workflow *plan
 	struct comparison how = {"old_side", comparing->old->folder, .expect = planned->expect};
 
 	/* The page may have drawn a seed, or a node has a new widget. */
-	if (!json_object_equal((json *)workflow.prompt, load_of_job(comparing->old, name, "prompt.json"))) {
+	if (!json_object_equal(prompt_without_file_names(comparing->new, name, workflow.after),
+	                       prompt_without_file_names(comparing->old, name, workflow.after))) {
 		json_add_string(comparing->changes.unchecked,
 		                strf("the results of the workflow %s, whose prompt was another %s", name,
 		                     comparing->then));

@@ -140,7 +140,7 @@ describe_since(const json *since)
 {
 	size_t old = json_count(json_get(since, "old"));
 
-	if (!since)
+	if (!old && !json_get(since, "mended"))
 		return NULL;
 	return strf("%zu finding%s from before%s", old, plural(old),
 	            json_get(since, "mended") ? strf(", and %.0f mended", json_number(since, "mended")) : "");

@@ -70,11 +70,12 @@ details() {
 check "the findings show both sides, and the changed lines that never ran are listed" details
 
 stored() {
+	jq '."4".inputs.filename_prefix = "yesterday"' run/jobs/tinted/prompt.json >unchanged/jobs/tinted/prompt.json
 	exits 1 ct-diff --json unchanged run
 	json out '[.breaking[] | .kind, .subject]' '["choice-removed","Count","regression","Flip"]'
 	json out '[.other[] | select(.kind == "output-changed") | .subject] | sort' '["Boost","Dim","Greet","Tell","Tint","Wrap"]'
 }
-check "ct-diff says the same of two stored runs" stored
+check "ct-diff says the same of two stored runs, also if a file is named after the time" stored
 
 stale_copy() {
 	edit 's/image \* 0.5/image * 0.3/'
