@@ -36,4 +36,10 @@ cuts() {
 }
 check "what was cut is said once" cuts
 
+own_sampler() {
+	shows own_sampler 1024 1024
+	of own_sampler '[.cuts[] | select(test("diffusion model .*(7 tokens|not 128x128)"))] | length' 2
+}
+check "a sampler that calls the network itself is cut short too" own_sampler
+
 done_testing

@@ -39,6 +39,20 @@ class ProbeModel(Node):
         return (model,)
 
 
+class OwnSampler(Node):
+    """Calls the network itself."""
+
+    INPUTS = {"model": "MODEL", "positive": "CONDITIONING", "latent_image": "LATENT"}
+    RETURN_TYPES = ("LATENT",)
+
+    def run(self, model, positive, latent_image):
+        network, x = model.model.diffusion_model, torch.randn_like(latent_image["samples"])
+        assert network.forward.__func__ is type(network).forward and network.forward.__self__ is network
+        for time in torch.linspace(1, 0.1, 4):
+            x -= network.forward(x, time[None], positive[0][0], ref_latents=[x], y=None) / 4
+        return ({"samples": x},)
+
+
 class ProbeVision(Node):
     INPUTS = {"seen": "CLIP_VISION_OUTPUT", "tokens": "INT", "width": "INT"}
     RETURN_TYPES = ("CLIP_VISION_OUTPUT",)

@@ -32,8 +32,8 @@ def pack_of(file: str) -> str | None:
 
 
 def origin_of(file: str) -> str | None:
-    """None for a library, and for our own wrappers, which only watch."""
-    if file.startswith(STAND_INS):
+    """None for a library, and for our own wrappers, which only watch or pass the pack's call on."""
+    if file.startswith(STAND_INS) and file != STAND_INS + "own_samplers.py":
         # Its layers pass a call that does not fit on to torch, as ComfyUI's own do.
         return "comfyui" if file == STAND_INS + "layers.py" else "stand_in"
     if pack_of(file):
@@ -46,7 +46,8 @@ def origin_of(file: str) -> str | None:
 def entries_of(error: BaseException) -> list[TracebackType]:
     entries, entry = [], error.__traceback__
     while entry:
-        if origin_of(file_of(entry)) or not any(origins.in_pack(file_of(entry), 0)):
+        is_relay = file_of(entry) == STAND_INS + "overriding.py" and entry.tb_next
+        if not is_relay and (origin_of(file_of(entry)) or not any(origins.in_pack(file_of(entry), 0))):
             entries.append(entry)
         entry = entry.tb_next
     return entries

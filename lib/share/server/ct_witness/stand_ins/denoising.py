@@ -15,6 +15,7 @@ from .cuts import Size
 EFFECT = 0.04  # how far a real step moves the latent
 LARGEST_RETRY = 32  # times the usual area
 PATCH = 2  # the side of a transformer's token, in a latent
+MISFITS = (RuntimeError, ValueError, AssertionError, IndexError)  # what a cut may cause
 
 
 def network_size(latent: Any, limits: dict[str, int]) -> Size:
@@ -72,6 +73,15 @@ def small_mask(mask: Any, tokens: int, count: int, full: Size, small: Size) -> A
     return mask[..., kept, :][..., kept]
 
 
+def record_cut(small: Size, full: Size) -> None:
+    if small != full:
+        cuts.record(f"the diffusion model ran on a latent of {small[1]}x{small[0]}, not {full[1]}x{full[0]}")
+
+
+def is_affordable(latent: Any, limits: dict[str, int]) -> bool:
+    return math.prod(latent.shape[2:]) <= limits["latent_area"] * LARGEST_RETRY
+
+
 def run_network(
     limits: dict[str, int],
     small: Size,
@@ -100,8 +110,7 @@ def run_network(
         control = {part: [small_control(each, full, small) for each in control[part]] for part in control}
 
     result = real(x, t, c_concat, context, control, *args, **conditions)
-    if small != full:
-        cuts.record(f"the diffusion model ran on a latent of {small[1]}x{small[0]}, not {full[1]}x{full[0]}")
+    record_cut(small, full)
     return cuts.normalized(result - model.model_sampling.calculate_denoised(t, torch.zeros_like(x), x))
 
 
@@ -118,17 +127,16 @@ def run_as_small_as_possible(
 ) -> Any:
     """A patch may count on the latent's size or the prompt's length. It gets them whole, if affordable."""
     full, small, sampling = cuts.size_of(x), network_size(x, limits), steps.CURRENT.get()
-    is_affordable = math.prod(x.shape[2:]) <= limits["latent_area"] * LARGEST_RETRY
     whole_text = {name: limit for name, limit in limits.items() if name != "text_tokens"}
     tries = [(limits, small)]
-    if small != full and is_affordable and sampling and not sampling.has_small_control:
+    if small != full and is_affordable(x, limits) and sampling and not sampling.has_small_control:
         tries.append((limits, full))
     if whole_text != limits and sampling:
         tries.append((whole_text, wider_than_text(tries[-1][1], x, args)))
     while sampling and sampling.failed_tries < len(tries) - 1:
         # A patch that raises half way may leave the options changed.
         untouched = tuple(copy_nested_dicts(each) if isinstance(each, dict) else each for each in args)
-        with contextlib.suppress(RuntimeError, ValueError, AssertionError, IndexError):
+        with contextlib.suppress(*MISFITS):
             return run_network(*tries[sampling.failed_tries], real, x, *args, **kwargs)
         sampling.failed_tries, args = sampling.failed_tries + 1, untouched
     try:

@@ -5,7 +5,7 @@ from typing import Any
 
 from comfy.patcher_extension import CallbacksMP, WrappersMP
 
-from . import building, denoising, families, steps, stubs
+from . import building, denoising, families, own_samplers, steps, stubs
 from .overriding import override
 
 USUAL_LIMITS = {"latent_area": 256, "multiple": 8}
@@ -23,6 +23,7 @@ def cut_short(patcher: Any, limits: dict[str, int]) -> None:
     if patcher.model.latent_format.latent_dimensions < 2:
         return
     override(patcher.model, "_apply_model", denoising.apply_model, limits)
+    override(patcher.model.diffusion_model, "forward", own_samplers.forward, limits)
     patcher.add_wrapper_with_key(
         WrappersMP.SAMPLER_SAMPLE, stubs.KEY, functools.partial(steps.sample, limits)
     )

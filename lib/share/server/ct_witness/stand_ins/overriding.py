@@ -19,6 +19,14 @@ class Override:
         owner = self.owner()
         return getattr(type(owner), self.__name__).__get__(owner)
 
+    @property
+    def __func__(self) -> Any:
+        return self.__wrapped__.__func__
+
+    @property
+    def __self__(self) -> Any:
+        return self.owner()
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         with threads.only_one():
             return self.wrapper(self.__wrapped__, *args, **kwargs)
