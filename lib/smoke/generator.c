@@ -115,7 +115,9 @@ link_for(const struct feeding *feeding, const struct input *input)
 	LIST_EACH (type, types) {
 		feeding->graph->has_guess |= same(type, "*");
 		if (json_has(feeding->generator->core_types, type))
-			return source_link(feeding->graph, type);
+			return same(type, "CONDITIONING")
+			           ? source_conditioning(feeding->graph, text_lower(input->name))
+			           : source_link(feeding->graph, type);
 		if ((link = primitive_link(feeding->graph, input, same(type, "*") ? "INT" : type)) ||
 		    (link = producer_link(feeding, type)))
 			break;

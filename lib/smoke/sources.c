@@ -177,6 +177,15 @@ conditioning(struct case_graph *graph)
 	return encoded(graph, "a red house");
 }
 
+json *
+source_conditioning(struct case_graph *graph, const char *socket)
+{
+	if (contains(socket, "empty"))
+		return encoded(graph, "");
+	return any_word(contains, socket, WORDS("neg", "uncond")) ? encoded(graph, "fog")
+	                                                          : conditioning(graph);
+}
+
 static json *
 link_or_source(struct case_graph *graph, const json *links, const char *type)
 {
@@ -188,7 +197,7 @@ guider_of(struct case_graph *graph, const json *links)
 {
 	return case_graph_core(graph, "CFGGuider", 0, "model", link_or_source(graph, links, "MODEL"),
 	                       "positive", link_or_source(graph, links, "CONDITIONING"), "negative",
-	                       encoded(graph, "fog"), NULL);
+	                       source_conditioning(graph, "negative"), NULL);
 }
 
 static json *

@@ -8,6 +8,8 @@
 json *source_types(const json *object_info);
 /* A link to a value of one of those. Each picture and mask differs from the last. */
 json *source_link(struct case_graph *graph, const char *type);
+/* Guidance goes by the differences between prompts, so a negative or empty one has its own text. */
+json *source_conditioning(struct case_graph *graph, const char *socket);
 /* Add a sampling with these links, by type, and with sources for the rest. Returns the sampler's id. */
 const char *source_sampling(struct case_graph *graph, const json *links);
 

@@ -688,6 +688,20 @@ def unspoilt():
     return ()
 
 
+PROMPT = ("CONDITIONING",)
+
+
+@node("Directions", ("FLOAT",), positive=PROMPT, negative=PROMPT, empty_prompt=PROMPT)
+def directions(positive, negative, empty_prompt):
+    forward, back = (each[0][0] - empty_prompt[0][0] for each in (positive, negative))
+    return (1 / float(forward.norm() * back.norm() * (forward - back).norm()),)
+
+
+@node("CallsNetwork", (), model=MODEL)
+def calls_network(model):
+    return model.model.diffusion_model(torch.zeros(1, 4, 64, 64), x=None)
+
+
 # Every seventh choice of Pick reaches a new line, so that its list is not left.
 STYLES = [
     lambda text: text * 1,
