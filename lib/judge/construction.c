@@ -24,26 +24,11 @@ is_made(const char *type, const json *object_info)
 
 /* The type of an optional socket that no node here can feed; else NULL. */
 static const char *
-unfed_type(const char *node, const char *name, const json *object_info)
+unfed_type(const struct input *input, const json *object_info)
 {
-	struct inputs inputs = schema_inputs(json_get(object_info, node));
-	const struct input *input = schema_find(&inputs, name);
 	const char *type = input && !input->required && !input->widget ? input_link_type(input) : NULL;
 
-	free(inputs.items);
 	return type && !is_made(type, object_info) ? type : NULL;
-}
-
-/* The editor always sends its value, optional or not. */
-static bool
-is_widget(const char *node, const char *name, const json *object_info)
-{
-	struct inputs inputs = schema_inputs(json_get(object_info, node));
-	const struct input *input = schema_find(&inputs, name);
-	bool is = input && input->widget;
-
-	free(inputs.items);
-	return is;
 }
 
 static void
@@ -54,6 +39,7 @@ check_method(const char *node, const json *account, const json *object_info, jso
 	struct list required = json_strings(json_get(account, "required"));
 	struct list optional = json_strings(json_get(account, "optional")), passed = {0};
 	struct list needs = json_strings(json_get(method, "needs"));
+	struct inputs inputs = schema_inputs(json_get(object_info, node));
 	/* A decorator may add or remove arguments, whatever the signature beneath it says. */
 	bool in_doubt = json_flag(method, "decorated");
 	/* Another program replaces such a node before the workflow runs. */
@@ -65,15 +51,17 @@ check_method(const char *node, const json *account, const json *object_info, jso
 	LIST_EACH (input, passed) {
 		if (json_flag(method, "takes_any") || json_includes(json_get(method, "takes"), input))
 			continue;
-		const char *unfed = unfed_type(node, input, object_info);
+		const char *unfed = unfed_type(schema_find(&inputs, input), object_info);
 		finding_add(findings, unfed ? SEVERITY_WARNING : severity, "input-not-taken",
 		            "%s declares the input %s, which %s() does not take%s", node, input, function,
 		            unfed ? strf("; it is optional, and no node here makes its type, %s", unfed)
 		                  : "");
 	}
 	LIST_EACH (parameter, needs) {
+		const struct input *input = schema_find(&inputs, parameter);
+		/* The editor always sends a widget's value, optional or not. */
 		if (list_has(&required, parameter) || json_flag(account, "open_ended") ||
-		    is_widget(node, parameter, object_info))
+		    (input && input->widget))
 			continue;
 		if (list_has(&optional, parameter) || json_includes(json_get(account, "hidden"), parameter))
 			finding_add(findings, SEVERITY_WARNING, "optional-without-default",
@@ -84,6 +72,7 @@ check_method(const char *node, const json *account, const json *object_info, jso
 			            "%s: %s() needs %s, which is not one of the node's inputs", node,
 			            function, parameter);
 	}
+	free(inputs.items);
 }
 
 static void
