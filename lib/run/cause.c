@@ -92,6 +92,8 @@ is_defect(const struct raised *raised, const struct circumstances *circumstances
 {
 	const char *pack = circumstances->pack;
 
+	if (same(raised->holder, "network"))
+		return false;
 	if (raised->callees)
 		return json_includes(raised->callees, pack) ||
 		       (is_in_pack(raised, pack) && !json_includes(raised->callees, "stand_in"));
@@ -247,12 +249,12 @@ find_earlier_lack(struct cause *cause, const struct circumstances *circumstances
 static enum cause_topic
 topic_of(const struct raised *raised)
 {
+	if (same(raised->holder, "network"))
+		return TOPIC_NETWORK;
 	if (raised->callees)
 		return TOPIC_CALL;
 	if (is_a(raised, "UnboundLocalError"))
 		return TOPIC_UNBOUND;
-	if (same(raised->holder, "network"))
-		return TOPIC_NETWORK;
 	if (is_a(raised, "ValueError") || is_a(raised, "SyntaxError") || is_a(raised, "OSError") ||
 	    (raised->name && !raised->is_literal))
 		return TOPIC_VALUE;

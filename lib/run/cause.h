@@ -20,7 +20,7 @@ enum cause_topic {
 	TOPIC_OTHER,
 	TOPIC_UNBOUND, /* a local variable */
 	TOPIC_CALL,    /* that does not fit the function */
-	TOPIC_NETWORK, /* a part that the model's network lacks */
+	TOPIC_NETWORK, /* a part or a parameter that the model's network lacks */
 	TOPIC_TYPE,    /* of a value, which lacks an attribute or an operation */
 	TOPIC_VALUE,   /* that was refused: a text that did not parse, or gave a name that is not there */
 	TOPIC_KEY,

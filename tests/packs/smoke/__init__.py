@@ -697,9 +697,25 @@ def directions(positive, negative, empty_prompt):
     return (1 / float(forward.norm() * back.norm() * (forward - back).norm()),)
 
 
-@node("CallsNetwork", (), model=MODEL)
+@node("SD15CallsNetwork", (), model=MODEL)
 def calls_network(model):
     return model.model.diffusion_model(torch.zeros(1, 4, 64, 64), x=None)
+
+
+@node("SD15EvenGuidance", MODEL, model=MODEL)
+def even_guidance(model):
+    def guide(args):
+        step = args["cond"] - args["uncond"]
+        return args["uncond"] + step / step.norm()
+
+    model = model.clone()
+    model.set_model_sampler_cfg_function(guide)
+    return (model,)
+
+
+@node("Detector", (), model=MODEL, image=IMAGE)
+def detector(model, image):
+    return model.model.diffusion_model(pixels=image)
 
 
 # Every seventh choice of Pick reaches a new line, so that its list is not left.

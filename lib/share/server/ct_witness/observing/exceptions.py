@@ -8,6 +8,7 @@ import linecache
 import os
 import re
 import sys
+import traceback
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any
@@ -17,6 +18,7 @@ from .origins import is_a
 
 COMFYUI = os.path.dirname(os.path.dirname(origins.PACKS)) + os.sep
 STAND_INS = f"{origins.PACKS}{origins.OWN_PACK}{os.sep}stand_ins{os.sep}"
+NETWORK_CALLER = STAND_INS + "own_samplers.py"
 LONGEST_CHAIN = 12
 MOST_PATHS = 8
 # The interpreter tells of a call that does not fit in no other way.
@@ -33,7 +35,7 @@ def pack_of(file: str) -> str | None:
 
 def origin_of(file: str) -> str | None:
     """None for a library, and for our own wrappers, which only watch or pass the pack's call on."""
-    if file.startswith(STAND_INS) and file != STAND_INS + "own_samplers.py":
+    if file.startswith(STAND_INS) and file != NETWORK_CALLER:
         # Its layers pass a call that does not fit on to torch, as ComfyUI's own do.
         return "comfyui" if file == STAND_INS + "layers.py" else "stand_in"
     if pack_of(file):
@@ -160,6 +162,10 @@ def examine(error: BaseException) -> dict[str, Any]:
         if (callees := callees_of(error)) is not None:
             files = {code.co_filename for code in callees}
             facts["callees"] = sorted({pack_of(file) or origin_of(file) or "library" for file in files})
+            *_, (caller, _) = traceback.walk_tb(error.__traceback__)
+            is_into_comfyui = facts["origin"] == "pack" and facts["callees"] == ["comfyui"]
+            if is_into_comfyui and caller.f_code.co_filename == NETWORK_CALLER:
+                facts["holder"] = "network"  # each family's takes other arguments
         facts.update(missing_name(error, [entry.tb_frame for entry in own], in_pack))
         facts.update(pack_source.words_at(own[-1], facts["is_deliberate"]) if own else {})
         facts["absent_paths"] = absent_paths(error, in_pack[-1:] + beneath)

@@ -155,7 +155,7 @@ def apply_model(
     if sampling:
         sampling.reach(t)
         if not sampling.is_real:
-            return guess
+            return prediction.tinted(guess, args[1] if len(args) > 1 else kwargs.get("c_crossattn"))
 
     output = run_as_small_as_possible(limits, real, x, t, *args, **kwargs)
     # A short step takes in little of a prediction, and a patch that acts only there should still show.

@@ -11,6 +11,7 @@ import torch
 
 VARIANCE = 0.4
 CLOUDS_ACROSS = 2.0
+TINT = 0.004
 
 
 @functools.lru_cache(maxsize=4)
@@ -31,3 +32,12 @@ def denoised(model_sampling: Any, x: Any, timestep: Any) -> Any:
     power = spectrum(shape)
     share = signal * power / (signal**2 * power + noise**2)
     return torch.fft.irfftn(torch.fft.rfftn(x.float(), dim=axes).mul_(share), shape, axes)
+
+
+def tinted(guess: Any, text: Any) -> Any:
+    """A little different for each prompt, since guidance may divide by that difference."""
+    if not torch.is_tensor(text) or text.ndim < 3 or len(text) != len(guess) or not text.numel():
+        return guess
+    features = text[..., torch.arange(guess.shape[1]) % text.shape[-1]]
+    tint = features.flatten(1, -2).to(guess).mean(1).tanh()
+    return guess.add_(tint.view(*tint.shape, *[1] * (guess.ndim - 2)), alpha=TINT)
