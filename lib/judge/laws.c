@@ -1,6 +1,7 @@
 #include "judge/laws.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "graph/links.h"
@@ -25,8 +26,18 @@ sound_cases_add(struct sound_case **cases, const struct case_record *record)
 	struct sound_case *added = allocate(sizeof(*added));
 
 	*added = (struct sound_case){
-	    case_record_keep(record), change_check_of(record) ? copy_string(change_check_of(record)) : NULL,
-	    json_share(journal_first(record->facts, FACT_MISSED).data), .next = *cases};
+	    .change_check = change_check_of(record) ? copy_string(change_check_of(record)) : NULL,
+	    .missed = json_share(journal_first(record->facts, FACT_MISSED).data),
+	    .next = *cases};
+	if (record->samplings || record->law == LAW_MODEL) {
+		added->record = case_record_keep(record);
+	} else {
+		struct case_line line = {LINE_CASE, .smoke_case = *record};
+		line.smoke_case.facts = (struct journal){0};
+		line.smoke_case.lines = NULL;
+		added->record.id = copy_string(record->id);
+		added->text = case_line_text(&line);
+	}
 	added->is_patch_at_work = journal_has(record->facts, FACT_HOOK_CALLED) ||
 	                          json_flag(json_at(record->outputs, 0), "is_passed_on");
 	added->record.lines = record->samplings ? json_share(record->lines) : NULL;
@@ -34,12 +45,21 @@ sound_cases_add(struct sound_case **cases, const struct case_record *record)
 }
 
 static const struct sound_case *
-find_compared(const struct sound_case *cases, const struct case_record *record, size_t index)
+find_compared(struct sound_case *cases, const struct case_record *record, size_t index)
 {
 	const char *id = json_as_string(json_at(record->compared, index));
 
 	while (cases && !same(cases->record.id, id))
 		cases = cases->next;
+	if (!cases || !cases->text)
+		return cases;
+	struct case_reader reader = {.text = {.data = cases->text, .length = strlen(cases->text)}};
+	struct case_line line = {0};
+	if (!case_file_next(&reader, &line))
+		return NULL;
+	cases->record = line.smoke_case;
+	free(cases->text);
+	cases->text = NULL;
 	return cases;
 }
 
@@ -202,7 +222,7 @@ judge_file(const struct case_record *before, const struct case_record *record)
 }
 
 struct breach
-law_suspicion(const struct sound_case *cases, const struct case_record *record)
+law_suspicion(struct sound_case *cases, const struct case_record *record)
 {
 	const struct sound_case *first = find_compared(cases, record, 0),
 	                        *second = find_compared(cases, record, 1);
@@ -232,7 +252,7 @@ law_suspicion(const struct sound_case *cases, const struct case_record *record)
 
 /* A node that is meant to be random breaks no law but that of the seed. */
 struct breach
-law_breach(const struct sound_case *cases, const struct case_record *record)
+law_breach(struct sound_case *cases, const struct case_record *record)
 {
 	bool counts = record->on_empty_cache && record->is_unsteady == (record->law == LAW_SEED);
 
@@ -276,7 +296,7 @@ has_done_all(const struct sound_case *cases, const struct sound_case *law)
 
 /* The first case and the variations sample in different steps. */
 const struct case_record *
-law_idle_patch(const struct sound_case *cases, const char *node)
+law_idle_patch(struct sound_case *cases, const char *node)
 {
 	const struct sound_case *law = cases;
 	bool has_first = false;
