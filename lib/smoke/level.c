@@ -113,6 +113,7 @@ smoke_level_run(struct list named, const char *replayed)
 		file_remove(run_path("%s", *name));
 	if (reason_to_skip(registration))
 		return step_skip(reason_to_skip(registration));
+	bool is_ahead_of_round = plan()->watch && named.count;
 	if (!named.count && !replayed)
 		named = json_strings(plan()->smoke.nodes);
 	/* Today's config may name what an old revision lacks. */
@@ -122,8 +123,9 @@ smoke_level_run(struct list named, const char *replayed)
 	JSON_EACH (node, nodes)
 		generator_file_stem(json_as_string(node));
 	wake_on_stop_signals();
-	/* A loader may list its files as it is imported. */
-	halt_server();
+	/* A loader may list its files as it is imported. A watch tries all nodes on a new server later. */
+	if (!is_ahead_of_round)
+		halt_server();
 	smoke_files_place(installation_need()->comfyui_dir);
 	atexit(clean_up);
 	recorder =

@@ -76,6 +76,9 @@ touched_first() {
 	has first 'FAIL posterize'
 	has first 'NameError'
 	equal "$(grep -c 'blur-and-measure' first)" 0
+	sed -n '/: first, /,/now the whole pack/p' held-run/session.log >steps
+	has steps 'DemoPosterize, plain'
+	lacks steps 'ct-serve: starting'
 	rm hold
 	await_rounds 1
 	json held-run/results.json '[.failed_level, [.workflows[].exception_type]]' '["smoke",["NameError",null,"NameError"]]'
