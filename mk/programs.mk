@@ -7,6 +7,7 @@ PROGRAMS += bin/ct-cover
 PROGRAMS += bin/ct-diff
 PROGRAMS += bin/ct-editor
 PROGRAMS += bin/ct-expect
+PROGRAMS += bin/ct-gpu
 PROGRAMS += bin/ct-history
 PROGRAMS += bin/ct-hook
 PROGRAMS += bin/ct-init

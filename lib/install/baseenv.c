@@ -88,7 +88,7 @@ rehearse(const struct baseenv *base, const struct comfyui *comfyui, const char *
 	});
 	need_cuda(venv);
 	list_extend(&argv, WORDS(python_of(venv), "main.py", "--quick-test-for-ci"));
-	list_extend(&argv, server_flags(stage).items);
+	list_extend(&argv, server_flags(stage, false).items);
 	task_run((struct task){
 	    .doing = "starting ComfyUI without the pack",
 	    .command = {argv.items, stage, .env = settings.items},

@@ -109,11 +109,38 @@ malformed_input_of(const struct verdict_draft *draft, const char *id)
 	return NULL;
 }
 
+bool
+was_given_pictures_on_card(const struct evidence *evidence, const char *id)
+{
+	JOURNAL_EACH (fact, evidence->witness)
+		if (fact->has_pictures_on_card && same(fact->node, id))
+			return true;
+	return false;
+}
+
+void
+judge_left_on_card(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
+{
+	JSON_EACH (each, node_state_of(draft->states, id)->counts.results) {
+		struct node_result result = node_result_load(each);
+		if (!result.is_on_card || !any_word(same, result.declared, WORDS("IMAGE", "MASK")) ||
+		    was_given_pictures_on_card(draft->evidence, id))
+			continue;
+		json *finding = finding_add(findings, SEVERITY_WARNING, "left-on-gpu",
+		                            "%s left its %s on the card, where other nodes do not expect it; move it to "
+		                            "intermediate_device()", label, result.declared);
+		struct place place = place_of_call(draft->evidence, id);
+		finding_locate(finding, place.file, place.line);
+		return;
+	}
+}
+
 void
 judge_results(const struct verdict_draft *draft, const char *id, const char *label, json *findings)
 {
 	const struct node_state *node = node_state_of(draft->states, id);
 
+	judge_left_on_card(draft, id, label, findings);
 	JSON_EACH (each, node->counts.container ? NULL : node->counts.results) {
 		struct node_result result = node_result_load(each);
 		if (!expected_of(result))

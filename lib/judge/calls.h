@@ -11,6 +11,9 @@ void judge_call(const struct verdict_draft *draft, const char *id, const char *l
 struct place place_of_call(const struct evidence *evidence, const char *id);
 /* The same for the kinds and shapes of what it returned. */
 void judge_results(const struct verdict_draft *draft, const char *id, const char *label, json *findings);
+/* Only the one of these about a picture or a mask that it left on a GPU. */
+void judge_left_on_card(const struct verdict_draft *draft, const char *id, const char *label, json *findings);
+bool was_given_pictures_on_card(const struct evidence *evidence, const char *id);
 /* As when a batch is split at its start. */
 bool result_is_empty(struct node_result result);
 /* "a tensor of [1,3,64,64]" */

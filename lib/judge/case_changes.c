@@ -22,7 +22,7 @@ judged_cases_load(const char *path)
 			json_share(line.document);
 			pack = line.pack;
 		}
-		if (line.kind != LINE_CASE)
+		if (line.kind != LINE_CASE || line.smoke_case.role >= CASE_REPLAY)
 			continue;
 		cases.items = reallocate(cases.items, (cases.count + 1) * sizeof(*cases.items));
 		json_set_number(cases.places, line.smoke_case.id, (double)cases.count);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "judge/calls.h"
+#include "judge/card_faults.h"
 #include "judge/own_weights.h"
 
 /* Such a node is there for another program to replace. */
@@ -30,6 +31,8 @@ lacks_optional_argument(const struct judging *judging, const json *failure)
 static enum case_end
 end_of_defect(const struct judging *judging, struct cause cause, const json *failure)
 {
+	if (card_fault_rule(cause.topic))
+		return judging->record->in_half_precision || card_fault_is_doubtful(judging->record->facts, cause) ? CASE_ACCIDENT : CASE_DEFECT;
 	if (is_placeholder(judging) ||
 	    (cause.topic == TOPIC_CALL && lacks_optional_argument(judging, failure)))
 		return CASE_REFUSED;
@@ -79,7 +82,8 @@ static void
 follow_cause(struct judging *judging, struct cause cause, const json *failure, const char *raised)
 {
 	if (cause.kind == CAUSE_NEED) {
-		case_conclude(judging, CASE_NEEDS, strf("needs %s", cause_describe_need(cause)));
+		case_conclude(judging, CASE_NEEDS, case_words_of_need(judging, cause));
+		judging->outcome.needs_gpu = cause.need == NEED_GPU;
 	} else if (cause.kind == CAUSE_UNDECLARED) {
 		judging->outcome.culprit = cause.name;
 		case_conclude(judging, CASE_UNDECLARED,

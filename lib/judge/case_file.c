@@ -13,16 +13,18 @@ static const char *const role_names[] = {
     [CASE_FALLBACK] = "fallback",
     [CASE_VARIATION] = "variation",
     [CASE_CONTROL] = "control",
+    [CASE_REPLAY] = "replay",
+    [CASE_WORKFLOW] = "workflow",
 };
 static const char *const law_names[] = {
     [LAW_BATCH] = "batch", [LAW_DEVICE] = "device", [LAW_MODEL] = "model", [LAW_SEED] = "seed",
-    [LAW_CACHE] = "cache", [LAW_FILE] = "file",     [LAW_FREED] = "freed",
+    [LAW_CACHE] = "cache", [LAW_FILE] = "file",     [LAW_FREED] = "freed", [LAW_MEMORY] = "memory",
 };
 
 /* clang-format off */
 static const struct record_key pack_keys[] = {
 	KEY(pack_record, name), KEY(pack_record, guard), KEY(pack_record, nodes),
-	KEY(pack_record, has_gpu), KEY(pack_record, unchecked), {0},
+	KEY(pack_record, has_gpu), KEY(pack_record, unchecked), OPTIONAL_KEY(pack_record, has_simulated_gpu), {0},
 };
 static const struct record_key case_keys[] = {
 	KEY(case_record, id), KEY(case_record, node), KEY(case_record, node_id),
@@ -39,6 +41,8 @@ static const struct record_key case_keys[] = {
 	OPTIONAL_KEY(case_record, in_half_precision), OPTIONAL_KEY(case_record, varies_text), OPTIONAL_KEY(case_record, was_cached),
 	OPTIONAL_KEY(case_record, keeps_model), OPTIONAL_KEY(case_record, is_unsteady), OPTIONAL_KEY(case_record, inputs),
 	OPTIONAL_KEY(case_record, is_abridged), OPTIONAL_KEY(case_record, samplings), OPTIONAL_KEY(case_record, lines),
+	OPTIONAL_KEY(case_record, has_pictures_on_card), OPTIONAL_KEY(case_record, ran_on_cpu),
+	OPTIONAL_KEY(case_record, card_bytes), OPTIONAL_KEY(case_record, card_held),
 	KEY(case_record, reply), KEY(case_record, outputs), OPTIONAL_KEY(case_record, crash),
 	OPTIONAL_KEY(case_record, limit), OPTIONAL_KEY(case_record, stack), KEY(case_record, seconds), {0},
 };
@@ -66,6 +70,8 @@ load_line(json *document, struct case_line *line)
 	}
 	record_load(document, case_keys, &line->smoke_case);
 	line->smoke_case.facts = journal_load(json_share(json_get(document, "facts")));
+	if (record->role == CASE_WORKFLOW)
+		return line->kind && record->id && record->node;
 	const char *type = record->node_id ? prompt_type(record->prompt, record->node_id) : NULL;
 	return line->kind && record->id && record->role && record->node && type &&
 	       (record->role == CASE_CONTROL || same(record->node, type));
@@ -132,10 +138,10 @@ char *
 case_id(const struct case_record *record)
 {
 	char *prompt = json_text(record->prompt);
-	char *all = strf("%s %s %s %d %s", record->node_id,
+	char *all = strf("%s %s %s %d %s", text_or(record->node_id, record->node),
 	                 record->law >= LAW_SEED ? law_names[record->law] : role_names[record->role],
 	                 text_or(record->control_of, ""),
-	                 record->without_pnginfo + 2 * record->in_half_precision, prompt);
+	                 record->without_pnginfo + 2 * record->in_half_precision + 4 * record->has_pictures_on_card, prompt);
 	char *id = text_digest(all, strlen(all));
 
 	free(prompt);

@@ -5,6 +5,7 @@
 #include "run/journal.h"
 
 #define CASE_FILE "cases.ndjson"
+#define GPU_CASE_FILE "gpu/" CASE_FILE
 #define CASE_PICTURES "thumbnails/cases"
 #define CASE_FILE_MAX_BYTES (1024 * MIB)
 
@@ -14,6 +15,7 @@ struct pack_record {
 	json *nodes; /* all of the pack's, also those of other shards */
 	bool has_gpu;
 	const char *unchecked; /* what the command line left out */
+	bool has_simulated_gpu;
 };
 
 enum case_role {
@@ -22,6 +24,8 @@ enum case_role {
 	CASE_FALLBACK,  /* tried because the plain one did not run */
 	CASE_VARIATION, /* of the first that ran */
 	CASE_CONTROL,   /* a case that went wrong, on more ample inputs or without the node; it comes first */
+	CASE_REPLAY, /* on the simulated GPU, of the case in control_of */
+	CASE_WORKFLOW, /* the same of a workflow, whose name is in node; it has no node_id */
 };
 
 /* What a variation is run to try. judge/laws.c has each. */
@@ -34,6 +38,7 @@ enum law {
 	LAW_CACHE,
 	LAW_FILE,
 	LAW_FREED,
+	LAW_MEMORY, /* of the simulated card */
 };
 
 struct case_record {
@@ -48,6 +53,7 @@ struct case_record {
 	json *prompt;
 	bool is_output_node, without_pnginfo, in_half_precision;
 	bool on_empty_cache;
+	bool has_pictures_on_card, ran_on_cpu;
 	bool is_abridged;       /* only the first step of a sampling goes through a stand-in */
 	double allowed_seconds; /* for the node itself */
 	const char *family;     /* of its stand-in models, as a title; NULL without any */
@@ -68,6 +74,7 @@ struct case_record {
 	json *uses;                /* {input: {places, values}}; only for the schedule, and not stored */
 	bool was_cached;           /* although its file had changed */
 	bool keeps_model;          /* after ComfyUI had let go of it */
+	json *card_bytes, *card_held; /* in use after each of its runs; and what the node held in the end */
 	bool is_unsteady;          /* two runs on an empty cache differed */
 	const char *crash, *limit; /* "crashed the server: it ...", "did not return within ..." */
 	const char *stack;         /* where it was at either */

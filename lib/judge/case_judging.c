@@ -20,6 +20,14 @@ case_conclude(struct judging *judging, enum case_end end, const char *words)
 	judging->outcome.words = words;
 }
 
+const char *
+case_words_of_need(const struct judging *judging, struct cause cause)
+{
+	if (cause.need == NEED_GPU && judging->pack->has_simulated_gpu)
+		return strf("needs a real GPU%s", cause.name ? strf(" (%s)", cause.name) : "");
+	return strf("needs %s", cause_describe_need(cause));
+}
+
 void
 case_attach(struct judging *judging, const char *traceback)
 {

@@ -16,6 +16,7 @@ const char *case_first_line(const char *text);
 void case_conclude(struct judging *judging, enum case_end end, const char *words);
 /* For what real weights might have avoided, by finding something. */
 void case_need_real_values(struct judging *judging, const char *words);
+const char *case_words_of_need(const struct judging *judging, struct cause cause);
 void case_attach(struct judging *judging, const char *traceback);
 bool case_is_feeder(const struct case_record *record, const char *id);
 size_t case_pack_nodes_up_to(const struct judging *judging, const char *id);

@@ -42,9 +42,8 @@ smoke_verdict_on(struct smoke_verdict *verdict, const char *name)
 	return *node;
 }
 
-/* It takes over the finding. */
-static void
-keep_finding(struct smoke_verdict *verdict, json *finding, const struct case_record *record)
+void
+smoke_verdict_keep(struct smoke_verdict *verdict, json *finding, const struct case_record *record)
 {
 	if (finding && smoke_finding_keep(verdict->findings, finding, record))
 		json_set(verdict->prompts, record->id, json_share(record->prompt));
@@ -75,7 +74,7 @@ settle_start(struct smoke_verdict *verdict, struct node_verdict *node)
 	if (blame == BLAME_ERROR && same(node->reason, "over_limit"))
 		start.outcome.words = strf("%s; with other inputs it %s", start.outcome.words, node->why);
 	if (blame != BLAME_NONE)
-		keep_finding(verdict, smoke_finding_of_start(&start.outcome, &start.record, blame),
+		smoke_verdict_keep(verdict, smoke_finding_of_start(&start.outcome, &start.record, blame),
 		             &start.record);
 	if (node->ran || node->unsampled || same(node->reason, "failed"))
 		return;
@@ -148,7 +147,7 @@ take_threads(struct smoke_verdict *verdict, struct node_verdict *node, const str
 		const struct node_verdict *other =
 		    smoke_verdict_on(verdict, json_as_string(name) ? json_as_string(name) : record->node);
 		if (other->left_thread.node)
-			keep_finding(verdict,
+			smoke_verdict_keep(verdict,
 			             smoke_finding_of_thread(other->name, other->place, record->node),
 			             &other->left_thread);
 	}
@@ -160,7 +159,7 @@ keep_breach(struct smoke_verdict *verdict, struct breach breach, struct case_rec
 	if (!breach.rule)
 		return;
 	record.prompt = breach.prompt;
-	keep_finding(verdict,
+	smoke_verdict_keep(verdict,
 	             smoke_finding_of_breach(breach, &record, smoke_verdict_on(verdict, record.node)->place),
 	             &record);
 }
@@ -201,8 +200,8 @@ take_case(struct smoke_verdict *verdict, struct node_verdict *node, const struct
 	}
 	node->cases += record->role != CASE_CONTROL;
 	JSON_EACH (finding, record->role == CASE_CONTROL ? NULL : outcome.findings)
-		keep_finding(verdict, json_share(finding), record);
-	keep_finding(verdict, is_news ? smoke_finding_of(&outcome, record) : NULL, record);
+		smoke_verdict_keep(verdict, json_share(finding), record);
+	smoke_verdict_keep(verdict, is_news ? smoke_finding_of(&outcome, record) : NULL, record);
 	take_threads(verdict, node, &outcome, record);
 	if (outcome.end == CASE_RAN) {
 		keep_breach(verdict, law_breach(verdict->sound_cases, record), *record);
@@ -222,6 +221,8 @@ smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line)
 			smoke_verdict_on(verdict, name);
 		return;
 	}
+	if (line->smoke_case.role >= CASE_REPLAY)
+		return;
 	struct node_verdict *node =
 	    smoke_verdict_on(verdict, line->kind == LINE_CASE ? line->smoke_case.node : line->node.node);
 	if (line->kind == LINE_CASE) {
@@ -257,7 +258,7 @@ settle_outlines(struct smoke_verdict *verdict)
 		outcome.words = strf("failed on the outline of %s: it %s", outcome.outline, outcome.words);
 		outcome.end = blame == BLAME_ERROR ? CASE_DEFECT : CASE_ACCIDENT;
 		if (blame != BLAME_NONE)
-			keep_finding(verdict, smoke_finding_of_start(&outcome, &refused->record, blame),
+			smoke_verdict_keep(verdict, smoke_finding_of_start(&outcome, &refused->record, blame),
 			             &refused->record);
 		if (blame == BLAME_ERROR && !node->ran)
 			give_up(node, &outcome);

@@ -41,6 +41,8 @@ struct smoke_verdict {
 
 struct smoke_verdict smoke_verdict_open(void);
 void smoke_verdict_take(struct smoke_verdict *verdict, const struct case_line *line);
+/* It takes over the finding, which may be NULL. */
+void smoke_verdict_keep(struct smoke_verdict *verdict, json *finding, const struct case_record *record);
 /* As far as the lines have gone. */
 struct node_verdict *smoke_verdict_on(struct smoke_verdict *verdict, const char *node);
 /* Of a whole file, and with a reason for each node that did not run. The reader has any error. */

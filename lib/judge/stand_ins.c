@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "judge/calls.h"
+#include "judge/card_faults.h"
 #include "judge/own_weights.h"
 #include "run/finding.h"
 #include "run/job.h"
@@ -163,6 +164,8 @@ weigh_exception(struct verdict_draft *draft)
 	struct own_weights weights = own_weights_of(draft->evidence, id, &cause, false);
 	struct ending *ending = &draft->verdict.ending;
 
+	if (card_fault_is_doubtful(draft->evidence->witness, cause))
+		cause.kind = CAUSE_ACCIDENT;
 	if (cause.kind == CAUSE_DEFECT || (cause.kind == CAUSE_UNDECLARED && cause.in_pack))
 		return;
 	if (malformed) {

@@ -61,7 +61,7 @@ copy_records(const struct shard_run *shard, const char *folder)
 			continue;
 		if (shard->count > 1 && !strchr(file, '/') && ends_with(file, ".log"))
 			append(strf("== shard %ld/%ld\n", shard->index, shard->count), from, to);
-		else if (same(file, CASE_FILE))
+		else if (same(file, CASE_FILE) || same(file, GPU_CASE_FILE))
 			append("", from, to);
 		else if (!file_exists(to))
 			file_copy(from, to);

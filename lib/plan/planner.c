@@ -342,6 +342,8 @@ asked_levels(const struct planner *planner)
 	level_set asked =
 	    options->nodes.count ? LEVELS_WITH(runs_nodes) : config_levels(&planner->config, planner->lane);
 
+	if (options->cuda || options->server_url)
+		asked &= ~LEVEL_BIT(LEVEL_GPU);
 	/* Nobody watches the old side's videos. */
 	if (options->old_side && (asked & LEVEL_BIT(LEVEL_EXECUTION)))
 		asked ^= LEVEL_BIT(LEVEL_EXECUTION) | LEVEL_BIT(LEVEL_EXECUTION_LIGHT);

@@ -25,7 +25,7 @@ colour_of(const char *state)
 {
 	if (same(state, "pass"))
 		return "#15753c"; /* green */
-	if (same(state, "stand-ins"))
+	if (same(state, "stand-ins") || same(state, "simulated"))
 		return "#0e6f80"; /* teal */
 	if (same(state, "partial"))
 		return "#5b4fc4"; /* violet */

@@ -50,26 +50,37 @@ describe(const struct case_record *record, const struct pack_record *pack)
 	return entry;
 }
 
-json *
-cases_to_show(void)
+/* A node that has cases in a later file shows only those. */
+static void
+add_cases(json *nodes, const char *file)
 {
 	struct case_reader reader = {0};
 	struct pack_record pack = {.name = ""};
-	json *nodes = json_new_object();
+	json *met = json_new_object();
 
-	file_read(run_path(CASE_FILE), CASE_FILE_MAX_BYTES, &reader.text);
+	file_read(run_path("%s", file), CASE_FILE_MAX_BYTES, &reader.text);
 	for (struct case_line line = {0}; case_file_next(&reader, &line);) {
 		const struct case_record *record = &line.smoke_case;
 		if (line.kind == LINE_PACK) {
 			json_share(line.document);
 			pack = line.pack;
 		}
-		if (line.kind != LINE_CASE)
+		if (line.kind != LINE_CASE || record->role >= CASE_REPLAY)
 			continue;
-		if (!json_has(nodes, record->node))
+		if (!json_has(met, record->node))
 			json_set(nodes, record->node, json_new_array());
+		json_set_flag(met, record->node, true);
 		json_add(json_get(nodes, record->node), describe(record, &pack));
 	}
 	buf_free(&reader.text);
+}
+
+json *
+cases_to_show(void)
+{
+	json *nodes = json_new_object();
+
+	add_cases(nodes, CASE_FILE);
+	add_cases(nodes, GPU_CASE_FILE);
 	return nodes;
 }

@@ -93,6 +93,8 @@ add_system_out(struct buf *xml, const json *entry)
 {
 	struct list lines = {0};
 
+	if (json_flag(entry, "on_simulated_gpu"))
+		list_add(&lines, "on a simulated GPU");
 	if (json_flag(entry, "on_stand_ins"))
 		list_add(&lines, "passed on stand-ins. Unproved: " STAND_INS_LEAVE_OPEN);
 	JSON_EACH (stand_in, json_get(entry, "stand_ins"))

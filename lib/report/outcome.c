@@ -168,12 +168,21 @@ count_workflows(const struct run_outcome *run, enum status status)
 	return count;
 }
 
+static const json *
+fact_of(const struct outcome *level, const char *key)
+{
+	return level ? json_get(json_get(level->record, "facts"), key) : NULL;
+}
+
 /* One that is known to be broken has run, and failed as it should. */
 static bool
 has_run_any(const struct run_outcome *run)
 {
 	for (size_t i = 0; i < run->workflow_count; i++)
 		if (ending_load(run->workflows[i].record).reason == REASON_KNOWN_BROKEN)
+			return true;
+	JSON_EACH_KEY (name, replay, fact_of(find_level(run, LEVEL_GPU), "workflows"))
+		if (has_status(replay, STATUS_PASS))
 			return true;
 	return count_workflows(run, STATUS_PASS);
 }
@@ -211,12 +220,6 @@ check_against_verdicts(struct outcome *execution, const struct run_outcome *run)
 		set_outcome(execution, STATUS_FAIL, EXIT_PACK, plan_nothing_to_run());
 	else if (!has_run_any(run) && !plan()->is_shard && !plan()->default_levels)
 		set_outcome(execution, STATUS_FAIL, EXIT_USAGE, NO_WORKFLOW_RAN);
-}
-
-static const json *
-fact_of(const struct outcome *level, const char *key)
-{
-	return level ? json_get(json_get(level->record, "facts"), key) : NULL;
 }
 
 /* The pack's nodes that could run somewhere, and did not here. */

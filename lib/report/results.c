@@ -31,11 +31,11 @@ describe(const struct outcome *outcome)
 static json *
 describe_level(const struct outcome *outcome)
 {
+	const struct level_info *level = &levels[level_named(json_string(outcome->planned, "name"))];
 	json *entry = describe(outcome);
 
-	json_set_flag(entry, "runs_nodes",
-	              LEVELS_WITH(runs_nodes) &
-	                  LEVEL_BIT(level_named(json_string(outcome->planned, "name"))));
+	json_set_flag(entry, "runs_nodes", level->runs_nodes);
+	json_set_flag(entry, "uses_server", level->needs != RESOURCE_NONE);
 	return entry;
 }
 

@@ -120,6 +120,8 @@ describe_entry(const json *entry, bool sums_workflows)
 	const char *name = code(json_string_or(entry, "name", ""));
 	double seconds = json_number(entry, "duration_seconds");
 
+	if (json_flag(entry, "on_simulated_gpu") && has_status(entry, STATUS_PASS))
+		return strf("☑️ %s passed on a simulated GPU", name);
 	if (json_count(json_get(entry, "stand_ins")) && has_status(entry, STATUS_PASS))
 		return strf("☑️ %s passed on stand-ins for %s", name,
 		            code(stand_ins_name(json_get(entry, "stand_ins"))));

@@ -15,6 +15,7 @@ enum state {
 	STATE_ERROR,
 	STATE_BLOCKED,
 	STATE_PARTIAL, /* only of a whole run */
+	STATE_SIMULATED,
 	STATE_STAND_INS,
 	STATE_PASS,
 	STATE_SKIPPED,
@@ -27,6 +28,7 @@ static const struct {
     [STATE_ERROR] = {"error", "Error", "!", "error"},
     [STATE_BLOCKED] = {"blocked", "Not run", "–", "not run"},
     [STATE_PARTIAL] = {"partial", "Partly tested", "◐", "partly tested"},
+    [STATE_SIMULATED] = {"simulated", "Passed on a simulated GPU", "✓", "passed on a simulated GPU"},
     [STATE_STAND_INS] = {"stand-ins", "Passed on stand-ins", "✓", "passed on stand-ins"},
     [STATE_PASS] = {"pass", "Passed", "✓", "passed"},
     [STATE_SKIPPED] = {"skipped", "Skipped", "–", "skipped"},
@@ -43,6 +45,8 @@ state_of(const json *entry)
 {
 	if (is_blocked(entry))
 		return STATE_BLOCKED;
+	if (has_status(entry, STATUS_PASS) && json_flag(entry, "on_simulated_gpu"))
+		return STATE_SIMULATED;
 	if (has_status(entry, STATUS_PASS))
 		return json_flag(entry, "on_stand_ins") ? STATE_STAND_INS : STATE_PASS;
 	if (has_status(entry, STATUS_SKIPPED))
@@ -54,7 +58,7 @@ state_of(const json *entry)
 static const char *
 describe_counts(const json *results, const char *key)
 {
-	static const enum state order[] = {STATE_PASS,  STATE_STAND_INS, STATE_FAIL,
+	static const enum state order[] = {STATE_PASS,  STATE_STAND_INS, STATE_SIMULATED, STATE_FAIL,
 	                                   STATE_ERROR, STATE_SKIPPED,   STATE_BLOCKED};
 	size_t counts[COUNT(states)] = {0}, elsewhere = 0;
 	struct list parts = {0};
@@ -118,9 +122,13 @@ describe_nodes(const json *results)
 {
 	size_t count =
 	    has_status(level_entry(results, LEVEL_REGISTRATION), STATUS_PASS) ? count_nodes(results) : 0;
+	size_t simulated = 0;
 
-	return count ? strf("%zu of %zu node%s ran%s", count_executed(results), count, plural(count),
-	                    json_number(json_get(results, "shard"), "count") > 1 ? " in this shard" : "")
+	JSON_EACH (node, json_get(results, "node_results"))
+		simulated += json_flag(node, "on_simulated_gpu");
+	return count ? strf("%zu of %zu node%s ran%s%s", count_executed(results), count, plural(count),
+	                    json_number(json_get(results, "shard"), "count") > 1 ? " in this shard" : "",
+	                    simulated ? strf(", %zu only on a simulated GPU", simulated) : "")
 	             : NULL;
 }
 
@@ -195,6 +203,8 @@ result_of(const json *results)
 		if (passes && describe_shortfall(results))
 			return (struct result){
 			    STATE_PARTIAL, .text = strf("partly tested: %s", describe_shortfall(results))};
+		if (json_flag(results, "on_simulated_gpu"))
+			return (struct result){STATE_SIMULATED, .text = states[STATE_SIMULATED].counted};
 		if (json_flag(results, "on_stand_ins"))
 			return (struct result){STATE_STAND_INS, "passed on stand-ins",
 			                       .badge = "passed on stand-ins (results unproved)"};

@@ -9,8 +9,8 @@
 /* One exception of a chain. The fields have the names of the keys in the witness's exceptions.py. */
 struct raised {
 	json *classes, *packs, *libraries, *callees, *words, *sources, *absent_paths;
-	const char *message, *origin, *instruction, *error_name, *name, *holder;
-	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere, holds_nothing, is_autocast;
+	const char *message, *origin, *instruction, *error_name, *name, *holder, *card_fault;
+	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere, holds_nothing, is_autocast, is_about_weight;
 };
 
 /* clang-format off */
@@ -20,7 +20,8 @@ static const struct record_key keys[] = {
 	KEY(raised, absent_paths), KEY(raised, message), KEY(raised, origin), KEY(raised, instruction),
 	KEY(raised, error_name), KEY(raised, name), KEY(raised, holder), KEY(raised, is_deliberate),
 	KEY(raised, is_literal), KEY(raised, is_own), KEY(raised, is_defined), KEY(raised, is_set_elsewhere),
-	KEY(raised, holds_nothing), KEY(raised, is_autocast), {0},
+	KEY(raised, holds_nothing), KEY(raised, is_autocast), KEY(raised, card_fault),
+	KEY(raised, is_about_weight), {0},
 };
 
 static const char *const gpu_modules[] = {
@@ -92,6 +93,8 @@ is_defect(const struct raised *raised, const struct circumstances *circumstances
 {
 	const char *pack = circumstances->pack;
 
+	if (raised->card_fault)
+		return !same(raised->origin, "stand_in");
 	if (same(raised->holder, "network"))
 		return false;
 	if (raised->callees)
@@ -177,7 +180,7 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 	if (is_a(raised, "ModuleNotFoundError") && raised->name &&
 	    (raised->is_literal || json_count(raised->libraries) || was_caught))
 		return find_missing_module(cause, raised, was_caught, has_gpu);
-	if (!has_gpu && asked_for_gpu(raised))
+	if (!has_gpu && (raised->card_fault || asked_for_gpu(raised)))
 		return need(cause, NEED_GPU, NULL);
 	/* The system's loader tells of this in no other way. */
 	if (contains(raised->message, ": cannot open shared object file"))
@@ -249,6 +252,8 @@ find_earlier_lack(struct cause *cause, const struct circumstances *circumstances
 static enum cause_topic
 topic_of(const struct raised *raised)
 {
+	if (raised->card_fault && !same(raised->origin, "stand_in"))
+		return same(raised->card_fault, "devices") ? TOPIC_DEVICES : TOPIC_DTYPES;
 	if (same(raised->holder, "network"))
 		return TOPIC_NETWORK;
 	if (raised->callees)
@@ -314,6 +319,7 @@ cause_of(const json *chain, struct circumstances circumstances)
 	cause.is_about_nothing =
 	    root.holds_nothing ||
 	    any_of(root.classes, same, WORDS("IndexError", "ZeroDivisionError", "StopIteration"));
+	cause.is_about_weight = root.is_about_weight;
 	if (is_a(&root, "StandInUnfit"))
 		cause.kind = CAUSE_UNFIT;
 	else if (is_defect(&root, &circumstances))

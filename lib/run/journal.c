@@ -41,6 +41,7 @@ static const char *const kind_names[] = {
     [FACT_TRIED] = "tried",
     [FACT_QUEUED] = "queued",
     [FACT_ESCAPED] = "escaped",
+    [FACT_CARD] = "card",
     [FACT_END] = "end",
     [FACT_WORKER_DEAD] = "worker_dead",
     [FACT_EXCEPTION] = "exception",
@@ -59,12 +60,13 @@ static const struct record_key fact_keys[] = {
 	KEY(fact, only_raises), KEY(fact, changed), KEY(fact, function), KEY(fact, result), KEY(fact, twin),
 	KEY(fact, counts.calls), KEY(fact, counts.blocked), KEY(fact, counts.returned),
 	KEY(fact, counts.declared), KEY(fact, counts.container), KEY(fact, counts.results),
-	KEY(fact, causes), KEY(fact, chain),
+	KEY(fact, causes), KEY(fact, chain), KEY(fact, has_pictures_on_card),
 	KEY(fact, name), KEY(fact, source), KEY(fact, stage), KEY(fact, why), KEY(fact, misfit),
 	KEY(fact, is_exact), KEY(fact, is_program), KEY(fact, without_hub),
 	/* A prompt. */
 	KEY(fact, data), KEY(fact, bytes), KEY(fact, what), KEY(fact, prompt_id), KEY(fact, types),
-	KEY(fact, uses), KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed), {0},
+	KEY(fact, uses), KEY(fact, facts), KEY(fact, vram_peak_bytes), KEY(fact, gpu_failed),
+	KEY(fact, peak_bytes), KEY(fact, kept_bytes), {0},
 };
 /* clang-format on */
 
@@ -117,6 +119,7 @@ node_result_load(const json *result)
 	    .dtype = json_string(result, "dtype"),
 	    .not_finite = json_flag(result, "not_finite"),
 	    .none_finite = json_flag(result, "none_finite"),
+	    .is_on_card = json_flag(result, "is_on_card"),
 	    .whole_numbers = json_flag(result, "whole_numbers"),
 	};
 }

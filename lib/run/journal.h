@@ -45,6 +45,7 @@ enum fact_kind {
 	FACT_TRIED,
 	FACT_QUEUED,
 	FACT_ESCAPED,
+	FACT_CARD, /* the simulated one */
 	FACT_END,
 	FACT_WORKER_DEAD,
 	/* What ComfyUI only logged. */
@@ -77,15 +78,16 @@ struct fact {
 	const char *type;                                          /* ENTER, EVENT */
 	const char *parent;                                        /* ENTER */
 	json *links;                                               /* ENTER */
-	bool only_raises;                                          /* CALL */
+	bool only_raises, has_pictures_on_card;                                          /* CALL */
 	json *changed;                                             /* INPUTS_CHANGED */
 	const char *function;                                      /* CHANGE_CHECK_RAISED */
 	const char *result, *twin;                                 /* LEAVE */
 	struct node_counts counts;                                 /* LEAVE */
 	json *causes;                                              /* CAUSES */
-	json *data;                                       /* EVENT, INPUTS, OUTPUTS, REACHED, MISSED */
+	json *data;                                       /* EVENT, INPUTS, OUTPUTS, REACHED, MISSED, CARD */
 	json *uses;                                       /* REACHED */
-	double bytes;                                     /* LARGE_RESULT */
+	double bytes;                                     /* LARGE_RESULT, CARD */
+	double peak_bytes, kept_bytes; /* CARD */
 	const char *what;                                 /* CUT, TRIED, LACKED, LEFT, CHANGE_CHECKED */
 	const char *name, *source, *stage, *why, *misfit; /* WEIGHTS; see own_weights/uses.py */
 	bool is_exact, is_program, without_hub;           /* WEIGHTS */
@@ -101,7 +103,7 @@ struct node_result {
 	const char *declared, *kind; /* such as "IMAGE" and "Tensor[n,n,n,n]" */
 	json *shape, *keys;
 	const char *dtype;
-	bool whole_numbers, not_finite, none_finite;
+	bool whole_numbers, not_finite, none_finite, is_on_card;
 };
 
 /* {0} is the journal of a server without the witness. */

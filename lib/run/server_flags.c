@@ -5,6 +5,9 @@
 #include "run/plan.h"
 #include "run/rundir.h"
 
+/* What these turn off goes to the card past torch's tensors. */
+#define NEED_A_DRIVER WORDS("--disable-cuda-malloc", "--disable-dynamic-vram", "--disable-async-offload", "--disable-pinned-memory", "--disable-cuda-graphs", "--disable-xformers")
+
 static bool
 defines(const struct buf *source, const char *flag)
 {
@@ -29,7 +32,7 @@ server_database_folder(void)
 }
 
 struct list
-server_flags(const char *comfyui)
+server_flags(const char *comfyui, bool simulates_gpu)
 {
 	struct buf source = {0};
 	struct list flags = {0};
@@ -50,9 +53,12 @@ server_flags(const char *comfyui)
 	if (knows(&source, "--database-url"))
 		list_extend(&flags, WORDS("--database-url",
 		                          strf("sqlite:///%s/comfyui.db", server_database_folder())));
-	if (!plan()->cuda)
+	for (const char *const *flag = NEED_A_DRIVER; simulates_gpu && *flag; flag++)
+		if (defines(&source, *flag))
+			list_add(&flags, *flag);
+	if (!plan()->cuda && !simulates_gpu)
 		list_add(&flags, "--cpu");
-	else if (plan()->novram)
+	else if (plan()->cuda && plan()->novram)
 		list_add(&flags, "--novram");
 	buf_free(&source);
 	return flags;

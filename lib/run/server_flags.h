@@ -5,7 +5,7 @@
 #include "base/mem.h"
 
 /* For the plan's lane, and as far as the ComfyUI in this folder knows them. */
-struct list server_flags(const char *comfyui);
+struct list server_flags(const char *comfyui, bool simulates_gpu);
 /* Holds ComfyUI's own database. It lies beside the tree, whose files smoke puts back between cases. */
 char *server_database_folder(void);
 

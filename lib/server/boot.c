@@ -65,7 +65,7 @@ server_arguments(const struct installation *install)
 
 	list_extend(&argv, WORDS(install->python, entry_script(install), "--listen", "127.0.0.1", "--port",
 	                         strf("%d", port)));
-	list_extend(&argv, server_flags(install->comfyui_dir).items);
+	list_extend(&argv, server_flags(install->comfyui_dir, options.simulates_gpu).items);
 	list_extend(&argv, extra.items);
 	return argv;
 }
@@ -74,7 +74,7 @@ server_arguments(const struct installation *install)
 static bool
 is_usual(void)
 {
-	return !options.without_secrets && !options.under_rules;
+	return !options.without_secrets && !options.under_rules && !options.simulates_gpu;
 }
 
 static void
@@ -94,6 +94,8 @@ spawn(const struct installation *install)
 	protection_add_settings(&env);
 	if (options.under_rules)
 		guard_add_settings(&env);
+	if (options.simulates_gpu)
+		list_add(&env, "CT_SIMULATED_GPU=1");
 	if (options.without_secrets)
 		server_secrets_unset(&env);
 	else if (masks)
@@ -102,6 +104,7 @@ spawn(const struct installation *install)
 	    .state = SERVER_BOOTING,
 	    .url = strf("http://127.0.0.1:%d", port),
 	    .boot = strf("%ld.%d", (long)getpid(), ++boots),
+	    .simulates_gpu = options.simulates_gpu,
 	    .keeper = getpid(),
 	    .log_offset = file_size(run_path("server.log")),
 	    .log_lags = serverlog_is_filtered(),

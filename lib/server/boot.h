@@ -6,7 +6,7 @@
 #include "server/server.h"
 
 struct boot_options {
-	bool without_secrets;
+	bool without_secrets, simulates_gpu;
 	bool under_rules; /* the guard's, from its first instruction on */
 };
 

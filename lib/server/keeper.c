@@ -73,11 +73,11 @@ has_loaded_pack(void)
 
 /* The guard cannot be switched off, and a pack may have read its secrets as it loaded. */
 static void
-provide(enum guard guard)
+provide(enum guard guard, bool simulates_gpu)
 {
-	struct boot_options options = {.without_secrets = guard == GUARD_ISOLATED && server_secrets_exist()};
+	struct boot_options options = {.without_secrets = guard == GUARD_ISOLATED && server_secrets_exist(), .simulates_gpu = simulates_gpu};
 
-	if (kept_server.state == SERVER_READY && (kept_server.guard || options.without_secrets))
+	if (kept_server.state == SERVER_READY && (kept_server.guard || options.without_secrets || kept_server.simulates_gpu != simulates_gpu))
 		boot_end(SERVER_HALTED, NULL);
 	if (kept_server.state != SERVER_READY)
 		boot_server(keeper, options);
@@ -103,6 +103,7 @@ serve_request(void)
 	json *request = mailbox_take(&keeper->mailbox);
 	const char *command = json_string(request, "command");
 	enum guard guard = (enum guard)json_number(request, "guard");
+	bool simulates_gpu = json_flag(request, "simulates_gpu");
 
 	if (!request)
 		return false;
@@ -110,8 +111,8 @@ serve_request(void)
 		boot_end(SERVER_HALTED, NULL);
 	if (same(command, "dump") && kept_server.state == SERVER_READY)
 		boot_dump_stacks();
-	if (same(command, "start") && (kept_server.state != SERVER_READY || kept_server.guard != guard))
-		provide(guard);
+	if (same(command, "start") && (kept_server.state != SERVER_READY || kept_server.guard != guard || kept_server.simulates_gpu != simulates_gpu))
+		provide(guard, simulates_gpu);
 	/* This is all that "sync" asks for. */
 	serverlog_catch_up();
 	mailbox_answer(&keeper->mailbox, json_new_object());

@@ -12,6 +12,7 @@
 #include "run/plan.h"
 #include "run/private.h"
 #include "run/rundir.h"
+#include "run/simulated_gpu.h"
 #include "run/step.h"
 #include "server/guard.h"
 
@@ -56,6 +57,7 @@ server_look(void)
 	server.boot = json_string(server.record, "boot");
 	server.ending = json_string(server.record, "ending");
 	server.guard = (enum guard)json_number(server.record, "guard");
+	server.simulates_gpu = json_flag(server.record, "simulates_gpu");
 	server.standby = (pid_t)json_number(server.record, "standby");
 	server.log_offset = (off_t)json_number(server.record, "log_offset");
 	server.log_lags = json_flag(server.record, "log_lags");
@@ -100,6 +102,7 @@ server_publish(const struct server *server)
 	json_set_string(record, "ending", server->ending);
 	json_set_number(record, "keeper", server->keeper);
 	json_set_number(record, "guard", server->guard);
+	json_set_flag(record, "simulates_gpu", server->simulates_gpu);
 	json_set_number(record, "standby", server->standby);
 	json_set_number(record, "log_offset", (double)server->log_offset);
 	json_set_flag(record, "log_lags", server->log_lags);
@@ -149,7 +152,8 @@ server_try_start(void)
 	struct server server = server_look();
 
 	installed_code_check();
-	if (server.state == SERVER_READY && server.guard == wanted_guard())
+	if (server.state == SERVER_READY && server.guard == wanted_guard() &&
+	    server.simulates_gpu == simulated_gpu_is_due())
 		return server;
 	if (!wanted_guard() || server.state == SERVER_ABSENT)
 		run_ct_serve();
@@ -187,6 +191,7 @@ server_ask_keeper(const char *command)
 	json *request = mailbox_request(command);
 
 	json_set_number(request, "guard", wanted_guard());
+	json_set_flag(request, "simulates_gpu", simulated_gpu_is_due());
 	json *reply = mailbox_ask(KEEPER_SERVER, request, deadline);
 	if (json_string(reply, "error"))
 		die(EXIT_TOOL, "%s", json_string(reply, "error"));

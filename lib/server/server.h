@@ -24,6 +24,7 @@ struct server {
 	const char *boot;   /* names one life of the process */
 	const char *ending; /* once exited: "was killed by SIGSEGV" */
 	enum guard guard;
+	bool simulates_gpu;
 	pid_t keeper;
 	pid_t standby;    /* a child of the keeper that is no part of this server; or 0 */
 	off_t log_offset; /* where this boot's part of server.log begins */

@@ -10,6 +10,7 @@
 #include "graph/links.h"
 #include "graph/loaders.h"
 #include "run/plan.h"
+#include "run/simulated_gpu.h"
 #include "smoke/sources.h"
 #include "smoke/widget_values.h"
 
@@ -155,7 +156,7 @@ widget_value(const struct feeding *feeding, const struct input *input)
 	if (value)
 		return value;
 	value = widget_listed_file(input, feeding->node);
-	if (!value && !feeding->is_tested && !plan()->cuda)
+	if (!value && !feeding->is_tested && !plan()->cuda && !simulated_gpu_is_due())
 		value = json_share(full_precision_in(input));
 	/* A sampler of the pack's own takes each step through its whole network. */
 	if (feeding->graph->has_own_loader && same(input->name, "steps") && same(input->widget, "INT"))

@@ -7,6 +7,7 @@
 #include "judge/case.h"
 #include "run/plan.h"
 #include "run/rundir.h"
+#include "run/simulated_gpu.h"
 #include "run/step.h"
 #include "server/guard.h"
 #include "server/http.h"
@@ -27,7 +28,7 @@ add_line(struct recorder *recorder, struct case_line line)
 }
 
 struct recorder
-recorder_open(json *nodes, const char *unchecked)
+recorder_open(const char *file, json *nodes, const char *unchecked)
 {
 	const char *url = runner_server();
 	struct recorder recorder = {
@@ -36,9 +37,9 @@ recorder_open(json *nodes, const char *unchecked)
 
 	if (url && !recorder.object_info)
 		die(EXIT_TOOL, "the server no longer answers for /object_info");
-	recorder.file = draft_open(run_path(CASE_FILE));
+	recorder.file = draft_open(run_path("%s", file));
 	add_line(&recorder, (struct case_line){LINE_PACK, .pack = {plan()->pack.name, guard_means(), nodes,
-	                                                           plan()->cuda, unchecked}});
+	                                                           plan()->cuda, unchecked, simulated_gpu_is_due()}});
 	return recorder;
 }
 
@@ -126,7 +127,7 @@ recorder_run(struct recorder *recorder, struct case_record *record)
 	struct node_verdict *node = smoke_verdict_on(&recorder->verdict, record->node);
 
 	if (!plan()->smoke.pdb)
-		show_progress("smoke: %s", record->node);
+		show_progress("%s: %s", levels[step_in_hand()->level].name, record->node);
 	record->on_empty_cache |= recorder->cache_is_spoilt;
 	struct case_outcome outcome = run_on_untouched_server(recorder, record);
 	recorder->cache_is_spoilt =

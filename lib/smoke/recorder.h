@@ -1,4 +1,4 @@
-/* Runs cases, and writes the run's cases.ndjson. */
+/* Runs cases, and writes a file of them. */
 #ifndef CT_SMOKE_RECORDER_H
 #define CT_SMOKE_RECORDER_H
 
@@ -13,7 +13,7 @@ struct recorder {
 };
 
 /* unchecked is what the command line leaves out, or NULL. */
-struct recorder recorder_open(json *nodes, const char *unchecked);
+struct recorder recorder_open(const char *file, json *nodes, const char *unchecked);
 /* Why a node is left alone. The record has no reason if it is not. */
 struct node_record recorder_excuse(const struct recorder *recorder, const char *node);
 /* Run it, and write nothing yet. */

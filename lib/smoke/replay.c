@@ -54,6 +54,8 @@ replay_run(struct recorder *recorder, struct buf text)
 			pack = line.pack;
 			continue;
 		}
+		if (line.smoke_case.role >= CASE_REPLAY)
+			continue;
 		struct node_record excuse =
 		    recorder_excuse(recorder, line.kind == LINE_CASE ? line.smoke_case.node : line.node.node);
 		if (line.kind == LINE_NODE) {

@@ -11,20 +11,27 @@
 #define LISTED_NODES 10
 
 static void
-save_workflows(const struct smoke_verdict *verdict)
+remove_workflows(bool keeps_inputs)
 {
 	struct list earlier = folder_names(run_path("nodes"));
 
 	LIST_EACH (name, earlier)
 		if (!same(name, "input"))
 			file_remove(run_path("nodes/%s", name));
-	if (!json_count(verdict->findings))
+	if (!keeps_inputs)
 		file_remove(run_path("nodes"));
+}
+
+void
+smoke_result_save_workflows(const struct smoke_verdict *verdict, const char *folder)
+{
 	FINDING_EACH (finding, verdict->findings) {
+		if (!finding.case_id)
+			continue;
 		const char *stem = generator_file_stem(json_as_string(json_at(finding.nodes, 0))),
 		           *path = NULL;
 		for (int number = 1; !path || file_exists(run_path("%s", path)); number++)
-			path = strf("nodes/%s-%d.json", stem, number);
+			path = strf("%s/%s-%d.json", folder, stem, number);
 		json_save(run_path("%s", path), json_get(verdict->prompts, finding.case_id));
 		finding.rerun = plan_rerun_command("--node", json_as_string(json_at(finding.nodes, 0)));
 		smoke_finding_complete(finding, path);
@@ -60,15 +67,14 @@ is_preview(const struct smoke_verdict *verdict)
 	return verdict->pack.unchecked && !json_count(plan()->smoke.nodes);
 }
 
-static void
-publish_nodes(const struct smoke_verdict *verdict, json *facts)
+void
+smoke_result_describe_nodes(const struct smoke_verdict *verdict, json *facts, bool speaks)
 {
 	json *records = json_set(facts, "nodes", json_new_object());
 	json *executed = json_set(facts, "executed_nodes", json_new_array());
 	json *unchecked = json_set(facts, "unchecked", json_new_array());
 	struct list cut = {0}, over_limit = {0}, unsampled = {0}, without_hub = {0};
 	size_t cases = 0, idle = 0;
-	bool speaks = !is_quiet() && (!summary_follows() || is_preview(verdict));
 
 	VERDICT_EACH (node, verdict) {
 		if (!node->has_line)
@@ -133,11 +139,12 @@ smoke_result_publish(struct step *step)
 	const char *damage = reader.error ? reader.error : what_is_missing(&verdict);
 	if (damage)
 		die(EXIT_TOOL, "%s/" CASE_FILE " is damaged: %s", rundir_name, damage);
-	save_workflows(&verdict);
+	remove_workflows(json_count(verdict.findings));
+	smoke_result_save_workflows(&verdict, "nodes");
 	step->findings = verdict.findings;
 	json_set_string(step->facts, "guard", verdict.pack.guard);
 	step->is_preview = is_preview(&verdict);
-	publish_nodes(&verdict, step->facts);
+	smoke_result_describe_nodes(&verdict, step->facts, !is_quiet() && (!summary_follows() || step->is_preview));
 	if (verdict.unfit)
 		die(EXIT_TOOL, "smoke %s", verdict.unfit);
 	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))

@@ -34,6 +34,7 @@
 #define COMFYUI_SECONDS 60
 /* Of those, for all of a case, whose imports and expansions may have no end. */
 #define MOST_ALLOWANCES 3
+#define RUNS_FOR_MEMORY 3
 
 static const char *url;       /* NULL while there is no guarded server */
 static const char *prompt_id; /* of the last case */
@@ -229,18 +230,32 @@ run_prompt(struct case_record *record, const char *extra)
 	free(journal);
 }
 
-/* The classic cache keeps one prompt's results. */
-static void
-empty_cache(void)
+/* The classic cache keeps one prompt's results. Returns what the witness says of a card that it has freed. */
+static json *
+run_other_prompt(const char *extra)
 {
 	static const char text[] =
 	    "{\"1\":{\"class_type\":\"PreviewAny\",\"inputs\":{\"source\":\"nothing\"}}}";
 	struct case_record other = {.prompt = json_parse(text, sizeof(text) - 1, NULL),
 	                            .allowed_seconds = REQUEST_SECONDS};
 
-	run_prompt(&other, "{}");
+	run_prompt(&other, extra);
+	json *holders = json_share(journal_first(other.facts, FACT_CARD).data);
 	runner_forget(&other);
 	json_free(other.prompt);
+	return holders;
+}
+
+static void
+empty_cache(void)
+{
+	run_other_prompt("{}");
+}
+
+json *
+runner_free_card(void)
+{
+	return run_other_prompt("{\"ct_case\":{\"frees_card\":true}}");
 }
 
 /* Whether the fact is one of those that have a field of their own. */
@@ -319,6 +334,20 @@ run_on_changed_file(struct case_record *record, const char *file, const char *ex
 	smoke_file_restore(file);
 }
 
+/* The witness frees the card after each run, and leaves the node's object to the next. */
+static void
+run_for_memory(struct case_record *record, const char *extra)
+{
+	json *totals = json_new_array();
+
+	do {
+		runner_forget(record);
+		run_prompt(record, extra);
+		json_add(totals, json_object_new_double(journal_first(record->facts, FACT_CARD).bytes));
+	} while (json_count(totals) < RUNS_FOR_MEMORY && journal_has(record->facts, FACT_END));
+	record->card_bytes = totals;
+}
+
 static char *
 extra_data_of(const struct case_record *record, const json *object_info)
 {
@@ -327,6 +356,8 @@ extra_data_of(const struct case_record *record, const json *object_info)
 
 	json_set_flag(asked, "in_half_precision", record->in_half_precision);
 	json_set_flag(asked, "is_abridged", record->is_abridged);
+	json_set_flag(asked, "has_pictures_on_card", record->has_pictures_on_card);
+	json_set_flag(asked, "frees_card", record->law == LAW_MEMORY);
 	if (plan()->smoke.pdb && !debugger_was_quit) {
 		json_set_string(asked, "terminal", ttyname(STDOUT_FILENO));
 		json_set_string(
@@ -356,14 +387,18 @@ runner_run(struct case_record *record, const json *object_info)
 		record->allowed_seconds = plan()->smoke.timeout;
 	if (record->law == LAW_FILE && smoke_file_of(record))
 		run_on_changed_file(record, smoke_file_of(record), extra);
+	else if (record->law == LAW_MEMORY)
+		run_for_memory(record, extra);
 	else
 		run_prompt(record, extra);
 	sort_facts(record, earlier);
+	if (url && record->law == LAW_MEMORY)
+		record->card_held = json_get(runner_free_card(), record->node);
 	/* Where another of the pack's nodes has handled the model, either may hold it. */
 	json *holders = record->law == LAW_FREED ? runner_release_models() : NULL;
 	record->keeps_model = json_count(holders) == 1 && json_includes(holders, record->node);
-	/* The next case must not find what the other file, or half precision, gave. */
-	if (url && (record->law == LAW_FILE || record->in_half_precision))
+	/* The next case must not find what the other file, half precision or the card gave. */
+	if (url && (record->law == LAW_FILE || record->in_half_precision || record->has_pictures_on_card))
 		empty_cache();
 	json_free(holders);
 	json_free(earlier);

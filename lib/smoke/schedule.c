@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "run/old_side.h"
 #include "run/plan.h"
 #include "smoke/confirming.h"
 #include "smoke/exploration.h"
@@ -254,11 +253,17 @@ choose_nodes(const struct list *named)
 	}
 }
 
+double
+schedule_deadline(double seconds)
+{
+	return plan()->smoke.pdb ? INFINITY : clock_now() + seconds;
+}
+
 void
-schedule_run(struct recorder *opened, const struct list *named)
+schedule_run(struct recorder *opened, const struct list *named, double seconds, bool adds_old_cases)
 {
 	recorder = opened;
-	deadline = plan()->smoke.pdb ? INFINITY : clock_now() + plan()->smoke.budget;
+	deadline = schedule_deadline(seconds);
 	choose_nodes(named);
 	start_nodes(false);
 	start_nodes(true);
@@ -269,7 +274,7 @@ schedule_run(struct recorder *opened, const struct list *named)
 	struct list names = {0};
 	NODE_EACH (node)
 		list_add(&names, node->record.node);
-	if (old_side_is_there())
+	if (adds_old_cases)
 		old_cases_run(recorder, &names, deadline);
 	NODE_EACH (node) {
 		node->record.cases_left =

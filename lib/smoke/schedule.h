@@ -5,6 +5,8 @@
 #include "smoke/recorder.h"
 
 /* Of the named nodes, or else of this shard's. */
-void schedule_run(struct recorder *recorder, const struct list *named);
+void schedule_run(struct recorder *recorder, const struct list *named, double seconds, bool adds_old_cases);
+/* Someone at the debugger has all the time there is. */
+double schedule_deadline(double seconds);
 
 #endif

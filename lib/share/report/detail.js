@@ -86,6 +86,19 @@ function needsView({ needs = [], stand_ins = [], cuts = [] }) {
   );
 }
 
+function simulatedGpuView({ simulated_gpu: replay }) {
+  if (!replay) return null;
+  const estimate = [
+    el("p", `It ran. Estimated peak of card memory: about ${(replay.estimated_peak_bytes / 2 ** 30).toFixed(1)} GiB.`),
+    el(
+      "p.quiet",
+      "That is no measurement. It adds up the tensors on a card so large that ComfyUI offloads nothing, with stand-ins at their real size in half precision. ",
+      "It leaves out the work inside a stand-in, which runs small, and CUDA's own context, caches and workspaces.",
+    ),
+  ];
+  return section("On a simulated GPU", el("div.panel.padded", replay.status === "pass" ? estimate : el("p.message", `It ${replay.why}`)));
+}
+
 function screenshotView(workflow) {
   const src = fileUrl(workflow.screenshot ?? workflow.static_screenshot);
   const alt = `${workflow.name} in ComfyUI, ${workflow.screenshot ? "after" : "before"} the run`;
@@ -127,6 +140,7 @@ function detailView(workflow) {
     videoView(workflow),
     outputsView(workflow),
     el("div.columns", nodeTimes(workflow), memoryView(workflow)),
+    simulatedGpuView(workflow),
     unchecked.length > 0 && section("Not checked", el("div.panel.padded", bullets(unchecked))),
     logs.some(Boolean) && section("Logs", logs),
   ];

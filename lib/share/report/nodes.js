@@ -10,6 +10,7 @@ const failedExamples = ({ name }) =>
 function nodeState(node, findings) {
   if (failedExamples(node).length > 0) return "fail";
   if (!findings.every(isWarning) || (node.reason === "failed" && !isWaived(node))) return "fail";
+  if (node.on_simulated_gpu) return "simulated";
   if (node.ran_in_smoke && node.on_stand_ins) return "stand-ins";
   return node.ran_in_smoke || node.ran_in_example ? "pass" : "skipped";
 }
@@ -30,6 +31,7 @@ function nodeAccount(node) {
     ...failedExamples(node).map(({ name }) => `Failed in ${name}`),
     node.ran_in_example && "Ran in an example",
     node.ran_in_smoke && `Ran in smoke${node.on_stand_ins ? ", on stand-ins" : ""} (${cases})`,
+    node.on_simulated_gpu && "Only on a simulated GPU",
     ...(node.stand_ins ?? []).map(({ name, how }) => `For ${name}: ${how}`),
     node.why && `${node.reason === "failed" ? "It" : "Not run in smoke: it"} ${node.why}`,
   );

@@ -1,7 +1,7 @@
 # The shape of results.json. Every status, fault and error was decided in lib/report/outcome.c,
 # and lib/report/wording.c adds the words afterwards.
 # A level or workflow arrives as {status, fault, error, planned, record}: its entry in the plan,
-# and its step or verdict, or null. A level also has runs_nodes, from the table of levels.
+# and its step or verdict, or null. A level also has runs_nodes and uses_server, from the table of levels.
 
 def object: objects // {};
 def texts: [arrays[] | strings];
@@ -15,11 +15,12 @@ def facts_of($level): first(.levels[] | select(.planned.name == $level) | facts)
 def with_gpu($gpu): if $gpu then .cuda = $gpu else . end;
 def gpu: .record.resources | object | .gpu | strings;
 
-def level: {
+def level($only_on_gpu): {
   name: .planned.name,
   status,
   fault,
   on_stand_ins: (.status == "pass" and facts.on_stand_ins == true),
+  on_simulated_gpu: (.planned.name == "gpu" or ($only_on_gpu and .uses_server)),
   guard: (facts.guard | strings // null),
   implicit: (.planned.implicit == true),
   duration_seconds: (.record.duration_seconds | numbers // 0),
@@ -29,7 +30,7 @@ def level: {
   unchecked: (facts.unchecked | texts)
 };
 
-def workflow($machine; $stills): . as $outcome | {
+def workflow($machine; $stills; $only_on_gpu; $replays): . as $outcome | {
   name: .planned.name,
   source: .planned.file,
   shard: .planned.shard,
@@ -37,6 +38,8 @@ def workflow($machine; $stills): . as $outcome | {
   status: (if .status == "blocked" then "skipped" else .status end),
   blocked: (.status == "blocked"),
   on_stand_ins: (.status == "pass" and (.record.stand_ins | records | length) > 0),
+  on_simulated_gpu: $only_on_gpu,
+  simulated_gpu: ($replays[.planned.name] | objects // null),
   fault,
   duration_seconds: (.record.duration_seconds | numbers // 0),
   error,
@@ -61,15 +64,20 @@ def workflow($machine; $stills): . as $outcome | {
   static_screenshot: ($stills[$outcome.planned.name] | strings // null)
 });
 
-def executed(condition): [.levels[] | select(condition) | facts.executed_nodes | texts[] | {(.): true}] | add;
-# Where each of the pack's nodes ran, or why it did not. The first level to have a record of it gives that.
-def node_results: executed(.runs_nodes | not) as $in_examples | executed(.runs_nodes) as $in_smoke
-  | ([.levels[] | select(.runs_nodes) | facts.nodes | object] | reverse | add) as $records
+def set_of(names): [names | texts[] | {(.): true}] | add;
+def loads_only_on_gpu: facts_of("registration").loads_only_on_gpu == true;
+# Where each of the pack's nodes ran, or why it did not. The last level to have a record of it gives that.
+def node_results: set_of(.levels[] | if .runs_nodes then facts.executed_in_workflows else facts.executed_nodes end) as $in_examples
+  | set_of(.levels[] | select(.runs_nodes) | facts.executed_nodes) as $executed
+  | set_of(.levels[] | select(.planned.name != "gpu") | facts.executed_nodes) as $elsewhere
+  | loads_only_on_gpu as $only_on_gpu
+  | ([.levels[] | select(.runs_nodes) | facts.nodes | object] | add) as $records
   | ([.levels[] | facts.pictures | object] | add) as $pictures
   | facts_of("registration").nodes | texts | map(. as $name | $records[$name] | object | {
       name: $name,
       ran_in_example: ($in_examples[$name] == true),
-      ran_in_smoke: ($in_smoke[$name] == true),
+      ran_in_smoke: ($executed[$name] == true and .reason == null and (. != {} or $in_examples[$name] == null)),
+      on_simulated_gpu: (if $elsewhere[$name] then $only_on_gpu else $executed[$name] == true end),
       on_stand_ins: (.on_stand_ins == true),
       stand_ins: (.stand_ins | records),
       reason, why,
@@ -91,16 +99,19 @@ def tests: any(.levels[]; .planned.name == "custom" and .status == "fail") as $f
 facts_of("install") as $install
 | (.plan.hardware | object | {os, cpu}) as $machine
 | (.diff | object | .findings | findings) as $breaking
-| (.levels | map(level | if .name == "registration" then .findings += $breaking else . end)) as $levels
+| loads_only_on_gpu as $only_on_gpu
+| (facts_of("gpu").workflows | object) as $replays
+| (.levels | map(level($only_on_gpu) | if .name == "registration" then .findings += $breaking else . end)) as $levels
 | (facts_of("static_capture").screenshots | object) as $stills
-| (.workflows | map(workflow($machine; $stills))) as $workflows
+| (.workflows | map(workflow($machine; $stills; $only_on_gpu; $replays))) as $workflows
 | {
   format: .plan.format,
   success: (.fault == null),
   # A node that ran in an example is not held to the stand-ins of its made-up cases. A workflow with stand-ins
   # counts even if it was skipped, so that breaking it cannot make a plain pass.
-  on_stand_ins: (.fault == null and (any(.levels[] | select(.runs_nodes | not) | level; .on_stand_ins)
+  on_stand_ins: (.fault == null and (any(.levels[] | select(.runs_nodes | not) | level(false); .on_stand_ins)
     or any($workflows[]; .stand_ins != []) or any(node_results[]; .on_stand_ins and (.ran_in_example | not)))),
+  on_simulated_gpu: ($only_on_gpu or any(node_results[]; .on_simulated_gpu)),
   nothing_ran,
   fault,
   failed_level: (first($levels[] | select(.status == "fail") | .name) // null),

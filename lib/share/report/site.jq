@@ -68,7 +68,7 @@ def headline($state):
       ($partial | min_by(.results.executed_nodes | length)) as $least
       | $least.result.text + (if length > 1 then " on \($least.lane)" else "" end)
     else
-      "\(map(select(.result.state | IN("pass", "stand-ins"))) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
+      "\(map(select(.result.state | IN("pass", "stand-ins", "simulated"))) | length) of \(length) lane\(if length == 1 then "" else "s" end) passed"
       + (if $partial == [] then "" else ", \($partial | length) partly tested" end)
     end;
 

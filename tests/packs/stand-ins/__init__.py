@@ -1,5 +1,6 @@
 """Nodes that hold a stand-in to what the real model would show a pack."""
 
+import comfy.model_management
 import torch
 
 
@@ -46,11 +47,13 @@ class OwnSampler(Node):
     RETURN_TYPES = ("LATENT",)
 
     def run(self, model, positive, latent_image):
+        comfy.model_management.load_models_gpu([model])
         network, x = model.model.diffusion_model, torch.randn_like(latent_image["samples"])
+        x = x.to(model.load_device, model.model_dtype())
         assert network.forward.__func__ is type(network).forward and network.forward.__self__ is network
         for time in torch.linspace(1, 0.1, 4):
-            x -= network.forward(x, time[None], positive[0][0], ref_latents=[x], y=None) / 4
-        return ({"samples": x},)
+            x -= network.forward(x, time[None].to(x), positive[0][0].to(x), ref_latents=[x], y=None) / 4
+        return ({"samples": x.float().cpu()},)
 
 
 class ProbeVision(Node):

@@ -3,13 +3,14 @@
 import functools
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
 from . import routes
 from .lines.tracer import Tracing
-from .observing import facts, lacks, loading, logged, running, stacks
-from .observing.importing import after_import
+from .observing import facts, lacks, loading, logged, running, simulated_card, stacks
+from .observing.importing import once_imported
 from .observing.journal import Journal
 from .observing.signatures import Hooks
 from .stand_ins import hooks
@@ -67,7 +68,6 @@ def start() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(write_through=True)
-    if "nodes" in sys.modules:  # another pack's prestartup script got there first
-        hook_nodes(sys.modules["nodes"])
-    else:
-        after_import("nodes", hook_nodes)
+    if os.environ.pop("CT_SIMULATED_GPU", None):
+        once_imported("torch", simulated_card.start)
+    once_imported("nodes", hook_nodes)

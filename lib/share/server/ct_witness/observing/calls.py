@@ -75,10 +75,12 @@ def only_raises(node: type, function: str) -> bool:
     )
 
 
-def begin_work(node: Any, function: str, about: dict[str, Any]) -> None:
+def begin_work(node: Any, function: str, about: dict[str, Any], inputs: dict[str, Any]) -> None:
     if Journal.leftovers:
         Journal.leftovers.before_call(about["node"], node.RELATIVE_PYTHON_MODULE.partition(".")[2])
     Journal.calling = about["node"]
+    if any(cases.is_picture(each) and each.is_cuda for values in inputs.values() for each in values):
+        about = {**about, "has_pictures_on_card": True}
     Journal.record(
         "call", only_raises=only_raises(node if is_a(node, type) else type(node), function), **about
     )
@@ -117,7 +119,7 @@ def watch(execution: Any, hooks: Hooks) -> None:
             cases.before_call(node, function, inputs)
         before = input_states(inputs) if is_work else {}
         if is_work:
-            begin_work(node, function, about)
+            begin_work(node, function, about, inputs)
         try:
             results = await call(*args, **kwargs)
         except Exception as error:

@@ -21,7 +21,7 @@ MAY_VARY = re.compile(
 
 class Case:
     node: str | None = None
-    in_half_precision = lists_missed_lines = is_abridged = False
+    in_half_precision = lists_missed_lines = is_abridged = has_pictures_on_card = frees_card = False
     names: set[str] = set()  # of the prompt's inputs
     parameters: set[str] | None = None  # of the node's function, once that has been called
     given: list[Any] = []
@@ -32,7 +32,8 @@ def begin(prompt: dict[str, Any], extra_data: dict[str, Any]) -> None:
     Case.node, Case.in_half_precision = asked.get("node"), asked.get("in_half_precision", False)
     Case.names = {name for node in prompt.values() for name in node.get("inputs", ())} if asked else set()
     Case.parameters, Case.lists_missed_lines = None, asked.get("lists_missed_lines", False)
-    Case.is_abridged = asked.get("is_abridged", False)
+    Case.is_abridged, Case.frees_card = asked.get("is_abridged", False), asked.get("frees_card", False)
+    Case.has_pictures_on_card = asked.get("has_pictures_on_card", False)
     debugger.begin(asked.get("terminal"), asked.get("title", ""))
     if Tracing.tracer:
         Tracing.tracer.resume()
@@ -42,8 +43,19 @@ def halved(value: Any) -> Any:
     """As ComfyUI's own nodes hand pictures, masks and latents on under --fp16-intermediates."""
     if type(value) is dict and "samples" in value:
         return {**value, "samples": halved(value["samples"])}
-    is_data = is_a(value, sys.modules["torch"].Tensor) and value.is_floating_point() and value.dim() > 1
-    return value.half() if is_data else value
+    return value.half() if is_picture(value) else value
+
+
+def on_card(value: Any) -> Any:
+    """As they do under --gpu-only."""
+    if type(value) is dict and "samples" in value:
+        return {**value, "samples": on_card(value["samples"])}
+    return value.cuda() if is_picture(value) else value
+
+
+def is_picture(value: Any) -> bool:
+    """Or a mask."""
+    return is_a(value, sys.modules["torch"].Tensor) and value.is_floating_point() and value.dim() > 1
 
 
 def before_call(node: Any, function: str, inputs: dict[str, Any]) -> None:
@@ -51,6 +63,8 @@ def before_call(node: Any, function: str, inputs: dict[str, Any]) -> None:
         return
     if Case.in_half_precision:
         inputs.update({name: list(map(halved, values)) for name, values in inputs.items()})
+    if Case.has_pictures_on_card:
+        inputs.update({name: list(map(on_card, values)) for name, values in inputs.items()})
     linked = Journal.graph.get_node(Case.node)["inputs"]
     sockets = {name: values for name, values in inputs.items() if type(linked.get(name)) is list}
     Case.given = [each for values in sockets.values() for each in values]

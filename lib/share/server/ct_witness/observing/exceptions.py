@@ -153,6 +153,8 @@ def examine(error: BaseException) -> dict[str, Any]:
         "packs": list(dict.fromkeys(pack_of(frame.f_code.co_filename) for frame in reversed(in_pack))),
         "libraries": list(dict.fromkeys(str(frame.f_globals.get("__name__")) for frame in beneath)),
     }
+    if fault := vars(error).get("ct_fault"):
+        facts.update(fault)
     if entries:
         facts["instruction"] = dis.opname[entries[-1].tb_frame.f_code.co_code[entries[-1].tb_lasti]]
     if isinstance(error, OSError) and type(error.errno) is int:

@@ -35,8 +35,11 @@ class AfterImport:
         return spec
 
 
-def after_import(name: str, then: Callable[[ModuleType], None]) -> None:
-    sys.meta_path.insert(0, AfterImport(name, then))
+def once_imported(name: str, then: Callable[[ModuleType], None]) -> None:
+    if name in sys.modules:
+        then(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, AfterImport(name, then))
 
 
 @functools.cache

@@ -40,6 +40,8 @@ def describe(items: list[Any], reads_values: bool) -> dict[str, Any]:
     if type(tensor) is sys.modules["torch"].Tensor and not tensor.is_nested:
         seen.update(shape=list(tensor.shape), whole_numbers=not tensor.is_floating_point())
         seen["dtype"] = str(tensor.dtype).removeprefix("torch.")
+        if tensor.is_cuda and sys.modules["comfy.model_management"].intermediate_device().type == "cpu":
+            seen["is_on_card"] = True
         with contextlib.suppress(RuntimeError):  # it may be empty, sparse, or without memory
             # A NaN or an infinity shows in one of the ends, which take no copy to find.
             seen["not_finite"] = reads_values and not all(map(math.isfinite, tensor.detach().aminmax()))

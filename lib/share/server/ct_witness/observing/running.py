@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import server as guard
-from . import calls, cases, debugger, exceptions, facts, gpu, loops, model_hooks, packages, results, summaries
+from . import calls, cases, debugger, exceptions, facts, gpu, loops, model_hooks, packages, results, simulated_card, summaries
 from .journal import Journal
 from .signatures import NEEDED, Hooks
 
@@ -53,6 +53,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
         Journal.record("begin", unfit=hooks.unfit())
         note_packages("idle")
         gpu.forget_peak()
+        simulated_card.forget_peak()
         cases.begin(named(args, kwargs).get("prompt", {}), named(args, kwargs).get("extra_data", {}))
         try:
             result = execute(*args, **kwargs)
@@ -69,6 +70,7 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
                 Journal.leftovers.look()
             Journal.is_open, Journal.graph, Journal.loop = False, None, None
             note_packages("workflow")
+        simulated_card.note_memory(args[0], cases.Case.frees_card)
         Journal.record("end", facts=Journal.written + 1, **gpu.account())
         return result
 

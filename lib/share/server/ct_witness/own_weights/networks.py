@@ -63,16 +63,14 @@ def replace_parameters(network: Any, replacement: Callable[[str, Any], Any]) -> 
                 module._parameters[name] = done[id(parameter)][1]
 
 
-def give_values(network: Any) -> None:
+def give_values(network: Any, read_to: Any) -> None:
     """Its own would differ from run to run, and ComfyUI's layers have none."""
     is_large = sum(each.numel() for each in network.parameters()) > LARGE
 
     def replacement(name: str, parameter: Any) -> Any:
-        if is_large and is_worth_saving(parameter.shape):
-            return without_memory(name, parameter)
-        values = made_up(name, parameter.dtype, parameter.shape, in_large=False)
-        if parameter.is_meta or isinstance(parameter, Weight):
-            return torch.nn.Parameter(values, False)
+        values = made_up(name, parameter.dtype, parameter.shape, is_large)
+        if parameter.is_meta or isinstance(parameter, Weight) or isinstance(values, Weight):
+            return torch.nn.Parameter(values.to(read_to if parameter.is_meta else parameter.device), False)
         with torch.no_grad():
             return parameter.copy_(values)
 
@@ -80,7 +78,7 @@ def give_values(network: Any) -> None:
     for module in network.modules():
         for name, buffer in module._buffers.items():
             if buffer is not None and buffer.is_meta:
-                module._buffers[name] = made_up(name, buffer.dtype, buffer.shape, is_large)
+                module._buffers[name] = made_up(name, buffer.dtype, buffer.shape, is_large).to(read_to)
 
 
 def make_room(network: Any, state: Any) -> None:
@@ -149,7 +147,7 @@ def load_state_dict(real: Real, network: Any, state_dict: Any, *args: Any, **kwa
     if ("family" in sources and is_of_family) or (
         sources & {"blank", "family"} and state_dicts.is_made_of_blanks(state_dict)
     ):
-        give_values(network)
+        give_values(network, getattr(state_dict, "ct_device", "cpu"))
         result = modules._IncompatibleKeys([], [])
     else:
         make_room(network, state_dict)

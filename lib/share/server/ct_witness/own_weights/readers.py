@@ -43,6 +43,8 @@ class Found(NamedTuple):
 
 
 def moved(value: Any, device: Any) -> Any:
+    if isinstance(value, Blank):
+        value.ct_device = device
     if isinstance(value, dict):
         value.update({key: moved(member, device) for key, member in value.items()})
     return value.to(device) if torch.is_tensor(value) else value

@@ -19,8 +19,12 @@ LARGE = 1 << 24  # values, in a file or a network; a larger one takes no memory
 class Blank(dict[Any, Any]):
     """It has whatever is asked of it, so that a loader gets as far as load_state_dict."""
 
+    ct_device: Any = "cpu"  # to which it was read
+
     def __missing__(self, key: Any) -> "Blank":
-        return Blank()
+        part = Blank()
+        part.ct_device = self.ct_device
+        return part
 
 
 def is_worth_saving(shape: Any) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..observing import exceptions, origins
-from ..observing.importing import after_import
+from ..observing.importing import once_imported
 
 
 def replace(target: str, make: Callable[[Any], Any]) -> None:
@@ -23,10 +23,7 @@ def replace(target: str, make: Callable[[Any], Any]) -> None:
             if origins.is_a(other, type(sys)) and origins.namespace(other).get(name) is real:
                 origins.namespace(other)[name] = made
 
-    if module_name in sys.modules:
-        replace_in(sys.modules[module_name])
-    else:
-        after_import(module_name, replace_in)
+    once_imported(module_name, replace_in)
 
 
 def wrap(target: str, wrapper: Callable[..., Any]) -> None:

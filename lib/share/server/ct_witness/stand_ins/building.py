@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import comfy.memory_management
+import comfy.model_management
 import comfy.model_patcher
 import torch
 
 from . import weights
 
-# Stand-ins stay here on any server: ComfyUI would budget a GPU's memory for the weights that they lack.
-DEVICE = torch.device("cpu")
+DEVICE = torch.device("cpu")  # on which they are built and kept
 FEWEST_VALUES = 1 << 14  # smaller weights are real
 GAIN = 0.7  # below 1, so that a deep network does not amplify small differences
 
@@ -73,5 +73,14 @@ def fill(model: Any, file_name: str) -> None:
         fill_tensor(name, parameter, generator)
 
 
+def load_device() -> Any:
+    return comfy.model_management.get_torch_device()
+
+
+def dtype_or_float32(on_card: Any) -> Any:
+    """ComfyUI keeps encoders in half precision on the CPU too, where that is only slow."""
+    return torch.float32 if load_device() == DEVICE else on_card
+
+
 def patcher(model: Any) -> Any:
-    return comfy.model_patcher.ModelPatcher(model, load_device=DEVICE, offload_device=DEVICE)
+    return comfy.model_patcher.ModelPatcher(model, load_device=load_device(), offload_device=DEVICE)

@@ -38,7 +38,7 @@ def load(stub: Stub) -> Any:
     override(model, "forward", forward)
     options = {"compression_ratio": 1, "latent_format": config.latent_format} if row.get("needs_vae") else {}
     control = comfy.controlnet.ControlNet(
-        model, load_device=building.DEVICE, extra_conds=row["conditions"], **options
+        model, load_device=building.load_device(), extra_conds=row["conditions"], **options
     )
     control.control_model_wrapped = building.patcher(model)
     return control

@@ -66,5 +66,5 @@ def more_tokens(outputs: Any, length: int) -> tuple[Any, ...]:
 
 def normalized(output: Any) -> Any:
     """Each item of the batch at a strength of 1: that of an untrained network's output means nothing."""
-    strength = output.square().mean(tuple(range(1, output.ndim)), keepdim=True).sqrt()
-    return output / (strength + 1e-12)
+    strength = output.float().square().mean(tuple(range(1, output.ndim)), keepdim=True).sqrt()
+    return (output / (strength + 1e-12)).to(output.dtype)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import comfy.model_detection
+import comfy.model_management
 import comfy.supported_models
-import torch
 
+from . import building
 from .hooks import StandInUnfit
 from .stubs import Stub
 
@@ -42,7 +43,9 @@ def model_config(stub: Stub) -> Any:
         raise UnknownFamily(f"a ComfyUI that knows {family['title']}")
     if config is None:
         raise StandInUnfit(f"ComfyUI does not recognize the stand-in for {family['title']}")
-    config.set_inference_dtype(torch.float32, None)
+    supported, management = list(config.supported_inference_dtypes), comfy.model_management
+    dtype = management.unet_dtype(supported_dtypes=supported)
+    config.set_inference_dtype(dtype, management.unet_manual_cast(dtype, building.load_device(), supported))
     return config
 
 

@@ -25,11 +25,12 @@ def spectrum(shape: tuple[int, ...]) -> Any:
 def denoised(model_sampling: Any, x: Any, timestep: Any) -> Any:
     if len(x) % 2 == 0 and torch.equal(*x.chunk(2)):  # once for each prompt
         return torch.cat([denoised(model_sampling, x[: len(x) // 2], timestep)] * 2)
-    sigma, one, zero = timestep.flatten()[:1].float(), torch.ones(1), torch.zeros(1)
+    sigma = timestep.flatten()[:1].float()
+    one, zero = torch.ones_like(sigma), torch.zeros_like(sigma)
     signal = float(model_sampling.noise_scaling(sigma, zero.clone(), one))
     noise = float(model_sampling.noise_scaling(sigma, one.clone(), zero))
     shape, axes = tuple(x.shape[2:]), tuple(range(2, x.ndim))
-    power = spectrum(shape)
+    power = spectrum(shape).to(x.device)
     share = signal * power / (signal**2 * power + noise**2)
     return torch.fft.irfftn(torch.fft.rfftn(x.float(), dim=axes).mul_(share), shape, axes)
 

@@ -7,6 +7,7 @@ import string
 from collections.abc import Callable
 from typing import Any
 
+import comfy.model_management
 import comfy.sd
 import comfy.sd1_clip
 import torch
@@ -82,14 +83,15 @@ def load(stub: Stub, embedding_directory: Any) -> Any:
     telling = {f"text_encoders.{name}.transformer.model.norm.weight": torch.zeros(1) for name in names}
     target = families.model_config(stub).clip_target(telling)
     target.tokenizer = functools.partial(tokenizer_for, stub.family, target.tokenizer)
-    options = dict.fromkeys(("load_device", "offload_device", "initial_device"), building.DEVICE)
+    options = dict.fromkeys(("offload_device", "initial_device"), building.DEVICE)
+    options["dtype"] = building.dtype_or_float32(comfy.model_management.text_encoder_dtype())
     vocabularies = {name: letter_vocabulary() for name in families.row(stub).get("vocabularies", ())}
     with building.without_weights():
         clip = comfy.sd.CLIP(
             target,
             embedding_directory=embedding_directory,
             tokenizer_data=vocabularies,
-            model_options={**options, "dtype": torch.float32},
+            model_options=options,
         )
     building.fill(clip.cond_stage_model, stub.name)
     for module in clip.cond_stage_model.modules():

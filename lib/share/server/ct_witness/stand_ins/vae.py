@@ -55,7 +55,7 @@ def initialize(vae: Any, constructor: Callable[..., None], stub: Stub) -> None:
     shapes = families.row(stub)["vae"]
     telling = {key: weights.filled(torch.zeros(()), shape) for key, shape in shapes.items()}
     with building.without_weights():
-        constructor(vae, sd=telling, device=building.DEVICE, dtype=torch.float32)
+        constructor(vae, sd=telling)
     model = vae.first_stage_model
     building.fill(model, stub.name)
     vae.patcher = building.patcher(model)

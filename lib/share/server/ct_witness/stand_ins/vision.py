@@ -35,9 +35,9 @@ def load_encoder(stub: Stub) -> Any:
     config = next((file for file, names in CONFIGS.items() if stub.is_named(names)), usual)
     with building.without_weights():
         encoder = comfy.clip_vision.ClipVisionModel(str(Path(comfy.clip_vision.__file__).with_name(config)))
-    building.fill(encoder.model.to(building.DEVICE).float(), stub.name)
+    building.fill(encoder.model.to(building.DEVICE, building.dtype_or_float32(encoder.dtype)), stub.name)
     override(encoder.model.vision_model.encoder, "forward", encode)
-    encoder.load_device, encoder.patcher = building.DEVICE, building.patcher(encoder.model)
+    encoder.patcher = building.patcher(encoder.model)
     return encoder
 
 

@@ -1,0 +1,83 @@
+"""What lies on the simulated card, and whose code put it there."""
+
+import functools
+import gc
+import sys
+from typing import Any, NamedTuple
+
+from . import cases, exceptions, origins
+from .journal import Journal
+
+
+class Origin(NamedTuple):
+    prompt_id: str
+    node_type: str
+    place: origins.Place | None  # where it was the pack's own code, and not ComfyUI's on its behalf
+
+
+class Card:
+    allocations: Any = None  # while there is one
+
+
+def start(_torch: Any = None) -> None:
+    from ..simulated_gpu import memory
+    from ..simulated_gpu.start import simulate
+
+    simulate()
+    Card.allocations = memory.Allocation
+    Card.allocations.find_origin = find_origin
+
+
+@functools.cache
+def owner_of(file: str) -> str | None:
+    return exceptions.origin_of(file)
+
+
+def find_origin() -> Origin | None:
+    node = Journal.calling or cases.Case.node
+    if not node or not Journal.graph:
+        return None
+    frame: Any = sys._getframe()
+    while frame and not owner_of(frame.f_code.co_filename):
+        frame = frame.f_back
+    is_packs = frame and owner_of(frame.f_code.co_filename) == "pack"
+    place = next(origins.in_pack(frame.f_code.co_filename, frame.f_lineno)) if is_packs else None
+    return Origin(Journal.prompt_id, Journal.graph.get_node(node)["class_type"], place)
+
+
+def forget_peak() -> None:
+    if Card.allocations:
+        Card.allocations.peak_of_prompt = Card.allocations.total
+
+
+def holders() -> dict[str, Any]:
+    """By the type of a node: the bytes that its code put there, with the line of the largest part."""
+    found: dict[str, Any] = {}
+    for each in sorted(Card.allocations.live, key=lambda each: each.size):
+        holder = found.setdefault(each.origin.node_type, {"bytes": 0, "own_bytes": 0})
+        holder["bytes"] += each.size
+        if place := each.origin.place:
+            holder.update(own_bytes=holder["own_bytes"] + each.size, file=place.file, line=place.line)
+    return found
+
+
+def free(executor: Any) -> None:
+    """As ComfyUI does for /free, except that the nodes themselves stay."""
+    executor.caches.outputs.cache.clear()
+    sys.modules["comfy.model_management"].unload_all_models()
+    gc.collect()
+
+
+def note_memory(executor: Any, frees: bool) -> None:
+    if not Card.allocations:
+        return
+    if frees:
+        free(executor)
+    mine = [each for each in list(Card.allocations.live) if each.origin.prompt_id == Journal.prompt_id]
+    Journal.record(
+        "card",
+        bytes=Card.allocations.total,
+        peak_bytes=Card.allocations.peak_of_prompt,
+        kept_bytes=sum(each.size for each in mine if each.origin.place),
+        data=holders() if frees else None,
+    )
