@@ -103,6 +103,18 @@ follow_event(json *event)
 	json_free(entry);
 }
 
+/* Only while the server is idle is its answer of the same moment as our sample. */
+static void
+ask_torch_share(void)
+{
+	json *stats =
+	    http_json(http_get(queued_field("url"), "/system_stats", clock_now() + QUESTION_SECONDS));
+	const json *device = json_at(json_get(stats, "devices"), 0);
+
+	if (json_has(device, "torch_vram_total"))
+		memory_note_torch_share(&job.memory, json_number(device, "torch_vram_total"));
+}
+
 void
 follow_begin(const char *workflow, json *queued)
 {
@@ -116,6 +128,8 @@ follow_begin(const char *workflow, json *queued)
 	json_set(job.watched, "successors", json_new_array());
 	struct server server = queued_field("url") ? server_look() : (struct server){0};
 	job.memory = memory_start(server.keeper, server.standby, plan()->cuda);
+	if (job.memory.gpu && !json_has(queued, "status"))
+		ask_torch_share();
 }
 
 void

@@ -29,7 +29,8 @@ sample(struct memory_use *memory)
 
 	if (!memory->keeper)
 		return;
-	if (!memory->family.pids || now - memory->family_seen > FAMILY_SECONDS) {
+	if ((memory->gpu && vram_users_have_changed()) || !memory->family.pids ||
+	    now - memory->family_seen > FAMILY_SECONDS) {
 		free(memory->family.pids);
 		memory->family = sys_descendants(memory->keeper);
 		memory->family_seen = now;
@@ -83,9 +84,15 @@ memory_tick(struct memory_use *memory)
 }
 
 void
+memory_note_torch_share(struct memory_use *memory, double bytes)
+{
+	memory->vram_beside_torch = fmax(0, memory->vram.last - bytes / GIB);
+}
+
+void
 memory_note_vram_peak(struct memory_use *memory, double bytes)
 {
-	memory->vram.peak = fmax(memory->vram.peak, bytes / GIB);
+	memory->vram.peak = fmax(memory->vram.peak, memory->vram_beside_torch + bytes / GIB);
 }
 
 static json *

@@ -17,13 +17,16 @@ struct memory_use {
 	double started, sampled, family_seen;
 	size_t samples;
 	struct gauge ram, vram;
+	double vram_beside_torch; /* in GiB: CUDA's context, above all */
 	struct buf timeline;
 };
 
 struct memory_use memory_start(pid_t keeper, pid_t standby, bool cuda);
 /* Takes a sample if one is due. Call it often. */
 void memory_tick(struct memory_use *memory);
-/* For a peak that the server itself has seen, which may lie between two samples. */
+/* How much of the last sample of VRAM was torch's. */
+void memory_note_torch_share(struct memory_use *memory, double bytes);
+/* For the peak of torch's share, which may lie between two samples. */
 void memory_note_vram_peak(struct memory_use *memory, double bytes);
 /* Write the timeline as CSV, and return the "resources" of the results. */
 json *memory_finish(struct memory_use *memory, const char *csv_path);

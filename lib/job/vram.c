@@ -9,10 +9,13 @@
 #define NVML_SUCCESS 0
 #define NVML_VALUE_NOT_AVAILABLE (~0ULL)
 
-/* nvmlMemory_t and nvmlProcessInfo_t. */
+/* nvmlMemory_v2_t and nvmlProcessInfo_t. The older nvmlMemory_t counts what the driver reserves as used. */
 struct memory {
-	unsigned long long total, free, used;
+	unsigned version;
+	unsigned long long total, reserved, free, used;
 };
+
+#define MEMORY_VERSION ((unsigned)sizeof(struct memory) | 2U << 24)
 
 struct process {
 	unsigned pid;
@@ -31,6 +34,7 @@ static struct {
 } nvml;
 
 #define MAX_DEVICES 64
+#define MAX_PROCESSES 256
 
 static struct gpu {
 	void *device;
@@ -38,6 +42,7 @@ static struct gpu {
 } gpus[MAX_DEVICES];
 static unsigned gpu_count;
 static char gpu_name[96];
+static bool knows_our_pids;
 
 static bool
 find(void *library, const char *name, void *function)
@@ -58,7 +63,7 @@ load_nvml(void)
 	       find(library, "nvmlDeviceGetHandleByIndex_v2", &nvml.device) &&
 	       find(library, "nvmlDeviceGetName", &nvml.name) &&
 	       find(library, "nvmlDeviceGetUUID", &nvml.uuid) &&
-	       find(library, "nvmlDeviceGetMemoryInfo", &nvml.memory) &&
+	       find(library, "nvmlDeviceGetMemoryInfo_v2", &nvml.memory) &&
 	       find(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml.processes) &&
 	       nvml.init() == NVML_SUCCESS && nvml.count(&gpu_count) == NVML_SUCCESS;
 }
@@ -120,15 +125,38 @@ vram_open(const char *visible_devices)
 	                                                                                     : NULL;
 }
 
+static unsigned
+list_users(void *device, struct process processes[MAX_PROCESSES])
+{
+	unsigned count = MAX_PROCESSES;
+
+	return device && nvml.processes(device, &count, processes) == NVML_SUCCESS ? count : 0;
+}
+
+bool
+vram_users_have_changed(void)
+{
+	static unsigned long known_sum;
+	unsigned long sum = 0;
+
+	for (const struct gpu *gpu = gpus; gpu < gpus + gpu_count; gpu++) {
+		struct process processes[MAX_PROCESSES];
+		unsigned count = list_users(gpu->device, processes);
+		for (unsigned i = 0; i < count; i++)
+			sum += processes[i].pid;
+	}
+	bool have_changed = sum != known_sum;
+	known_sum = sum;
+	return have_changed;
+}
+
 static double
 held_by(const struct descendants *family, void *device)
 {
-	struct process processes[256];
-	unsigned count = COUNT(processes);
+	struct process processes[MAX_PROCESSES];
+	unsigned count = list_users(device, processes);
 	double held = 0;
 
-	if (nvml.processes(device, &count, processes) != NVML_SUCCESS)
-		return 0;
 	for (unsigned i = 0; i < count; i++)
 		for (size_t j = 0; j < family->count; j++)
 			if ((pid_t)processes[i].pid == family->pids[j] &&
@@ -143,8 +171,8 @@ vram_used_bytes(const struct descendants *family)
 	double ours = 0, most = 0, everyones = 0;
 
 	for (const struct gpu *gpu = gpus; gpu < gpus + gpu_count; gpu++) {
-		struct memory memory;
-		double held = gpu->device ? held_by(family, gpu->device) : 0;
+		struct memory memory = {.version = MEMORY_VERSION};
+		double held = held_by(family, gpu->device);
 		ours += held;
 		/* CUDA may number unlike GPUs otherwise than NVML does, so trust what the server holds. */
 		if (held > most && nvml.name(gpu->device, gpu_name, sizeof(gpu_name)) == NVML_SUCCESS)
@@ -152,5 +180,7 @@ vram_used_bytes(const struct descendants *family)
 		if (gpu->visible && nvml.memory(gpu->device, &memory) == NVML_SUCCESS)
 			everyones += (double)memory.used;
 	}
-	return ours > 0 ? ours : everyones;
+	/* A server that has just crashed holds nothing, whatever others do. */
+	knows_our_pids |= ours > 0;
+	return knows_our_pids ? ours : everyones;
 }

@@ -12,6 +12,8 @@
  * use.
  */
 const char *vram_open(const char *visible_devices);
+/* Whether a process has begun or ceased to use a GPU since the last call. */
+bool vram_users_have_changed(void);
 /* What these processes hold. In a container NVML's process ids are not ours: then, all in use on visible
  * GPUs. */
 double vram_used_bytes(const struct descendants *family);

@@ -34,12 +34,15 @@ own_share() {
 	STAND_IN_PID=$(ps -A -ww -o pid= -o args= | awk -v tree="$scratch/" '/main[.]py --listen/ && index($0, tree) { print $1; exit }')
 	export STAND_IN_PID
 	measured '[1,"Stand-in 1"]'
+	export STAND_IN_LEAVES=1
+	measured '[1,"Stand-in 1"]'
+	has run/logs/success_resources.csv ,0.000
 }
 
 between_samples() {
 	faults_pack 30 success
 	REPLAY=vram_spike exits 0 ct-run --cuda --no-shots faults
-	json run/jobs/success/verdict.json '.resources.vram | [.peak, .avg]' '[9,8]'
+	json run/jobs/success/verdict.json '.resources.vram | [.peak, .avg]' '[11,8]'
 	has run/server.log 'POST /ct/release_vram'
 	has run/server.log 'visible GPUs: all'
 }
@@ -65,8 +68,8 @@ export LD_LIBRARY_PATH="$scratch"
 if [ "$(uname)" = Linux ]; then
 	check "where NVML knows none of our processes, the device's use is reported" whole_device
 	check "and only that of the GPUs in CUDA_VISIBLE_DEVICES" visible_only
-	check "otherwise, the server's own share, and the GPU that holds it" own_share
-	check "a peak that only torch saw counts, and each workflow starts with its cache emptied" between_samples
+	check "otherwise, the server's own share, and the GPU that holds it, also once it is gone" own_share
+	check "torch's peak counts on top of the rest, and each workflow starts with its cache emptied" between_samples
 	check "the server is restarted once a kernel's error has cost it the GPU" kernel_error
 else
 	skip "the VRAM sampler" "there is no CUDA lane here"

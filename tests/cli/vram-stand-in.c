@@ -1,4 +1,7 @@
-/* Stands in for libnvidia-ml.so.1: two GPUs, with 3 and 5 GiB in use. STAND_IN_PID holds 1 on the second. */
+/*
+ * Stands in for libnvidia-ml.so.1: two GPUs, with 3 and 5 GiB in use. STAND_IN_PID holds 1 on the second,
+ * and with STAND_IN_LEAVES only until the first sample has been taken.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,7 +14,13 @@ struct process {
 	unsigned gpu_instance, compute_instance;
 };
 
+struct memory {
+	unsigned version;
+	unsigned long long total, reserved, free, used;
+};
+
 static int numbers[] = {0, 1};
+static int was_sampled;
 
 int
 nvmlInit_v2(void)
@@ -48,10 +57,12 @@ nvmlDeviceGetUUID(void *device, char *uuid, unsigned size)
 }
 
 int
-nvmlDeviceGetMemoryInfo(void *device, unsigned long long total_free_used[3])
+nvmlDeviceGetMemoryInfo_v2(void *device, struct memory *memory)
 {
-	total_free_used[2] = (*(int *)device ? 5 : 3) * GIB;
-	return 0;
+	was_sampled |= device == &numbers[1];
+	memory->reserved = GIB;
+	memory->used = (*(int *)device ? 5 : 3) * GIB;
+	return memory->version != 0x02000028;
 }
 
 int
@@ -59,7 +70,7 @@ nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, struct pr
 {
 	const char *pid = getenv("STAND_IN_PID");
 
-	*count = device == &numbers[1];
+	*count = device == &numbers[1] && !(was_sampled && getenv("STAND_IN_LEAVES"));
 	processes[0] = (struct process){.pid = pid ? (unsigned)strtoul(pid, NULL, 10) : 0, .used = GIB};
 	return 0;
 }

@@ -60,7 +60,7 @@ class Handler(BaseHTTPRequestHandler):
         path, query = self.route(), parse_qs(urlsplit(self.path).query)
         waiting = [[0, item[1]] for item in list(player.pending.queue)]
         answers = {
-            "/system_stats": {"system": SYSTEM, "devices": []},
+            "/system_stats": {"system": SYSTEM, "devices": [{"torch_vram_total": 6 * 2**30}]},
             "/object_info": NODES,
             "/queue": {"queue_running": [[0, each] for each in player.running], "queue_pending": waiting},
             "/prompt": {"exec_info": {"queue_remaining": len(player.running) + len(waiting)}},
