@@ -14,6 +14,8 @@
 #define WITNESS_FRAME "/" WITNESS_PACK "/"
 #define EXECUTOR_FRAME "/execution.py\""
 #define FATAL_HEADING "Fatal Python error"
+#define UNCAUGHT "terminate called after throwing an instance of '"
+#define WHAT "'\n  what():  "
 #define HEADING "Traceback (most recent call last):\n"
 
 char *
@@ -126,6 +128,22 @@ fatal_stack(const char *log)
 	return fatal && !stack ? strstr(fatal, "\nCurrent thread") : stack;
 }
 
+/* With ComfyUI's allocator, that is how an error in a CUDA kernel ends: at the next tensor that is freed. */
+static const char *
+uncaught_in_cpp(const char *log)
+{
+	const char *type = strstr(log, UNCAUGHT);
+
+	if (!type)
+		return "";
+	type += strlen(UNCAUGHT);
+	int length = (int)strcspn(type, "'\n");
+	if (!starts_with(type + length, WHAT))
+		return "";
+	const char *message = type + length + strlen(WHAT);
+	return strf("%.*s: %.*s\n", length, type, (int)strcspn(message, "\n"), message);
+}
+
 char *
 traceback_of_death(const char *log)
 {
@@ -134,8 +152,8 @@ traceback_of_death(const char *log)
 	if (!stack)
 		return tidy_lines(text_last_lines(log, DEATH_LINES));
 	const char *end = strstr(stack, "\n\n");
-	return tidy_lines(text_shorten(strf("%.*s%.*s", (int)strcspn(fatal, "\n"), fatal,
-	                                    (int)(end ? (size_t)(end - stack) : strlen(stack)), stack),
+	return tidy_lines(text_shorten(strf("%s%.*s%.*s", uncaught_in_cpp(log), (int)strcspn(fatal, "\n"),
+	                                    fatal, (int)(end ? (size_t)(end - stack) : strlen(stack)), stack),
 	                               TRACEBACK_LIMIT));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "judge/traceback.h"
 #include "judge/workflow.h"
 #include "recording.h"
 #include "tap.h"
@@ -221,6 +222,21 @@ test_refused_write(void)
 	is(reason(&other), "node_error", "which excuses no other exception");
 }
 
+static void
+test_abort_in_cpp(void)
+{
+	const char *log = "terminate called after throwing an instance of 'c10::AcceleratorError'\n"
+	                  "  what():  CUDA error: device-side assert triggered\n"
+	                  "For debugging consider passing CUDA_LAUNCH_BLOCKING=1\n\n"
+	                  "Fatal Python error: Aborted\n\n"
+	                  "Stack (most recent call first):\n"
+	                  "  File \"custom_nodes/kernel/__init__.py\", line 19 in run\n";
+
+	is(traceback_last_exception(traceback_of_death(log)),
+	   "c10::AcceleratorError: CUDA error: device-side assert triggered",
+	   "an abort names the C++ exception that caused it");
+}
+
 int
 main(void)
 {
@@ -240,6 +256,7 @@ main(void)
 	test_unfit_hook();
 	test_causes();
 	test_hang();
+	test_abort_in_cpp();
 	test_short_return_outranks_its_error();
 	return tap_done();
 }
