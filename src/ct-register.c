@@ -66,9 +66,8 @@ try_simulated_gpu(struct step *step, const json *nodes_before)
 {
 	const struct step on_cpu = *step;
 	const json *failure = json_get(step->facts, "may_need_gpu");
-	bool was_need = json_has(step->facts, "need");
 
-	if (!failure || !(plan()->levels & LEVEL_BIT(LEVEL_GPU)) || !(was_need || pack_mentions_cuda()))
+	if (!failure || !(plan()->levels & LEVEL_BIT(LEVEL_GPU)) || !(json_has(step->facts, "need") || pack_mentions_cuda()))
 		return;
 	step->findings = json_new_array();
 	step->facts = json_new_object();
@@ -76,9 +75,11 @@ try_simulated_gpu(struct step *step, const json *nodes_before)
 	server_ask_keeper("start");
 	if (server_look().state == SERVER_READY)
 		boot_and_judge(step, nodes_before);
+	bool is_unclear = !json_count(step->findings) && !json_has(step->facts, "need");
 	if (json_count(json_get(step->facts, "nodes")))
 		json_add(step->findings, json_copy(failure));
-	else if (!was_need || !findings_sum_up(step->findings))
+	else if (is_unclear || finding_of_same_cause(on_cpu.findings, json_at(step->findings, 0)) ||
+	         (json_has(on_cpu.facts, "need") && json_has(step->facts, "may_need_gpu")))
 		*step = on_cpu;
 }
 

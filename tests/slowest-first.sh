@@ -1,7 +1,7 @@
 #!/bin/sh
 # Print the arguments, which are test files, a line each, with the slow ones first. Side by side, a slow
 # file that starts last would leave the other processors idle. A file that is not listed just comes later.
-SLOW='live/faults live/guard live/editor live/cases live/smoke live/laws live/since live/registration live/manual live/truth live/needs live/watch
+SLOW='live/faults live/guard live/editor live/gpu live/cases live/smoke live/laws live/since live/registration live/manual live/truth live/needs live/watch
 live/stand-in-models live/shards live/oddities live/release live/record live/diff live/demo-and-by-hand live/frontend
 live/javascript live/own-tests live/package-changes live/leaks live/install live/expect
 cli/lint-javascript cli/browser-faults cli/record cli/verdicts cli/cover cli/examples cli/report-page

@@ -169,9 +169,10 @@ explain_no_end(struct case_record *record, bool is_overdue, json *log_mark, doub
 	} else if (contains(server.ending, "SIGKILL")) {
 		record->limit = "had the server killed, most likely for want of memory";
 	} else if (server.state == SERVER_EXITED) {
-		record->crash = strf("crashed the server: it %s", server.ending);
 		const char *log = log_excerpt_since(url, log_mark);
 		record->stack = traceback_of_death(log);
+		const char *last = traceback_last_exception(record->stack);
+		record->crash = strf("crashed the server: it %s%s", server.ending, last ? strf(" (%s)", last) : "");
 		record->crashed_on_weights = traceback_died_on_weights(log);
 	} else if (json_has(record->reply, "prompt_id") && !journal_has(record->facts, FACT_BEGIN)) {
 		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",
@@ -264,6 +265,8 @@ take_summary(struct case_record *record, const struct fact *fact)
 {
 	bool is_tested = same(fact->node, record->node_id);
 
+	if (record->role == CASE_WORKFLOW)
+		return false;
 	if (fact->kind == FACT_OUTPUTS && is_tested && !record->outputs)
 		record->outputs = json_share(fact->data);
 	if (fact->kind == FACT_OUTPUTS &&

@@ -1,5 +1,6 @@
 /* A cases.ndjson from anywhere, as it is judged and as it is replayed. */
 #include "fuzz.h"
+#include "judge/replays.h"
 #include "judge/smoke.h"
 #include "judge/smoke_findings.h"
 #include "smoke/pnginfo.h"
@@ -19,6 +20,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		smoke_finding_complete(finding, "nodes/a.json");
 	for (struct case_line line = {0}; case_file_next(&again, &line);) {
 		json_free(pnginfo_of(line.smoke_case.prompt, NULL));
+		if (line.smoke_case.role >= CASE_REPLAY)
+			json_free(judge_replay(&line.smoke_case, &verdict.pack).findings);
 		free(case_line_text(&line));
 	}
 	buf_free(&reader.text);

@@ -103,6 +103,7 @@ no_examples() {
 	json lone-run/results.json '.levels[] | select(.name == "editor") | [.status, .error]' '["skipped","the pack has no scripts"]'
 	json lone-run/results.json '[.executed_nodes, .levels[-1].status, [.levels[].findings[] | select(.nodes)]]' '[["Invert"],"skipped",[]]'
 	lone OnGpu
+	printf '[test]\nlevels = ["smoke"]\n' >lone/comfy-test.toml
 	exits 2 ct-run -d lone-run lone
 	has out 'Not run:   OnGpu needs a GPU'
 	has out 'Result:    nothing ran'

@@ -42,4 +42,26 @@ own_sampler() {
 }
 check "a sampler that calls the network itself is cut short too" own_sampler
 
+check "each runs on the simulated GPU too, in half precision" \
+	json run/results.json '[([.workflows[].simulated_gpu.status] | unique), .levels[-1].findings, .levels[-1].unchecked]' '[["pass"],[],[]]'
+# The file of SDXL has 6.9 GB.
+check "the estimate there counts stand-ins at their real size" of sdxl '.simulated_gpu.estimated_peak_bytes / 1e8 | round' 69
+
+# fingerprints < FACTS: those of the picture that a workflow's ProbePicture saw.
+fingerprints() {
+	jq -sc '[.[] | select(.fact == "outputs") | .data[] | select(.shape | length == 4) | .fingerprint[]]'
+}
+
+in_float32() {
+	cp -R "$root/tests/packs/stand-ins" full
+	printf '%s\n' 'from comfy.cli_args import args' 'args.force_fp32 = args.fp32_unet = args.fp32_text_enc = True' >full/prestartup_script.py
+	exits 0 ct-run --no-shots -d full-run -W sd15 -W wan full
+	for name in sd15 wan; do
+		fingerprints <full-run/jobs/$name/witness.ndjson >both.json
+		jq --arg name $name 'select(.node == $name).facts[]' full-run/gpu/cases.ndjson | fingerprints >>both.json
+		jq -se '(.[0] | length) > 0 and (transpose | all(.[0] - .[1] | fabs < 0.001))' both.json || fail "$(cat both.json)"
+	done
+}
+check "in float32 it gives the CPU's pictures" in_float32
+
 done_testing

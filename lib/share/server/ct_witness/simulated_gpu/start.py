@@ -38,7 +38,7 @@ def simulate() -> None:
         BEFORE_TORCHS_OWN, lambda storage: str(memory.CARD) if memory.MARK in vars(storage) else None, restore
     )
     # TorchScript runs past any mode.
-    for program in (torch.ScriptFunction, torch.ScriptMethod):
+    for program in (torch._C.ScriptFunction, torch._C.ScriptMethod):
         program.__call__ = torch.overrides.wrap_torch_function(lambda *args, **kwargs: args)(program.__call__)
     follow_into_threads()
     operations.Card().__enter__()

@@ -41,6 +41,8 @@ def without_weights() -> Iterator[None]:
     # With this on, as on a GPU, layers get their weights only from a file.
     is_lazy = getattr(comfy.memory_management, "aimdo_enabled", False)
     comfy.memory_management.aimdo_enabled = False
+    usual_patcher = getattr(comfy.model_patcher, "CoreModelPatcher", None)
+    comfy.model_patcher.CoreModelPatcher = comfy.model_patcher.ModelPatcher
     silenced = logging.root.manager.disable
     logging.disable(logging.WARNING)  # it would list every weight as missing
     Building.depth += 1
@@ -51,6 +53,7 @@ def without_weights() -> Iterator[None]:
         Building.depth -= 1
         logging.disable(silenced)
         comfy.memory_management.aimdo_enabled = is_lazy
+        comfy.model_patcher.CoreModelPatcher = usual_patcher
 
 
 def fill_tensor(name: str, tensor: Any, generator: Any) -> None:
