@@ -12,7 +12,7 @@
 
 #define SOURCE_BYTES (16 * MIB)
 #define DEVICE_WORDS WORDS("cuda", "gpu", "device", ".to(")
-#define PRECISION_WORDS WORDS("fp16", "bf16", "float16")
+#define CHOICE_WORDS WORDS("cuda", "CUDA", "gpu", "GPU", "main_device", "fp16", "bf16", "float16", "bfloat16")
 #define MODEL_TYPES WORDS("MODEL", "CLIP", "VAE", "CLIP_VISION", "CONTROL_NET", "UPSCALE_MODEL")
 
 /* As keys, the numbers of the lines of one of the pack's files that speak of a device. */
@@ -90,11 +90,12 @@ member(json *object, const char *key)
 static bool
 is_news(json *seen, const struct case_record *record, bool needs_gpu)
 {
-	const char *words = text_lower(text_or(record->variation, ""));
-	bool is_new = note(seen, "");
+	bool is_new = note(seen, needs_gpu ? strf("/needs/%s", text_or(record->varied, "")) : "/first");
 
-	if (needs_gpu || any_word(contains, words, DEVICE_WORDS) || any_word(contains, words, PRECISION_WORDS))
-		is_new |= !record->varied || note(member(seen, "/choices"), needs_gpu ? record->varied : words);
+	JSON_EACH_KEY (id, node, record->prompt)
+		JSON_EACH_KEY (input, value, json_get(node, "inputs"))
+			if (any_word(starts_with, json_as_string(value), CHOICE_WORDS))
+				is_new |= note(member(seen, "/choices"), strf("%s=%s", input, json_as_string(value)));
 	JSON_EACH_KEY (file, numbers, record->lines)
 		JSON_EACH (number, numbers)
 			is_new |= note(member(seen, file), json_object_get_string(number));
@@ -128,7 +129,7 @@ consider(struct choice_of_cases *choice, const struct case_record *record, const
 		json_set_flag(node, ran ? "ran" : "needs_gpu", true);
 	if (outcome.end == CASE_UNFED)
 		json_set_flag(node, "is_unfed", true);
-	if (!json_flag(node, "ran") || !(ran || needs_gpu) || record->in_half_precision || record->law >= LAW_SEED)
+	if (!json_flag(node, "ran") || (!needs_gpu && (!ran || journal_has(record->facts, FACT_RAISED))) || record->in_half_precision || record->law >= LAW_SEED)
 		return;
 	struct chosen_case chosen = {
 	    .touches_device = !pack->has_simulated_gpu && (needs_gpu || touches_device(record)),

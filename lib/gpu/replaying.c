@@ -50,7 +50,6 @@ replay_chosen(struct recorder *recorder, struct chosen_case *chosen, double dead
 		return;
 	record = chosen->record;
 	record.has_pictures_on_card = true;
-	record.on_empty_cache = chosen->touches_device;
 	record.variation = strf("%s, its pictures on the card", text_or(record.variation, "with plain inputs"));
 	replay(recorder, &record, deadline);
 	recorder_add_case(recorder, &record);

@@ -360,6 +360,7 @@ extra_data_of(const struct case_record *record, const json *object_info)
 	json_set_flag(asked, "in_half_precision", record->in_half_precision);
 	json_set_flag(asked, "is_abridged", record->is_abridged);
 	json_set_flag(asked, "has_pictures_on_card", record->has_pictures_on_card);
+	json_set_flag(asked, "is_replay", record->role == CASE_REPLAY);
 	json_set_flag(asked, "frees_card", record->law == LAW_MEMORY);
 	if (plan()->smoke.pdb && !debugger_was_quit) {
 		json_set_string(asked, "terminal", ttyname(STDOUT_FILENO));
@@ -400,8 +401,8 @@ runner_run(struct case_record *record, const json *object_info)
 	/* Where another of the pack's nodes has handled the model, either may hold it. */
 	json *holders = record->law == LAW_FREED ? runner_release_models() : NULL;
 	record->keeps_model = json_count(holders) == 1 && json_includes(holders, record->node);
-	/* The next case must not find what the other file, half precision or the card gave. */
-	if (url && (record->law == LAW_FILE || record->in_half_precision || record->has_pictures_on_card))
+	/* The next case must not find what the other file, or half precision, gave. */
+	if (url && (record->law == LAW_FILE || record->in_half_precision))
 		empty_cache();
 	json_free(holders);
 	json_free(earlier);

@@ -21,7 +21,8 @@ MAY_VARY = re.compile(
 
 class Case:
     node: str | None = None
-    in_half_precision = lists_missed_lines = is_abridged = has_pictures_on_card = frees_card = False
+    in_half_precision = lists_missed_lines = is_abridged = False
+    is_replay = has_pictures_on_card = frees_card = False  # on the simulated GPU
     names: set[str] = set()  # of the prompt's inputs
     parameters: set[str] | None = None  # of the node's function, once that has been called
     given: list[Any] = []
@@ -34,6 +35,7 @@ def begin(prompt: dict[str, Any], extra_data: dict[str, Any]) -> None:
     Case.parameters, Case.lists_missed_lines = None, asked.get("lists_missed_lines", False)
     Case.is_abridged, Case.frees_card = asked.get("is_abridged", False), asked.get("frees_card", False)
     Case.has_pictures_on_card = asked.get("has_pictures_on_card", False)
+    Case.is_replay = asked.get("is_replay", False)
     debugger.begin(asked.get("terminal"), asked.get("title", ""))
     if Tracing.tracer:
         Tracing.tracer.resume()

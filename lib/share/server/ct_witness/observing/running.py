@@ -65,12 +65,12 @@ def watch_prompts(executor: Any, nodes: Any, hooks: Hooks) -> None:
             raise
         finally:
             cases.end()
+            simulated_card.end_prompt(args[0])
             if Journal.leftovers:
                 model_hooks.stop_waiting()
                 Journal.leftovers.look()
             Journal.is_open, Journal.graph, Journal.loop = False, None, None
             note_packages("workflow")
-        simulated_card.note_memory(args[0], cases.Case.frees_card)
         Journal.record("end", facts=Journal.written + 1, **gpu.account())
         return result
 

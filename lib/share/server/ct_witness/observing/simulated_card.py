@@ -61,18 +61,27 @@ def holders() -> dict[str, Any]:
     return found
 
 
-def free(executor: Any) -> None:
-    """As ComfyUI does for /free, except that the nodes themselves stay."""
-    executor.caches.outputs.cache.clear()
-    sys.modules["comfy.model_management"].unload_all_models()
-    gc.collect()
+def forget_results(cache: Any, node: str) -> None:
+    """The node's and those after it, so that the same prompt runs it again, on models that are still loaded."""
+    fed, count = {node}, 0
+    while count < len(fed):
+        count = len(fed)
+        for each in Journal.graph.all_node_ids():
+            inputs = Journal.graph.get_node(each).get("inputs", {}).values()
+            if any(type(link) is list and link and str(link[0]) in fed for link in inputs):
+                fed.add(each)
+    for each in fed:
+        cache.cache.pop(cache.cache_key_set.get_data_key(each), None)
 
 
-def note_memory(executor: Any, frees: bool) -> None:
+def end_prompt(executor: Any) -> None:
     if not Card.allocations:
         return
-    if frees:
-        free(executor)
+    if cases.Case.is_replay and cases.Case.node and Journal.graph:
+        forget_results(executor.caches.outputs, cases.Case.node)
+    if frees := cases.Case.frees_card:
+        sys.modules["comfy.model_management"].unload_all_models()
+        gc.collect()
     mine = [each for each in list(Card.allocations.live) if each.origin.prompt_id == Journal.prompt_id]
     Journal.record(
         "card",
