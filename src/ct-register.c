@@ -53,8 +53,10 @@ pack_mentions_cuda(void)
 
 	LIST_EACH (file, files) {
 		struct buf text = {0};
-		mentions = mentions || (ends_with(file, ".py") && file_read(strf("%s/%s", plan()->pack.dir, file), SOURCE_BYTES, &text) &&
-		           contains(buf_text(&text), "cuda"));
+		mentions =
+		    mentions || (ends_with(file, ".py") &&
+		                 file_read(strf("%s/%s", plan()->pack.dir, file), SOURCE_BYTES, &text) &&
+		                 contains(buf_text(&text), "cuda"));
 		buf_free(&text);
 	}
 	return mentions;
@@ -67,7 +69,8 @@ try_simulated_gpu(struct step *step, const json *nodes_before)
 	const struct step on_cpu = *step;
 	const json *failure = json_get(step->facts, "may_need_gpu");
 
-	if (!failure || !(plan()->levels & LEVEL_BIT(LEVEL_GPU)) || !(json_has(step->facts, "need") || pack_mentions_cuda()))
+	if (!failure || !(plan()->levels & LEVEL_BIT(LEVEL_GPU)) ||
+	    !(json_has(step->facts, "need") || pack_mentions_cuda()))
 		return;
 	step->findings = json_new_array();
 	step->facts = json_new_object();

@@ -70,7 +70,8 @@ run_level(enum level level)
 static bool
 is_simulated(enum level level)
 {
-	return level == LEVEL_GPU || (level >= LEVEL_REGISTRATION && json_flag(step_load(LEVEL_REGISTRATION).facts, LOADS_ONLY_ON_GPU));
+	return level == LEVEL_GPU || (level >= LEVEL_REGISTRATION &&
+	                              json_flag(step_load(LEVEL_REGISTRATION).facts, LOADS_ONLY_ON_GPU));
 }
 
 static void
@@ -90,7 +91,8 @@ announce(enum level level, struct step_result step, double seconds)
 	else if (step.status == STATUS_SKIPPED)
 		say_as(TONE_DOUBTFUL, "skip", "%s: %s", name, step.error ? step.error : "");
 	else if (step.status == STATUS_PASS)
-		say_as(TONE_GOOD, "pass", "%s%s%s (%s)", name, is_simulated(level) ? ", on a simulated GPU" : "",
+		say_as(TONE_GOOD, "pass", "%s%s%s (%s)", name,
+		       is_simulated(level) ? ", on a simulated GPU" : "",
 		       json_flag(step.facts, "on_stand_ins") ? ", on stand-ins" : "", time);
 	else
 		say_as(TONE_BAD, step.fault == EXIT_PACK ? "FAIL" : "ERROR", "%s (%s)", name, time);

@@ -95,7 +95,8 @@ is_news(json *seen, const struct case_record *record, bool needs_gpu)
 	JSON_EACH_KEY (id, node, record->prompt)
 		JSON_EACH_KEY (input, value, json_get(node, "inputs"))
 			if (any_word(starts_with, json_as_string(value), CHOICE_WORDS))
-				is_new |= note(member(seen, "/choices"), strf("%s=%s", input, json_as_string(value)));
+				is_new |= note(member(seen, "/choices"),
+				               strf("%s=%s", input, json_as_string(value)));
 	JSON_EACH_KEY (file, numbers, record->lines)
 		JSON_EACH (number, numbers)
 			is_new |= note(member(seen, file), json_object_get_string(number));
@@ -107,8 +108,8 @@ replay_of(const struct case_record *record, bool ran_on_cpu)
 {
 	struct case_record replay = case_record_keep(record);
 
-	replay.reply = replay.inputs = replay.outputs = replay.samplings = replay.failed_after = replay.compared =
-	    NULL;
+	replay.reply = replay.inputs = replay.outputs = replay.samplings = replay.failed_after =
+	    replay.compared = NULL;
 	replay.on_empty_cache = replay.is_unsteady = replay.keeps_model = false;
 	replay.role = CASE_REPLAY;
 	replay.law = LAW_NONE;
@@ -129,12 +130,13 @@ consider(struct choice_of_cases *choice, const struct case_record *record, const
 		json_set_flag(node, ran ? "ran" : "needs_gpu", true);
 	if (outcome.end == CASE_UNFED)
 		json_set_flag(node, "is_unfed", true);
-	if (!json_flag(node, "ran") || (!needs_gpu && (!ran || journal_has(record->facts, FACT_RAISED))) || record->in_half_precision || record->law >= LAW_SEED)
+	if (!json_flag(node, "ran") || (!needs_gpu && (!ran || journal_has(record->facts, FACT_RAISED))) ||
+	    record->in_half_precision || record->law >= LAW_SEED)
 		return;
-	struct chosen_case chosen = {
-	    .touches_device = !pack->has_simulated_gpu && (needs_gpu || touches_device(record)),
-	    .takes_pictures = takes_pictures(record),
-	    .keeps_memory = journal_first(record->facts, FACT_CARD).kept_bytes > 0};
+	struct chosen_case chosen = {.touches_device =
+	                                 !pack->has_simulated_gpu && (needs_gpu || touches_device(record)),
+	                             .takes_pictures = takes_pictures(record),
+	                             .keeps_memory = journal_first(record->facts, FACT_CARD).kept_bytes > 0};
 	if (!(chosen.touches_device || chosen.takes_pictures || chosen.keeps_memory) ||
 	    !is_news(member(node, "seen"), record, needs_gpu))
 		return;

@@ -14,7 +14,8 @@ struct chosen_case {
 struct choice_of_cases {
 	struct chosen_case *items;
 	size_t count;
-	struct list stranded; /* nodes that did not run, where a GPU may be all that they or their inputs need */
+	struct list
+	    stranded; /* nodes that did not run, where a GPU may be all that they or their inputs need */
 };
 
 /* Of each node's cases in a file, add those that reached other lines than the ones before them. */

@@ -45,8 +45,10 @@ judge_loading(json *findings)
 		                         text_split(traceback_headline(fact->document), "\n").items[0]);
 		struct place place = traceback_blame(traceback, plan()->pack.name);
 		if (cause.kind == CAUSE_DEFECT)
-			finding_append(findings, (struct finding){text_or(card_fault_rule(cause.topic), "import-failed"),
-			                                          SEVERITY_ERROR, words, place.file, place.line, .traceback = traceback});
+			finding_append(
+			    findings, (struct finding){text_or(card_fault_rule(cause.topic), "import-failed"),
+			                               SEVERITY_ERROR, words, place.file, place.line,
+			                               .traceback = traceback});
 		return words;
 	}
 	return "ComfyUI did not boot on the simulated GPU; see server.log";

@@ -15,7 +15,9 @@
 #define LEAST_WORKFLOW_SECONDS 60
 #define NO_TIME "was not reached in time ([test.smoke] budget)"
 
-#define CHOSEN_EACH(each, choice) for (struct chosen_case *each = (choice).items; each && each < (choice).items + (choice).count; each++)
+#define CHOSEN_EACH(each, choice)                                                                            \
+	for (struct chosen_case *each = (choice).items; each && each < (choice).items + (choice).count;      \
+	     each++)
 
 /* Whether it ran. An earlier case may have left a model on the wrong device, so a failure has to repeat. */
 static bool
@@ -50,7 +52,8 @@ replay_chosen(struct recorder *recorder, struct chosen_case *chosen, double dead
 		return;
 	record = chosen->record;
 	record.has_pictures_on_card = true;
-	record.variation = strf("%s, its pictures on the card", text_or(record.variation, "with plain inputs"));
+	record.variation =
+	    strf("%s, its pictures on the card", text_or(record.variation, "with plain inputs"));
 	replay(recorder, &record, deadline);
 	recorder_add_case(recorder, &record);
 }

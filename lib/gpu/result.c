@@ -24,7 +24,8 @@ take_workflow(struct totals *totals, const struct case_record *record, const str
 	json_set_string(entry, "why", outcome->words);
 	json_set(entry, "estimated_peak_bytes", NULL);
 	if (outcome->ran)
-		json_set_number(entry, "estimated_peak_bytes", journal_first(record->facts, FACT_CARD).peak_bytes);
+		json_set_number(entry, "estimated_peak_bytes",
+		                journal_first(record->facts, FACT_CARD).peak_bytes);
 	if (outcome->ran && !record->ran_on_cpu)
 		json_unite(totals->in_workflows, outcome->executed);
 	FINDING_EACH (finding, outcome->findings) {
@@ -61,7 +62,8 @@ take_replay(struct totals *totals, struct case_record record)
 static json *
 without_reported(const json *findings)
 {
-	json *reported = json_extend(json_new_array(), step_load(LEVEL_SMOKE).findings), *rest = json_new_array();
+	json *reported = json_extend(json_new_array(), step_load(LEVEL_SMOKE).findings),
+	     *rest = json_new_array();
 
 	JSON_EACH (finding, findings)
 		if (!finding_of_same_cause(reported, finding))
@@ -87,7 +89,8 @@ state_facts(const struct totals *totals, json *facts)
 	const json *smoked = json_get(step_load(LEVEL_SMOKE).facts, "executed_nodes");
 
 	JSON_EACH (node, totals->in_workflows)
-		if (!json_includes(smoked, json_as_string(node)) && !json_includes(executed, json_as_string(node)))
+		if (!json_includes(smoked, json_as_string(node)) &&
+		    !json_includes(executed, json_as_string(node)))
 			json_add(executed, json_share(node));
 	json_set(facts, "executed_in_workflows", totals->in_workflows);
 	json_set(facts, "workflows", totals->workflows);
@@ -105,7 +108,8 @@ gpu_result_publish(struct step *step)
 
 	if (!file_read(run_path(GPU_CASE_FILE), CASE_FILE_MAX_BYTES, &reader.text))
 		die(EXIT_TOOL, "cannot read %s/" GPU_CASE_FILE ":", rundir_name);
-	struct totals totals = {judge_smoke(&reader), json_new_object(), json_new_object(), json_new_array(), 0};
+	struct totals totals = {judge_smoke(&reader), json_new_object(), json_new_object(), json_new_array(),
+	                        0};
 	reader.offset = reader.line_number = 0;
 	for (struct case_line line = {0}; !reader.error && case_file_next(&reader, &line);)
 		if (line.smoke_case.role >= CASE_REPLAY)
@@ -117,7 +121,8 @@ gpu_result_publish(struct step *step)
 	smoke_result_describe_nodes(&totals.verdict, step->facts, false);
 	state_facts(&totals, step->facts);
 	tell_of_need(step);
-	if (!totals.ran && !json_count(json_get(step->facts, "executed_nodes")) && !json_count(step->findings))
+	if (!totals.ran && !json_count(json_get(step->facts, "executed_nodes")) &&
+	    !json_count(step->findings))
 		return step_skip("nothing could run on the simulated GPU");
 	return step_finish();
 }

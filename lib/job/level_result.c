@@ -87,9 +87,11 @@ level_result_publish(void)
 		return step_fail(totals.worst, describe_failures(&totals, selected.count));
 	if (!totals.passed && totals.broken)
 		return step_skip("every workflow that ran is known to be broken");
-	/* Another shard's workflows may have run, or a level that runs nodes. The report has the last word. */
+	/* Another shard's workflows may have run, or a level that runs nodes. The report has the last word.
+	 */
 	if (!totals.passed)
-		return plan()->is_shard || plan()->default_levels || (plan()->levels & LEVEL_BIT(LEVEL_GPU)) ? step_skip(NO_WORKFLOW_RAN)
-		                                                  : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
+		return plan()->is_shard || plan()->default_levels || (plan()->levels & LEVEL_BIT(LEVEL_GPU))
+		           ? step_skip(NO_WORKFLOW_RAN)
+		           : step_fail(EXIT_USAGE, NO_WORKFLOW_RAN);
 	return step_finish();
 }

@@ -126,9 +126,11 @@ judge_left_on_card(const struct verdict_draft *draft, const char *id, const char
 		if (!result.is_on_card || !any_word(same, result.declared, WORDS("IMAGE", "MASK")) ||
 		    was_given_pictures_on_card(draft->evidence, id))
 			continue;
-		json *finding = finding_add(findings, SEVERITY_WARNING, "left-on-gpu",
-		                            "%s left its %s on the card, where other nodes do not expect it; move it to "
-		                            "intermediate_device()", label, result.declared);
+		json *finding =
+		    finding_add(findings, SEVERITY_WARNING, "left-on-gpu",
+		                "%s left its %s on the card, where other nodes do not expect it; move it to "
+		                "intermediate_device()",
+		                label, result.declared);
 		struct place place = place_of_call(draft->evidence, id);
 		finding_locate(finding, place.file, place.line);
 		return;

@@ -15,6 +15,7 @@ card_fault_is_doubtful(struct journal facts, struct cause cause)
 {
 	JOURNAL_EACH (fact, facts)
 		if (fact->kind == FACT_WEIGHTS && any_word(same, fact->source, WORDS("blank", "family")))
-			return cause.topic == TOPIC_DTYPES || (cause.topic == TOPIC_DEVICES && cause.is_about_weight);
+			return cause.topic == TOPIC_DTYPES ||
+			       (cause.topic == TOPIC_DEVICES && cause.is_about_weight);
 	return false;
 }

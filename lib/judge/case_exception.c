@@ -32,7 +32,10 @@ static enum case_end
 end_of_defect(const struct judging *judging, struct cause cause, const json *failure)
 {
 	if (card_fault_rule(cause.topic))
-		return judging->record->in_half_precision || card_fault_is_doubtful(judging->record->facts, cause) ? CASE_ACCIDENT : CASE_DEFECT;
+		return judging->record->in_half_precision ||
+		               card_fault_is_doubtful(judging->record->facts, cause)
+		           ? CASE_ACCIDENT
+		           : CASE_DEFECT;
 	if (is_placeholder(judging) ||
 	    (cause.topic == TOPIC_CALL && lacks_optional_argument(judging, failure)))
 		return CASE_REFUSED;

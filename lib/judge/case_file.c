@@ -9,12 +9,8 @@
 
 static const char *const kind_names[] = {[LINE_PACK] = "pack", [LINE_CASE] = "case", [LINE_NODE] = "node"};
 static const char *const role_names[] = {
-    [CASE_PLAIN] = "plain",
-    [CASE_FALLBACK] = "fallback",
-    [CASE_VARIATION] = "variation",
-    [CASE_CONTROL] = "control",
-    [CASE_REPLAY] = "replay",
-    [CASE_WORKFLOW] = "workflow",
+    [CASE_PLAIN] = "plain",     [CASE_FALLBACK] = "fallback", [CASE_VARIATION] = "variation",
+    [CASE_CONTROL] = "control", [CASE_REPLAY] = "replay",     [CASE_WORKFLOW] = "workflow",
 };
 static const char *const law_names[] = {
     [LAW_BATCH] = "batch", [LAW_DEVICE] = "device", [LAW_MODEL] = "model", [LAW_SEED] = "seed",
@@ -138,10 +134,12 @@ char *
 case_id(const struct case_record *record)
 {
 	char *prompt = json_text(record->prompt);
-	char *all = strf("%s %s %s %d %s", text_or(record->node_id, record->node),
-	                 record->law >= LAW_SEED ? law_names[record->law] : role_names[record->role],
-	                 text_or(record->control_of, ""),
-	                 record->without_pnginfo + 2 * record->in_half_precision + 4 * record->has_pictures_on_card, prompt);
+	char *all =
+	    strf("%s %s %s %d %s", text_or(record->node_id, record->node),
+	         record->law >= LAW_SEED ? law_names[record->law] : role_names[record->role],
+	         text_or(record->control_of, ""),
+	         record->without_pnginfo + 2 * record->in_half_precision + 4 * record->has_pictures_on_card,
+	         prompt);
 	char *id = text_digest(all, strlen(all));
 
 	free(prompt);

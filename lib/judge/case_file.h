@@ -24,8 +24,8 @@ enum case_role {
 	CASE_FALLBACK,  /* tried because the plain one did not run */
 	CASE_VARIATION, /* of the first that ran */
 	CASE_CONTROL,   /* a case that went wrong, on more ample inputs or without the node; it comes first */
-	CASE_REPLAY, /* on the simulated GPU, of the case in control_of */
-	CASE_WORKFLOW, /* the same of a workflow, whose name is in node; it has no node_id */
+	CASE_REPLAY,    /* on the simulated GPU, of the case in control_of */
+	CASE_WORKFLOW,  /* the same of a workflow, whose name is in node; it has no node_id */
 };
 
 /* What a variation is run to try. judge/laws.c has each. */
@@ -68,18 +68,18 @@ struct case_record {
 	/* What was seen. */
 	json *reply; /* to POST /prompt */
 	struct journal facts;
-	json *inputs, *outputs;    /* a summary of each of the node's sockets */
-	json *samplings;           /* and of each latent that was sampled */
-	json *lines;               /* {file: [number]} */
-	json *uses;                /* {input: {places, values}}; only for the schedule, and not stored */
-	bool was_cached;           /* although its file had changed */
-	bool keeps_model;          /* after ComfyUI had let go of it */
+	json *inputs, *outputs;       /* a summary of each of the node's sockets */
+	json *samplings;              /* and of each latent that was sampled */
+	json *lines;                  /* {file: [number]} */
+	json *uses;                   /* {input: {places, values}}; only for the schedule, and not stored */
 	json *card_bytes, *card_held; /* in use after each of its runs; and what the node held in the end */
-	bool is_unsteady;          /* two runs on an empty cache differed */
-	const char *crash, *limit; /* "crashed the server: it ...", "did not return within ..." */
-	const char *stack;         /* where it was at either */
-	bool crashed_on_weights;   /* of a stand-in, which have no memory behind them */
-	json *failed_after;        /* the nodes that had changed the server on which it first failed */
+	bool was_cached;              /* although its file had changed */
+	bool keeps_model;             /* after ComfyUI had let go of it */
+	bool is_unsteady;             /* two runs on an empty cache differed */
+	const char *crash, *limit;    /* "crashed the server: it ...", "did not return within ..." */
+	const char *stack;            /* where it was at either */
+	bool crashed_on_weights;      /* of a stand-in, which have no memory behind them */
+	json *failed_after;           /* the nodes that had changed the server on which it first failed */
 	double seconds;
 };
 

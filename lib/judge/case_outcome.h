@@ -44,7 +44,7 @@ struct case_outcome {
 	bool is_doubtful; /* an input, or a result that was sampled with, is not such as ComfyUI's own nodes
 	                     give */
 	bool is_none, is_not_finite; /* what was wrong with a result */
-	bool needs_gpu;  /* itself, or for an input */
+	bool needs_gpu;              /* itself, or for an input */
 	bool is_own_line;            /* as in a cause */
 	double seconds;              /* of the node itself */
 	json *findings;              /* about what else it did */

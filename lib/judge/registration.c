@@ -98,8 +98,13 @@ check_import(struct judging *judging)
 	struct place place = traceback_blame(traceback_text(judging->import.document), evidence->pack);
 	/* The finding that it becomes if the pack loads on the simulated GPU. */
 	if (cause && (need.kind <= CAUSE_REFUSAL || (need.kind == CAUSE_NEED && need.need == NEED_GPU)))
-		json_set(judging->facts, "may_need_gpu", finding_append(json_new_array(), (struct finding){"needs-gpu", SEVERITY_WARNING,
-		    strf("the pack needs a GPU to load, so it is tested on a simulated one; without, it raised %.*s", (int)strcspn(cause, "\n"), cause), place.file, .line = place.line}));
+		json_set(judging->facts, "may_need_gpu",
+		         finding_append(json_new_array(),
+		                        (struct finding){"needs-gpu", SEVERITY_WARNING,
+		                                         strf("the pack needs a GPU to load, so it is tested "
+		                                              "on a simulated one; without, it raised %.*s",
+		                                              (int)strcspn(cause, "\n"), cause),
+		                                         place.file, .line = place.line}));
 	if (cause && need.kind == CAUSE_NEED && !need.is_of_pack && need.need != NEED_MODEL) {
 		json_set_string(judging->facts, "need",
 		                strf("the pack needs %s to load: it raised %s%s", cause_describe_need(need),

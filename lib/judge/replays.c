@@ -24,14 +24,16 @@ finding_for(const struct judging *judging, struct cause cause, const json *failu
 
 	if (cause.kind == CAUSE_NEED || (!cause.in_pack && !case_pack_nodes_up_to(judging, id)))
 		return (struct finding){0};
-	if (cause.topic == TOPIC_DEVICES && record->role == CASE_REPLAY && was_given_pictures_on_card(judging->draft.evidence, id))
+	if (cause.topic == TOPIC_DEVICES && record->role == CASE_REPLAY &&
+	    was_given_pictures_on_card(judging->draft.evidence, id))
 		return (struct finding){"picture-from-gpu", .severity = SEVERITY_WARNING};
 	if (record->has_pictures_on_card)
 		return (struct finding){0};
 	if (card_fault_rule(cause.topic))
-		return (struct finding){card_fault_rule(cause.topic), .severity = card_fault_is_doubtful(record->facts, cause)
-		                                                          ? SEVERITY_WARNING
-		                                                          : SEVERITY_ERROR};
+		return (struct finding){card_fault_rule(cause.topic),
+		                        .severity = card_fault_is_doubtful(record->facts, cause)
+		                                        ? SEVERITY_WARNING
+		                                        : SEVERITY_ERROR};
 	if (cause.kind == CAUSE_DEFECT && cause.in_pack)
 		return (struct finding){"node-broken", .severity = SEVERITY_ERROR};
 	bool is_accident = cause.kind == CAUSE_ACCIDENT && cause.in_pack && record->ran_on_cpu;
@@ -53,12 +55,13 @@ judge_failure(const struct judging *judging, const json *failure, struct replay_
 		return;
 	}
 	outcome->node = id ? verdict_draft_type(&judging->draft, id) : NULL;
-	finding.message = strf("%s %s", text_or(verdict_draft_type(&judging->draft, failed), "a node"),
-	                       outcome->words);
+	finding.message =
+	    strf("%s %s", text_or(verdict_draft_type(&judging->draft, failed), "a node"), outcome->words);
 	if (id && !same(id, failed))
 		finding.message = strf("%s gave a result with which %s", outcome->node, finding.message);
-	finding.traceback = strf("%s%s", traceback_causes(journal_first(judging->record->facts, FACT_CAUSES).causes),
-	                         text_or(traceback_text(failure), ""));
+	finding.traceback =
+	    strf("%s%s", traceback_causes(journal_first(judging->record->facts, FACT_CAUSES).causes),
+	         text_or(traceback_text(failure), ""));
 	struct place place = traceback_blame(finding.traceback, judging->pack->name);
 	if (!place.file)
 		place = place_of_call(judging->draft.evidence, id);
@@ -90,7 +93,8 @@ judge_memory(const struct judging *judging, json *findings)
 {
 	const struct case_record *record = judging->record;
 	double growth = least_growth(record->card_bytes), held = json_number(record->card_held, "own_bytes");
-	struct place place = {json_string(record->card_held, "file"), (long)json_number(record->card_held, "line")};
+	struct place place = {json_string(record->card_held, "file"),
+	                      (long)json_number(record->card_held, "line")};
 	json *finding;
 
 	if (growth > 0)
@@ -127,7 +131,8 @@ judge_replay(const struct case_record *record, const struct pack_record *pack)
 {
 	struct evidence evidence = {
 	    .graph = record->prompt, .witness = record->facts, .pack_nodes = pack->nodes, .pack = pack->name};
-	struct judging judging = {record, pack, .draft = {.evidence = &evidence, .states = node_states_final(&evidence)}};
+	struct judging judging = {record, pack,
+	                          .draft = {.evidence = &evidence, .states = node_states_final(&evidence)}};
 	struct replay_outcome outcome = {.findings = json_new_array(), .executed = json_new_array()};
 	const json *failure = evidence_first_event(&evidence, "execution_error");
 	struct fact tried = journal_first(record->facts, FACT_TRIED);

@@ -1,4 +1,5 @@
-/* What the cases and workflows that were run again on the simulated GPU show. The CPU's run is the control. */
+/* What the cases and workflows that were run again on the simulated GPU show. The CPU's run is the control.
+ */
 #ifndef CT_JUDGE_REPLAYS_H
 #define CT_JUDGE_REPLAYS_H
 

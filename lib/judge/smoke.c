@@ -75,7 +75,7 @@ settle_start(struct smoke_verdict *verdict, struct node_verdict *node)
 		start.outcome.words = strf("%s; with other inputs it %s", start.outcome.words, node->why);
 	if (blame != BLAME_NONE)
 		smoke_verdict_keep(verdict, smoke_finding_of_start(&start.outcome, &start.record, blame),
-		             &start.record);
+		                   &start.record);
 	if (node->ran || node->unsampled || same(node->reason, "failed"))
 		return;
 	if (blame == BLAME_ERROR)
@@ -148,8 +148,8 @@ take_threads(struct smoke_verdict *verdict, struct node_verdict *node, const str
 		    smoke_verdict_on(verdict, json_as_string(name) ? json_as_string(name) : record->node);
 		if (other->left_thread.node)
 			smoke_verdict_keep(verdict,
-			             smoke_finding_of_thread(other->name, other->place, record->node),
-			             &other->left_thread);
+			                   smoke_finding_of_thread(other->name, other->place, record->node),
+			                   &other->left_thread);
 	}
 }
 
@@ -159,9 +159,9 @@ keep_breach(struct smoke_verdict *verdict, struct breach breach, struct case_rec
 	if (!breach.rule)
 		return;
 	record.prompt = breach.prompt;
-	smoke_verdict_keep(verdict,
-	             smoke_finding_of_breach(breach, &record, smoke_verdict_on(verdict, record.node)->place),
-	             &record);
+	smoke_verdict_keep(
+	    verdict, smoke_finding_of_breach(breach, &record, smoke_verdict_on(verdict, record.node)->place),
+	    &record);
 }
 
 /* Our text may mean nothing to the node, and our latent may not suit what it prepared for another. */
@@ -259,7 +259,7 @@ settle_outlines(struct smoke_verdict *verdict)
 		outcome.end = blame == BLAME_ERROR ? CASE_DEFECT : CASE_ACCIDENT;
 		if (blame != BLAME_NONE)
 			smoke_verdict_keep(verdict, smoke_finding_of_start(&outcome, &refused->record, blame),
-			             &refused->record);
+			                   &refused->record);
 		if (blame == BLAME_ERROR && !node->ran)
 			give_up(node, &outcome);
 	}

@@ -19,7 +19,8 @@ static struct kind
 kind_of(const struct case_outcome *outcome, const struct case_record *record)
 {
 	if (card_fault_rule(outcome->topic) && (outcome->end == CASE_DEFECT || outcome->end == CASE_ACCIDENT))
-		return (struct kind){outcome->end == CASE_DEFECT ? SEVERITY_ERROR : SEVERITY_WARNING, card_fault_rule(outcome->topic)};
+		return (struct kind){outcome->end == CASE_DEFECT ? SEVERITY_ERROR : SEVERITY_WARNING,
+		                     card_fault_rule(outcome->topic)};
 	if (outcome->end != CASE_ACCIDENT)
 		return findings_by_end[outcome->end];
 	if (outcome->stage == STAGE_RESULT || outcome->is_not_finite)

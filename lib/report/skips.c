@@ -35,7 +35,13 @@ skips_of_run(const json *results)
 			continue;
 		JSON_EACH (need, verdict.needs)
 			if (need_is_unmet(need))
-				add(skips, strf("needs %s%s", need_explain(need), need_is(need, NEED_GPU) && has_status(json_get(workflow, "simulated_gpu"), STATUS_PASS) ? " It passed on the simulated GPU." : ""), verdict.name);
+				add(skips,
+				    strf("needs %s%s", need_explain(need),
+				         need_is(need, NEED_GPU) &&
+				                 has_status(json_get(workflow, "simulated_gpu"), STATUS_PASS)
+				             ? " It passed on the simulated GPU."
+				             : ""),
+				    verdict.name);
 		if (ending.file)
 			error = strf("%s, at %s:%ld", one_line(error), ending.file, ending.line);
 		if (ending.reason == REASON_INCONCLUSIVE || !needs_sum_up(verdict.needs))

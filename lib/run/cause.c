@@ -10,7 +10,8 @@
 struct raised {
 	json *classes, *packs, *libraries, *callees, *words, *sources, *absent_paths;
 	const char *message, *origin, *instruction, *error_name, *name, *holder, *card_fault;
-	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere, holds_nothing, is_autocast, is_about_weight;
+	bool is_deliberate, is_literal, is_own, is_defined, is_set_elsewhere, holds_nothing, is_autocast,
+	    is_about_weight;
 };
 
 /* clang-format off */

@@ -24,7 +24,7 @@ enum cause_topic {
 	TOPIC_TYPE,    /* of a value, which lacks an attribute or an operation */
 	TOPIC_VALUE,   /* that was refused: a text that did not parse, or gave a name that is not there */
 	TOPIC_KEY,
-	TOPIC_SHAPE, /* or another thing that torch refuses */
+	TOPIC_SHAPE,   /* or another thing that torch refuses */
 	TOPIC_DEVICES, /* this and the next are what the simulated GPU refuses */
 	TOPIC_DTYPES,
 };
@@ -38,7 +38,7 @@ struct cause {
 	bool is_of_pack;  /* the need is one that its users have too after an install, such as a package */
 	bool is_own_line; /* it came from a line of the pack, and from nothing that the line called */
 	bool is_about_nothing; /* something was empty, None or 0 */
-	bool is_about_weight; /* a parameter was among the tensors that the simulated GPU refused */
+	bool is_about_weight;  /* a parameter was among the tensors that the simulated GPU refused */
 };
 
 struct circumstances {

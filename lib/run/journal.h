@@ -78,7 +78,7 @@ struct fact {
 	const char *type;                                          /* ENTER, EVENT */
 	const char *parent;                                        /* ENTER */
 	json *links;                                               /* ENTER */
-	bool only_raises, has_pictures_on_card;                                          /* CALL */
+	bool only_raises, has_pictures_on_card;                    /* CALL */
 	json *changed;                                             /* INPUTS_CHANGED */
 	const char *function;                                      /* CHANGE_CHECK_RAISED */
 	const char *result, *twin;                                 /* LEAVE */
@@ -87,7 +87,7 @@ struct fact {
 	json *data;                                       /* EVENT, INPUTS, OUTPUTS, REACHED, MISSED, CARD */
 	json *uses;                                       /* REACHED */
 	double bytes;                                     /* LARGE_RESULT, CARD */
-	double peak_bytes, kept_bytes; /* CARD */
+	double peak_bytes, kept_bytes;                    /* CARD */
 	const char *what;                                 /* CUT, TRIED, LACKED, LEFT, CHANGE_CHECKED */
 	const char *name, *source, *stage, *why, *misfit; /* WEIGHTS; see own_weights/uses.py */
 	bool is_exact, is_program, without_hub;           /* WEIGHTS */

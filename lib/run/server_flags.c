@@ -6,7 +6,9 @@
 #include "run/rundir.h"
 
 /* What these turn off goes to the card past torch's tensors. */
-#define NEED_A_DRIVER WORDS("--disable-cuda-malloc", "--disable-dynamic-vram", "--disable-async-offload", "--disable-pinned-memory", "--disable-cuda-graphs", "--disable-xformers")
+#define NEED_A_DRIVER                                                                                        \
+	WORDS("--disable-cuda-malloc", "--disable-dynamic-vram", "--disable-async-offload",                  \
+	      "--disable-pinned-memory", "--disable-cuda-graphs", "--disable-xformers")
 
 static bool
 defines(const struct buf *source, const char *flag)

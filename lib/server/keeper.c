@@ -75,9 +75,11 @@ has_loaded_pack(void)
 static void
 provide(enum guard guard, bool simulates_gpu)
 {
-	struct boot_options options = {.without_secrets = guard == GUARD_ISOLATED && server_secrets_exist(), .simulates_gpu = simulates_gpu};
+	struct boot_options options = {.without_secrets = guard == GUARD_ISOLATED && server_secrets_exist(),
+	                               .simulates_gpu = simulates_gpu};
 
-	if (kept_server.state == SERVER_READY && (kept_server.guard || options.without_secrets || kept_server.simulates_gpu != simulates_gpu))
+	if (kept_server.state == SERVER_READY &&
+	    (kept_server.guard || options.without_secrets || kept_server.simulates_gpu != simulates_gpu))
 		boot_end(SERVER_HALTED, NULL);
 	if (kept_server.state != SERVER_READY)
 		boot_server(keeper, options);
@@ -111,7 +113,8 @@ serve_request(void)
 		boot_end(SERVER_HALTED, NULL);
 	if (same(command, "dump") && kept_server.state == SERVER_READY)
 		boot_dump_stacks();
-	if (same(command, "start") && (kept_server.state != SERVER_READY || kept_server.guard != guard || kept_server.simulates_gpu != simulates_gpu))
+	if (same(command, "start") && (kept_server.state != SERVER_READY || kept_server.guard != guard ||
+	                               kept_server.simulates_gpu != simulates_gpu))
 		provide(guard, simulates_gpu);
 	/* This is all that "sync" asks for. */
 	serverlog_catch_up();

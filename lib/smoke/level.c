@@ -4,12 +4,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "graph/schema.h"
 #include "run/installed_code.h"
 #include "run/old_side.h"
 #include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
-#include "graph/schema.h"
 #include "smoke/replay.h"
 #include "smoke/result.h"
 #include "smoke/schedule.h"
@@ -67,9 +67,9 @@ smoke_level_run(struct list named, const char *replayed)
 	/* Today's config may name what an old revision lacks. */
 	if (!plan()->is_old_side)
 		check_config(nodes, named);
-	const char *unchecked = replayed ? strf("any case but those of %s in smoke", path_base(replayed))
-	                         : named.count ? strf("any node but %s in smoke", list_abridge(&named))
-	                                       : NULL;
+	const char *unchecked = replayed      ? strf("any case but those of %s in smoke", path_base(replayed))
+	                        : named.count ? strf("any node but %s in smoke", list_abridge(&named))
+	                                      : NULL;
 	/* A watch tries all nodes on a new server later. */
 	struct recorder *recorder = setup_begin(CASE_FILE, unchecked, is_ahead_of_round);
 	if (replayed)

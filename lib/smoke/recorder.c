@@ -38,8 +38,9 @@ recorder_open(const char *file, json *nodes, const char *unchecked)
 	if (url && !recorder.object_info)
 		die(EXIT_TOOL, "the server no longer answers for /object_info");
 	recorder.file = draft_open(run_path("%s", file));
-	add_line(&recorder, (struct case_line){LINE_PACK, .pack = {plan()->pack.name, guard_means(), nodes,
-	                                                           plan()->cuda, unchecked, simulated_gpu_is_due()}});
+	add_line(&recorder,
+	         (struct case_line){LINE_PACK, .pack = {plan()->pack.name, guard_means(), nodes, plan()->cuda,
+	                                                unchecked, simulated_gpu_is_due()}});
 	return recorder;
 }
 

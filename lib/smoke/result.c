@@ -144,7 +144,8 @@ smoke_result_publish(struct step *step)
 	step->findings = verdict.findings;
 	json_set_string(step->facts, "guard", verdict.pack.guard);
 	step->is_preview = is_preview(&verdict);
-	smoke_result_describe_nodes(&verdict, step->facts, !is_quiet() && (!summary_follows() || step->is_preview));
+	smoke_result_describe_nodes(&verdict, step->facts,
+	                            !is_quiet() && (!summary_follows() || step->is_preview));
 	if (verdict.unfit)
 		die(EXIT_TOOL, "smoke %s", verdict.unfit);
 	if (!json_count(json_get(step->facts, "executed_nodes")) && !findings_sum_up(step->findings))

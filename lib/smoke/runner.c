@@ -172,7 +172,8 @@ explain_no_end(struct case_record *record, bool is_overdue, json *log_mark, doub
 		const char *log = log_excerpt_since(url, log_mark);
 		record->stack = traceback_of_death(log);
 		const char *last = traceback_last_exception(record->stack);
-		record->crash = strf("crashed the server: it %s%s", server.ending, last ? strf(" (%s)", last) : "");
+		record->crash =
+		    strf("crashed the server: it %s%s", server.ending, last ? strf(" (%s)", last) : "");
 		record->crashed_on_weights = traceback_died_on_weights(log);
 	} else if (json_has(record->reply, "prompt_id") && !journal_has(record->facts, FACT_BEGIN)) {
 		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",

@@ -15,7 +15,8 @@ json *runner_shown(void);
 json *runner_touched_by_others(const struct case_record *record);
 /* Empty ComfyUI's cache. Returns the types of the nodes that handled a model which is still not freed. */
 json *runner_release_models(void);
-/* Have ComfyUI free all that it has on the simulated card. Returns what is left there, by the type of a node. */
+/* Have ComfyUI free all that it has on the simulated card. Returns what is left there, by the type of a node.
+ */
 json *runner_free_card(void);
 bool runner_debugger_was_quit(void);
 /* The next case then has a new server. */

@@ -1,6 +1,6 @@
 """compare.py CARD FAKE SIMULATED: sums up files of outcomes.py, and lists what could give a false alarm.
 
-FakeTensorMode lets some kernels pass that a card refuses, so it counts only where the card did not contradict it.
+FakeTensorMode lets some kernels pass that a card refuses, so it counts only where the card agrees.
 """
 
 import collections
@@ -35,5 +35,7 @@ def compare(name, reference, simulated):
 
 card, fake, simulated = map(load, sys.argv[1:])
 compare("card", card, simulated)
-upheld = {trial: each for trial, each in fake.items() if "raised" in each or "gave" in card.get(trial, {"gave"})}
+upheld = {
+    trial: each for trial, each in fake.items() if "raised" in each or "gave" in card.get(trial, {"gave"})
+}
 compare("fake", upheld, simulated)

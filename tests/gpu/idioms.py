@@ -1,6 +1,7 @@
 """idioms.py cuda|simulated < idioms.tsv: each expression, and what it gives on that card.
 
-The second column of idioms.tsv is from an H100 with torch 2.11. A third has the simulation's answer, where that differs.
+The second column of idioms.tsv is from an H100 with torch 2.11.
+A third has the simulation's answer, where that differs.
 """
 
 import copy

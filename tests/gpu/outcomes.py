@@ -82,7 +82,10 @@ def print_outcomes(op):
         for trial, places in trials(len(shapes), sys.argv[1] != "fake"):
             with FakeTensorMode() if sys.argv[1] == "fake" else contextlib.nullcontext():
                 seen = outcome(function, call, trial, places)
-            print(json.dumps({"trial": f"{name} {shapes} {call[1].get('mode', '')} {trial}", **seen}), flush=True)
+            print(
+                json.dumps({"trial": f"{name} {shapes} {call[1].get('mode', '')} {trial}", **seen}),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

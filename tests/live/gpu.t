@@ -57,10 +57,10 @@ check "each idiom ends as on a real card, or as its third column says" idioms
 operators() {
 	exits 0 uv pip install --python "$python" --target site --no-deps expecttest
 	for card in fake simulated; do
-		PYTHONPATH=site "$python" -B "$root/tests/gpu/outcomes.py" $card >$card 2>$card.err || fail "$(tail $card.err)"
+		PYTHONPATH=site "$python" -B "$root/tests/gpu/outcomes.py" $card >$card.ndjson 2>err || fail "$(tail err)"
 	done
-	gzip -dc "$root/tests/gpu/h100-torch-2.11.ndjson.gz" >card
-	exits 0 "$python" -B "$root/tests/gpu/compare.py" card fake simulated
+	gzip -dc "$root/tests/gpu/h100-torch-2.11.ndjson.gz" >card.ndjson
+	exits 0 "$python" -B "$root/tests/gpu/compare.py" card.ndjson fake.ndjson simulated.ndjson
 	equal "$(grep -v '^#' out | sed 's/^[a-z]*: //' | sort -u)" 'on another device: nn.functional.cosine_embedding_loss [[5], [5], []]  cuda:2'
 	awk '/ alike$/ && $3 > ($2 == "card:" ? 11000 : 3000) { n++ } END { exit n != 2 }' out || fail "$(cat out)"
 }

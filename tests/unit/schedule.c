@@ -71,7 +71,7 @@ scheduled(const char *schemas, const char *nodes, int budget)
 	plan_forget();
 	runs = lines = ids = (struct list){0};
 	recorder.verdict.pack.nodes = parse(nodes);
-	schedule_run(&recorder, &(struct list){0});
+	schedule_run(&recorder, &(struct list){0}, plan()->smoke.budget, false);
 	return recorder.verdict;
 }
 

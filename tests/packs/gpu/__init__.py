@@ -147,7 +147,7 @@ def keeps_constant(self, image):
 
 @node("CudaNet", NET)
 def cuda_net(self):
-    return (torch.nn.Softplus(), torch.ones(1).cuda()),
+    return ((torch.nn.Softplus(), torch.ones(1).cuda()),)
 
 
 @node("UseNet", MASK, net=NET, mask=MASK)

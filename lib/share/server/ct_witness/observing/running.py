@@ -10,7 +10,20 @@ from contextvars import ContextVar
 from typing import Any
 
 from ..guarding import server as guard
-from . import calls, cases, debugger, exceptions, facts, gpu, loops, model_hooks, packages, results, simulated_card, summaries
+from . import (
+    calls,
+    cases,
+    debugger,
+    exceptions,
+    facts,
+    gpu,
+    loops,
+    model_hooks,
+    packages,
+    results,
+    simulated_card,
+    summaries,
+)
 from .journal import Journal
 from .signatures import NEEDED, Hooks
 

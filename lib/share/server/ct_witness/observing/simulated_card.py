@@ -62,7 +62,7 @@ def holders() -> dict[str, Any]:
 
 
 def forget_results(cache: Any, node: str) -> None:
-    """The node's and those after it, so that the same prompt runs it again, on models that are still loaded."""
+    """The node's and those after it, so that the same prompt runs it again with no model to load."""
     fed, count = {node}, 0
     while count < len(fed):
         count = len(fed)

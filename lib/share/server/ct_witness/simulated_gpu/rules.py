@@ -1,6 +1,6 @@
 """What a card does, by the names of torch's functions without their outer underscores.
 
-A function that is not here is refused nothing, and its result lies where its first tensor does, scalars aside.
+A function that is not here is refused nothing. Its result lies with its first tensor that is no scalar.
 tests/gpu/ compares this with FakeTensorMode and with a real card.
 """
 
@@ -42,7 +42,12 @@ PRODUCTS = names("""
     scaled_dot_product_attention multi_head_attention_forward lstm gru
 """)
 PAIRS = names("bilinear cross dot vdot inner tensordot grid_sample scatter_add")
-ONE_DEVICE = ARITHMETIC | LOSSES | PRODUCTS | PAIRS | names("""
+ONE_DEVICE = (
+    ARITHMETIC
+    | LOSSES
+    | PRODUCTS
+    | PAIRS
+    | names("""
     cat concat concatenate stack hstack vstack dstack column_stack block_diag meshgrid cartesian_prod outer
     kron linalg_cross embedding embedding_bag layer_norm group_norm batch_norm instance_norm rms_norm gather
     take take_along_dim scatter scatter_reduce put index_select index_add index_copy index_fill index_reduce
@@ -50,6 +55,7 @@ ONE_DEVICE = ARITHMETIC | LOSSES | PRODUCTS | PAIRS | names("""
     pairwise_distance cosine_similarity searchsorted bucketize bincount quantile stft normal
     binary_cross_entropy linalg_solve linalg_solve_triangular linalg_lstsq cholesky_solve
 """)
+)
 
 # Under autocast, which leaves the forms that work in place alone. Products are also what a CPU is slow at.
 AUTOCAST_TO_HALF = PRODUCTS
@@ -62,16 +68,23 @@ AUTOCAST_TO_FLOAT32 = LOSSES | names("""
 """)
 
 # A card refuses these where the CPU does: a mix of dtypes, and half precision.
-ONE_DTYPE = PRODUCTS - {"addmv"} | PAIRS | names("""
+ONE_DTYPE = (
+    PRODUCTS - {"addmv"}
+    | PAIRS
+    | names("""
     batch_norm lerp index_put index_add index_copy scatter scatter_reduce masked_scatter
     linalg_cross meshgrid complex
 """)
+)
 NO_HALF = names("""
     quantile nanquantile cdist histc polar angle svd pinverse inverse det pca_lowrank svd_lowrank linalg_svd
     linalg_svdvals linalg_inv linalg_pinv linalg_det linalg_solve linalg_lstsq linalg_qr linalg_eig
     linalg_eigh linalg_cholesky
 """)
 FOURIER = {f"fft_{way}fft{axes}" for way in ("", "i", "r", "ir") for axes in ("", "2", "n")}
-NO_KERNEL = {torch.float16: NO_HALF, torch.bfloat16: NO_HALF | FOURIER | names("stft complex view_as_complex")}
+NO_KERNEL = {
+    torch.float16: NO_HALF,
+    torch.bfloat16: NO_HALF | FOURIER | names("stft complex view_as_complex"),
+}
 # And these a mix of dtypes even where the CPU does not.
 ONE_DTYPE_ONLY_ON_CARD = names("layer_norm group_norm")
