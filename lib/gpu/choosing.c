@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "graph/links.h"
 #include "judge/case.h"
 #include "run/job.h"
 #include "run/need.h"
@@ -50,21 +51,49 @@ has_models(struct journal facts)
 }
 
 static bool
-touches_device(const struct case_record *record)
+names_device(const struct case_record *record)
 {
 	JSON_EACH_KEY (file, numbers, record->lines)
 		JSON_EACH (number, numbers)
 			if (json_has(device_lines(file), json_object_get_string(number)))
 				return true;
-	return !record->lines || record->family || has_models(record->facts);
+	return false;
+}
+
+/* As keys. What they make may lie on the card. */
+static json *
+nodes_that_name_device(struct case_reader reader)
+{
+	json *nodes = json_new_object();
+
+	for (struct case_line line = {0}; case_file_next(&reader, &line);)
+		if (names_device(&line.smoke_case))
+			json_set_flag(nodes, line.smoke_case.node, true);
+	return nodes;
+}
+
+static bool
+touches_device(const struct case_record *record, const json *naming_nodes)
+{
+	JSON_EACH_KEY (id, node, record->prompt)
+		if (!same(id, record->node_id) &&
+		    json_has(naming_nodes, json_string_or(node, "class_type", "")))
+			return true;
+	return !record->lines || names_device(record) || record->family || has_models(record->facts);
 }
 
 static bool
 takes_pictures(const struct case_record *record)
 {
-	JSON_EACH_KEY (name, summary, record->inputs) {
-		const json *first = json_at(json_get(summary, "members"), 0);
-		if (json_count(json_get(first ? first : summary, "shape")) > 1)
+	static const json *object_info;
+
+	object_info = object_info ? object_info : json_load(run_path("object_info.json"));
+	JSON_EACH_KEY (name, value, prompt_inputs(record->prompt, record->node_id)) {
+		const char *source =
+		    link_source(value) ? prompt_type(record->prompt, link_source(value)) : NULL;
+		const json *types = json_get(json_get(object_info, text_or(source, "")), "output");
+		if (source &&
+		    any_word(same, json_as_string(json_at(types, link_slot(value))), WORDS("IMAGE", "MASK")))
 			return true;
 	}
 	return false;
@@ -120,7 +149,7 @@ replay_of(const struct case_record *record, bool ran_on_cpu)
 
 static void
 consider(struct choice_of_cases *choice, const struct case_record *record, const struct pack_record *pack,
-         json *node)
+         json *node, const json *naming_nodes)
 {
 	struct case_outcome outcome = judge_case(record, pack);
 	bool ran = outcome.end == CASE_RAN, needs_gpu = outcome.needs_gpu && !pack->has_simulated_gpu;
@@ -133,8 +162,8 @@ consider(struct choice_of_cases *choice, const struct case_record *record, const
 	if (!json_flag(node, "ran") || (!needs_gpu && (!ran || journal_has(record->facts, FACT_RAISED))) ||
 	    record->in_half_precision || record->law >= LAW_SEED)
 		return;
-	struct chosen_case chosen = {.touches_device =
-	                                 !pack->has_simulated_gpu && (needs_gpu || touches_device(record)),
+	struct chosen_case chosen = {.touches_device = !pack->has_simulated_gpu &&
+	                                               (needs_gpu || touches_device(record, naming_nodes)),
 	                             .takes_pictures = takes_pictures(record),
 	                             .keeps_memory = journal_first(record->facts, FACT_CARD).kept_bytes > 0};
 	if (!(chosen.touches_device || chosen.takes_pictures || chosen.keeps_memory) ||
@@ -165,6 +194,7 @@ choose_cases(struct choice_of_cases *choice, const char *path, const struct list
 	json *nodes = json_new_object();
 
 	file_read(path, CASE_FILE_MAX_BYTES, &reader.text);
+	const json *naming_nodes = nodes_that_name_device(reader);
 	for (struct case_line line = {0}; case_file_next(&reader, &line);) {
 		const char *node = line.kind == LINE_CASE ? line.smoke_case.node : line.node.node;
 		if (line.kind == LINE_PACK) {
@@ -173,7 +203,7 @@ choose_cases(struct choice_of_cases *choice, const char *path, const struct list
 		} else if (only_nodes->count && !list_has(only_nodes, node)) {
 			continue;
 		} else if (line.kind == LINE_CASE && line.smoke_case.role < CASE_CONTROL) {
-			consider(choice, &line.smoke_case, &pack, member(nodes, node));
+			consider(choice, &line.smoke_case, &pack, member(nodes, node), naming_nodes);
 		} else if (same(line.node.reason, "needs")) {
 			json_set_flag(member(nodes, node), "is_unfed", true);
 		}

@@ -74,7 +74,9 @@ run_all(struct recorder *recorder, struct choice_of_cases choice, struct workflo
 int
 gpu_level_run(struct list named)
 {
-	const char *obstacle = plan()->cuda ? "this lane has a real GPU" : setup_obstacle();
+	const char *obstacle = plan()->cuda || plan_is_attached()
+	                           ? "it needs a CPU lane, and a server of ct's own"
+	                           : setup_obstacle();
 	struct choice_of_cases choice = {0};
 
 	installed_code_check();
@@ -86,7 +88,8 @@ gpu_level_run(struct list named)
 		choose_cases(&choice, run_path(CASE_FILE), &named);
 	struct workflows workflows = named.count ? (struct workflows){0} : choose_workflows();
 	if (!choice.count && !choice.stranded.count && !workflows.count)
-		return step_skip("no case or workflow that ran touched a model, a device or a picture");
+		return step_skip(
+		    "no case of smoke and no workflow has touched a model, a device or a picture");
 	bool had_inputs = file_exists(run_path("nodes"));
 	struct recorder *recorder = setup_begin(GPU_CASE_FILE, NULL, false);
 	obstacle = judge_loading(step->findings);
@@ -95,6 +98,9 @@ gpu_level_run(struct list named)
 	if (!obstacle)
 		run_all(recorder, choice, workflows);
 	setup_end();
+	if (obstacle)
+		json_add_string(json_set(step->facts, "unchecked", json_new_array()),
+		                strf("the pack on a GPU: %s", obstacle));
 	int code = obstacle ? step_skip(obstacle) : gpu_result_publish(step);
 	if (!had_inputs && !json_count(step->findings))
 		file_remove(run_path("nodes"));

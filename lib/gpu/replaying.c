@@ -1,9 +1,12 @@
 #include "gpu/replaying.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "graph/links.h"
+#include "graph/loaders.h"
 #include "judge/replays.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -19,12 +22,40 @@
 	for (struct chosen_case *each = (choice).items; each && each < (choice).items + (choice).count;      \
 	     each++)
 
+/* For the CPU's sake, the pack's loaders were given float32. original is the workflow's own prompt, or NULL.
+ */
+static json *
+in_usual_precision(const struct recorder *recorder, const struct case_record *record, const json *original)
+{
+	const char *text = json_text(record->prompt);
+	json *prompt = json_parse(text, strlen(text), NULL);
+
+	JSON_EACH_KEY (id, node, prompt) {
+		const char *type = json_string(node, "class_type");
+		if (same(id, record->node_id) || !json_includes(recorder->verdict.pack.nodes, type))
+			continue;
+		struct inputs inputs = schema_inputs(json_get(recorder->object_info, type));
+		ITEM_EACH (struct input, input, inputs) {
+			json *usual = original ? json_get(prompt_inputs(original, id), input->name)
+			                       : json_get(input->options, "default");
+			if (!original && !usual)
+				usual = json_at(input->choices, 0);
+			if (usual && !same(input->name, record->varied) &&
+			    same(json_as_string(full_precision_in(input)),
+			         json_string(json_get(node, "inputs"), input->name)))
+				json_set(json_get(node, "inputs"), input->name, json_share(usual));
+		}
+	}
+	return prompt;
+}
+
 /* Whether it ran. An earlier case may have left a model on the wrong device, so a failure has to repeat. */
 static bool
 replay(struct recorder *recorder, struct case_record *record, double deadline)
 {
 	struct replay_outcome outcome = {0};
 
+	record->prompt = in_usual_precision(recorder, record, NULL);
 	record->id = case_id(record);
 	record->allowed_seconds *= SLOWDOWN;
 	record->limit = NO_TIME;
@@ -97,9 +128,27 @@ replay_cases(struct recorder *recorder, struct choice_of_cases *choice, double d
 		replay_for_memory(recorder, choice, deadline);
 }
 
+/* Whether it has one of the pack's that no workflow before it had. */
+static bool
+has_new_node(const json *prompt, const json *pack_nodes)
+{
+	static struct list met;
+	size_t before = met.count;
+
+	JSON_EACH_KEY (id, node, prompt) {
+		const char *type = json_string(node, "class_type");
+		if (json_includes(pack_nodes, type) && !list_has(&met, type))
+			list_add(&met, type);
+	}
+	return met.count > before;
+}
+
 void
 replay_workflow(struct recorder *recorder, struct case_record record, double deadline)
 {
+	record.is_abridged = !has_new_node(record.prompt, recorder->verdict.pack.nodes);
+	record.prompt =
+	    in_usual_precision(recorder, &record, json_load(job_path(record.node, "prompt.json")));
 	record.id = case_id(&record);
 	record.allowed_seconds = fmax(record.seconds * SLOWDOWN, LEAST_WORKFLOW_SECONDS);
 	record.limit = NO_TIME;

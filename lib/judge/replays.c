@@ -1,18 +1,26 @@
 #include "judge/replays.h"
 
 #include "base/text.h"
+#include "graph/links.h"
 #include "judge/calls.h"
 #include "judge/card_faults.h"
 #include "judge/case_judging.h"
 #include "run/finding.h"
 
-/* The pack's node that failed; else the one that the case is for; else, in a workflow, none. */
+/* The pack's node that failed; else the one that the case is for, or the last before it in a workflow. */
 static const char *
 blamed_node(const struct judging *judging, const json *failure)
 {
-	return json_includes(judging->pack->nodes, json_string(failure, "node_type"))
-	           ? json_string(failure, "node_id")
-	           : judging->record->node_id;
+	const char *failed = json_string_or(failure, "node_id", ""), *blamed = judging->record->node_id;
+	const json *upstream = prompt_upstream_of(judging->record->prompt, failed);
+
+	if (json_includes(judging->pack->nodes, json_string(failure, "node_type")))
+		return failed;
+	STATE_EACH (node, judging->draft.states)
+		if (!judging->record->node_id && json_has(upstream, node->id) &&
+		    json_includes(judging->pack->nodes, node->type))
+			blamed = node->id;
+	return blamed;
 }
 
 /* It has no rule if the failure is no finding. */
@@ -150,6 +158,13 @@ judge_replay(const struct case_record *record, const struct pack_record *pack)
 	outcome.ran = !outcome.words;
 	if (outcome.ran)
 		judge_memory(&judging, outcome.findings);
+	/* It may have been a probe, or have left the node to a fallback. */
+	struct fact caught = journal_first(record->facts, FACT_CARD_REFUSED);
+	if (outcome.ran && caught.what && !record->has_pictures_on_card) {
+		outcome.is_unproved = true;
+		outcome.words = strf("caught an exception from %s:%ld: %s", text_or(caught.file, ""),
+		                     caught.line, case_first_line(caught.what));
+	}
 	node_states_free(&judging.draft.states);
 	return outcome;
 }

@@ -10,8 +10,8 @@
 
 struct replay_outcome {
 	bool ran;
-	const char *words; /* why not, to follow its name */
-	bool is_unproved;  /* and that is a limit of ct's or of the machine's */
+	const char *words; /* why not, or what leaves it unproved; to follow its name */
+	bool is_unproved;  /* by a limit of ct's or of the machine's, or by an exception that it caught */
 	json *findings;    /* whose nodes, and the case's id and words, are yet to be set */
 	json *executed;    /* the types of the pack's nodes that ran */
 	const char *node;  /* the type of the one that an error is held against, or NULL */

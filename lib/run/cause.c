@@ -89,13 +89,21 @@ is_missing_name(const struct raised *raised)
 	       (same(raised->holder, "pack") && !raised->is_defined);
 }
 
+/* And not for want of something that it does not know, or in a stand-in's own code. */
+static bool
+is_refused_by_card(const struct raised *raised)
+{
+	return any_word(same, raised->card_fault, WORDS("devices", "dtypes")) &&
+	       !same(raised->origin, "stand_in");
+}
+
 static bool
 is_defect(const struct raised *raised, const struct circumstances *circumstances)
 {
 	const char *pack = circumstances->pack;
 
 	if (raised->card_fault)
-		return !same(raised->origin, "stand_in");
+		return is_refused_by_card(raised);
 	if (same(raised->holder, "network"))
 		return false;
 	if (raised->callees)
@@ -253,7 +261,7 @@ find_earlier_lack(struct cause *cause, const struct circumstances *circumstances
 static enum cause_topic
 topic_of(const struct raised *raised)
 {
-	if (raised->card_fault && !same(raised->origin, "stand_in"))
+	if (is_refused_by_card(raised))
 		return same(raised->card_fault, "devices") ? TOPIC_DEVICES : TOPIC_DTYPES;
 	if (same(raised->holder, "network"))
 		return TOPIC_NETWORK;

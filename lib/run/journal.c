@@ -41,6 +41,7 @@ static const char *const kind_names[] = {
     [FACT_TRIED] = "tried",
     [FACT_QUEUED] = "queued",
     [FACT_ESCAPED] = "escaped",
+    [FACT_CARD_REFUSED] = "card_refused",
     [FACT_CARD] = "card",
     [FACT_END] = "end",
     [FACT_WORKER_DEAD] = "worker_dead",

@@ -45,6 +45,7 @@ enum fact_kind {
 	FACT_TRIED,
 	FACT_QUEUED,
 	FACT_ESCAPED,
+	FACT_CARD_REFUSED,
 	FACT_CARD, /* the simulated one */
 	FACT_END,
 	FACT_WORKER_DEAD,
@@ -88,7 +89,7 @@ struct fact {
 	json *uses;                                       /* REACHED */
 	double bytes;                                     /* LARGE_RESULT, CARD */
 	double peak_bytes, kept_bytes;                    /* CARD */
-	const char *what;                                 /* CUT, TRIED, LACKED, LEFT, CHANGE_CHECKED */
+	const char *what;                                 /* CUT, TRIED, LACKED, LEFT and others */
 	const char *name, *source, *stage, *why, *misfit; /* WEIGHTS; see own_weights/uses.py */
 	bool is_exact, is_program, without_hub;           /* WEIGHTS */
 	const char *prompt_id;                            /* QUEUED */

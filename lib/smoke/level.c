@@ -59,8 +59,8 @@ smoke_level_run(struct list named, const char *replayed)
 	         WORDS(CASE_FILE, "nodes", "thumbnails/nodes", CASE_PICTURES, NODE_OUTPUTS);
 	     *name; name++)
 		file_remove(run_path("%s", *name));
-	if (setup_obstacle())
-		return step_skip(setup_obstacle());
+	if (plan_skips_made_up_cases() || setup_obstacle())
+		return step_skip(text_or(plan_skips_made_up_cases(), setup_obstacle()));
 	bool is_ahead_of_round = plan()->watch && named.count;
 	if (!named.count && !replayed)
 		named = json_strings(plan()->smoke.nodes);

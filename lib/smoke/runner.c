@@ -179,7 +179,8 @@ explain_no_end(struct case_record *record, bool is_overdue, json *log_mark, doub
 		die(EXIT_TOOL, "the server took a prompt and did not start it within %g s; see %s/server.log",
 		    seconds, rundir_name);
 	} else if (!record->limit) {
-		record->limit = strf("did not return within %.0f s ([test.smoke] timeout)", seconds);
+		record->limit = strf("did not return within %.0f s%s", seconds,
+		                     record->role == CASE_WORKFLOW ? "" : " ([test.smoke] timeout)");
 		record->stack = traceback_of_hang(stacks_take(url), plan()->pack.name);
 	}
 	runner_halt();

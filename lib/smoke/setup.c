@@ -7,7 +7,6 @@
 #include "base/wake.h"
 #include "run/installation.h"
 #include "run/logged.h"
-#include "run/plan.h"
 #include "run/rundir.h"
 #include "run/step.h"
 #include "server/server.h"
@@ -23,8 +22,6 @@ setup_obstacle(void)
 {
 	const json *registration = step_need(LEVEL_REGISTRATION);
 
-	if (plan_skips_made_up_cases())
-		return plan_skips_made_up_cases();
 	if (!json_count(json_get(registration, "nodes")))
 		return "the pack has no nodes";
 	return json_flag(registration, "sees_calls") ? NULL

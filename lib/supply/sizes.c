@@ -9,6 +9,7 @@
 #include "graph/registered.h"
 #include "graph/schema.h"
 #include "run/plan.h"
+#include "run/simulated_gpu.h"
 #include "run/stand_in_files.h"
 
 #define STEPS 2
@@ -95,7 +96,7 @@ sizes_cut_for_own_samplers(struct supply_draft *draft)
 	}
 	JSON_EACH_KEY (id, flag, prompt_upstream(draft->prompt, samplers)) {
 		cut_node(draft, id);
-		if (json_has(loaders, id) && !plan()->cuda)
+		if (json_has(loaders, id) && !plan()->cuda && !simulated_gpu_is_due())
 			widen_precision(draft, id);
 	}
 }

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy
 import safetensors.torch
 import torch
+import torch.utils.checkpoint
 
 FOLDER = tempfile.TemporaryDirectory()
 

@@ -26,14 +26,15 @@ check "an error has the pack's line and a workflow" places
 
 only_there() {
 	json run/results.json '[.node_results[] | select(.on_simulated_gpu).name]' '["CudaNet","UseNet"]'
-	has terminal '19 of 19 nodes ran, 2 only on a simulated GPU'
+	has terminal '23 of 23 nodes ran, 2 only on a simulated GPU'
 	has terminal 'It passed on the simulated GPU'
 	json run/results.json '[.levels[].findings[] | select(.rule == "needs-gpu").severity]' '["warning"]'
 }
 check "nodes and workflows that need a GPU are tested there" only_there
 
-check "what the simulation does not know is said, and is no finding" \
-	json run/results.json '.levels[-1].unchecked' '["Graphed on the simulated GPU: it needs a real GPU"]'
+check "what the simulation does not know is said, as is a refusal that the pack caught" \
+	json run/results.json '[.levels[-1].unchecked[] | sub(":[0-9]+: Expected all.*"; "")]' \
+	'["Forgiving on the simulated GPU: it caught an exception from __init__.py","Graphed on the simulated GPU: it needs a real GPU"]'
 check "a node that touches no device, model or picture is not replayed" \
 	json run/gpu/cases.ndjson 'select(.record == "pack" or .node == "Words").record' pack
 
@@ -45,6 +46,13 @@ workflows() {
 	json run/results.json '.workflows[1].simulated_gpu.estimated_peak_bytes / 1048576 | . >= 8 and . < 16' true
 }
 check "a workflow fails there if its users would see it fail, and has an estimate that is no measurement" workflows
+
+reruns() {
+	jq -r '.levels[].findings[] | select(.message | startswith("in batch")).rerun' run/results.json >rerun.sh
+	exits 1 sh rerun.sh
+	has out 'in batch, LeftOnGpu gave a result with which ImageBatch raised'
+}
+check "and the command that its finding gives repeats that" reruns
 
 python=$(jq -r .facts.python run/steps/install.json)
 

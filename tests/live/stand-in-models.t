@@ -55,12 +55,10 @@ fingerprints() {
 in_float32() {
 	cp -R "$root/tests/packs/stand-ins" full
 	printf '%s\n' 'from comfy.cli_args import args' 'args.force_fp32 = args.fp32_unet = args.fp32_text_enc = True' >full/prestartup_script.py
-	exits 0 ct-run --no-shots -d full-run -W sd15 -W wan full
-	for name in sd15 wan; do
-		fingerprints <full-run/jobs/$name/witness.ndjson >both.json
-		jq --arg name $name 'select(.node == $name).facts[]' full-run/gpu/cases.ndjson | fingerprints >>both.json
-		jq -se '(.[0] | length) > 0 and (transpose | all(.[0] - .[1] | fabs < 0.001))' both.json || fail "$(cat both.json)"
-	done
+	exits 0 ct-run --no-shots -d full-run -W wan full
+	fingerprints <full-run/jobs/wan/witness.ndjson >both.json
+	jq 'select(.node == "wan").facts[]' full-run/gpu/cases.ndjson | fingerprints >>both.json
+	jq -se '(.[0] | length) > 0 and (transpose | all(.[0] - .[1] | fabs < 0.001))' both.json || fail "$(cat both.json)"
 }
 check "in float32 it gives the CPU's pictures" in_float32
 

@@ -1,5 +1,6 @@
 """Nodes that work on the CPU and go wrong on a GPU, beside healthy ones that look alike."""
 
+import contextlib
 import functools
 import threading
 
@@ -97,6 +98,28 @@ def graphed(self, image):
     if torch.cuda.is_available():
         torch.cuda.graph_pool_handle(), torch.cuda.get_sync_debug_mode()
     return (image * 0.5,)
+
+
+@node("Forgiving", IMAGE, image=IMAGE)
+def forgiving(self, image):
+    with contextlib.suppress(RuntimeError):
+        image = (on_card(image) * torch.linspace(0, 1, image.shape[-1])).cpu()
+    return (image,)
+
+
+@node("LoadMixer", ("MIXER",), precision=(["fp16", "fp32"],))
+def load_mixer(self, precision):
+    return (on_card(torch.eye(3, dtype=torch.half if precision == "fp16" else torch.float)),)
+
+
+@node("Mix", IMAGE, mixer=("MIXER",), image=IMAGE)
+def mix(self, mixer, image):
+    return ((image[..., :3].to(mixer.device) @ mixer).cpu(),)
+
+
+@node("Weigh", MASK, mixer=("MIXER",))
+def weigh(self, mixer):
+    return ((mixer * torch.ones(3)).float().cpu()[None],)
 
 
 @node("Autocast", IMAGE, image=IMAGE)

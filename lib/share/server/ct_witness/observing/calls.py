@@ -79,7 +79,7 @@ def begin_work(node: Any, function: str, about: dict[str, Any], inputs: dict[str
     if Journal.leftovers:
         Journal.leftovers.before_call(about["node"], node.RELATIVE_PYTHON_MODULE.partition(".")[2])
     Journal.calling = about["node"]
-    if any(cases.is_picture(each) and each.is_cuda for values in inputs.values() for each in values):
+    if cases.has_pictures_on_card(about["node"], inputs):
         about = {**about, "has_pictures_on_card": True}
     Journal.record(
         "call", only_raises=only_raises(node if is_a(node, type) else type(node), function), **about

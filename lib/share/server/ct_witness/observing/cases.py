@@ -45,18 +45,35 @@ def halved(value: Any) -> Any:
     """As ComfyUI's own nodes hand pictures, masks and latents on under --fp16-intermediates."""
     if type(value) is dict and "samples" in value:
         return {**value, "samples": halved(value["samples"])}
-    return value.half() if is_picture(value) else value
+    return value.half() if is_data(value) else value
 
 
 def on_card(value: Any) -> Any:
     """As they do under --gpu-only."""
     if type(value) is dict and "samples" in value:
         return {**value, "samples": on_card(value["samples"])}
-    return value.cuda() if is_picture(value) else value
+    return value.cuda() if is_data(value) else value
 
 
-def is_picture(value: Any) -> bool:
-    """Or a mask."""
+def inputs_of_types(node_id: str, *types: str) -> set[str]:
+    """By what their sources declare. A pack's own types may lie where it likes."""
+    found = set()
+    for name, link in Journal.graph.get_node(node_id).get("inputs", {}).items():
+        with contextlib.suppress(Exception):  # it is no link, or the source declares something odd
+            source = sys.modules["nodes"].NODE_CLASS_MAPPINGS[Journal.graph.get_node(link[0])["class_type"]]
+            if type(link) is list and str(source.RETURN_TYPES[link[1]]) in types:
+                found.add(name)
+    return found
+
+
+def has_pictures_on_card(node_id: str, inputs: dict[str, Any]) -> bool:
+    names = {
+        name for name, values in inputs.items() if any(is_data(each) and each.is_cuda for each in values)
+    }
+    return bool(names and names & inputs_of_types(node_id, "IMAGE", "MASK"))
+
+
+def is_data(value: Any) -> bool:
     return is_a(value, sys.modules["torch"].Tensor) and value.is_floating_point() and value.dim() > 1
 
 
@@ -65,8 +82,9 @@ def before_call(node: Any, function: str, inputs: dict[str, Any]) -> None:
         return
     if Case.in_half_precision:
         inputs.update({name: list(map(halved, values)) for name, values in inputs.items()})
-    if Case.has_pictures_on_card:
-        inputs.update({name: list(map(on_card, values)) for name, values in inputs.items()})
+    if Case.has_pictures_on_card and Case.node:
+        moved = inputs.keys() & inputs_of_types(Case.node, "IMAGE", "MASK", "LATENT")
+        inputs.update({name: list(map(on_card, inputs[name])) for name in moved})
     linked = Journal.graph.get_node(Case.node)["inputs"]
     sockets = {name: values for name, values in inputs.items() if type(linked.get(name)) is list}
     Case.given = [each for values in sockets.values() for each in values]

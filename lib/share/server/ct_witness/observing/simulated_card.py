@@ -5,7 +5,7 @@ import gc
 import sys
 from typing import Any, NamedTuple
 
-from . import cases, exceptions, origins
+from . import cases, exceptions, importing, origins
 from .journal import Journal
 
 
@@ -17,15 +17,19 @@ class Origin(NamedTuple):
 
 class Card:
     allocations: Any = None  # while there is one
+    refused_in = ""  # the id of a prompt
 
 
 def start(_torch: Any = None) -> None:
-    from ..simulated_gpu import memory
+    from ..simulated_gpu import faults, memory
     from ..simulated_gpu.start import simulate
 
     simulate()
     Card.allocations = memory.Allocation
     Card.allocations.find_origin = find_origin
+    faults.Listener.on_fault = note_refusal
+    # ComfyUI's kernels have twins in plain torch.
+    importing.once_imported("comfy_kitchen", lambda kitchen: kitchen.registry.disable("cuda"))
 
 
 @functools.cache
@@ -33,16 +37,27 @@ def owner_of(file: str) -> str | None:
     return exceptions.origin_of(file)
 
 
-def find_origin() -> Origin | None:
-    node = Journal.calling or cases.Case.node
-    if not node or not Journal.graph:
-        return None
+def calling_place() -> origins.Place | None:
+    """None unless the nearest code that is no library's is a pack's."""
     frame: Any = sys._getframe()
     while frame and not owner_of(frame.f_code.co_filename):
         frame = frame.f_back
     is_packs = frame and owner_of(frame.f_code.co_filename) == "pack"
-    place = next(origins.in_pack(frame.f_code.co_filename, frame.f_lineno)) if is_packs else None
-    return Origin(Journal.prompt_id, Journal.graph.get_node(node)["class_type"], place)
+    return next(origins.in_pack(frame.f_code.co_filename, frame.f_lineno)) if is_packs else None
+
+
+def find_origin() -> Origin | None:
+    node = Journal.calling or cases.Case.node
+    if not node or not Journal.graph:
+        return None
+    return Origin(Journal.prompt_id, Journal.graph.get_node(node)["class_type"], calling_place())
+
+
+def note_refusal(error: Exception) -> None:
+    """The first of a prompt, since the pack may catch it."""
+    if Journal.is_open and Card.refused_in != Journal.prompt_id and (place := calling_place()):
+        Card.refused_in = Journal.prompt_id
+        Journal.record("card_refused", what=str(error), **place._asdict())
 
 
 def forget_peak() -> None:
@@ -80,7 +95,8 @@ def end_prompt(executor: Any) -> None:
     if cases.Case.is_replay and cases.Case.node and Journal.graph:
         forget_results(executor.caches.outputs, cases.Case.node)
     if frees := cases.Case.frees_card:
-        sys.modules["comfy.model_management"].unload_all_models()
+        with sys.modules["torch"].inference_mode():  # as when a node makes room, since the models run again
+            sys.modules["comfy.model_management"].unload_all_models()
         gc.collect()
     mine = [each for each in list(Card.allocations.live) if each.origin.prompt_id == Journal.prompt_id]
     Journal.record(

@@ -2,24 +2,30 @@
 
 import collections
 import functools
-import types
 from collections.abc import Callable
 from typing import Any
 
 import torch
 
-from . import memory
+from . import faults, memory
 from .memory import Allocation
 from .operations import CardGenerator
 
-# Large, so that ComfyUI offloads nothing; and of a generation without kernels for float8.
-PROPERTIES = types.SimpleNamespace(
-    name="NVIDIA GPU, simulated", major=8, minor=0, total_memory=80 << 30, multi_processor_count=108
-)
 REAL_GENERATOR = torch.Generator
 
 
-class Idle:
+class PartlyKnown:
+    def __getattr__(self, name: str) -> Any:
+        raise faults.unknown(name)
+
+
+class Properties(PartlyKnown):
+    """Large, so that ComfyUI offloads nothing; and of a generation without kernels for float8."""
+
+    name, major, minor, total_memory, multi_processor_count = "NVIDIA GPU, simulated", 8, 0, 80 << 30, 108
+
+
+class Idle(PartlyKnown):
     """A stream, an event or the choice of a device. All work is done by the time that it is asked for."""
 
     device, cuda_stream = memory.CARD, 0
@@ -59,6 +65,14 @@ def forget_peak() -> None:
     Allocation.peak = Allocation.total
 
 
+def memory_stats() -> dict[str, int]:
+    figures = {"current": Allocation.total, "peak": Allocation.peak}
+    kinds = ("allocated", "active", "reserved", "requested")
+    return collections.Counter(
+        {f"{kind}_bytes.all.{when}": figures[when] for kind in kinds for when in figures}
+    )
+
+
 # By the names in torch.cuda, whatever the arguments.
 ANSWERS: dict[str, Callable[[], Any]] = {
     "is_available is_bf16_supported is_tf32_supported": lambda: True,
@@ -66,18 +80,19 @@ ANSWERS: dict[str, Callable[[], Any]] = {
     "device_count": lambda: 1,
     "current_device current_device_index utilization": lambda: 0,
     "current_accelerator": lambda: torch.device("cuda"),
-    "get_device_properties": lambda: PROPERTIES,
-    "get_device_name": lambda: PROPERTIES.name,
-    "get_device_capability": lambda: (PROPERTIES.major, PROPERTIES.minor),
-    "get_arch_list": lambda: [f"sm_{PROPERTIES.major}{PROPERTIES.minor}"],
+    "get_device_properties": Properties,
+    "get_device_name": lambda: Properties.name,
+    "get_device_capability": lambda: (Properties.major, Properties.minor),
+    "get_arch_list": lambda: [f"sm_{Properties.major}{Properties.minor}"],
     "get_allocator_backend": lambda: "native",
-    "init set_device synchronize empty_cache ipc_collect set_per_process_memory_fraction": lambda: None,
+    "init set_device set_stream synchronize": lambda: None,
+    "empty_cache ipc_collect set_per_process_memory_fraction": lambda: None,
     "current_stream default_stream stream": Idle,
     "memory_allocated memory_reserved": lambda: Allocation.total,
     "max_memory_allocated max_memory_reserved": lambda: Allocation.peak,
     "reset_peak_memory_stats reset_max_memory_allocated": forget_peak,
-    "mem_get_info": lambda: (PROPERTIES.total_memory - Allocation.total, PROPERTIES.total_memory),
-    "memory_stats": lambda: collections.defaultdict(lambda: Allocation.total),
+    "mem_get_info": lambda: (Properties.total_memory - Allocation.total, Properties.total_memory),
+    "memory_stats": memory_stats,
     "memory_summary": lambda: "",
     "get_rng_state": torch.get_rng_state,
 }
@@ -89,23 +104,22 @@ REPLACEMENTS: dict[str, Any] = {
 }
 
 
-def whatever_the_arguments(answer: Callable[[], Any], real: Any) -> Any:
-    return functools.wraps(real)(lambda *args, **kwargs: answer())
+def answer_in(module: Any, names: str, answer: Callable[[], Any]) -> None:
+    for name in filter(functools.partial(hasattr, module), names.split()):
+        setattr(module, name, functools.wraps(getattr(module, name))(lambda *args, **kwargs: answer()))
 
 
 def install() -> None:
-    for module in filter(None, (torch.cuda, torch.cuda.memory, getattr(torch, "accelerator", None))):
+    for module in (torch.cuda, torch.cuda.memory, getattr(torch, "accelerator", None)):
         for names, answer in ANSWERS.items():
-            for name in vars(module).keys() & names.split():
-                setattr(module, name, whatever_the_arguments(answer, getattr(module, name)))
+            answer_in(module, names, answer)
     for names, replacement in REPLACEMENTS.items():
         for name in names.split():
             setattr(torch.cuda, name, replacement)
     torch.Generator = Generator
-    # From 13 on, ComfyUI takes native kernels of its own.
-    torch.version.cuda = "12.8"
-    torch.backends.mps.is_available = lambda: False
-    torch.backends.cudnn.is_acceptable = lambda tensor: False
+    torch.version.cuda = torch.version.cuda or "12.8"
+    answer_in(torch.backends.mps, "is_available", lambda: False)
+    answer_in(torch.backends.cudnn, "is_acceptable", lambda: False)
+    answer_in(torch.backends.cudnn, "version", lambda: 90100)
     for kernel in ("flash", "efficient", "cudnn"):
-        setattr(torch.backends.cuda, f"can_use_{kernel}_attention", lambda *args, **kwargs: False)
-    torch.backends.cudnn.version = lambda: 90100
+        answer_in(torch.backends.cuda, f"can_use_{kernel}_attention", lambda: False)

@@ -4,7 +4,7 @@ import itertools
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -15,10 +15,20 @@ NOT_THE_CALLERS = (os.path.dirname(__file__), os.path.dirname(torch.__file__))
 MOST_TENSORS = 4
 
 
+class Listener:
+    on_fault: Callable[[Exception], None] = staticmethod(lambda error: None)
+
+
 def fault(kind: str, error: Exception, tensors: Sequence[Any] = ()) -> Exception:
     has_weight = any(isinstance(each, torch.nn.Parameter) for each in tensors)
     vars(error)["ct_fault"] = {"card_fault": kind, "is_about_weight": has_weight}
+    if kind != "unknown":
+        Listener.on_fault(error)
     return error
+
+
+def unknown(name: str) -> Exception:
+    return fault("unknown", AttributeError(f"the simulated GPU has no {name}"))
 
 
 def name_of(tensor: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils import _device
 
 from . import faults, memory, precision, rules
@@ -14,6 +15,12 @@ Function = Callable[..., Any]
 
 class CardGenerator(torch.Generator):  # type: ignore[misc]
     device = CARD
+
+    def clone_state(self) -> Any:
+        return CardGenerator().set_state(self.get_state())
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.clone_state()
 
 
 def tensors_in(values: Any) -> list[Any]:
@@ -91,6 +98,12 @@ def indexed(func: Function, tensor: Any, index: Any, *value: Any) -> Any:
     return result
 
 
+def attention(func: Function, *args: Any, **kwargs: Any) -> Any:
+    """The caller may have allowed only kernels that the CPU lacks."""
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]):
+        return operate(func, "scaled_dot_product_attention", args, kwargs)
+
+
 SPECIAL: dict[str, Function] = {
     "to": to,
     "type_as": to,
@@ -107,6 +120,7 @@ SPECIAL: dict[str, Function] = {
     ".is_cpu": answer(False),
     "getitem": indexed,
     "setitem": indexed,
+    "scaled_dot_product_attention": attention,
     "pin_memory": lambda _, tensor, *args, **kwargs: tensor,
     "record_stream": lambda *args: None,
 }
@@ -114,6 +128,10 @@ SPECIAL: dict[str, Function] = {
 
 def check_devices(func: Function, name: str, tensors: list[Any]) -> bool:
     """Whether the result is on the card."""
+    if name.startswith("new"):
+        return is_on_card(tensors[0])
+    if name in rules.PRODUCTS:  # those of a recurrent network get lengths too
+        tensors = [each for each in tensors if each.is_floating_point()] or tensors
     # A scalar may be taken as a number. torch.cat has long skipped an empty list.
     counted = [each for each in tensors if each.ndim and each.shape != (0,) and not each.is_meta]
     if name in rules.ARITHMETIC:
@@ -147,7 +165,7 @@ def operate(func: Function, name: str, args: Any, kwargs: dict[str, Any]) -> Any
     result = precision.compute(func, name, args, kwargs, tensors)
     if name in rules.CONVERSIONS:  # it may share an array's memory
         return memory.moved(result if torch.is_tensor(source) else result.clone(), True, source)
-    for each in tensors_in((result,)):
+    for each in tensors_in(result[:1] if name in rules.WITH_LENGTHS else (result,)):
         if not any(memory.storage_of(each) is memory.storage_of(given) for given in elsewhere):
             memory.put_on_card(each)
     return result

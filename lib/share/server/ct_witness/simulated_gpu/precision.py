@@ -8,8 +8,7 @@ import torch
 
 from . import faults, memory, rules
 
-HALVES = (torch.float16, torch.bfloat16)
-FLOATS = (*HALVES, torch.float32)
+FLOATS = (torch.float32, torch.float16, torch.bfloat16, torch.float8_e4m3fn, torch.float8_e5m2)
 
 
 def cast(value: Any, dtype: Any, sources: tuple[Any, ...] = FLOATS) -> Any:
@@ -24,6 +23,8 @@ def widened(func: Callable[..., Any], args: Any, kwargs: Any, dtype: Any) -> Any
     """Computed in float32, with a result in that dtype."""
     wide = cast(args, torch.float32)
     result = func(*wide, **cast(kwargs, torch.float32))
+    if torch.is_tensor(kwargs.get("out")):
+        return kwargs["out"].resize_(result.shape).copy_(result)
     is_in_place = bool(args) and result is wide[0] and torch.is_tensor(result)
     return args[0].copy_(result) if is_in_place else cast(result, dtype, (torch.float32,))
 
@@ -60,7 +61,7 @@ def compute(func: Callable[..., Any], name: str, args: Any, kwargs: Any, tensors
     result = widened(func, args, kwargs, dtypes[0])
     if len(dtypes) > 1 and name in rules.ONE_DTYPE:
         raise faults.two_dtypes(name, floats)
-    if len(dtypes) == 1 and name in rules.NO_KERNEL[dtypes[0]]:
+    if len(dtypes) == 1 and name in rules.NO_KERNEL.get(dtypes[0], ()):
         raise faults.no_kernel(name, floats)
     return result
 

@@ -30,6 +30,7 @@ ARITHMETIC = names("""
     atan2 hypot xlogy copysign logaddexp eq ne lt le gt ge and or xor iand ior ixor bitwise_and bitwise_or
     bitwise_xor bitwise_left_shift bitwise_right_shift logical_and logical_or logical_xor maximum minimum
     max min fmax fmin where lerp addcmul addcdiv clamp clip clamp_min clamp_max isclose complex polar
+    multiply subtract divide greater less greater_equal less_equal not_equal arctan2
 """)
 # And so must these, which may take any scalar as a number.
 LOSSES = names("""
@@ -39,7 +40,7 @@ LOSSES = names("""
 PRODUCTS = names("""
     matmul rmatmul mm bmm mv addmm addmv addr addbmm baddbmm einsum linalg_multi_dot linalg_vecdot linear
     prelu conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d
-    scaled_dot_product_attention multi_head_attention_forward lstm gru
+    scaled_dot_product_attention multi_head_attention_forward lstm gru linalg_matmul
 """)
 PAIRS = names("bilinear cross dot vdot inner tensordot grid_sample scatter_add")
 ONE_DEVICE = (
@@ -53,9 +54,13 @@ ONE_DEVICE = (
     take take_along_dim scatter scatter_reduce put index_select index_add index_copy index_fill index_reduce
     masked_fill masked_select masked_scatter repeat_interleave equal allclose isin dist cdist
     pairwise_distance cosine_similarity searchsorted bucketize bincount quantile stft normal
-    binary_cross_entropy linalg_solve linalg_solve_triangular linalg_lstsq cholesky_solve
+    binary_cross_entropy linalg_solve linalg_solve_triangular linalg_lstsq cholesky_solve istft
+    deform_conv2d
 """)
 )
+
+# Their second result is a count, which stays on the CPU.
+WITH_LENGTHS = names("pack_padded_sequence pad_packed_sequence")
 
 # Under autocast, which leaves the forms that work in place alone. Products are also what a CPU is slow at.
 AUTOCAST_TO_HALF = PRODUCTS

@@ -1,6 +1,6 @@
 """Switches the simulation on, for good and in every thread."""
 
-import os
+import functools
 import threading
 from typing import Any
 
@@ -19,20 +19,29 @@ def restore(storage: Any, location: str) -> Any:
     return storage
 
 
-def follow_into_threads() -> None:
-    """A mode belongs to the thread that entered it."""
-    thread: Any = threading.Thread
-    run = thread._bootstrap_inner
+def follow_into(owner: Any, name: str) -> None:
+    real = getattr(owner, name)
 
-    def run_on_card(self: Any) -> None:
+    def with_card(*args: Any, **kwargs: Any) -> Any:
         with operations.Card():
-            run(self)
+            return real(*args, **kwargs)
 
-    thread._bootstrap_inner = run_on_card
+    setattr(owner, name, with_card)
+
+
+def without_compiling(real: Any) -> Any:
+    """It would make kernels for a real card. Setting the stance takes seconds, so it waits."""
+
+    @functools.wraps(real)
+    def compile(*args: Any, **kwargs: Any) -> Any:
+        torch.compiler.set_stance("force_eager")
+        return real(*args, **kwargs)
+
+    return compile
 
 
 def simulate() -> None:
-    os.environ["TORCHDYNAMO_DISABLE"] = "1"  # torch.compile would make kernels for a real card
+    torch.compile = without_compiling(torch.compile)
     answers.install()
     torch.serialization.register_package(
         BEFORE_TORCHS_OWN, lambda storage: str(memory.CARD) if memory.MARK in vars(storage) else None, restore
@@ -40,5 +49,7 @@ def simulate() -> None:
     # TorchScript runs past any mode.
     for program in (torch._C.ScriptFunction, torch._C.ScriptMethod):
         program.__call__ = torch.overrides.wrap_torch_function(lambda *args, **kwargs: args)(program.__call__)
-    follow_into_threads()
+    # A mode belongs to the thread that entered it, and is off within a call that it handles.
+    follow_into(threading.Thread, "_bootstrap_inner")
+    follow_into(torch.autograd, "_engine_run_backward")
     operations.Card().__enter__()
