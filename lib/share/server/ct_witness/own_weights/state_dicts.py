@@ -32,8 +32,9 @@ def is_worth_saving(shape: Any) -> bool:
 
 
 def made_up(name: str, dtype: Any, shape: Any, in_large: bool) -> Any:
-    """The same for the same name."""
-    value = torch.ones(()) if dtype.is_floating_point else torch.zeros((), dtype=dtype)
+    """The same for the same name, and on the CPU whatever the default device."""
+    options = {"device": building.DEVICE}
+    value = torch.ones((), **options) if dtype.is_floating_point else torch.zeros((), dtype=dtype, **options)
     tensor = (
         weights.filled(value, shape) if in_large and is_worth_saving(shape) else value.repeat(shape or ())
     )

@@ -60,13 +60,13 @@ def fill_tensor(name: str, tensor: Any, generator: Any) -> None:
     """Values of a trained model's size."""
     kind, size = name.rpartition(".")[2], GAIN / math.sqrt(math.prod(tensor.shape[1:]))
     if isinstance(tensor, weights.Weight):
-        tensor.fill_(size * (0.9 + 0.2 * torch.rand((), generator=generator).item()))
+        tensor.fill_(size * (0.9 + 0.2 * torch.rand((), generator=generator, device=DEVICE).item()))
     elif kind in ("bias", "running_mean"):
         tensor.zero_()
     elif kind in ("gamma", "running_var") or (tensor.ndim == 1 and kind in ("weight", "scale")):
         tensor.fill_(1)
     elif tensor.ndim:
-        tensor.copy_(torch.randn(tensor.shape, generator=generator) * size)
+        tensor.copy_(torch.randn(tensor.shape, generator=generator, device=DEVICE) * size)
 
 
 def fill(model: Any, file_name: str) -> None:

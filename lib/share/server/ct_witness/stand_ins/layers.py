@@ -21,7 +21,9 @@ LARGEST_GAIN = 2.0
 @functools.cache
 def table(device: Any, dtype: Any) -> Any:
     with torch.inference_mode(False):  # it outlives the node, and another may record gradients
-        return torch.randn(TABLE_SIZE, generator=torch.Generator().manual_seed(0)).to(device, dtype)
+        return torch.randn(TABLE_SIZE, generator=torch.Generator().manual_seed(0), device="cpu").to(
+            device, dtype
+        )
 
 
 def matrix(number: float, like: Any, *shape: int) -> Any:
