@@ -169,6 +169,9 @@ consider(struct choice_of_cases *choice, const struct case_record *record, const
 	if (!(chosen.touches_device || chosen.takes_pictures || chosen.keeps_memory) ||
 	    !is_news(member(node, "seen"), record, needs_gpu))
 		return;
+	/* With a model that would double the time, so one case has to do. */
+	if (chosen.takes_pictures && (record->family || has_models(record->facts)))
+		chosen.takes_pictures = note(member(node, "seen"), "/pictures");
 	chosen.record = replay_of(record, ran && !pack->has_simulated_gpu);
 	choice->items = reallocate(choice->items, (choice->count + 1) * sizeof(chosen));
 	choice->items[choice->count++] = chosen;

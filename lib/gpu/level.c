@@ -84,7 +84,10 @@ gpu_level_run(struct list named)
 	file_remove(run_path("%s", levels[LEVEL_GPU].name));
 	if (obstacle)
 		return step_skip(obstacle);
-	if (step_load(LEVEL_SMOKE).status != STATUS_BLOCKED)
+	struct step_result smoke = step_load(LEVEL_SMOKE);
+	if (json_flag(smoke.facts, "debugger_was_quit"))
+		return step_skip("you quit the debugger");
+	if (smoke.status != STATUS_BLOCKED)
 		choose_cases(&choice, run_path(CASE_FILE), &named);
 	struct workflows workflows = named.count ? (struct workflows){0} : choose_workflows();
 	if (!choice.count && !choice.stranded.count && !workflows.count)

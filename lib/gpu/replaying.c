@@ -59,7 +59,8 @@ replay(struct recorder *recorder, struct case_record *record, double deadline)
 	record->id = case_id(record);
 	record->allowed_seconds *= SLOWDOWN;
 	record->limit = NO_TIME;
-	for (int run = 0; run < 2 && !outcome.ran && !outcome.is_unproved && (run || clock_now() < deadline);
+	for (int run = 0; run < 2 && !outcome.ran && !outcome.is_unproved &&
+	                  (run || (clock_now() < deadline && !runner_debugger_was_quit()));
 	     run++) {
 		record->on_empty_cache |= run;
 		recorder_run(recorder, record);

@@ -12,6 +12,7 @@
 #include "run/step.h"
 #include "smoke/replay.h"
 #include "smoke/result.h"
+#include "smoke/runner.h"
 #include "smoke/schedule.h"
 #include "smoke/setup.h"
 
@@ -76,6 +77,7 @@ smoke_level_run(struct list named, const char *replayed)
 		replay_run(recorder, cases);
 	else
 		schedule_run(recorder, &named, plan()->smoke.budget, old_side_is_there());
+	json_set_flag(step->facts, "debugger_was_quit", runner_debugger_was_quit());
 	setup_keep_pictures();
 	setup_end();
 	return smoke_result_publish(step);

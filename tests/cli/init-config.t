@@ -13,7 +13,7 @@ no_config() {
 	selects a
 	prints_nothing cat out err
 	json run/plan.json '[.levels[].name] | join(" ")' \
-		'syntax install registration instantiation static_capture validation smoke execution editor'
+		'syntax install registration instantiation static_capture validation smoke execution gpu editor'
 	json run/plan.json '[.config_file, .lane, .comfyui.version, .res, .timeout, .boot_timeout, .install_timeout, .shots]' \
 		"[null,\"$platform-cpu\",\"latest\",1080,3600,600,3600,true]"
 }
@@ -45,7 +45,7 @@ platforms_dialect() {
 	dialect platforms
 	selects ''
 	json run/plan.json '[.claimed_lanes, .javascript_namespaces, (.levels | length), .execution_skip]' \
-		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],14,"[test.workflows] cpu lists no workflow"]'
+		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],15,"[test.workflows] cpu lists no workflow"]'
 	[ "$platform" = linux ] || return 0
 	export COMFY_TEST_CUDA=1
 	selects large

@@ -214,7 +214,7 @@ since_and_nodes() {
 	refuses '--pdb needs a node' --pdb pack
 	refuses '--pdb needs a terminal' --pdb --node A pack
 	exits 0 ct-init --since HEAD --node A --fresh pack
-	json run/plan.json '[.levels[].name, .smoke.nodes[]] | join(" ")' 'install registration smoke since A'
+	json run/plan.json '[.levels[].name, .smoke.nodes[]] | join(" ")' 'install registration smoke gpu since A'
 	json run/plan.json '.since.command[:3] | join(" ")' "--node=A --old-side --since=$(git -C pack rev-parse HEAD)"
 	echo 'edited = 1' >>pack/__init__.py
 	cp pack/workflows/a.json pack/workflows/b.json
