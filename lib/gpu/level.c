@@ -91,8 +91,7 @@ gpu_level_run(struct list named)
 		choose_cases(&choice, run_path(CASE_FILE), &named);
 	struct workflows workflows = named.count ? (struct workflows){0} : choose_workflows();
 	if (!choice.count && !choice.stranded.count && !workflows.count)
-		return step_skip(
-		    "no case of smoke and no workflow has touched a model, a device or a picture");
+		return step_skip("no case or workflow that ran touched a model, a device or a picture");
 	bool had_inputs = file_exists(run_path("nodes"));
 	struct recorder *recorder = setup_begin(GPU_CASE_FILE, NULL, false);
 	obstacle = judge_loading(step->findings);

@@ -84,8 +84,8 @@ replay_chosen(struct recorder *recorder, struct chosen_case *chosen, double dead
 		return;
 	record = chosen->record;
 	record.has_pictures_on_card = true;
-	record.variation =
-	    strf("%s, its pictures on the card", text_or(record.variation, "with plain inputs"));
+	record.variation = strf("%s, its pictures on the card as under --gpu-only",
+	                        text_or(record.variation, "with plain inputs"));
 	replay(recorder, &record, deadline);
 	recorder_add_case(recorder, &record);
 }
