@@ -5,7 +5,7 @@
 #include "gpu/replaying.h"
 #include "gpu/result.h"
 #include "judge/card_faults.h"
-#include "judge/traceback.h"
+#include "judge/case_judging.h"
 #include "run/installed_code.h"
 #include "run/plan.h"
 #include "run/rundir.h"
@@ -42,7 +42,7 @@ judge_loading(json *findings)
 		struct cause cause = cause_of(fact->chain, (struct circumstances){.pack = plan()->pack.name});
 		const char *traceback = traceback_text(fact->document);
 		const char *words = strf("the pack does not load on the simulated GPU: it raised %s",
-		                         text_split(traceback_headline(fact->document), "\n").items[0]);
+		                         case_first_line(traceback_headline(fact->document)));
 		struct place place = traceback_blame(traceback, plan()->pack.name);
 		if (cause.kind == CAUSE_DEFECT)
 			finding_append(

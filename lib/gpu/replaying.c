@@ -22,8 +22,7 @@
 	for (struct chosen_case *each = (choice).items; each && each < (choice).items + (choice).count;      \
 	     each++)
 
-/* For the CPU's sake, the pack's loaders were given float32. original is the workflow's own prompt, or NULL.
- */
+/* For the CPU's sake, the pack's loaders were given float32. original is a workflow's own, or NULL. */
 static json *
 in_usual_precision(const struct recorder *recorder, const struct case_record *record, const json *original)
 {
@@ -97,12 +96,13 @@ replay_for_memory(struct recorder *recorder, const struct choice_of_cases *choic
 	const json *holders = runner_free_card();
 	struct list done = {0};
 
-	for (int is_last_resort = 0; is_last_resort < 2; is_last_resort++) {
+	/* A case that kept something itself comes first. For a hook, any of its node has to do. */
+	for (int pass = 0; pass < 2; pass++) {
 		CHOSEN_EACH (chosen, *choice) {
 			struct case_record record = chosen->record;
 			bool holds = json_number(json_get(holders, record.node), "bytes") > 0;
 			if (list_has(&done, record.node) ||
-			    !(is_last_resort ? holds && chosen->touches_device : chosen->keeps_memory))
+			    !(pass ? holds && chosen->touches_device : chosen->keeps_memory))
 				continue;
 			list_add(&done, record.node);
 			record.law = LAW_MEMORY;
@@ -129,25 +129,9 @@ replay_cases(struct recorder *recorder, struct choice_of_cases *choice, double d
 		replay_for_memory(recorder, choice, deadline);
 }
 
-/* Whether it has one of the pack's that no workflow before it had. */
-static bool
-has_new_node(const json *prompt, const json *pack_nodes)
-{
-	static struct list met;
-	size_t before = met.count;
-
-	JSON_EACH_KEY (id, node, prompt) {
-		const char *type = json_string(node, "class_type");
-		if (json_includes(pack_nodes, type) && !list_has(&met, type))
-			list_add(&met, type);
-	}
-	return met.count > before;
-}
-
 void
 replay_workflow(struct recorder *recorder, struct case_record record, double deadline)
 {
-	record.is_abridged = !has_new_node(record.prompt, recorder->verdict.pack.nodes);
 	record.prompt =
 	    in_usual_precision(recorder, &record, json_load(job_path(record.node, "prompt.json")));
 	record.id = case_id(&record);

@@ -77,7 +77,8 @@ smoke_level_run(struct list named, const char *replayed)
 		replay_run(recorder, cases);
 	else
 		schedule_run(recorder, &named, plan()->smoke.budget, old_side_is_there());
-	json_set_flag(step->facts, "debugger_was_quit", runner_debugger_was_quit());
+	if (runner_debugger_was_quit())
+		json_set_flag(step->facts, "debugger_was_quit", true);
 	setup_keep_pictures();
 	setup_end();
 	return smoke_result_publish(step);
