@@ -319,6 +319,7 @@ LIBRARY += lib/smoke/kept_outputs.o
 LIBRARY += lib/smoke/law_cases.o
 LIBRARY += lib/smoke/level.o
 LIBRARY += lib/smoke/model_choices.o
+LIBRARY += lib/smoke/node_families.o
 LIBRARY += lib/smoke/old_cases.o
 LIBRARY += lib/smoke/pnginfo.o
 LIBRARY += lib/smoke/producers.o
@@ -337,6 +338,7 @@ LIBRARY += lib/smoke/varying.o
 LIBRARY += lib/smoke/widget_values.o
 
 LIBRARY += lib/supply/draft.o
+LIBRARY += lib/supply/families.o
 LIBRARY += lib/supply/family.o
 LIBRARY += lib/supply/files.o
 LIBRARY += lib/supply/foreign.o
@@ -347,6 +349,7 @@ LIBRARY += lib/supply/sizes.o
 LIBRARY += lib/supply/slot.o
 LIBRARY += lib/supply/sockets.o
 LIBRARY += lib/supply/supply.o
+LIBRARY += lib/supply/templates.o
 LIBRARY += lib/supply/wiring.o
 
 LIBRARY += lib/watch/edits.o

@@ -14,6 +14,10 @@ bench: setup
 	@echo building && $(MAKE) -s programs
 	@ROWS='$(ROWS)' RUNS='$(RUNS)' SCALE='$(SCALE)' sh tests/bench/bench.sh
 
+templates: setup
+	@echo building && $(MAKE) -s programs
+	@ONLY='$(ONLY)' sh tests/bench/templates.sh
+
 check:
 	@sh mk/setup.sh
 	@echo building && $(MAKE) -s programs unit-tests
@@ -39,7 +43,7 @@ lint:
 	sh mk/setup.sh lint
 	sh mk/lint.sh $(OUR_CFLAGS)
 
-.PHONY: setup demo bench check check-live check-sanitized fuzz lint unit-tests
+.PHONY: setup demo bench templates check check-live check-sanitized fuzz lint unit-tests
 
 include mk/unit.mk
 

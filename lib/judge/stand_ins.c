@@ -61,8 +61,12 @@ is_failed_hook(const struct verdict_draft *draft, struct cause cause, const json
 	JSON_EACH (stand_in, draft->verdict.stand_ins)
 		if (!any_word(same, json_string(stand_in, "kind"), WORDS("model", "software")))
 			return false;
+	JOURNAL_EACH (fact, draft->evidence->witness)
+		if (fact->kind == FACT_WEIGHTS &&
+		    json_includes(draft->evidence->pack_nodes,
+		                  prompt_type(draft->evidence->graph, fact->node)))
+			return false;
 	return cause.in_pack && cause.topic != TOPIC_NETWORK &&
-	       !journal_has(draft->evidence->witness, FACT_WEIGHTS) &&
 	       json_flag(draft->evidence->supply, "family_is_named") &&
 	       !json_includes(draft->evidence->pack_nodes, json_string(failure, "node_type")) &&
 	       !journal_has(draft->evidence->witness, FACT_RAISED_WHILE_CUT);

@@ -184,7 +184,7 @@ find_need(struct cause *cause, const struct raised *raised, bool was_caught, boo
 {
 	bool is_misuse = is_a(raised, "TypeError") || is_a(raised, "AttributeError");
 
-	if (is_a(raised, "UnknownFamily") || is_a(raised, "TooMuchWork"))
+	if (is_a(raised, "TooMuchWork"))
 		return need(cause, NEED_SOFTWARE, text_or(raised->message, "a newer ComfyUI"));
 	if (is_a(raised, "ModuleNotFoundError") && raised->name &&
 	    (raised->is_literal || json_count(raised->libraries) || was_caught))

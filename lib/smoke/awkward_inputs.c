@@ -6,7 +6,7 @@
 /* Upright, unlike the plain ones. */
 #define ODD_WIDTH 75
 #define ODD_HEIGHT 107
-#define VIDEO_FAMILY "wan"
+#define VIDEO_FAMILY "wan2"
 
 unsigned
 awkwardness_of(struct case_settings settings, struct case_settings others)

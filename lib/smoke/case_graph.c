@@ -55,23 +55,30 @@ case_graph_add(struct case_graph *graph, const char *type, json *inputs)
 }
 
 json *
-case_graph_core(struct case_graph *graph, const char *type, size_t slot, ...)
+case_graph_core_with(struct case_graph *graph, const char *type, size_t slot, json *values)
 {
 	struct inputs inputs = schema_inputs(json_get(graph->object_info, type));
-	json *values = json_new_object();
-	va_list pairs;
 
 	if (!json_has(graph->object_info, type))
 		case_graph_lack(graph, strf("this ComfyUI has no %s", type));
-	va_start(pairs, slot);
-	for (const char *name; (name = va_arg(pairs, const char *));)
-		json_set(values, name, va_arg(pairs, json *));
-	va_end(pairs);
 	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++)
 		if (input->required && input->widget && !json_has(values, input->name))
 			json_set(values, input->name, widget_default(input));
 	free(inputs.items);
 	return link_new(case_graph_add(graph, type, values), slot);
+}
+
+json *
+case_graph_core(struct case_graph *graph, const char *type, size_t slot, ...)
+{
+	json *values = json_new_object();
+	va_list pairs;
+
+	va_start(pairs, slot);
+	for (const char *name; (name = va_arg(pairs, const char *));)
+		json_set(values, name, va_arg(pairs, json *));
+	va_end(pairs);
+	return case_graph_core_with(graph, type, slot, values);
 }
 
 struct case_record
@@ -94,8 +101,7 @@ case_graph_record(struct case_graph *graph, enum case_role role, const char *con
 	    .in_half_precision = graph->settings.in_half_precision,
 	    .prompt = graph->prompt,
 	    .without_pnginfo = graph->settings.without_pnginfo,
-	    .family =
-	        graph->has_models ? json_string(json_get(families(), graph->settings.family), "title") : NULL,
+	    .family = graph->has_models ? family_title(graph->settings.family) : NULL,
 	    .family_is_named = named.name,
 	    .names_stand_in = graph->names_stand_in,
 	    .has_made_up_text = graph->has_made_up_text,

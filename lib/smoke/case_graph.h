@@ -35,6 +35,8 @@ bool case_graph_offers(const struct case_graph *graph, const char *node, const c
 const char *case_graph_add(struct case_graph *graph, const char *type, json *inputs);
 /* A link to a node of ComfyUI's. Pairs of name and value follow, up to NULL; other widgets get defaults. */
 json *case_graph_core(struct case_graph *graph, const char *type, size_t slot, ...) __attribute__((sentinel));
+/* The same, with the values in an object, which it takes over. */
+json *case_graph_core_with(struct case_graph *graph, const char *type, size_t slot, json *values);
 /* The case that it is, yet to be run. The record points into the graph. */
 struct case_record case_graph_record(struct case_graph *graph, enum case_role role, const char *control_of);
 void case_graph_free(struct case_graph *graph);

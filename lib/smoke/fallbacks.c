@@ -1,7 +1,7 @@
 #include "smoke/fallbacks.h"
 
 #include "base/text.h"
-#include "supply/family.h"
+#include "smoke/node_families.h"
 
 #define FULL_SIDE 512
 /* Video models take 4n + 1. */
@@ -51,7 +51,7 @@ struct settings_list
 settings_to_start(const struct generator *generator, const char *node)
 {
 	struct case_settings plain = plain_settings;
-	struct family_guess family = family_of_node(generator->object_info, node);
+	struct family_guess family = node_family(generator->object_info, node);
 
 	if (family.name)
 		plain.family = family.name;
@@ -79,9 +79,11 @@ settings_to_start(const struct generator *generator, const char *node)
 	varying_add(&varying, rich,
 	            strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
 	ADD_CHANGED(&varying, avoids_zero, true, "with no number at 0 and no count at 1");
-	/* A family with each kind of network: a larger U-Net, a transformer, and one for video. */
-	for (const char *const *other = WORDS("sdxl", "flux", "wan");
-	     *other && varying.base.has_models && !family.name; other++) {
+	/* A family with each kind of network: two U-Nets, a transformer, and one for video. */
+	for (const char *const *other = WORDS("sd15", "sdxl", "flux", "wan2");
+	     *other && varying.base.has_models && !family.is_named; other++) {
+		if (same(*other, plain.family))
+			continue;
 		ADD_CHANGED(&varying, family, *other, NULL);
 		/* An adapter is for one family, and often takes its encoder through an optional input. */
 		struct case_settings adapted = plain;

@@ -16,8 +16,9 @@
 #include "server/guard.h"
 #include "smoke/model_choices.h"
 #include "smoke/settings.h"
-#include "supply/family.h"
+#include "supply/families.h"
 #include "supply/media.h"
+#include "supply/templates.h"
 
 #define PICTURES_IN_A_FOLDER 3
 #define VIDEO_SECONDS 1
@@ -120,18 +121,47 @@ smoke_file_restore(const char *name)
 }
 
 static void
-add_models(json *files)
+add_stub(json *stubs, const struct model_kind *kind, const char *family, const char *name)
 {
-	for (const struct model_kind *kind = model_kinds; kind->name; kind++) {
-		json_set(
-		    placed_files_add(files, strf("models/%s/%s", kind->folder, stand_in_model_name(NULL))),
-		    "stub", stub_new(STUB_OWN, NULL, stand_in_model_name(NULL)));
-		JSON_EACH_KEY (family, row, families()) {
-			const char *name = stand_in_model_name(family);
-			json_set(placed_files_add(files, strf("models/%s/%s", kind->folder, name)), "stub",
-			         stub_new(kind->name, family, name));
+	json *stub = json_set(stubs, strf("models/%s/%s", kind->folder, name),
+	                      stub_new(family ? kind->name : STUB_OWN, family, name));
+
+	if (family && same(kind->name, "text_encoder"))
+		json_set_string(stub, "like", text_or(template_encoder(family, 0), ""));
+}
+
+/* The files of a family that has only templates are asked of the hub. */
+static void
+add_template_files(json *stubs, const char *family, bool is_learned)
+{
+	for (const char *const *type = WORDS("MODEL", "CLIP", "VAE"); *type; type++) {
+		JSON_EACH_KEY (input, file, json_get(template_source(family, *type), "files")) {
+			const struct model_kind *kind = model_kind_in(json_string(file, "directory"));
+			const char *name = stand_in_for_template_file(family, file);
+			if (!kind)
+				continue;
+			add_stub(stubs, kind, family, name);
+			json *stub = json_get(stubs, strf("models/%s/%s", kind->folder, name));
+			json_set_string(stub, "url", is_learned ? json_string_or(file, "url", "") : "");
 		}
 	}
+}
+
+static void
+add_models(json *files)
+{
+	json *stubs = json_new_object();
+
+	templates_learn();
+	for (const struct model_kind *kind = model_kinds; kind->name; kind++) {
+		add_stub(stubs, kind, NULL, stand_in_model_name(NULL));
+		JSON_EACH_KEY (family, row, families())
+			add_stub(stubs, kind, family, stand_in_model_name(family));
+	}
+	JSON_EACH_KEY (family, row, families())
+		add_template_files(stubs, family, json_flag(row, "is_learned"));
+	JSON_EACH_KEY (target, stub, stubs)
+		json_set(placed_files_add(files, target), "stub", json_share(stub));
 }
 
 void

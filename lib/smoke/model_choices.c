@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/filename.h"
 #include "base/text.h"
 #include "run/stand_in_files.h"
 #include "smoke/settings.h"
-#include "supply/family.h"
+#include "supply/families.h"
 
 #define BLANK SMOKE_FILE "-blank"
 
@@ -27,11 +28,15 @@ enum tier {
 const char *
 stand_in_model_name(const char *family)
 {
-	if (!family)
-		return BLANK ".safetensors";
-	const json *signs = json_get(json_get(json_get(families(), family), "signs"), "names");
+	return family ? strf(SMOKE_FILE "-%s.safetensors", family) : BLANK ".safetensors";
+}
 
-	return strf(SMOKE_FILE "-%s.safetensors", json_as_string(json_at(signs, 0)));
+const char *
+stand_in_for_template_file(const char *family, const json *file)
+{
+	return same(json_string(file, "directory"), "text_encoders")
+	           ? strf(SMOKE_FILE "-%s", path_safe_name(json_string(file, "name")))
+	           : stand_in_model_name(family);
 }
 
 bool
@@ -94,7 +99,7 @@ static int
 score_of(const struct input *input, const char *choice, const char *node, const char *family)
 {
 	enum tier tier = tier_of(input, choice, stand_in_model_name(family));
-	const char *its_family = tier > TIER_MADE_UP ? family_of_file(choice) : NULL;
+	const char *its_family = tier > TIER_MADE_UP ? family_of_file(choice).name : NULL;
 	int fit = its_family ? same(its_family, family) ? FAMILY_WEIGHT : -FAMILY_WEIGHT : 0;
 
 	/* The order of names that the pack spells out is the author's. */

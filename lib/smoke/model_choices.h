@@ -9,7 +9,9 @@
 
 /* Of the stub that each of ComfyUI's folders has for this family. That for NULL has blank weights. */
 const char *stand_in_model_name(const char *family);
-/* That, the blank in a folder of the pack's, or an outline. */
+/* Of the stub for one of the files of a template_source. A text encoder is known by its name. */
+const char *stand_in_for_template_file(const char *family, const json *file);
+/* Those, the blank in a folder of the pack's, or an outline. */
 bool is_stand_in_model_name(const char *name);
 /* The best for 0, and so on; the best again past the last. NULL if it is no list of models, or has a default.
  */

@@ -13,7 +13,7 @@
 #include "smoke/producers.h"
 #include "smoke/runner.h"
 #include "smoke/script_values.h"
-#include "supply/family.h"
+#include "supply/families.h"
 
 /* ComfyUI keeps only what the last prompt loaded, and another node may load other models. */
 #define TURN_WITH_MODELS 8

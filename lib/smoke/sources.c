@@ -1,9 +1,12 @@
 #include "smoke/sources.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "graph/links.h"
 #include "smoke/model_choices.h"
-#include "supply/family.h"
+#include "supply/templates.h"
 
 #define NUMBER json_object_new_int
 #define TEXT json_new_string
@@ -16,7 +19,7 @@
 #define SAMPLED_HEIGHT 64
 #define SIGMAS_STEPS 4
 #define LATENT_UNIT 8
-#define FRAMES_PER_LATENT 4
+#define LATENT_SECONDS 2
 #define NUMBERS_PER_FRAME 7
 #define FIGURE_RED 0.75
 #define SMALL_MASK_SIDE 64
@@ -124,17 +127,31 @@ image(struct case_graph *graph)
 	                       figure(graph, graph->settings.frames, FIGURE_RED), NULL);
 }
 
+/* Those of its widgets that the node has. */
 static json *
 empty_latent(struct case_graph *graph, int width, int height, int count)
 {
-	const json *signs = json_get(json_get(families(), graph->settings.family), "signs");
-	const char *node = json_as_string(json_at(json_get(signs, "latents"), 0));
+	const char *node = template_latent(graph->settings.family);
+	struct inputs inputs = schema_inputs(json_get(graph->object_info, node));
+	const struct input *length = schema_find(&inputs, "length");
+	json *values = json_new_object();
+	const struct {
+		const char *name;
+		double value;
+	} sizes[] = {{"width", width},
+	             {"height", height},
+	             {"length", 1 + count * (length ? json_number(length->options, "step") : 0)},
+	             {"batch_size", length ? 1 : count},
+	             {"seconds", LATENT_SECONDS}};
 
-	if (contains(node, "Video"))
-		return case_graph_core(graph, node, 0, "width", NUMBER(width), "height", NUMBER(height),
-		                       "length", NUMBER(1 + count * FRAMES_PER_LATENT), NULL);
-	return case_graph_core(graph, node, 0, "width", NUMBER(width), "height", NUMBER(height), "batch_size",
-	                       NUMBER(count), NULL);
+	for (size_t i = 0; i < COUNT(sizes); i++) {
+		const struct input *input = schema_find(&inputs, sizes[i].name);
+		if (input)
+			json_set_number(values, input->name,
+			                fmax(sizes[i].value, json_number(input->options, "min")));
+	}
+	free(inputs.items);
+	return case_graph_core_with(graph, node, 0, values);
 }
 
 static json *
@@ -167,8 +184,17 @@ video(struct case_graph *graph)
 static json *
 encoded(struct case_graph *graph, const char *text)
 {
-	return case_graph_core(graph, "CLIPTextEncode", 0, "clip", source_link(graph, "CLIP"), "text",
-	                       TEXT(text), NULL);
+	const char *node = json_string_or(template_source(graph->settings.family, "CONDITIONING"),
+	                                  "class_type", "CLIPTextEncode");
+	struct inputs inputs = schema_inputs(json_get(graph->object_info, node));
+	json *values = json_new_object();
+
+	json_set(values, "clip", source_link(graph, "CLIP"));
+	for (const struct input *input = inputs.items; input < inputs.items + inputs.count; input++)
+		if (input->required && same(input->widget, "STRING"))
+			json_set_string(values, input->name, text);
+	free(inputs.items);
+	return case_graph_core_with(graph, node, 0, values);
 }
 
 static json *
@@ -246,6 +272,22 @@ static const struct source {
     {"UPSCALE_MODEL", .node = "UpscaleModelLoader", .input = "model_name"},
 };
 
+static json *
+as_in_templates(struct case_graph *graph, const json *source)
+{
+	const char *node = json_string(source, "class_type");
+	json *values = json_copy(json_get(source, "inputs"));
+
+	JSON_EACH_KEY (input, file, json_get(source, "files")) {
+		const char *name = stand_in_for_template_file(graph->settings.family, file);
+		if (!case_graph_offers(graph, node, input, name))
+			return case_graph_lack(graph, "there is no model");
+		json_set_string(values, input, name);
+		graph->has_models = graph->shares_model = case_graph_takes_family(graph);
+	}
+	return case_graph_core_with(graph, node, (size_t)json_number(source, "slot"), values);
+}
+
 json *
 source_link(struct case_graph *graph, const char *type)
 {
@@ -255,6 +297,8 @@ source_link(struct case_graph *graph, const char *type)
 		source++;
 	if (source->make)
 		return source->make(graph);
+	if (template_source(graph->settings.family, type))
+		return as_in_templates(graph, template_source(graph->settings.family, type));
 	if (!source->input)
 		return case_graph_core(graph, source->node, 0, NULL);
 	const char *file = stand_in_model_name(graph->settings.family);

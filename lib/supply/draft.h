@@ -11,8 +11,7 @@ struct supply_draft {
 	const json *saved;     /* the editor's file; NULL for the API's format */
 	const json *providers; /* by type, for the nodes of other packs */
 	struct family_guess family;
-	size_t checkpoints; /* how many the workflow loads */
-	json *supply;       /* supply.json, so far */
+	json *supply; /* supply.json, so far */
 	json *needs, *stand_ins, *files, *cuts;
 
 	json *made_up;      /* set: nodes that give, or are given, data that is not real */

@@ -5,6 +5,7 @@
 #include "graph/registered.h"
 #include "run/need.h"
 #include "supply/sockets.h"
+#include "supply/templates.h"
 
 #define MAX_DEPTH 64
 #define MAX_SUBSTITUTE_INPUTS 6
@@ -127,10 +128,7 @@ add_substitute(const struct request *request, const struct substitute *substitut
 static const char *
 node_of(const struct supply_draft *draft, const struct substitute *substitute)
 {
-	const json *signs = json_get(json_get(families(), draft->family.name), "signs");
-
-	return same(substitute->node, EMPTY_LATENT) ? json_as_string(json_at(json_get(signs, "latents"), 0))
-	                                            : substitute->node;
+	return same(substitute->node, EMPTY_LATENT) ? template_latent(draft->family.name) : substitute->node;
 }
 
 static void

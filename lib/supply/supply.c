@@ -18,6 +18,7 @@
 #include "supply/files.h"
 #include "supply/foreign.h"
 #include "supply/sizes.h"
+#include "supply/templates.h"
 #include "supply/wiring.h"
 
 /* Each round settles at least one input, and most workflows take two. */
@@ -235,16 +236,26 @@ can_ask_validator(void)
 	return json_flag(registration, "witness");
 }
 
+static bool
+names_models(const struct supply_draft *draft)
+{
+	JSON_EACH_KEY (id, node, draft->prompt)
+		JSON_EACH_KEY (input, value, json_get(node, "inputs"))
+			if (file_kind_of(json_as_string(value)) == FILE_MODEL)
+				return true;
+	return false;
+}
+
 static void
 meet_needs(struct supply_draft *draft, bool is_for_cuda)
 {
 	bool has_foreign = json_count(draft->providers) > 0;
 	bool asks = can_ask_validator() && (has_foreign || may_lack_files(draft));
 
+	if (has_foreign || (asks && names_models(draft)))
+		templates_learn();
 	if (asks || has_foreign)
 		draft->family = family_of_workflow(draft->prompt, draft->saved);
-	JSON_EACH_KEY (id, node, draft->prompt)
-		draft->checkpoints += json_has(json_get(node, "inputs"), "ckpt_name");
 	if (has_foreign) {
 		wiring_resolve(draft);
 		foreign_replace(draft);

@@ -74,6 +74,11 @@ def add(server: Any) -> None:
     async def folders(request: Any) -> Any:
         return reply(lists.folders_of(sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]))
 
+    async def reading(request: Any) -> Any:
+        from .stand_ins.reading import of_node
+
+        return reply(of_node(sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]))
+
     async def digest_nodes(request: Any) -> Any:
         return reply(digests.of_nodes(**await request.json()))
 
@@ -89,6 +94,7 @@ def add(server: Any) -> None:
     server.routes.post("/ct/release_models")(release_models)
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/folders")(folders)
+    server.routes.post("/ct/reading")(reading)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)

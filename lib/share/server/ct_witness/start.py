@@ -13,7 +13,7 @@ from .observing import facts, lacks, loading, logged, running, simulated_card, s
 from .observing.importing import once_imported
 from .observing.journal import Journal
 from .observing.signatures import Hooks
-from .stand_ins import hooks
+from .stand_ins import refusals
 
 
 def third_party_modules() -> list[str]:
@@ -30,7 +30,7 @@ def install_stand_ins() -> None:
         try:
             importlib.import_module(f".{name}", __package__).install()
         except Exception as error:
-            hooks.UNFIT.append(f"{type(error).__name__}: {error}")
+            refusals.UNFIT.append(f"{type(error).__name__}: {error}")
 
 
 def hook_nodes(nodes: Any) -> None:

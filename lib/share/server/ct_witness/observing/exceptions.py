@@ -19,6 +19,10 @@ from .origins import is_a
 COMFYUI = os.path.dirname(os.path.dirname(origins.PACKS)) + os.sep
 STAND_INS = f"{origins.PACKS}{origins.OWN_PACK}{os.sep}stand_ins{os.sep}"
 NETWORK_CALLER = STAND_INS + "own_samplers.py"
+# These only pass a call on.
+RELAYS = tuple(
+    STAND_INS + name for name in ("blocks.py", "loaders.py", "overriding.py", "saving.py", "wrapping.py")
+)
 LONGEST_CHAIN = 12
 MOST_PATHS = 8
 # The interpreter tells of a call that does not fit in no other way.
@@ -48,7 +52,7 @@ def origin_of(file: str) -> str | None:
 def entries_of(error: BaseException) -> list[TracebackType]:
     entries, entry = [], error.__traceback__
     while entry:
-        is_relay = file_of(entry) == STAND_INS + "overriding.py" and entry.tb_next
+        is_relay = file_of(entry) in RELAYS and entry.tb_next
         if not is_relay and (origin_of(file_of(entry)) or not any(origins.in_pack(file_of(entry), 0))):
             entries.append(entry)
         entry = entry.tb_next

@@ -1,6 +1,7 @@
 """The journal of the prompt that the worker is on. It takes one node at a time, async nodes included."""
 
 import asyncio
+import contextlib
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,9 @@ class Journal:
     is_open = has_booted = False
     graph: Any = None
     producers: dict[int, str] = {}  # from the identity of a cached result to the node that made it
+    node = ""  # the one in hand
+    node_since = 0.0
+    until_node_ends = contextlib.ExitStack()
     calling: str | None = None  # the node of a pack whose function is running
     lacks: set[tuple[str, str]] = set()
     earlier_threads: set[threading.Thread] = set()  # than the prompt, but for the worker

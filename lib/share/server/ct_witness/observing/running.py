@@ -5,6 +5,7 @@ import contextlib
 import functools
 import inspect
 import threading
+import time
 import traceback
 from contextvars import ContextVar
 from typing import Any
@@ -146,6 +147,7 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
                 type=node["class_type"],
                 links=[value for value in node.get("inputs", {}).values() if is_link(value)],
             )
+            Journal.node, Journal.node_since = current_item, time.monotonic()
             if Journal.on_enter:
                 Journal.on_enter(dynprompt, current_item)
         outer_counts = COUNTS.set(counts)
@@ -153,6 +155,7 @@ def watch_nodes(execution: Any, nodes: Any, hooks: Hooks) -> None:
             result = await execute(*args, **kwargs)
         finally:
             COUNTS.reset(outer_counts)
+            Journal.until_node_ends.close()
         if is_ours:
             outcome = result[0].name.lower()
             if outcome == "success" and not hooks.fit("get_output_from_returns"):

@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
-from ..stand_ins import cuts
-from . import uses, wrapping
+from ..stand_ins import cuts, wrapping
+from . import uses
 
 
 def initialize(real: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:

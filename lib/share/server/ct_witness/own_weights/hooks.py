@@ -7,8 +7,9 @@ from typing import Any
 from torch.nn.modules.module import register_module_parameter_registration_hook
 
 from ..observing.journal import Journal
-from . import downloads, hub_downloads, lists, networks, placing, readers, settings, uses, wrapping
-from .blocks import Skipping
+from ..stand_ins import wrapping
+from ..stand_ins.blocks import Skipping
+from . import downloads, hub_downloads, lists, networks, placing, readers, settings, uses
 
 WRAPPERS: dict[str, Callable[..., Any]] = {
     "comfy.utils:load_torch_file": readers.load_torch_file,

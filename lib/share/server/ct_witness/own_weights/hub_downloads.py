@@ -11,8 +11,9 @@ from ..observing.journal import Journal
 from ..outlines import names
 from ..outlines.names import HubFile
 from ..outlines.text import SUFFIX
+from ..stand_ins import wrapping
 from ..stand_ins.stubs import Stub
-from . import downloads, hub_requests, placing, settings, sources, uses, wrapping
+from . import downloads, hub_requests, placing, settings, sources, uses
 from .settings import Settings
 from .uses import Use
 

@@ -10,9 +10,9 @@ from typing import Any
 from ..observing import origins
 from ..observing.journal import Journal
 from ..outlines import names
-from ..stand_ins import stubs
+from ..stand_ins import stubs, wrapping
 from ..stand_ins.stubs import Stub
-from . import placing, settings, sources, uses, wrapping
+from . import placing, settings, sources, uses
 from .settings import MODELS, TREE, Settings
 
 Real = Callable[..., Any]
@@ -25,6 +25,7 @@ ENDINGS = (*names.WEIGHTS[:5], ".gguf", ".onnx")
 
 class Listed:
     folders: list[Path] = []  # since the last look
+    by_comfyui: set[str] = set()  # their names, since then
     at_import: dict[str, list[Path]] = {}  # by pack
 
 
@@ -48,7 +49,7 @@ def offer_listed(folder: Path, endings: Any, allowed: Settings) -> bool:
         is_readable = name.endswith(tuple(endings)) and name.endswith(names.WEIGHTS)
         if model["save_path"] == place and is_readable and "/" not in name:
             kind, family = ("clip_vision", "sd15") if place == "clip_vision" else ("own", "")
-            placing.put(folder / name, Stub(kind, family, name, model["url"], is_offered=True))
+            placing.put(folder / name, Stub(kind, family, name, url=model["url"], is_offered=True))
             offered = True
     return offered
 
@@ -67,6 +68,7 @@ def get_filename_list(real: Real, folder_name: Any, *args: Any, **kwargs: Any) -
         forget_list(folder_name)
     found = real(folder_name, *args, **kwargs)
     if not wrapping.calling_pack():
+        Listed.by_comfyui.add(folder_paths.map_legacy(folder_name))
         return found
     paths, registered = folder_paths.folder_names_and_paths[folder_paths.map_legacy(folder_name)][:2]
     folders = [Path(os.path.abspath(each)) for each in paths if placing.is_for_models(each)]
@@ -133,9 +135,10 @@ def get_full_path(real: Real, folder_name: Any, filename: Any, *args: Any, **kwa
 
 def folders_of(node: Any) -> dict[str, list[str]]:
     """For ct-supply: where below ComfyUI's folder the node's lists may come from."""
-    Listed.folders = []
+    Listed.folders, Listed.by_comfyui = [], set()
     with contextlib.suppress(Exception):
         node.INPUT_TYPES()
     pack = getattr(node, "RELATIVE_PYTHON_MODULE", "").partition(".")[2]
     found = {"listed": Listed.folders, "at_import": Listed.at_import.get(pack, [])}
+    found["by_comfyui"] = [MODELS / name for name in sorted(Listed.by_comfyui)]
     return {when: [os.path.relpath(each, TREE) for each in folders] for when, folders in found.items()}

@@ -12,9 +12,10 @@ import torch
 from torch.nn.modules import module as modules
 
 from ..observing.journal import Journal
-from ..stand_ins import building, cuts, diffusion_model, stubs
+from ..stand_ins import blocks, building, cuts, stubs, whole_networks, wrapping
+from ..stand_ins.refusals import TooMuchWork
 from ..stand_ins.weights import Weight
-from . import autocast, blocks, state_dicts, uses, wrapping
+from . import autocast, state_dicts, uses
 from .state_dicts import LARGE, Blank, is_worth_saving, made_up
 from .uses import Use, Uses
 
@@ -22,10 +23,6 @@ Real = Callable[..., Any]
 MARK = "_ct_stand_in"
 MOST_SECONDS = 120
 LARGEST_INPUT = 1 << 27
-
-
-class TooMuchWork(Exception):
-    """Its words say what is needed."""
 
 
 class Mark(NamedTuple):
@@ -40,7 +37,9 @@ def without_memory(name: str, parameter: Any) -> Any:
 
 def on_new_parameter(module: Any, name: str, parameter: Any) -> Any:
     """Its memory has not been touched yet. Outside a constructor, a new parameter has values that matter."""
-    if type(parameter) is not torch.nn.Parameter or parameter.is_meta or not uses.may_build_for_one():
+    if building.Building.stub or type(parameter) is not torch.nn.Parameter or parameter.is_meta:
+        return None
+    if not uses.may_build_for_one():
         return None
     frame: Any = sys._getframe(1)
     while frame.f_code.co_name in ("register_parameter", "register_empty_parameter", "__setattr__"):
@@ -90,7 +89,7 @@ def make_room(network: Any, state: Any) -> None:
             return parameter
         if isinstance(coming, Weight):
             return parameter if parameter.is_meta else without_memory(name, parameter)
-        room = torch.empty(parameter.shape, dtype=parameter.dtype, device=parameter.device)
+        room = torch.zeros(parameter.shape, dtype=parameter.dtype, device=parameter.device)
         return torch.nn.Parameter(room, False)
 
     replace_parameters(network, replacement)
@@ -114,7 +113,7 @@ def on_call(module: Any, inputs: tuple[Any, ...]) -> None:
         return
     cuts.record("a large network ran with cheap layers")
     is_oversized = any(torch.is_tensor(each) and each.numel() > LARGEST_INPUT for each in inputs)
-    if Journal.calling and (is_oversized or time.monotonic() > Uses.since + MOST_SECONDS):
+    if Journal.calling and (is_oversized or time.monotonic() > Journal.node_since + MOST_SECONDS):
         raise TooMuchWork("smaller sizes or fewer steps, since its network runs whole on a stand-in")
 
 
@@ -135,8 +134,24 @@ def read_so_far() -> list[Use]:
     return [use for use in uses.at_hand() if use.stage != "given" and use.source != "real"]
 
 
+def load_for_comfyui(
+    stub: stubs.Stub, real: Real, network: Any, state: Any, *args: Any, **kwargs: Any
+) -> Any:
+    """An outline has done its work once the network is built. The loader may have real files beside it."""
+    if state and not any(isinstance(each, Weight) or key == stubs.KEY for key, each in state.items()):
+        make_room(network, state)
+        building.note_values(network)
+        return real(network, state, *args, **kwargs)
+    building.fill(network, stub.name)
+    if stub.kind not in state_dicts.NETWORKS:  # those have cuts of their own
+        whole_networks.cut_short(network)
+    return modules._IncompatibleKeys([], list(state.keys() - network.state_dict().keys()))
+
+
 def load_state_dict(real: Real, network: Any, state_dict: Any, *args: Any, **kwargs: Any) -> Any:
-    if building.Building.depth or not isinstance(state_dict, Mapping) or not uses.may_build_for_one():
+    if (stub := building.Building.stub) and isinstance(state_dict, Mapping):
+        return load_for_comfyui(stub, real, network, state_dict, *args, **kwargs)
+    if not isinstance(state_dict, Mapping) or not uses.may_build_for_one():
         return real(network, state_dict, *args, **kwargs)
     read = read_so_far()
     latest, sources = [use for use in read if use.stage == "read"] or read, {use.source for use in read}
@@ -198,14 +213,8 @@ def is_from_outline() -> bool:
 
 
 def load_core_model(real: Real, sd: Any, *args: Any, **kwargs: Any) -> Any:
-    """ComfyUI's loader builds the model from an outline, and it is then cut as a family's is."""
-    if not Journal.is_open or not read_so_far() or stubs.in_state_dict(sd):
-        return real(sd, *args, **kwargs)
-    result = real(lightened(sd) if is_from_outline() else sd, *args, **kwargs)
-    patcher = result[0] if isinstance(result, tuple) else result
-    if patcher is not None and any(isinstance(each, Weight) for each in patcher.model.parameters()):
-        diffusion_model.cut_short(patcher, diffusion_model.limits_for(patcher.model))
-    return result
+    """A pack has read an outline, and lets ComfyUI's loader build the model."""
+    return real(lightened(sd) if Journal.is_open and is_from_outline() else sd, *args, **kwargs)
 
 
 def load_core_encoders(real: Real, state_dicts: Any = (), *args: Any, **kwargs: Any) -> Any:

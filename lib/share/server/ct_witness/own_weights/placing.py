@@ -10,6 +10,7 @@ from typing import Any
 
 from ..guarding import files, refusal
 from ..observing import origins
+from ..observing.journal import Journal
 from ..outlines import names
 from ..stand_ins import stubs
 from ..stand_ins.stubs import Stub
@@ -84,8 +85,8 @@ def refuse(use: Use, why: str | None) -> NoStandIn:
 
 
 def writes_of_node() -> type[Writes]:
-    if Writes.of != (Uses.node, Uses.since):
-        Writes.of, Writes.earlier = (Uses.node, Uses.since), []
+    if Writes.of != (Uses.node, Journal.node_since):
+        Writes.of, Writes.earlier = (Uses.node, Journal.node_since), []
         Writes.has_stand_in = Writes.has_its_bytes = False
     return Writes
 

@@ -1,9 +1,11 @@
 """The functions that read weights. Each is given the real one first, and a real file goes through to it."""
 
 import abc
+import dataclasses
 import io
 import os
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +14,9 @@ import torch
 
 from ..observing.journal import Journal
 from ..outlines import gguf_file, names, text
-from ..stand_ins import hooks, stubs
+from ..stand_ins import building, built_in, refusals, rows, stubs, wrapping
 from ..stand_ins.stubs import Stub
-from . import networks, placing, settings, sources, state_dicts, uses, wrapping
+from . import networks, placing, settings, sources, state_dicts, uses
 from .hub_requests import Answer
 from .state_dicts import Blank
 
@@ -61,6 +63,15 @@ def stub_for(file: Any) -> Stub | None:
     return placing.UNWRITTEN.get(path) or (Stub(name=os.path.basename(path)) if is_model else None)
 
 
+def outline_at(path: Path, use: uses.Use, allowed: settings.Settings | None) -> text.Outline:
+    try:
+        outline = text.load(path)
+    except (text.Refused, OSError) as error:
+        raise placing.refuse(use, f"has an outline, {path.name}, that {error}") from None
+    use.source = "hub" if allowed and path.is_relative_to(allowed.hub_cache) else "outline"
+    return outline
+
+
 def find(stub: Stub, file: Any, *formats: str) -> Found:
     use, allowed = placing.use_of(stub, file), settings.current()
     uses.note(use)
@@ -75,13 +86,9 @@ def find(stub: Stub, file: Any, *formats: str) -> Found:
         use.source, use.why = "family" if stub.family else "blank", answer.why
         use.without_hub = answer.end == "Unreachable"
         return Found(stub, use)
-    try:
-        outline = text.load(answer.path)
-    except (text.Refused, OSError) as error:
-        raise placing.refuse(use, f"has an outline, {answer.path.name}, that {error}") from None
+    outline = outline_at(answer.path, use, allowed)
     if outline.format not in formats:
         raise placing.refuse(use, f"is in the format of {outline.format}, and was read as {formats[0]}")
-    use.source = "hub" if allowed and answer.path.is_relative_to(allowed.hub_cache) else "outline"
     stub = stub._replace(is_offered=stub.is_offered and use.source == "hub")
     use.is_exact = not stub.is_offered and not objects_in(outline)
     return Found(stub, use, outline)
@@ -133,14 +140,45 @@ def torchscript_load(real: Real, f: Any, *args: Any, **kwargs: Any) -> Any:
     raise placing.refuse(use, None)
 
 
+def read_for_comfyui(stub: Stub, file: Any) -> tuple[Any, Any]:
+    """The true outline if it is to be had, and else the family's."""
+    if refusals.UNFIT:
+        raise refusals.StandInUnfit(refusals.UNFIT[0])
+    use, allowed = placing.use_of(stub, file), settings.current()
+    answer = Answer(Path(stub.outline) if stub.outline else None)
+    if (
+        allowed
+        and not stub.outline
+        and stub.kind != "lora"
+        and (stub.url or not stub.name.startswith(stubs.SMOKE))
+    ):
+        answer = sources.find_download(stub.name, stub.url, allowed, may_be_real=False)
+    if answer.path and answer.path.name.endswith(text.SUFFIX):
+        outline = outline_at(answer.path, use, allowed)
+        uses.tell(uses.Uses.node, dataclasses.replace(use, stage="run"))
+        contents = state_dicts.for_comfyui(stub, outline)
+    else:
+        try:
+            contents = built_in.read(stub)
+        except rows.NoRow as lack:
+            raise placing.refuse(use, f"{lack}, and {answer.why}" if answer.why else str(lack)) from None
+    # Any loader of ComfyUI's goes on to build the network, also one that is newer than ct.
+    if threading.current_thread() is Journal.worker and Journal.is_open and not Journal.calling:
+        Journal.until_node_ends.enter_context(building.without_weights(stub))
+    return contents
+
+
 def load_torch_file(real: Real, ckpt: Any, *args: Any, **kwargs: Any) -> Any:
-    """ComfyUI's. Its own loaders need no more of a family's file than the stub."""
     if not (stub := stub_for(ckpt)):
         return real(ckpt, *args, **kwargs)
     given = wrapping.arguments(real, ckpt, *args, **kwargs)
-    metadata: Any = {}
-    if stub.family and not (Journal.calling and wrapping.calling_pack()):
-        state = hooks.state_dict_of(stub)
+    if (
+        stub.kind != "own"
+        and not (Journal.calling and wrapping.calling_pack())
+        or stub.outline
+        and not Journal.calling
+    ):
+        state, metadata = read_for_comfyui(stub, ckpt)
     else:
         found = find(stub, ckpt, "safetensors", "torch")
         if found.real_file or (found.outline and found.outline.format == "torch"):

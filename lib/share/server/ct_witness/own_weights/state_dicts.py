@@ -6,14 +6,18 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
+import comfy.clip_vision
+import comfy.controlnet
 import comfy.sd
+import spandrel
 import torch
 
 from ..outlines import text
-from ..stand_ins import building, controlnet, diffusion_model, text_encoder, upscaler, vae, vision, weights
+from ..stand_ins import building, built_in, rows, weights
 from ..stand_ins.stubs import Stub
 
 LARGE = 1 << 24  # values, in a file or a network; a larger one takes no memory
+QUANTISATION_KEYS = ("comfy_quant", "scaled_fp8")
 
 
 class Blank(dict[Any, Any]):
@@ -61,43 +65,67 @@ def built(value: Any, in_large: bool, name: str = "") -> Any:
     return made_up(name, dtype, value.shape, in_large)
 
 
-def text_network(stub: Stub) -> Any:
-    parts = text_encoder.load(stub, None).cond_stage_model.modules()
-    return [part for part in parts if isinstance(part, comfy.sd1_clip.SDClipModel)][-1].transformer
+def for_comfyui(stub: Stub, outline: text.Outline) -> tuple[dict[str, Any], Any]:
+    """A true outline as ComfyUI's own loaders get it. It is not quantised, so that all layers are cheap."""
+    state = {}
+    for key, each in outline.content.get("state_dict", outline.content).items():
+        if isinstance(each, text.Tensor) and not str(key).endswith(QUANTISATION_KEYS):
+            state[key] = built(each, True) if each.data else building.placeholder(stub, each.shape)
+    metadata = {
+        key: each for key, each in (outline.metadata or {}).items() if key != "_quantization_metadata"
+    }
+    return {**state, **stub.state_dict()}, metadata
 
 
-def checkpoint(stub: Stub) -> dict[str, Any]:
-    model = diffusion_model.load(stub).model
-    config, clip = model.model_config, text_encoder.load(stub, None)
+def text_network(state: Any, metadata: Any) -> Any:
+    parts = comfy.sd.load_text_encoder_state_dicts([state]).cond_stage_model.modules()
+    return [part for part in parts if isinstance(part, comfy.sd1_clip.SDClipModel)][
+        -1
+    ].transformer.state_dict()
+
+
+def checkpoint(state: Any, metadata: Any) -> Any:
+    patcher, clip, vae, _ = comfy.sd.load_state_dict_guess_config(state, metadata=metadata)
+    config = patcher.model.model_config
     return {
-        **config.process_unet_state_dict_for_saving(model.diffusion_model.state_dict()),
-        **config.process_clip_state_dict_for_saving(clip.get_sd()),
-        **config.process_vae_state_dict_for_saving(vae.load(stub).get_sd()),
+        **config.process_unet_state_dict_for_saving(patcher.model.diffusion_model.state_dict()),
+        **(config.process_clip_state_dict_for_saving(clip.get_sd()) if clip else {}),
+        **(config.process_vae_state_dict_for_saving(vae.get_sd()) if vae.first_stage_model else {}),
     }
 
 
-NETWORKS: dict[str, Callable[[Stub], Any]] = {
-    "diffusion_model": lambda stub: diffusion_model.load(stub).model.diffusion_model,
+def diffusion_model(state: Any, metadata: Any) -> Any:
+    return comfy.sd.load_diffusion_model_state_dict(
+        state, metadata=metadata
+    ).model.diffusion_model.state_dict()
+
+
+# From a short outline to the whole one, through ComfyUI's loader for that kind of file.
+NETWORKS: dict[str, Callable[[Any, Any], Any]] = {
+    "checkpoint": checkpoint,
+    "diffusion_model": diffusion_model,
     "text_encoder": text_network,
-    "clip_vision": lambda stub: vision.load_encoder(stub).model,
-    "vae": lambda stub: vae.load(stub).first_stage_model,
-    "controlnet": lambda stub: controlnet.load(stub).control_model,
-    "style_model": lambda stub: vision.load_style_model(stub).model,
-    "upscaler": lambda stub: upscaler.load(stub).model,
+    "clip_vision": lambda state, _: comfy.clip_vision.load_clipvision_from_sd(state).get_sd(),
+    "vae": lambda state, metadata: comfy.sd.VAE(state, metadata=metadata).get_sd(),
+    "controlnet": lambda state, _: comfy.controlnet.load_controlnet_state_dict(
+        state
+    ).control_model.state_dict(),
+    "upscaler": lambda state, _: spandrel.ModelLoader().load_from_state_dict(state).model.state_dict(),
 }
 
 
 @functools.lru_cache(maxsize=4)
 def family_tensors(stub: Stub) -> dict[str, Any]:
-    if stub.kind == "checkpoint":
-        return checkpoint(stub)
-    return dict(NETWORKS[stub.kind](stub).state_dict()) if stub.kind in NETWORKS else {}
+    state, metadata = built_in.read(stub)
+    return {**state, **NETWORKS[stub.kind](dict(state), metadata)} if stub.kind in NETWORKS else state
 
 
 def of_family(stub: Stub) -> Blank:
     """ComfyUI's own network for such a file. Its own loaders still find the stub in it."""
-    tensors = {name: tensor.clone() for name, tensor in family_tensors(stub).items()}
-    return Blank({**tensors, **stub.state_dict()})
+    try:
+        return Blank({name: tensor.clone() for name, tensor in family_tensors(stub).items()})
+    except rows.NoRow:
+        return Blank()
 
 
 def is_made_of_blanks(state: Any) -> bool:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import time
 from typing import Any
 
 from ..observing import running
@@ -26,7 +25,6 @@ class Uses:
     """Of the node in hand."""
 
     prompt_id = node = node_type = inputs = ""
-    since = 0.0
     own: dict[str, Use] = {}
     inherited: dict[str, Use] = {}
     values_built = 0
@@ -81,7 +79,7 @@ def enter(graph: Any, node_id: str) -> None:
         described(node),
     )
     Uses.own, Uses.inherited = Uses.seen.setdefault(node_id, {}), {}
-    Uses.since, Uses.values_built = time.monotonic(), 0
+    Uses.values_built = 0
     due, reached = [node] if Uses.by_inputs else [], {node_id}
     while due:
         for feeder, _ in filter(running.is_link, due.pop().get("inputs", {}).values()):

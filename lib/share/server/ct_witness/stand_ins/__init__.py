@@ -1,1 +1,1 @@
-"""Models without weights: what ComfyUI's loaders return for a stub file. hooks.py sets it to work."""
+"""Models without weights: what ComfyUI's loaders return for a stub file. loaders.py sets it to work."""

@@ -1,13 +1,22 @@
 """Making inputs small and results large again, and saying so."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from ..observing.journal import Journal
 
 Size = tuple[int, int]  # height and width
+
+
+class Limits(NamedTuple):
+    """Of what a diffusion model is given."""
+
+    area: int  # of the latent
+    multiple: int  # of its sides
+    patch: int  # the side of a token
+    text_tokens: int  # or 0, for all
 
 
 class Said:

@@ -7,40 +7,31 @@ from typing import Any
 import torch
 
 from ..observing.journal import Journal
-from . import cuts, denoising, steps
+from . import cuts, denoising, shrinking, steps
+from .cuts import Limits
+from .shrinking import Shrinking
 
-COUNTS_TOKENS = ("attention_mask", "num_tokens")
-
-
-def run_small(
-    limits: dict[str, int], real: Callable[..., Any], x: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> Any:
-    full, small = cuts.size_of(x), denoising.network_size(x, limits)
-    given = {
-        key: denoising.small_condition(value, full, small, limits)
-        for key, value in (*enumerate(args), *kwargs.items())
-    }
-    text = 1 if len(args) > 1 else "context"  # after the timestep
-    if torch.is_tensor(given.get(text)) and all(kwargs.get(name) is None for name in COUNTS_TOKENS):
-        given[text] = denoising.small_text(given[text], limits)
-    result = real(
-        cuts.resized(x, small), *(given[i] for i in range(len(args))), **{key: given[key] for key in kwargs}
-    )
-    denoising.record_cut(small, full)
-    return cuts.resized(result, full)
+LEADING = ("x", "timestep", "context")
 
 
-def forward(limits: dict[str, int], real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    first: Any = args[0] if args else kwargs.get("x")
-    if steps.CURRENT.get() or not torch.is_tensor(first) or first.ndim < 4:
+def run_small(limits: Limits, real: Callable[..., Any], x: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    cut = Shrinking(limits, [x], args[2] if len(args) > 2 else kwargs.get("context"))
+    leading = [cut.of(each, name) for each, name in zip(args, LEADING, strict=False)]
+    result = real(*leading, *map(cut.of, args[len(LEADING) :]), **cut.of_inputs(kwargs))
+    cut.record()
+    return cuts.resized(result, cut.full)
+
+
+def forward(limits: Limits, real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    x: Any = args[0] if args else kwargs.get("x")
+    if steps.CURRENT.get() or not torch.is_tensor(x) or x.ndim < 3:
         return real(*args, **kwargs)
-    rest = args[1:], {key: value for key, value in kwargs.items() if args or key != "x"}
-    if denoising.is_affordable(first, limits):
+    if shrinking.is_affordable(x, limits):
         with contextlib.suppress(*denoising.MISFITS):
-            return run_small(limits, real, first, *rest)
+            return run_small(limits, real, x, args, kwargs)
         return real(*args, **kwargs)
     try:
-        return run_small(limits, real, first, *rest)
+        return run_small(limits, real, x, args, kwargs)
     except Exception:
         Journal.record("raised_while_cut")
         raise

@@ -7,11 +7,8 @@ from . import cuts
 from .weights import Weight
 
 
-def absent_weights(state: Any) -> set[str] | None:
-    keys = state if isinstance(state, dict) else ()
-    return {key for key in keys if isinstance(state[key], Weight)} or None
-
-
-def save(absent: set[str], real: Callable[..., Any], given: dict[str, Any]) -> Any:
-    cuts.record("a model was saved without its large weights")
-    return real(**{**given, "sd": {key: each for key, each in given["sd"].items() if key not in absent}})
+def save(real: Callable[..., Any], sd: Any, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(sd, dict) and any(isinstance(each, Weight) for each in sd.values()):
+        cuts.record("a model was saved without its large weights")
+        sd = {key: each for key, each in sd.items() if not isinstance(each, Weight)}
+    return real(sd, *args, **kwargs)

@@ -12,7 +12,7 @@ REAL_STEPS = 3
 class Sampling:
     """One run of a sampler. The first, middle and last step are real; in a variation only the first."""
 
-    def __init__(self, sigmas: list[float], batch: int, limits: dict[str, int]) -> None:
+    def __init__(self, sigmas: list[float], batch: int, limits: cuts.Limits) -> None:
         self.sigmas, self.batch, self.limits = sigmas, batch, limits
         self.steps = max(1, len(sigmas) - 1)
         self.planned = sorted({n * (self.steps - 1) // (REAL_STEPS - 1) for n in range(REAL_STEPS)})
@@ -42,7 +42,7 @@ class Sampling:
 CURRENT: ContextVar[Sampling | None] = ContextVar("sampling", default=None)
 
 
-def sample(limits: dict[str, int], executor: Any, *args: Any, **kwargs: Any) -> Any:
+def sample(limits: cuts.Limits, executor: Any, *args: Any, **kwargs: Any) -> Any:
     """A SAMPLER_SAMPLE wrapper."""
     _guider, sigmas, _extra_args, _callback, noise, *_ = args
     sampling = Sampling(sigmas.tolist(), len(noise), limits)

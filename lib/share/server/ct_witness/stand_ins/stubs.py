@@ -16,6 +16,7 @@ class Stub(NamedTuple):
     kind: str = "own"
     family: str = ""  # only of a kind that ComfyUI's loaders read
     name: str = ""
+    like: str = ""  # the name of the file that ComfyUI's templates have in its place
     url: str = ""
     outline: str = ""
     is_offered: bool = False  # by ct, and so perhaps no file for this pack
@@ -25,9 +26,6 @@ class Stub(NamedTuple):
         fields = {KEY: self.kind, **{name: str(value) for name, value in self._asdict().items() if value}}
         header = json.dumps({"__metadata__": fields}, separators=(",", ":")).encode()
         return len(header).to_bytes(8, "little") + header
-
-    def is_named(self, parts: list[str]) -> bool:
-        return any(part in self.name.lower() for part in parts)
 
     def state_dict(self) -> dict[str, Any]:
         """The stub as a tensor, which survives what loaders do to a state dict on its way to the model."""
@@ -53,12 +51,6 @@ def in_file(file: Any) -> Stub | None:
     except (OSError, TypeError, ValueError, AttributeError):  # the loader will say so in its own words
         return None
     return Stub(metadata[KEY], **{name: metadata[name] for name in Stub._fields[1:] if name in metadata})
-
-
-def of_family_in_file(path: Any) -> Stub | None:
-    """An outline goes through ComfyUI's own loader instead."""
-    stub = in_file(path)
-    return stub._replace(family=stub.family or "sd15") if stub and not stub.outline else None
 
 
 def in_state_dict(state: Any) -> Stub | None:

@@ -1,73 +1,100 @@
-"""The CLIP of a checkpoint or of text encoders' files, with ComfyUI's real tokenizers."""
+"""The CLIP of a checkpoint or of text encoders' files. It has ComfyUI's real tokenizers."""
 
 import copy
 import functools
-import io
-import string
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
-import comfy.model_management
-import comfy.sd
 import comfy.sd1_clip
+import comfy.utils
 import torch
 
-from . import building, cuts, families
+from . import building, cuts, wrapping
+from .building import Building
 from .overriding import override
-from .stubs import Stub
 
+Real = Callable[..., Any]
 LONGEST_UNCUT = 77  # CLIP's, which is cheap and finds its pooled output by position
 CUT_TOKENS = 32
 CUT_GRID = 8
+WRITTEN_TOKENS = 3
+LETTERS = range(65, 91)  # tokens that each vocabulary has
 TOKENIZERS: dict[str, Any] = {}
 
 
-@functools.cache
-def letter_vocabulary() -> bytes:
-    """For the tokenizers whose SentencePiece model comes inside the weights' file."""
-    import sentencepiece
-
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([string.ascii_letters, string.digits, string.punctuation]),
-        model_writer=model,
-        model_type="char",
-        character_coverage=1.0,
-        pad_id=0,
-        eos_id=1,
-        bos_id=2,
-        unk_id=3,
-        minloglevel=2,
-    )
-    return model.getvalue()
-
-
-def encode(real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    embeds = kwargs.get("embeds")
-    if embeds is None or embeds.shape[1] <= LONGEST_UNCUT or len(args) != 2:
-        return real(*args, **kwargs)
-    (ids, mask), length = args, embeds.shape[1]
+def with_fewer_tokens(inputs: dict[Any, Any]) -> dict[Any, Any]:
+    """What marks each token shrinks with them. What tells where a picture lies among them goes."""
+    length = inputs["embeds"].shape[1]
     cuts.record(f"the text encoder ran on {CUT_TOKENS} tokens")
-    mask = None if mask is None else mask[:, cuts.spread(length, CUT_TOKENS)]
-    # These two tell positions among all the tokens.
-    kwargs.update(num_tokens=[CUT_TOKENS] * len(embeds), embeds_info=[])
-    outputs = real(ids, mask, **{**kwargs, "embeds": cuts.fewer_tokens(embeds, CUT_TOKENS)})
-    return cuts.more_tokens(outputs, length)
+    fewer = {
+        name: each[..., cuts.spread(length, CUT_TOKENS)]
+        if torch.is_tensor(each) and each.shape[-1] == length
+        else each
+        for name, each in inputs.items()
+    }
+    fewer["embeds"] = cuts.fewer_tokens(inputs["embeds"], CUT_TOKENS)
+    emptied = {"num_tokens": [CUT_TOKENS] * len(fewer["embeds"]), "embeds_info": [], "deepstack_embeds": None}
+    return {**fewer, **{name: emptied[name] for name in emptied if name in inputs}}
 
 
-def encode_picture(real: Callable[..., Any], patches: Any, grid: Any) -> Any:
+def is_long(embeds: Any) -> bool:
+    return torch.is_tensor(embeds) and embeds.ndim == 3 and embeds.shape[1] > LONGEST_UNCUT
+
+
+def encode(real: Real, *args: Any, **kwargs: Any) -> Any:
+    if not is_long(kwargs.get("embeds")):
+        return real(*args, **kwargs)
+    fewer = with_fewer_tokens({**dict(enumerate(args)), **kwargs})
+    outputs = real(
+        *(fewer[position] for position in range(len(args))), **{name: fewer[name] for name in kwargs}
+    )
+    return cuts.more_tokens(outputs, kwargs["embeds"].shape[1])
+
+
+def generate(real: Real, *args: Any, **kwargs: Any) -> Any:
+    given = wrapping.arguments(real, *args, **kwargs)
+    if "max_length" not in given:
+        return real(*args, **kwargs)
+    cuts.record(f"the text encoder wrote at most {WRITTEN_TOKENS} tokens")
+    given = with_fewer_tokens(given) if is_long(given.get("embeds")) else given
+    tokens = real(**{**given, "max_length": min(given["max_length"], WRITTEN_TOKENS)})
+    return [LETTERS[token % len(LETTERS)] for token in tokens]
+
+
+def encode_prompt(real: Real, *args: Any, **kwargs: Any) -> Any:
+    """Some encoders for sound write hundreds of tokens, in a loop with a progress bar."""
+
+    def one_round(*args: Any, **kwargs: Any) -> range:
+        cuts.record("the text encoder wrote 1 token")
+        return range(1)
+
+    with mock.patch.object(comfy.utils, "model_trange", one_round, create=True):
+        return real(*args, **kwargs)
+
+
+def encode_picture(real: Real, patches: Any, grid: Any) -> Any:
     """The part of Qwen-VL that reads a picture in the prompt. It makes one token of several patches."""
     count = CUT_GRID**2
     if len(patches) <= count:
         return real(patches, grid)
     cuts.record(f"the text encoder saw a picture as {count} patches")
-    tokens = real(cuts.fewer_tokens(patches[None], count)[0], grid.new_tensor([[1, CUT_GRID, CUT_GRID]]))
-    return tokens[cuts.spread(len(tokens), len(patches) * len(tokens) // count)]
+
+    def repeated(tokens: Any) -> Any:
+        if not torch.is_tensor(tokens):
+            return type(tokens)(map(repeated, tokens))
+        return tokens[cuts.spread(len(tokens), len(patches) * len(tokens) // count)]
+
+    return repeated(
+        real(cuts.fewer_tokens(patches[None], count)[0], grid.new_tensor([[1, CUT_GRID, CUT_GRID]]))
+    )
 
 
-def tokenizer_for(family: str, make: Callable[..., Any], **options: Any) -> Any:
-    """Reading the vocabulary is a third of loading a stand-in, so its copies share that."""
-    key = repr((family, options["embedding_directory"]))
+def shared_tokenizer(make: Real, **options: Any) -> Any:
+    """Reading a vocabulary of ComfyUI's is a third of loading a stand-in, so its copies share that."""
+    if "<locals>" in make.__qualname__ or any(map(is_vocabulary, options["tokenizer_data"].values())):
+        return make(**options)
+    key = repr((make, options["embedding_directory"]))
     if key not in TOKENIZERS:
         TOKENIZERS[key] = make(**options)
     tokenizer = copy.copy(TOKENIZERS[key])
@@ -77,26 +104,33 @@ def tokenizer_for(family: str, make: Callable[..., Any], **options: Any) -> Any:
     return tokenizer
 
 
-def load(stub: Stub, embedding_directory: Any) -> Any:
-    # Where a family has several, ComfyUI tells them apart by the name of a weight.
-    names = families.row(stub).get("encoder", {}).values()
-    telling = {f"text_encoders.{name}.transformer.model.norm.weight": torch.zeros(1) for name in names}
-    target = families.model_config(stub).clip_target(telling)
-    target.tokenizer = functools.partial(tokenizer_for, stub.family, target.tokenizer)
-    options = dict.fromkeys(("offload_device", "initial_device"), building.DEVICE)
-    options["dtype"] = building.dtype_or_float32(comfy.model_management.text_encoder_dtype())
-    vocabularies = {name: letter_vocabulary() for name in families.row(stub).get("vocabularies", ())}
-    with building.without_weights():
-        clip = comfy.sd.CLIP(
-            target,
-            embedding_directory=embedding_directory,
-            tokenizer_data=vocabularies,
-            model_options=options,
-        )
-    building.fill(clip.cond_stage_model, stub.name)
-    for module in clip.cond_stage_model.modules():
-        if isinstance(module, comfy.sd1_clip.SDClipModel):
-            override(module.transformer, "forward", encode)
-        elif type(module).__name__ == "Qwen2VLVisionTransformer":
-            override(module, "forward", encode_picture)
-    return clip
+def is_vocabulary(value: Any) -> bool:
+    """Or a setting of one, such as its length."""
+    return not torch.is_tensor(value) or value.dtype == torch.uint8
+
+
+def cut_short(network: Any) -> None:
+    for part in network.modules():
+        if not isinstance(part, comfy.sd1_clip.SDClipModel) or not building.is_stand_in(part):
+            continue
+        override(part.transformer, "forward", encode)
+        if hasattr(part.transformer, "generate"):
+            override(part.transformer, "generate", generate)
+        for name, eyes in part.transformer.named_children():
+            if name == "visual":
+                override(eyes, "forward", encode_picture)
+    if building.is_stand_in(network):
+        override(network, "encode_token_weights", encode_prompt)
+
+
+def initialize(real: Real, *args: Any, **kwargs: Any) -> None:
+    """Of ComfyUI's CLIP."""
+    given, stub = wrapping.arguments(real, *args, **kwargs), Building.stub
+    if stub and given["target"]:
+        given["target"].tokenizer = functools.partial(shared_tokenizer, given["target"].tokenizer)
+        given["model_options"] = {**given["model_options"], "dtype": building.dtype_of_encoders()}
+    real(**given)
+    if (network := getattr(given["self"], "cond_stage_model", None)) is not None:
+        if stub:
+            building.fill(network, stub.name)  # a short outline may have reached only some of its parts
+        cut_short(network)

@@ -6,9 +6,9 @@ from typing import Any
 
 import torch
 
-from ..stand_ins import cuts
-from ..stand_ins.overriding import override
-from ..stand_ins.weights import Weight
+from . import cuts
+from .overriding import override
+from .weights import Weight
 
 SEEN = "_ct_blocks_seen"
 SHORTEST_ROW = 5
@@ -39,20 +39,22 @@ class Row:
         return result
 
 
-def may_be_skipped(block: Any) -> bool:
-    """Packs patch the blocks of ComfyUI's own models by their numbers."""
-    if type(block).__module__.startswith("comfy.") or "forward" in vars(block):
+def may_be_skipped(block: Any, is_patchable: bool) -> bool:
+    if (is_patchable and type(block).__module__.startswith("comfy.")) or "forward" in vars(block):
         return False
     return next(block.children(), None) is not None and any(isinstance(p, Weight) for p in block.parameters())
 
 
-def shorten_rows(network: Any) -> None:
+def shorten_rows(network: Any, is_patchable: bool = True) -> None:
+    """Packs patch the blocks of ComfyUI's diffusion models and encoders by their numbers."""
     for module in network.modules():
         is_new, vars(module)[SEEN] = SEEN not in vars(module), True
         if is_new and isinstance(module, (torch.nn.ModuleList, torch.nn.Sequential)):
             for _, alike in itertools.groupby(module, key=repr) if len(module) >= SHORTEST_ROW else ():
                 row = list(alike)
-                if len(set(map(id, row))) >= SHORTEST_ROW and all(map(may_be_skipped, row)):
+                if len(set(map(id, row))) >= SHORTEST_ROW and all(
+                    may_be_skipped(each, is_patchable) for each in row
+                ):
                     shared = Row(len(row))
                     for position, block in enumerate(row):
                         override(block, "forward", shared.forward, position)

@@ -1,0 +1,21 @@
+/* What ComfyUI's own example workflows show of each family. It goes into the rows of families(). */
+#ifndef CT_SUPPLY_TEMPLATES_H
+#define CT_SUPPLY_TEMPLATES_H
+
+#include "base/json.h"
+
+/* From those in the run's environment, once. */
+void templates_learn(void);
+/* From one, in the editor's format. A main file that no row knows adds a family, by its first word. */
+void template_learn(const json *template, const json *object_info);
+/*
+ * How the family's templates most often make a MODEL, CLIP, VAE, CONDITIONING, LATENT or SAMPLER:
+ * {class_type, slot, inputs: {name: value}, files: {input: {name, url, directory}}}. NULL if none does.
+ */
+json *template_source(const char *family, const char *type);
+/* The name of the family's usual text encoder in this position of a loader, or NULL. */
+const char *template_encoder(const char *family, size_t position);
+/* The type of the node that makes its empty latent. */
+const char *template_latent(const char *family);
+
+#endif
