@@ -1,4 +1,5 @@
 #include "smoke/generator.h"
+#include "supply/templates.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -421,7 +422,7 @@ use_outputs(const struct generator *generator, struct case_graph *graph, const j
 		graph->has_patch |= json_has(links, *type);
 	has_hooks |= graph->has_patch;
 	if (has_hooks && !graph->settings.skips_sampling && !graph->settings.lacked_family &&
-	    json_has(generator->core_types, "MODEL"))
+	    template_has_text(graph->settings.family) && json_has(generator->core_types, "MODEL"))
 		source_sampling(graph, links);
 	json_free(links);
 }

@@ -18,7 +18,6 @@
 #define SAMPLED_WIDTH 192
 #define SAMPLED_HEIGHT 64
 #define SIGMAS_STEPS 4
-#define LATENT_UNIT 8
 #define LATENT_SECONDS 2
 #define NUMBERS_PER_FRAME 7
 #define FIGURE_RED 0.75
@@ -127,6 +126,14 @@ image(struct case_graph *graph)
 	                       figure(graph, graph->settings.frames, FIGURE_RED), NULL);
 }
 
+static double
+in_steps(const struct input *input, int value)
+{
+	double step = fmax(1, json_number(input ? input->options : NULL, "step"));
+
+	return floor(value / step) * step;
+}
+
 /* Those of its widgets that the node has. */
 static json *
 empty_latent(struct case_graph *graph, int width, int height, int count)
@@ -138,11 +145,13 @@ empty_latent(struct case_graph *graph, int width, int height, int count)
 	const struct {
 		const char *name;
 		double value;
-	} sizes[] = {{"width", width},
-	             {"height", height},
-	             {"length", 1 + count * (length ? json_number(length->options, "step") : 0)},
-	             {"batch_size", length ? 1 : count},
-	             {"seconds", LATENT_SECONDS}};
+	} sizes[] = {
+	    {"width", in_steps(schema_find(&inputs, "width"), width)},
+	    {"height", in_steps(schema_find(&inputs, "height"), height)},
+	    {"length",
+	     length ? json_number(length->options, "min") + count * json_number(length->options, "step") : 0},
+	    {"batch_size", length ? 1 : count},
+	    {"seconds", LATENT_SECONDS}};
 
 	for (size_t i = 0; i < COUNT(sizes); i++) {
 		const struct input *input = schema_find(&inputs, sizes[i].name);
@@ -160,8 +169,7 @@ latent(struct case_graph *graph)
 	const struct case_settings *settings = &graph->settings;
 
 	graph->has_sizes = graph->has_latent = case_graph_takes_family(graph);
-	return empty_latent(graph, settings->width / LATENT_UNIT * LATENT_UNIT,
-	                    settings->height / LATENT_UNIT * LATENT_UNIT, settings->frames);
+	return empty_latent(graph, settings->width, settings->height, settings->frames);
 }
 
 static json *
@@ -297,6 +305,9 @@ source_link(struct case_graph *graph, const char *type)
 		source++;
 	if (source->make)
 		return source->make(graph);
+	if (same(type, "CLIP") && !template_has_text(graph->settings.family))
+		return case_graph_lack(graph,
+		                       strf("%s has no text encoder", family_title(graph->settings.family)));
 	if (template_source(graph->settings.family, type))
 		return as_in_templates(graph, template_source(graph->settings.family, type));
 	if (!source->input)

@@ -51,6 +51,12 @@ family_of_main_file(const json *model)
 	return word;
 }
 
+static bool
+is_main_file(const json *model)
+{
+	return any_word(same, json_string(model, "directory"), WORDS("checkpoints", "diffusion_models"));
+}
+
 /* NULL if it has several. */
 static const char *
 only_family(const json *nodes)
@@ -61,12 +67,9 @@ only_family(const json *nodes)
 	JSON_EACH (node, nodes) {
 		JSON_EACH (value, json_get(node, "widgets_values")) {
 			const json *model = model_named(node, json_as_string(value));
-			if (!any_word(same, json_string(model, "directory"),
-			              WORDS("checkpoints", "diffusion_models")))
-				continue;
-			const char *family = family_of_main_file(model);
-			has_several |= !family || (found && !same(found, family));
-			found = family;
+			const char *family = is_main_file(model) ? family_of_main_file(model) : NULL;
+			has_several |= family && found && !same(found, family);
+			found = text_or(family, found);
 		}
 	}
 	return has_several ? NULL : found;
@@ -79,9 +82,9 @@ member(json *object, const char *key, json *(*make)(void))
 }
 
 static void
-note_sign(const struct template *template, const char *field, const char *sign)
+note_sign(json *row, const char *field, const char *sign)
 {
-	json *signs = member(template->row, field, json_new_array);
+	json *signs = member(row, field, json_new_array);
 
 	if (sign && !json_includes(signs, sign))
 		json_add_string(signs, sign);
@@ -144,14 +147,16 @@ learn_loader(const struct template *template, const json *node, const struct wid
 	for (const struct widget *widget = widgets->items; widget < widgets->items + widgets->count;
 	     widget++) {
 		const char *value = json_as_string(widget->value), *input = widget->input.name;
-		if (file_kind_of(value) == FILE_MODEL && !model_named(node, value))
+		json *model = model_named(node, value);
+		if (file_kind_of(value) == FILE_MODEL &&
+		    (!model || (is_main_file(model) && !family_of_main_file(model))))
 			return;
-		if (file_kind_of(value) == FILE_MODEL)
-			json_set(json_get(source, "files"), input, json_share(model_named(node, value)));
+		if (model)
+			json_set(json_get(source, "files"), input, json_share(model));
 		if (value)
 			json_set_string(json_get(source, "inputs"), input, value);
 	}
-	note_sign(template, "encoder_types", json_string(json_get(source, "inputs"), "type"));
+	note_sign(template->row, "encoder_types", json_string(json_get(source, "inputs"), "type"));
 	vote(template, type, source,
 	     feeds_maker_of(template, links, same(type, "CLIP") ? "CONDITIONING" : "IMAGE") ? MAIN_USE_VOTES
 	                                                                                    : 1);
@@ -169,12 +174,12 @@ learn_node(const struct template *template, const json *node)
 	for (size_t i = 0; i < inputs.count; i++)
 		sockets += inputs.items[i].required && !inputs.items[i].widget;
 	if (family_of_name(type).name && json_has(template->object_info, type))
-		note_sign(template, "nodes", type);
+		note_sign(template->row, "nodes", type);
 	for (size_t slot = 0; !sockets && inputs.count && slot < json_count(json_get(node, "outputs"));
 	     slot++)
 		learn_loader(template, node, &widgets, slot);
 	if (!sockets && gives(template, node, "LATENT") && starts_with(type, "Empty")) {
-		note_sign(template, "latents", type);
+		note_sign(template->row, "latents", type);
 		vote(template, "LATENT", source_new(type, 0), 1);
 	}
 	if (sockets == 1 && schema_find(&inputs, "clip") &&
@@ -209,6 +214,10 @@ templates_learn(void)
 	glob_t found;
 
 	is_done = true;
+	JSON_EACH_KEY (type, schema, python ? registered_schemas() : NULL)
+		if (starts_with(type, "Empty") && contains(type, "Latent") && family_of_name(type).name &&
+		    !starts_with(json_string(schema, "python_module"), "custom_nodes"))
+			note_sign(json_get(families(), family_of_name(type).name), "latents", type);
 	if (!python || glob(strf("%s/" TEMPLATES, path_parent(path_parent(python))), 0, NULL, &found) != 0)
 		return;
 	for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -252,4 +261,14 @@ template_latent(const char *family)
 	/* A sampler gives this one the channels and dimensions of its model. */
 	return json_string_or(template_source(family, "LATENT"), "class_type",
 	                      text_or(listed, "EmptyLatentImage"));
+}
+
+bool
+template_has_text(const char *family)
+{
+	const json *row = json_get(families(), family);
+
+	return template_source(family, "CLIP") ||
+	       (json_has(row, "encoders") ? json_count(json_get(row, "encoders")) > 0
+	                                  : !template_source(family, "MODEL"));
 }

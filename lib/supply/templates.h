@@ -17,5 +17,7 @@ json *template_source(const char *family, const char *type);
 const char *template_encoder(const char *family, size_t position);
 /* The type of the node that makes its empty latent. */
 const char *template_latent(const char *family);
+/* Whether it takes a prompt, and so has a text encoder. */
+bool template_has_text(const char *family);
 
 #endif

@@ -4,9 +4,10 @@ import functools
 from typing import Any
 
 import comfy.latent_formats
+import torch
 from comfy.patcher_extension import CallbacksMP, WrappersMP
 
-from . import building, denoising, own_samplers, shrinking, steps, stubs, whole_networks
+from . import blocks, building, denoising, own_samplers, shrinking, steps, stubs, whole_networks
 from .overriding import override
 
 
@@ -20,6 +21,12 @@ def cut_short(patcher: Any) -> None:
     if type(model.latent_format) is comfy.latent_formats.LatentFormat:
         whole_networks.cut_short(model.diffusion_model)
         return
+    # What prepares the text runs before the sampling, on all of its tokens. The main blocks lie in rows.
+    for part in (
+        model.diffusion_model.children() if hasattr(model.diffusion_model, "preprocess_text_embeds") else ()
+    ):
+        if not isinstance(part, torch.nn.ModuleList):
+            blocks.shorten_rows(part, is_patchable=False)
     limits = shrinking.limits_for(model)
     override(model, "_apply_model", denoising.apply_model, limits)
     override(model.diffusion_model, "forward", own_samplers.forward, limits)
