@@ -61,6 +61,8 @@ awkward_add_context(struct varying *varying)
 
 	if (contains(hidden, "\"UNIQUE_ID\""))
 		ADD_CHANGED(varying, in_subgraph, true, "with an id as inside a subgraph");
+	if (varying->base.has_reference)
+		ADD_CHANGED(varying, without_reference, true, "without a reference picture in the prompt");
 	bare.without_pnginfo = true;
 	if (contains(hidden, "\"EXTRA_PNGINFO\""))
 		settings_add(&varying->list, bare,

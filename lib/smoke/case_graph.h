@@ -18,7 +18,7 @@ struct case_graph {
 	bool has_image, has_mask;
 	bool has_patch; /* the node returns a model, a guider or a sampler */
 	bool has_sizes; /* a picture, mask or latent of the settings's size */
-	bool has_models;
+	bool has_models, has_reference;
 	bool shares_model; /* from a loader of ComfyUI's, whose result the next prompt finds in the cache */
 	bool has_made_up_text, has_latent, names_stand_in, is_sampled; /* as in a case_record */
 	bool has_own_loader; /* a node of the pack has a list of models */

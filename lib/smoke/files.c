@@ -213,20 +213,19 @@ smoke_files_repair(bool wholly)
 void
 smoke_files_drop_previews(void)
 {
-	for (const char *const *place = WORDS("temp", "output/latents"); *place; place++) {
-		char *folder = strf("%s/%s", tree, *place);
-		struct list names = folder_names(folder);
-		LIST_EACH (name, names) {
-			char *relative = strf("%s/%s", *place, name), *path = strf("%s/%s", folder, name);
-			if (starts_with(name, "ComfyUI_") && !json_has(found, relative))
-				file_remove(path);
-			free(relative);
-			free(path);
-			free((char *)name);
-		}
-		free(names.items);
-		free(folder);
+	char *folder = strf("%s/temp", tree);
+	struct list names = folder_names(folder);
+
+	LIST_EACH (name, names) {
+		char *relative = strf("temp/%s", name), *path = strf("%s/%s", folder, name);
+		if (starts_with(name, "ComfyUI_") && !json_has(found, relative))
+			file_remove(path);
+		free(relative);
+		free(path);
+		free((char *)name);
 	}
+	free(names.items);
+	free(folder);
 }
 
 void

@@ -42,7 +42,7 @@ struct case_settings {
 	bool avoids_zero;  /* for numbers, where that is the default; and 1 for whole ones */
 	bool keeps_sizes;  /* the large defaults of widgets for a width, a height or a count of frames */
 	bool skips_sampling, is_abridged;
-	bool in_subgraph, without_pnginfo;
+	bool in_subgraph, without_pnginfo, without_reference;
 	size_t model_rank; /* which of the files in its list of models */
 	int makers_passed; /* how many of the pack's makers of each of its inputs */
 	const char *loader_on_next_file;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "graph/links.h"
 #include "smoke/model_choices.h"
+#include "supply/families.h"
 #include "supply/templates.h"
 
 #define NUMBER json_object_new_int
@@ -17,6 +18,8 @@
 /* Its latent has no two axes of one length, so that mixing them up shows. */
 #define SAMPLED_WIDTH 192
 #define SAMPLED_HEIGHT 64
+#define REFERENCE_WIDTH 64
+#define REFERENCE_HEIGHT 112
 #define SIGMAS_STEPS 4
 #define LATENT_SECONDS 2
 #define NUMBERS_PER_FRAME 7
@@ -205,10 +208,32 @@ encoded(struct case_graph *graph, const char *text)
 	return case_graph_core_with(graph, node, 0, values);
 }
 
+/* The same in each case, whatever pictures its node gets. */
+static json *
+reference(struct case_graph *graph)
+{
+	json *picture =
+	    case_graph_core(graph, "ImageScale", 0, "image",
+	                    case_graph_core(graph, "LoadImage", 0, "image", TEXT(EXAMPLE), NULL), "width",
+	                    NUMBER(REFERENCE_WIDTH), "height", NUMBER(REFERENCE_HEIGHT), NULL);
+
+	return case_graph_core(graph, "VAEEncode", 0, "pixels", picture, "vae", source_link(graph, "VAE"),
+	                       NULL);
+}
+
+/* Many patches for a model that edits pictures act only on the reference. */
 static json *
 conditioning(struct case_graph *graph)
 {
-	return encoded(graph, "a red house");
+	json *prompt = encoded(graph, "a red house");
+
+	graph->has_reference = template_has_reference(graph->settings.family) &&
+	                       !graph->settings.without_reference &&
+	                       case_graph_offers(graph, "LoadImage", "image", EXAMPLE);
+	if (!graph->has_reference)
+		return prompt;
+	return case_graph_core(graph, REFERENCE_NODE, 0, "conditioning", prompt, "latent", reference(graph),
+	                       NULL);
 }
 
 json *
@@ -375,7 +400,7 @@ source_sampling(struct case_graph *graph, const json *links)
 		sampled = sample(graph, NULL, after(graph, sample(graph, links, after(graph, sampled))));
 	const char *id = copy_string(link_source(sampled));
 
-	json_free(case_graph_core(graph, "SaveLatent", 0, "samples", sampled, NULL));
+	json_free(case_graph_core(graph, "PreviewAny", 0, "source", sampled, NULL));
 	graph->is_sampled = true;
 	return id;
 }

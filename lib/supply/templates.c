@@ -194,6 +194,15 @@ learn_node(const struct template *template, const json *node)
 	free(inputs.items);
 }
 
+static bool
+has_node(const json *nodes, const char *type)
+{
+	JSON_EACH (node, nodes)
+		if (same(json_string(node, "type"), type))
+			return true;
+	return false;
+}
+
 void
 template_learn(const json *saved, const json *object_info)
 {
@@ -203,6 +212,12 @@ template_learn(const json *saved, const json *object_info)
 	template.row = template.family ? json_get(families(), template.family) : NULL;
 	JSON_EACH (node, template.row ? nodes : NULL)
 		learn_node(&template, node);
+	if (template.row) {
+		json_set_number(template.row, "templates", json_number(template.row, "templates") + 1);
+		json_set_number(template.row, "with_reference",
+		                json_number(template.row, "with_reference") +
+		                    has_node(nodes, REFERENCE_NODE));
+	}
 	json_free(nodes);
 }
 
@@ -271,4 +286,12 @@ template_has_text(const char *family)
 	return template_source(family, "CLIP") ||
 	       (json_has(row, "encoders") ? json_count(json_get(row, "encoders")) > 0
 	                                  : !template_source(family, "MODEL"));
+}
+
+bool
+template_has_reference(const char *family)
+{
+	const json *row = json_get(families(), family);
+
+	return 2 * json_number(row, "with_reference") > json_number(row, "templates");
 }

@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+#define REFERENCE_NODE "ReferenceLatent"
+
 /* From those in the run's environment, once. */
 void templates_learn(void);
 /* From one, in the editor's format. A main file that no row knows adds a family, by its first word. */
@@ -19,5 +21,7 @@ const char *template_encoder(const char *family, size_t position);
 const char *template_latent(const char *family);
 /* Whether it takes a prompt, and so has a text encoder. */
 bool template_has_text(const char *family);
+/* Whether most of its templates edit a picture, which REFERENCE_NODE adds to the prompt. */
+bool template_has_reference(const char *family);
 
 #endif

@@ -46,8 +46,11 @@ class Handler(BaseHTTPRequestHandler):
             place = f"http://localhost:{other.server_port}{path}"
             return self.answer(302, Location=place, X_Linked_Size=file.stat().st_size)
         span = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
-        data = file.read_bytes()
-        return self.answer(206, data[int(span[1]) : int(span[2]) + 1]) if span else self.answer(200, data)
+        with file.open("rb") as data:
+            data.seek(int(span[1]) if span else 0)
+            return self.answer(
+                206 if span else 200, data.read(int(span[2]) + 1 - int(span[1]) if span else -1)
+            )
 
     do_HEAD = do_GET
 

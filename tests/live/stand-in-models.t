@@ -10,7 +10,7 @@ of() {
 # shows WORKFLOW WIDTH HEIGHT
 shows() {
 	of "$1" '[.status, .error, .findings]' '["pass",null,[]]'
-	picture=$(jq -r --arg name "$1" '.workflows[] | select(.name == $name) | .outputs[0].path' run/results.json)
+	picture=$(jq -r --arg name "$1" '.workflows[] | select(.name == $name) | [.outputs[].path | select(endswith(".png"))][0]' run/results.json)
 	size=$(od -An -tu1 -j16 -N8 "run/$picture" | awk 'NF { print $3 * 256 + $4, $7 * 256 + $8 }')
 	equal "$size" "$2 $3"
 }
@@ -27,6 +27,8 @@ check "a patch changes the picture, and one that does nothing does not" shows pa
 check "image to image and inpainting keep the picture" shows inpaint 512 384
 check "an upscaler has the scale of its name" shows upscaler 1200 400
 check "a vision encoder has ViT-H's tokens and width" shows vision_encoder 256 256
+check "a sound has the length of its latent" of sound '[.status, .error]' '["pass",null]'
+check "a model of picture and sound gives both, with the usual encoder for one of no known name" shows joint 512 320
 
 cuts() {
 	of sdxl '.cuts | sort' "$(jq -nc '[

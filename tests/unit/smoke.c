@@ -108,19 +108,19 @@ test_producers(void)
 {
 	struct producers *producers = producers_open(
 	    parse("{'A':{'output':['PIPE']},'B':{'output':['PIPE']}}"), parse("['A','B']"), NULL);
-	struct generator before = producers_generator(producers, "wan");
+	struct generator before = producers_generator(producers, "wan2");
 
-	ok(!producers_drop(producers, "wan", "LoadImage", "raised"),
+	ok(!producers_drop(producers, "wan2", "LoadImage", "raised"),
 	   "a node of ComfyUI's is no producer to drop");
-	ok(producers_drop(producers, "wan", "A", "A raised"), "a producer that fails is dropped");
-	is(producer_of_pipes(producers_generator(producers, "wan")), "B", "the next one takes its place");
+	ok(producers_drop(producers, "wan2", "A", "A raised"), "a producer that fails is dropped");
+	is(producer_of_pipes(producers_generator(producers, "wan2")), "B", "the next one takes its place");
 	is(producer_of_pipes(producers_generator(producers, "sd15")), "A",
 	   "it still serves the other families");
 	is(producer_of_pipes(before), "A", "and the nodes that have run with it");
-	producers_drop(producers, "wan", "B", "B raised");
-	is(producer_of_pipes(producers_generator(producers, "wan")), "none",
+	producers_drop(producers, "wan2", "B", "B raised");
+	is(producer_of_pipes(producers_generator(producers, "wan2")), "none",
 	   "a type can lose all its producers");
-	is(producers_why_lost(producers, "wan", "PIPE"), "A raised", "the first one says why");
+	is(producers_why_lost(producers, "wan2", "PIPE"), "A raised", "the first one says why");
 }
 
 static struct settings_list
@@ -198,11 +198,12 @@ test_models(void)
 	struct generator generator = producers_generator(producers, "sd15");
 	struct settings_list list = variations_of(&generator, NULL);
 
-	is(chosen(shared, "wan", 0), "wan_2.1_vae.safetensors",
+	is(chosen(shared, "wan2", 0), "wan_2.1_vae.safetensors",
 	   "a loader first gets the outline for its family");
-	is(chosen(shared, "wan", 2), "ct-smoke-wan2.safetensors", "and the family's stub after all outlines");
+	is(chosen(shared, "wan2", 2), "ct-smoke-wan2.safetensors",
+	   "and the family's stub after all outlines");
 	is(chosen(shared, NULL, 2), "ct-smoke-blank.safetensors", "or blank weights, if its family has none");
-	is(chosen("['None','a.pth']", "wan", 0), "none", "a first choice that is no file stays");
+	is(chosen("['None','a.pth']", "wan2", 0), "none", "a first choice that is no file stays");
 	is(list.count == 1 ? list.items[0].words : "", "with Load's precision = \"fp16\"",
 	   "a loader feeds in float32, and its other choices are variations of the node that it feeds");
 	producers_drop(producers, "sd15", "Load", "Load raised");

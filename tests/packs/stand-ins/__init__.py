@@ -79,6 +79,18 @@ class ProbePicture(Node):
         return (image[-1:],)
 
 
+class ProbeSound(Node):
+    INPUTS = {"audio": "AUDIO", "seconds": "FLOAT"}
+    RETURN_TYPES = ("AUDIO",)
+
+    def run(self, audio, seconds):
+        wave = audio["waveform"]
+        assert wave.shape[:2] == (1, 2), wave.shape
+        assert abs(wave.shape[2] / audio["sample_rate"] - seconds) < 0.15, wave.shape
+        assert 0.01 < wave.std() < 0.5 and wave.abs().max() <= 1, "the sound is silent or out of range"
+        return (audio,)
+
+
 class ProbeDifference(Node):
     """Bounds the mean difference of two pictures, in levels of 255."""
 

@@ -81,6 +81,10 @@ def of_value(value: Any, depth: int = DEEPEST, most: int = MOST_VALUES) -> dict[
     }
     if type(value) is sys.modules["torch"].Tensor:
         summary.update(of_tensor(value, most))
+    elif depth and type(value).__module__ == "comfy.nested_tensor":  # a latent of picture and sound
+        summary.update(
+            length=len(value.tensors), members=of_value(list(value.tensors), depth, most)["members"]
+        )
     elif type(value) is str:
         value = UNSTABLE.sub("…", masking.masked(value[:LONGEST_TEXT]))
         checksum = zlib.crc32(value.encode(errors="replace"))

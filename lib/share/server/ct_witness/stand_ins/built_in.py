@@ -48,7 +48,12 @@ def of_network(row: Row) -> Shapes:
         raise rows.NoRow("is of a family that ct has no stand-in for")
     if not (model_class := rows.model_class(row)):
         raise rows.NoRow(f"needs a ComfyUI that knows {row.get('title', row['class'])}")
-    return listed(row) or constructed(model_class, json.dumps(row.get("network", {})))
+    try:
+        return listed(row) or constructed(model_class, json.dumps(row.get("network", {})))
+    except Exception:
+        if row.get("is_learned"):  # its constructor has no defaults
+            raise rows.NoRow("is of a family that ct has no stand-in for") from None
+        raise
 
 
 def prefixed(prefix: str, shapes: Shapes) -> Shapes:

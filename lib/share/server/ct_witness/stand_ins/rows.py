@@ -43,7 +43,7 @@ def plain_family(key: str) -> Row:
     row = table("families.json")["families"].get(key)
     if row is None:
         classes = (each.__name__ for each in comfy.supported_models.models if each.__name__.lower() == key)
-        return {"title": key, "class": next(classes, None)}
+        return {"title": key, "class": next(classes, None), "is_learned": True}
     return changed({**plain_family(row["like"]), "variants": ()}, row) if "like" in row else dict(row)
 
 
