@@ -18,7 +18,7 @@ check "a model that takes no prompt is not sampled" first Hunyuan3DSoften '[.fam
 check "only the node of a family without a stand-in does not run" \
 	json run/steps/smoke.json '[.facts.nodes[] | select(.reason) | .why | test("Kolors")]' '[true]'
 check "a patch that acts only on a reference picture shows its fault, and no other has one" \
-	json run/steps/smoke.json '[.findings[] | [.rule, .node]]' '[["state-kept","KleinEcho"]]'
+	json run/steps/smoke.json '[.findings[] | [.rule, (.message | test("KleinEcho"))]]' '[["state-kept",true]]'
 
 templates() {
 	TMPDIR=$scratch ONLY='3d_hunyuan3d_image_to_model audio_ace_step_1_5_split image_flux2_fp8 sd3.5_large_blur' \
@@ -33,7 +33,7 @@ mkdir -p hub/org/chroma other/lib
 	hub/org/chroma/Chroma1-HD-fp8mixed.safetensors 2>chroma.log
 : >requests
 python3 "$root/tests/lib/hub.py" hub requests >ports 2>hub.log &
-wait_for test -s ports
+within 20 test -s ports
 read -r hub_port _ <ports
 export HF_ENDPOINT="http://127.0.0.1:$hub_port" HF_HOME="$scratch/hf"
 
