@@ -51,6 +51,9 @@ def without_weights(stub: Stub) -> Iterator[None]:
         changes.enter_context(
             mock.patch.object(patchers, "CoreModelPatcher", patchers.ModelPatcher, create=True)
         )
+        # A short outline looks small enough to be built on the card.
+        for choice in ("unet_inital_load_device", "text_encoder_initial_device"):
+            changes.enter_context(mock.patch.object(comfy.model_management, choice, lambda *args: DEVICE))
         changes.enter_context(NoAllocation())
         yield
 
