@@ -49,6 +49,9 @@ LIBRARY += lib/browser/static_capture.o
 LIBRARY += lib/browser/throws.o
 LIBRARY += lib/browser/video.o
 
+LIBRARY += lib/api/checker.o
+LIBRARY += lib/api/history.o
+
 LIBRARY += lib/cover/coverage.o
 LIBRARY += lib/cover/pack_nodes.o
 LIBRARY += lib/cover/uses.o
@@ -115,10 +118,10 @@ LIBRARY += lib/install/cache.o
 LIBRARY += lib/install/comfyui.o
 LIBRARY += lib/install/facts.o
 LIBRARY += lib/install/frontend.o
-LIBRARY += lib/install/line_tracer.o
 LIBRARY += lib/install/manager.o
 LIBRARY += lib/install/models.o
 LIBRARY += lib/install/node_map.o
+LIBRARY += lib/install/own_tools.o
 LIBRARY += lib/install/package_log.o
 LIBRARY += lib/install/packs.o
 LIBRARY += lib/install/python.o
@@ -148,6 +151,7 @@ LIBRARY += lib/job/vram.o
 LIBRARY += lib/jq/assertion.o
 LIBRARY += lib/jq/strict_filter.o
 
+LIBRARY += lib/judge/api.o
 LIBRARY += lib/judge/cache_misses.o
 LIBRARY += lib/judge/calls.o
 LIBRARY += lib/judge/card_faults.o

@@ -1,5 +1,6 @@
 # Each is built from the file of its name in src.
 
+PROGRAMS += bin/ct-api
 PROGRAMS += bin/ct-browser
 PROGRAMS += bin/ct-construct
 PROGRAMS += bin/ct-convert

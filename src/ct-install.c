@@ -8,9 +8,9 @@
 #include "install/cache.h"
 #include "install/facts.h"
 #include "install/frontend.h"
-#include "install/line_tracer.h"
 #include "install/models.h"
 #include "install/node_map.h"
+#include "install/own_tools.h"
 #include "install/update.h"
 #include "judge/package_changes.h"
 #include "run/installed_code.h"
@@ -113,7 +113,7 @@ install(struct step *step)
 		judge_package_changes(env.package_changes, plan()->pack.name, step->findings);
 		facts.node_map = node_map_install(comfyui.folder, facts.python);
 	}
-	facts.line_tracer = line_tracer_install(&facts);
+	own_tools_install(&facts);
 	installation_save(step->facts, &facts);
 	frontend_install(&facts);
 	assets_copy_inputs(comfyui.folder);

@@ -19,6 +19,7 @@ static const struct record_key keys[] = {
 	KEY(installation, comfyui_commit), KEY(installation, frontend_version), KEY(installation, python_version),
 	KEY(installation, comfyui_dir), KEY(installation, custom_nodes_dir), KEY(installation, pack_dir),
 	KEY(installation, python), KEY(installation, node_map), KEY(installation, line_tracer),
+	OPTIONAL_KEY(installation, type_checker),
 	KEY(installation, dependencies),
 	KEY(installation, packages_before), KEY(installation, packages),
 	KEY(installation, pack_changed_environment), KEY(installation, models_protection),

@@ -20,6 +20,7 @@ struct installation {
 	} torch_triple;
 	const char *comfyui_dir, *custom_nodes_dir, *pack_dir, *python, *node_map;
 	const char *line_tracer;          /* the folder of coverage.py, if it could be had */
+	const char *type_checker;         /* the program ty, likewise, and if the api level is planned */
 	struct list dependencies;         /* the folders of the other packs */
 	json *packages_before, *packages; /* {name: version}, without the packs and with them */
 	bool pack_changed_environment;

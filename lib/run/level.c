@@ -51,6 +51,8 @@ const struct level_info levels[LEVEL_COUNT] = {
 	[LEVEL_JAVASCRIPT] = {"javascript", "the pack's scripts load and keep to themselves", .guard = GUARD_ON,
 		.needs = RESOURCE_SERVER, .browser = BROWSER_ALWAYS, .runs_scripts = true,
 		.command = {"ct-lint", "javascript"}},
+	[LEVEL_API] = {"api", "what the pack uses of ComfyUI, Python and its libraries exists", .guard = GUARD_ON,
+		.needs = RESOURCE_SERVER, .by_default = true, .explains_failures = true, .command = {"ct-api"}},
 	[LEVEL_INSTANTIATION] = {"instantiation", "every node can be constructed", .guard = GUARD_ON,
 		.needs = RESOURCE_SERVER, .by_default = true, .command = {"ct-construct"}},
 	[LEVEL_STATIC_CAPTURE] = {"static_capture", "a picture of each workflow before it runs",

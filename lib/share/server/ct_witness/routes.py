@@ -79,6 +79,16 @@ def add(server: Any) -> None:
 
         return reply(of_node(sys.modules["nodes"].NODE_CLASS_MAPPINGS[await request.json()]))
 
+    async def api_files(request: Any) -> Any:
+        from .api.examining import files
+
+        return reply(files(**await request.json()))
+
+    async def api_examine(request: Any) -> Any:
+        from .api.examining import examine
+
+        return reply(examine(**await request.json()))
+
     async def digest_nodes(request: Any) -> Any:
         return reply(digests.of_nodes(**await request.json()))
 
@@ -95,6 +105,8 @@ def add(server: Any) -> None:
     server.routes.post("/ct/digests")(digest_nodes)
     server.routes.post("/ct/folders")(folders)
     server.routes.post("/ct/reading")(reading)
+    server.routes.post("/ct/api/files")(api_files)
+    server.routes.post("/ct/api/examine")(api_examine)
     server.routes.post("/ct/guard")(switch_guard_on)
     server.routes.post("/ct/construct")(construct)
     server.routes.post("/ct/validate")(validate)

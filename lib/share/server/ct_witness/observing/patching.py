@@ -14,6 +14,7 @@ from . import facts, origins
 from .origins import Place, is_a, namespace
 
 ABSENT = object()
+PATCHED: list[tuple[str, Place]] = []
 
 
 @dataclass
@@ -121,6 +122,7 @@ class Core:
         scripts = glob.glob(glob.escape(origins.PACKS) + "*/prestartup_script.py")
         try:
             for target, place in self.patches(pack, search_new=bool(pack) or len(scripts) > 1):
+                PATCHED.append((target, place))
                 during = "import" if pack else "prestartup"
                 facts.record("boot", "patched", target=target, during=during, **place._asdict())
         except Exception as error:  # packs leave odd things in modules, and the boot must go on
