@@ -1,6 +1,7 @@
 #include "judge/api.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/record.h"
 #include "base/text.h"
@@ -172,12 +173,20 @@ is_said(const json *findings, struct finding finding)
 	return false;
 }
 
+static const char *
+last_part(const char *name)
+{
+	return strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+}
+
+/* An import may span lines. */
 static bool
 has_stopped_load(const struct api_evidence *evidence, const struct api_fact *fact)
 {
 	FINDING_EACH (earlier, evidence->reported)
 		if (earlier.severity == SEVERITY_ERROR && same(earlier.file, fact->file) &&
-		    earlier.line == fact->line)
+		    (earlier.line == fact->line ||
+		     contains(earlier.message, strf("'%s'", last_part(fact->name)))))
 			return true;
 	return false;
 }

@@ -108,6 +108,30 @@ unused_waivers(const struct run_outcome *run, const json *waived, json *met)
 	return warnings;
 }
 
+/* A warning of api gives way to the exception that a node raised there, which has a traceback. */
+static void
+drop_warnings_that_were_met(const struct run_outcome *run)
+{
+	json *raised = json_new_array(), *of_api = NULL, *rest = json_new_array();
+
+	for (size_t i = 0; i < run->level_count; i++) {
+		if (level_named(json_string(run->levels[i].planned, "name")) == LEVEL_API)
+			of_api = run->levels[i].record;
+		FINDING_EACH (finding, json_get(run->levels[i].record, "findings"))
+			if (finding.traceback)
+				json_add(raised, json_share(finding.document));
+	}
+	for (size_t i = 0; i < run->workflow_count; i++)
+		if (run->workflows[i].status == STATUS_FAIL)
+			json_add(raised, json_share(run->workflows[i].record));
+	FINDING_EACH (finding, json_get(of_api, "findings"))
+		if (finding.severity == SEVERITY_ERROR ||
+		    !findings_have_place(raised, finding.file, finding.line, SEVERITY_WARNING))
+			json_add(rest, json_share(finding.document));
+	if (of_api)
+		json_set(of_api, "findings", rest);
+}
+
 static json *
 describe_run(const struct run_outcome *run)
 {
@@ -118,6 +142,7 @@ describe_run(const struct run_outcome *run)
 
 	gather_waived(run->levels, run->level_count, waived, met);
 	gather_waived(run->workflows, run->workflow_count, waived, met);
+	drop_warnings_that_were_met(run);
 	for (size_t i = 0; i < run->level_count; i++)
 		json_add(level_entries, describe_level(&run->levels[i]));
 	for (size_t i = 0; i < run->workflow_count; i++)

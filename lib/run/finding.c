@@ -147,3 +147,12 @@ finding_of_same_cause(const json *findings, json *finding)
 			return other;
 	return NULL;
 }
+
+bool
+findings_have_place(const json *findings, const char *file, long line, enum severity least)
+{
+	FINDING_EACH (finding, findings)
+		if (line && finding.line == line && same(finding.file, file) && finding.severity >= least)
+			return true;
+	return false;
+}

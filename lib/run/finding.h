@@ -49,6 +49,8 @@ const char *severity_name(enum severity severity);
 bool findings_share_cause(json *a, json *b);
 /* The first of the findings that shares its cause with this one, or NULL. */
 json *finding_of_same_cause(const json *findings, json *finding);
+/* Whether one of the findings is at that line of the pack, and at least so severe. */
+bool findings_have_place(const json *findings, const char *file, long line, enum severity least);
 /* The first error's message, and how many more there are; NULL without an error. */
 const char *findings_sum_up(const json *findings);
 /* "file:line: severity: message [rule]" */

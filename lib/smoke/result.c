@@ -128,6 +128,18 @@ what_is_missing(const struct smoke_verdict *verdict)
 	return NULL;
 }
 
+static json *
+without_errors_of_api(const json *findings)
+{
+	const json *of_api = step_load(LEVEL_API).findings;
+	json *rest = json_new_array();
+
+	FINDING_EACH (finding, findings)
+		if (!findings_have_place(of_api, finding.file, finding.line, SEVERITY_ERROR))
+			json_add(rest, json_share(finding.document));
+	return rest;
+}
+
 int
 smoke_result_publish(struct step *step)
 {
@@ -141,7 +153,7 @@ smoke_result_publish(struct step *step)
 		die(EXIT_TOOL, "%s/" CASE_FILE " is damaged: %s", rundir_name, damage);
 	remove_workflows(json_count(verdict.findings));
 	smoke_result_save_workflows(&verdict, "nodes");
-	step->findings = verdict.findings;
+	step->findings = without_errors_of_api(verdict.findings);
 	json_set_string(step->facts, "guard", verdict.pack.guard);
 	step->is_preview = is_preview(&verdict);
 	smoke_result_describe_nodes(&verdict, step->facts,

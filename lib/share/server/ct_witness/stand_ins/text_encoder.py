@@ -20,7 +20,6 @@ CUT_TOKENS = 32
 CUT_GRID = 8
 WRITTEN_TOKENS = 3
 LETTERS = range(65, 91)  # tokens that each vocabulary has
-TOKENIZERS: dict[str, Any] = {}
 
 
 def with_fewer_tokens(inputs: dict[Any, Any]) -> dict[Any, Any]:
@@ -90,15 +89,19 @@ def encode_picture(real: Real, patches: Any, grid: Any) -> Any:
     )
 
 
+@functools.lru_cache(maxsize=2)  # each takes about 100 MB
+def read_tokenizer(make: Real, embedding_folders: tuple[str, ...]) -> Any:
+    return make(embedding_directory=list(embedding_folders) or None, tokenizer_data={})
+
+
 def shared_tokenizer(make: Real, **options: Any) -> Any:
     """Reading a vocabulary of ComfyUI's is a third of loading a stand-in, so its copies share that."""
-    if "<locals>" in make.__qualname__ or any(map(is_vocabulary, options["tokenizer_data"].values())):
+    is_plain = "<locals>" not in make.__qualname__ and not isinstance(options["embedding_directory"], str)
+    if not is_plain or any(map(is_vocabulary, options["tokenizer_data"].values())):
         return make(**options)
-    key = repr((make, options["embedding_directory"]))
-    if key not in TOKENIZERS:
-        TOKENIZERS[key] = make(**options)
-    tokenizer = copy.copy(TOKENIZERS[key])
-    for name, part in vars(TOKENIZERS[key]).items():
+    shared = read_tokenizer(make, tuple(options["embedding_directory"] or ()))
+    tokenizer = copy.copy(shared)
+    for name, part in vars(shared).items():
         if isinstance(part, comfy.sd1_clip.SDTokenizer):
             setattr(tokenizer, name, copy.copy(part))
     return tokenizer
