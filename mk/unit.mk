@@ -1,5 +1,6 @@
 # Each is built from the C file of its name.
 
+UNIT_TESTS += tests/unit/api.test
 UNIT_TESTS += tests/unit/base.test
 UNIT_TESTS += tests/unit/browser.test
 UNIT_TESTS += tests/unit/config.test

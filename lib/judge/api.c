@@ -179,14 +179,14 @@ last_part(const char *name)
 	return strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
 }
 
-/* An import may span lines. */
+/* An import may span lines, and lack several names. */
 static bool
 has_stopped_load(const struct api_evidence *evidence, const struct api_fact *fact)
 {
 	FINDING_EACH (earlier, evidence->reported)
 		if (earlier.severity == SEVERITY_ERROR && same(earlier.file, fact->file) &&
-		    (earlier.line == fact->line ||
-		     contains(earlier.message, strf("'%s'", last_part(fact->name)))))
+		    (fact->kind == API_MISSING ? contains(earlier.message, strf("%s'", last_part(fact->name)))
+		                               : earlier.line == fact->line))
 			return true;
 	return false;
 }

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import subprocess
 import tempfile
 import threading
 import time
@@ -23,12 +24,12 @@ def new_folder(scratch):
 class Run:
     """One ct-run, into a new run directory unless a place is given. With no levels, the default ones run."""
 
-    def __init__(self, scratch, source, levels=None, may_fail=False, place=None):
+    def __init__(self, scratch, source, levels=None, may_fail=False, place=None, programs=running.BIN):
         self.place = place or new_folder(scratch)
         config = self.place.parent / "config.toml"
         config.write_text(f"[test]\nlevels = {levels}\n" if levels else "")
         self.megabytes, start = 0, time.monotonic()
-        argv, log = running.ct("ct-run", self.place, "-c", config, source)
+        argv, log = running.ct("ct-run", self.place, "-c", config, source, programs=programs)
         with running.started(argv, log) as process:
             # A wait with a timeout polls, and sees the end up to 50 ms late.
             waiter = threading.Thread(target=process.wait)
@@ -116,6 +117,30 @@ def pack(scratch):
     }
 
 
+def revision(scratch):
+    """The default levels beside those of the revision that AGAINST names, on the packs in PACK"""
+    old = scratch / "old"
+    if not old.exists():
+        subprocess.run(["git", "clone", "--quiet", running.BIN.parent, old], check=True)
+        subprocess.run(
+            ["git", "-C", old, "checkout", "--quiet", os.environ.get("AGAINST") or "HEAD~"], check=True
+        )
+        subprocess.run(["make", "-s", "-C", old, "programs"], check=True)
+    figures = {"now, s": 0, "then, s": 0}
+    for source in (os.environ.get("PACK") or str(DEMO)).split(os.pathsep):
+        for when, programs in (("then", old / "bin"), ("now", running.BIN)):
+            place = new_folder(scratch)
+            for program, *words in (("ct-init", source), ("ct-install",)):
+                running.timed(*running.ct(program, place, *words, programs=programs))
+            run = Run(scratch, source, may_fail=True, place=place, programs=programs)
+            figures[f"{Path(source).name[:24]} {when}, s"] = run.seconds
+            figures[f"{Path(source).name[:24]} {when}, nodes"] = len(
+                run.step("smoke")["facts"]["executed_nodes"]
+            )
+            figures[f"{when}, s"] += run.seconds
+    return figures
+
+
 def watch_nodes(scratch):
     """ct-run --watch on 250 nodes, from saving one to its verdict and its workflow's"""
     source = packs.of_classes(new_folder(scratch), 10, scaled(25))
@@ -148,5 +173,6 @@ TARGETS = {
     ],
     static: [],
     pack: [],
+    revision: [("now, s", "then, s", "<=", 1.5)],
     watch_nodes: [("ct, s", "cold boot, s", "<=", 0.5)],
 }

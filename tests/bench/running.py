@@ -85,9 +85,9 @@ def run_of(pack):
     return pack.parent / "run"
 
 
-def ct(program, pack, *words):
+def ct(program, pack, *words, programs=BIN):
     """The command line and the log of one of our programs."""
-    return [BIN / program, "-d", run_of(pack), *words], pack.parent / f"{program}.log"
+    return [programs / program, "-d", run_of(pack), *words], pack.parent / f"{program}.log"
 
 
 def ct_run(pack, *options, each_leaves=None):

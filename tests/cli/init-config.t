@@ -13,7 +13,7 @@ no_config() {
 	selects a
 	prints_nothing cat out err
 	json run/plan.json '[.levels[].name] | join(" ")' \
-		'syntax install registration instantiation static_capture validation smoke execution gpu editor'
+		'syntax install registration api instantiation static_capture validation smoke execution gpu editor'
 	json run/plan.json '[.config_file, .lane, .comfyui.version, .res, .timeout, .boot_timeout, .install_timeout, .shots]' \
 		"[null,\"$platform-cpu\",\"latest\",1080,3600,600,3600,true]"
 }
