@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from inspect import Parameter, Signature
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..observing import exceptions
 from .source import FUNCTIONS, Function, Source
@@ -34,7 +34,7 @@ def without_self(signature: Signature) -> Signature:
 
 def signature_of(function: Function, is_method: bool) -> Signature:
     given = function.args
-    leading = [(each, Parameter.POSITIONAL_ONLY) for each in given.posonlyargs]
+    leading: list[tuple[ast.arg, Any]] = [(each, Parameter.POSITIONAL_ONLY) for each in given.posonlyargs]
     leading += [(each, Parameter.POSITIONAL_OR_KEYWORD) for each in given.args]
     required = len(leading) - len(given.defaults)
     rows = [(each, kind, position < required) for position, (each, kind) in enumerate(leading)]
@@ -98,7 +98,9 @@ class ComfyUI:
                 yield self.parsed(path)
 
     def definitions(self, name: str, source: Source) -> Iterator[Defined]:
-        for holder in (source.tree, *(each for each in source.tree.body if isinstance(each, ast.ClassDef))):
+        holders: list[ast.Module | ast.ClassDef] = [source.tree]
+        holders += (each for each in source.tree.body if isinstance(each, ast.ClassDef))
+        for holder in holders:
             for node in holder.body:
                 if isinstance(node, FUNCTIONS) and node.name == name:
                     class_name = getattr(holder, "name", None)

@@ -19,10 +19,11 @@ EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 def function_of(reach: Reach, node: Any, name: str) -> tuple[Module, Function] | None:
     code = getattr(inspect.unwrap(origins.unbound(getattr(node, name, None))), "__code__", None)
     module = reach.modules.get(Path(code.co_filename)) if code else None
-    for each in module.source.parents if module else ():
-        if isinstance(each, FUNCTIONS) and code and module:
-            if code.co_firstlineno == min(part.lineno for part in (each, *each.decorator_list)):
-                return module, each
+    if not code or not module:
+        return None
+    for each in (each for each in module.source.parents if isinstance(each, FUNCTIONS)):
+        if code.co_firstlineno == min(part.lineno for part in (each, *each.decorator_list)):
+            return module, each
     return None
 
 

@@ -37,9 +37,13 @@ class Guards:
         for node in source.parents:
             if isinstance(node, ast.ExceptHandler) and source.parents[source.parents[node]] is source.tree:
                 self.flags.update(self.bound_in(node))
-            elif isinstance(node, ast.Assign) and isinstance(node.value, (ast.Call, ast.Compare, ast.BoolOp)):
-                if isinstance(node.targets[0], ast.Name) and self.is_probe(node.value):
-                    self.flags.add(node.targets[0].id)
+            elif (
+                isinstance(node, ast.Assign)
+                and isinstance(node.value, (ast.Call, ast.Compare, ast.BoolOp))
+                and isinstance(node.targets[0], ast.Name)
+                and self.is_probe(node.value)
+            ):
+                self.flags.add(node.targets[0].id)
 
     @staticmethod
     def bound_in(handler: ast.AST) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Whether this server has a name. The type checker only suspects: many libraries make their names as they load."""
+"""Whether this server has a name. The type checker only suspects: libraries make names as they load."""
 
 import importlib
 import importlib.util

@@ -167,7 +167,7 @@ def bound_function(value: ast.expr) -> str | None:
 
 
 def in_nodes(comfyui: ComfyUI, module: Module) -> Iterator[Fact]:
-    """The object is not known before the node runs, so each method that is most like the new one must refuse."""
+    """The object is not known before the node runs, so each method most like the new one must refuse."""
     functions = {node.name: node for node in module.source.parents if isinstance(node, FUNCTIONS)}
     pairs = {(name, bound_function(value) or "") for node in module.reached for name, value in assigned(node)}
     for name, function in sorted(pair for pair in pairs if pair[1] in functions and pair[0] != "forward"):

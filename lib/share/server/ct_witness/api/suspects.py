@@ -102,7 +102,7 @@ def callees(reach: Reach, module: Module, call: ast.Call, message: str) -> list[
         for node in each.source.tree.body
     )
     holders = (vars(each).get(method[1]) for each in list(sys.modules.values()) if origins.module_file(each))
-    due = (
+    due: list[Any] = (
         []
         if is_own
         else list({each for each in holders if origins.is_a(each, type) and names.file_in_comfyui(each)})

@@ -1,4 +1,4 @@
-"""ComfyUI's loading functions. Given a stand-in's outline they build no weights, and its work is cut short."""
+"""ComfyUI's loading functions. Given an outline they build no weights, and the work is cut short."""
 
 import contextlib
 import functools

@@ -38,7 +38,7 @@ def with_fewer_tokens(inputs: dict[Any, Any]) -> dict[Any, Any]:
 
 
 def is_long(embeds: Any) -> bool:
-    return torch.is_tensor(embeds) and embeds.ndim == 3 and embeds.shape[1] > LONGEST_UNCUT
+    return bool(torch.is_tensor(embeds) and embeds.ndim == 3 and embeds.shape[1] > LONGEST_UNCUT)
 
 
 def encode(real: Real, *args: Any, **kwargs: Any) -> Any:

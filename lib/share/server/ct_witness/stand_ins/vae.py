@@ -91,13 +91,14 @@ class Codec:
     def encode(self, real: Real, x: Any, *args: Any, device: Any = None, **kwargs: Any) -> Any:
         if x.ndim == 5:
             x = x[:, :, : self.frames_of(self.latents_of(x.shape[2]))]
-        on_device = lambda tensor: tensor.to(device or tensor.device)  # noqa: E731
         frames = self.frames_of(LATENT_FRAMES)
-        tint = self.tint(lambda part: real(on_device(part), *args, **kwargs), x, self.scale, frames)
+        tint = self.tint(
+            lambda part: real(part.to(device or part.device), *args, **kwargs), x, self.scale, frames
+        )
         if x.ndim == 5:
             x = x[:, :, torch.linspace(0, x.shape[2] - 1, self.latents_of(x.shape[2])).long()]
         size = x.shape[-2] // self.scale, x.shape[-1] // self.scale
-        picture = on_device(cuts.resized(x[:, :3], size, "area")).movedim(1, -1)
+        picture = cuts.resized(x[:, :3], size, "area").to(device or x.device).movedim(1, -1)
         latent = (picture - self.bias.to(picture)) @ torch.linalg.pinv(self.colours).to(picture)
         return self.format.process_out((latent + tint.to(latent)).movedim(-1, 1))
 

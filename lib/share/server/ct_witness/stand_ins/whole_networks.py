@@ -1,4 +1,4 @@
-"""A network of ComfyUI's that no rule makes small, such as a detector. It skips blocks, and may not take long."""
+"""A network that no rule makes small, such as a detector. It skips blocks, and may not take long."""
 
 import time
 from typing import Any
