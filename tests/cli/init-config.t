@@ -45,7 +45,7 @@ platforms_dialect() {
 	dialect platforms
 	selects ''
 	json run/plan.json '[.claimed_lanes, .javascript_namespaces, (.levels | length), .execution_skip]' \
-		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],15,"[test.workflows] cpu lists no workflow"]'
+		'[["linux-cpu","macos-cpu","windows-cuda"],["sample"],16,"[test.workflows] cpu lists no workflow"]'
 	[ "$platform" = linux ] || return 0
 	export COMFY_TEST_CUDA=1
 	selects large
@@ -160,10 +160,10 @@ manual_lists_the_levels() {
 	new_pack
 	configure '[test]' 'levels = ["?"]'
 	exits 2 ct-init -n pack
-	equal "$(sed -n '/^\.Sh LEVELS/,/^\.El/s/^\.It Cm \([a-z_]*\).*/\1,/p' "$root/man/comfy-test.toml.5" | xargs) all" \
+	equal "$(sed -n '/^\.Sh LEVELS/,/^\.El/s/^\.It \([a-z_]*\).*/\1,/p' "$root/man/comfy-test.toml.5" | xargs) all" \
 		"$(sed 's/.*use one of: //' err)"
 	rm pack/comfy-test.toml
-	equal "$(sed -n '/^\.Sh LEVELS/,/^\.El/s/^\.It Cm \([a-z_]*\) Pq default/\1/p' "$root/man/comfy-test.toml.5")" \
+	equal "$(sed -n '/^\.Sh LEVELS/,/^\.El/s/^\.It \([a-z_]*\)\*.*/\1/p' "$root/man/comfy-test.toml.5")" \
 		"$(ct-init -n pack | cut -d ' ' -f 1)"
 }
 check "the manual has the table's levels, order and defaults" manual_lists_the_levels
