@@ -134,7 +134,7 @@ add_stub(json *stubs, const struct model_kind *kind, const char *family, const c
 static void
 add_template_files(json *stubs, const char *family, bool is_learned)
 {
-	for (const char *const *type = WORDS("MODEL", "CLIP", "VAE"); *type; type++) {
+	for (const char *const *type = WORDS("MODEL", "CLIP", "VAE", SOUND_VAE); *type; type++) {
 		JSON_EACH_KEY (input, file, json_get(template_source(family, *type), "files")) {
 			const struct model_kind *kind = model_kind_in(json_string(file, "directory"));
 			const char *name = stand_in_for_template_file(family, file);

@@ -119,6 +119,8 @@ link_for(const struct feeding *feeding, const struct input *input)
 		if (json_has(feeding->generator->core_types, type))
 			return same(type, "CONDITIONING")
 			           ? source_conditioning(feeding->graph, text_lower(input->name))
+			       : same(type, "VAE")
+			           ? source_vae(feeding->graph, feeding->node, text_lower(input->name))
 			           : source_link(feeding->graph, type);
 		if ((link = primitive_link(feeding->graph, input, same(type, "*") ? "INT" : type)) ||
 		    (link = producer_link(feeding, type)))

@@ -34,7 +34,8 @@ stand_in_model_name(const char *family)
 const char *
 stand_in_for_template_file(const char *family, const json *file)
 {
-	return same(json_string(file, "directory"), "text_encoders")
+	return same(json_string(file, "directory"), "text_encoders") ||
+	               contains(json_string(file, "name"), "audio_vae")
 	           ? strf(SMOKE_FILE "-%s", path_safe_name(json_string(file, "name")))
 	           : stand_in_model_name(family);
 }

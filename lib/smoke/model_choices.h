@@ -9,7 +9,7 @@
 
 /* Of the stub that each of ComfyUI's folders has for this family. That for NULL has blank weights. */
 const char *stand_in_model_name(const char *family);
-/* Of the stub for one of the files of a template_source. A text encoder is known by its name. */
+/* Of the stub for one of the files of a template_source. Encoders of text and sound go by name. */
 const char *stand_in_for_template_file(const char *family, const json *file);
 /* Those, the blank in a folder of the pack's, or an outline. */
 bool is_stand_in_model_name(const char *name);

@@ -344,6 +344,39 @@ source_link(struct case_graph *graph, const char *type)
 	return case_graph_core(graph, source->node, source->slot, source->input, TEXT(file), NULL);
 }
 
+/* By the socket's name or, if the node has no other, by what the node works on. */
+static bool
+is_for_sound(const json *schema, const char *socket)
+{
+	struct inputs inputs = schema_inputs(schema);
+	json *types = json_new_array();
+	size_t vaes = 0;
+
+	JSON_EACH (type, json_get(schema, "output"))
+		json_add(types, json_share(type));
+	for (size_t i = 0; i < inputs.count; i++) {
+		json_add_string(types, inputs.items[i].type);
+		vaes += same(inputs.items[i].type, "VAE");
+	}
+	bool has_only_sound = vaes == 1 && json_includes(types, "AUDIO") && !json_includes(types, "IMAGE") &&
+	                      !json_includes(types, "VIDEO");
+	json_free(types);
+	free(inputs.items);
+	return has_only_sound || contains(socket, "audio");
+}
+
+json *
+source_vae(struct case_graph *graph, const char *node, const char *socket)
+{
+	const json *source = template_source(graph->settings.family, SOUND_VAE);
+
+	if (!is_for_sound(json_get(graph->object_info, node), socket))
+		return source_link(graph, "VAE");
+	return source ? as_in_templates(graph, source)
+	              : case_graph_lack(
+	                    graph, strf("%s has no VAE for sound", family_title(graph->settings.family)));
+}
+
 json *
 source_types(const json *object_info)
 {

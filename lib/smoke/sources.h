@@ -10,6 +10,8 @@ json *source_types(const json *object_info);
 json *source_link(struct case_graph *graph, const char *type);
 /* Guidance goes by the differences between prompts, so a negative or empty one has its own text. */
 json *source_conditioning(struct case_graph *graph, const char *socket);
+/* A family may have a VAE for pictures and one for sound. */
+json *source_vae(struct case_graph *graph, const char *node, const char *socket);
 /* Add a sampling with these links, by type, and with sources for the rest. Returns the sampler's id. */
 const char *source_sampling(struct case_graph *graph, const json *links);
 

@@ -157,6 +157,8 @@ learn_loader(const struct template *template, const json *node, const struct wid
 			json_set_string(json_get(source, "inputs"), input, value);
 	}
 	note_sign(template->row, "encoder_types", json_string(json_get(source, "inputs"), "type"));
+	if (same(type, "VAE") && feeds_maker_of(template, links, "AUDIO"))
+		vote(template, SOUND_VAE, json_copy(source), 1);
 	vote(template, type, source,
 	     feeds_maker_of(template, links, same(type, "CLIP") ? "CONDITIONING" : "IMAGE") ? MAIN_USE_VOTES
 	                                                                                    : 1);

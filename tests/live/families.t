@@ -14,6 +14,8 @@ check "an example tells a node's family" first AsInExample .family '"SD 3.5"'
 check "and so does what it reads from the network" first CountRefiners .family '"Z-Image"'
 check "a node for picture and sound gets the loaders of the templates, and a latent of both" first MiniMaxSoften \
 	'[.prompt[].class_type | select(test("Loader|Empty"))] | sort' '["CLIPLoader","EmptyMiniMaxH3LatentAV","UNETLoader"]'
+check "a node for sound gets the family's VAE for that" first MiniMaxEncodeSound \
+	'[.prompt[].inputs.vae_name | values | test("audio")]' '[true]'
 check "a model that takes no prompt is not sampled" first Hunyuan3DSoften '[.family, .is_sampled // false]' '["Hunyuan3D 2",false]'
 check "only the node of a family without a stand-in does not run" \
 	json run/steps/smoke.json '[.facts.nodes[] | select(.reason) | .why | test("Kolors")]' '[true]'

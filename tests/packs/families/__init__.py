@@ -30,6 +30,17 @@ class MiniMaxSoften(Patch):
     pass
 
 
+class MiniMaxEncodeSound(Patch):
+    RETURN_TYPES = ("LATENT",)
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"sound": ("AUDIO",), "vae": ("VAE",)}}
+
+    def run(self, sound, vae):
+        return ({"samples": vae.encode(sound["waveform"].expand(-1, 2, -1).movedim(1, -1))},)
+
+
 class ACEStepSoften(Patch):
     pass
 
