@@ -203,7 +203,7 @@ judge_api(const struct api_evidence *evidence, json *findings)
 		finding.file = fact.file;
 		finding.line = fact.line;
 		if (has_stopped_load(evidence, &fact))
-			finding.message = fact.history;
+			finding.message = strf("%s: %s", fact.name, fact.history);
 		else if (fact.history)
 			finding.message = strf("%s. %s", finding.message, fact.history);
 		if (!is_said(findings, finding))

@@ -1,10 +1,13 @@
 #include "smoke/files.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/sys.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "graph/links.h"
@@ -105,11 +108,17 @@ smoke_file_of(const struct case_record *record)
 	return NULL;
 }
 
+/* A node's IS_CHANGED may go by this time, so the file gets it back. */
+static struct timespec modified_before_change;
+
 void
 smoke_file_change(const char *name)
 {
 	const char *other = strf("other-%s", name), *path = live_path("%s", other);
+	struct stat status;
 
+	if (stat(strf("%s/input/%s", tree, name), &status) == 0)
+		modified_before_change = sys_modified(&status);
 	if (file_exists(path) || make_medium(path, other))
 		file_copy(path, strf("%s/input/%s", tree, name));
 }
@@ -117,7 +126,10 @@ smoke_file_change(const char *name)
 void
 smoke_file_restore(const char *name)
 {
-	file_copy(run_path("nodes/input/%s", name), strf("%s/input/%s", tree, name));
+	const char *path = strf("%s/input/%s", tree, name);
+
+	file_copy(run_path("nodes/input/%s", name), path);
+	utimensat(AT_FDCWD, path, (struct timespec[]){modified_before_change, modified_before_change}, 0);
 }
 
 static void

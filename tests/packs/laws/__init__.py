@@ -179,7 +179,7 @@ def read_text(text_path):
 
 
 def digest(cls, text_path):
-    return hashlib.sha1(Path(text_path).read_bytes()).hexdigest()
+    return hashlib.sha1(Path(text_path).read_bytes()).hexdigest() + str(Path(text_path).stat().st_mtime_ns)
 
 
 node("RereadText", TEXT, text_path=("STRING",), members={"IS_CHANGED": classmethod(digest)})(read_text)
