@@ -128,7 +128,7 @@ unfit() {
 	lone DoubleBlocks
 	echo 'del __import__("comfy.model_detection").model_detection.model_config_from_unet_config' >>lone/__init__.py
 	exits 3 ct-run -d lone-run lone
-	json lone-run/results.json '.levels[] | select(.name == "smoke") | [.fault, (.error | test("stand-in for SD 1.5"))]' '["tool",true]'
+	json lone-run/results.json '.levels[] | select(.name == "smoke") | [.fault, (.error | test("stand-in for Flux"))]' '["tool",true]'
 }
 check "a stand-in that does not fit this ComfyUI is ct's failure" unfit
 

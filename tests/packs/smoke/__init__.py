@@ -583,8 +583,8 @@ def flux_long_text(model):
     return (model,)
 
 
-@node("ChromaPatch", MODEL, model=MODEL)
-def chroma_patch(model):
+@node("KolorsPatch", MODEL, model=MODEL)
+def kolors_patch(model):
     return (model.clone(),)
 
 
