@@ -21,6 +21,7 @@
 #define REFERENCE_WIDTH 64
 #define REFERENCE_HEIGHT 112
 #define SIGMAS_STEPS 4
+#define SOUND_FRAMES 9
 #define LATENT_SECONDS 2
 #define NUMBERS_PER_FRAME 7
 #define FIGURE_RED 0.75
@@ -392,13 +393,28 @@ source_types(const json *object_info)
 	return types;
 }
 
+static json *
+with_sound(struct case_graph *graph, json *video)
+{
+	const char *family = graph->settings.family;
+	const char *empty = json_string(template_source(family, SOUND_LATENT), "class_type"),
+	           *join = json_string(template_source(family, JOINT_LATENT), "class_type");
+
+	if (!empty || !join || !template_source(family, SOUND_VAE))
+		return video;
+	json *vae = as_in_templates(graph, template_source(family, SOUND_VAE));
+	json *sound =
+	    case_graph_core(graph, empty, 0, "audio_vae", vae, "frames_number", NUMBER(SOUND_FRAMES), NULL);
+	return case_graph_core(graph, join, 0, "video_latent", video, "audio_latent", sound, NULL);
+}
+
 /* A node that prepares a sampling may go by the size of its pictures, or of the latent that it returns. */
 static json *
 latent_to_sample(struct case_graph *graph, const json *links)
 {
 	if (graph->settings.law != LAW_MODEL && (json_has(links, "LATENT") || graph->has_sizes))
 		return link_or_source(graph, links, "LATENT");
-	return empty_latent(graph, SAMPLED_WIDTH, SAMPLED_HEIGHT, 1);
+	return with_sound(graph, empty_latent(graph, SAMPLED_WIDTH, SAMPLED_HEIGHT, 1));
 }
 
 static json *

@@ -184,6 +184,10 @@ learn_node(const struct template *template, const json *node)
 		note_sign(template->row, "latents", type);
 		vote(template, "LATENT", source_new(type, 0), 1);
 	}
+	if (sockets == 1 && schema_find(&inputs, "audio_vae") && gives(template, node, "LATENT"))
+		vote(template, SOUND_LATENT, source_new(type, 0), 1);
+	if (sockets == 2 && schema_find(&inputs, "video_latent") && schema_find(&inputs, "audio_latent"))
+		vote(template, JOINT_LATENT, source_new(type, 0), 1);
 	if (sockets == 1 && schema_find(&inputs, "clip") &&
 	    same(schema_output_type(json_get(template->object_info, type), 0), "CONDITIONING"))
 		vote(template, "CONDITIONING", source_new(type, 0), 1);

@@ -5,16 +5,20 @@
 #include "base/json.h"
 
 #define REFERENCE_NODE "ReferenceLatent"
-/* No type of ComfyUI's: the VAE that decodes a template's sound. */
+/* Not ComfyUI's types: what decodes a template's sound, makes its empty latent, and joins that to the
+ * video's. */
 #define SOUND_VAE "sound VAE"
+#define SOUND_LATENT "sound latent"
+#define JOINT_LATENT "joint latent"
 
 /* From those in the run's environment, once. */
 void templates_learn(void);
 /* From one, in the editor's format. A main file that no row knows adds a family, by its first word. */
 void template_learn(const json *template, const json *object_info);
 /*
- * How the family's templates most often make a MODEL, CLIP, VAE, SOUND_VAE, CONDITIONING, LATENT or SAMPLER:
- * {class_type, slot, inputs: {name: value}, files: {input: {name, url, directory}}}. NULL if none does.
+ * How the family's templates most often make a MODEL, CLIP, VAE, CONDITIONING, LATENT, SAMPLER or one of
+ * those above: {class_type, slot, inputs: {name: value}, files: {input: {name, url, directory}}}. NULL if
+ * none does.
  */
 json *template_source(const char *family, const char *type);
 /* The name of the family's usual text encoder in this position of a loader, or NULL. */

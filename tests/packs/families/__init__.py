@@ -41,6 +41,30 @@ class MiniMaxEncodeSound(Patch):
         return ({"samples": vae.encode(sound["waveform"].expand(-1, 2, -1).movedim(1, -1))},)
 
 
+class ThirdStep(Patch):
+    def run(self, model):
+        def scale(step):
+            return (
+                step["denoised"]
+                + 0.01 * step["model_options"]["transformer_options"]["sample_sigmas"][3].item()
+            )
+
+        model = model.clone()
+        model.set_model_sampler_post_cfg_function(scale)
+        return (model,)
+
+
+class CountStyleLayers(Patch):
+    RETURN_TYPES = ("INT",)
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"style": ("STYLE_MODEL",)}}
+
+    def run(self, style):
+        return (len(list(style.model.modules())),)
+
+
 class ACEStepSoften(Patch):
     pass
 

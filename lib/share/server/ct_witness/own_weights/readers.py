@@ -163,7 +163,8 @@ def read_for_comfyui(stub: Stub, file: Any) -> tuple[Any, Any]:
         except rows.NoRow as lack:
             raise placing.refuse(use, f"{lack}, and {answer.why}" if answer.why else str(lack)) from None
     # Any loader of ComfyUI's goes on to build the network, also one that is newer than ct.
-    if threading.current_thread() is Journal.worker and Journal.is_open and not Journal.calling:
+    in_core_node = threading.current_thread() is Journal.worker and Journal.is_open and not Journal.calling
+    if in_core_node and not building.Building.stub:  # or else these changes would outlast that loader's
         Journal.until_node_ends.enter_context(building.without_weights(stub))
     return contents
 
