@@ -143,7 +143,9 @@ end_guarded_level(void)
 {
 	if (levels[step_in_hand()->level].runs_scripts)
 		keeper_stop(KEEPER_BROWSER);
-	server_halt();
+	/* The api level calls no node, and the next has the same guard. */
+	if (step_in_hand()->level != LEVEL_API || !(plan()->levels & LEVEL_BIT(LEVEL_INSTANTIATION)))
+		server_halt();
 }
 
 struct server
@@ -152,6 +154,10 @@ server_try_start(void)
 	struct server server = server_look();
 
 	installed_code_check();
+	if (wanted_guard() && !json_has(step_in_hand()->facts, "guard")) {
+		atexit(end_guarded_level);
+		json_set_string(step_in_hand()->facts, "guard", guard_means());
+	}
 	if (server.state == SERVER_READY && server.guard == wanted_guard() &&
 	    server.simulates_gpu == simulated_gpu_is_due())
 		return server;
@@ -160,9 +166,6 @@ server_try_start(void)
 	server_forget(&server);
 	if (!wanted_guard())
 		return server_look();
-	if (!json_has(step_in_hand()->facts, "guard"))
-		atexit(end_guarded_level);
-	json_set_string(step_in_hand()->facts, "guard", guard_means());
 	server_ask_keeper("start");
 	server = server_look();
 	if (server.state == SERVER_UNGUARDABLE)

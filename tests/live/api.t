@@ -16,6 +16,14 @@ as_marked() {
 }
 check "each marked line is reported, and no other" as_marked
 
+shares_server() {
+	sed -n '/+ ct-api/,/ instantiation (/p' run/session.log >between
+	has between '+ ct-construct'
+	equal "$(grep -c 'ct-serve: starting' between)" 0
+	json run/steps/instantiation.json '.facts.guard | type' string
+}
+check "instantiation goes on with the same guarded server" shares_server
+
 # said_by WORD: the levels whose findings have it.
 said_by() {
 	json run/results.json "[.levels[] | select(any(.findings[]; .message | contains(\"$1\"))).name]" "$2"
