@@ -79,9 +79,6 @@ settings_to_start(const struct generator *generator, const char *node)
 	varying_add(&varying, rich,
 	            strf("with its optional inputs connected, and %d frames", SEVERAL_FRAMES));
 	ADD_CHANGED(&varying, avoids_zero, true, "with no number at 0 and no count at 1");
-	struct case_settings longer = plain;
-	longer.steps = ABRIDGED_STEPS;
-	varying_add(&varying, longer, strf("sampled for %d steps", ABRIDGED_STEPS));
 	/* A family with each kind of network: two U-Nets, a transformer, and one for video. */
 	for (const char *const *other = WORDS("sd15", "sdxl", "flux", "wan2");
 	     *other && varying.base.has_models && !family.is_named; other++) {

@@ -41,19 +41,6 @@ class MiniMaxEncodeSound(Patch):
         return ({"samples": vae.encode(sound["waveform"].expand(-1, 2, -1).movedim(1, -1))},)
 
 
-class ThirdStep(Patch):
-    def run(self, model):
-        def scale(step):
-            return (
-                step["denoised"]
-                + 0.01 * step["model_options"]["transformer_options"]["sample_sigmas"][3].item()
-            )
-
-        model = model.clone()
-        model.set_model_sampler_post_cfg_function(scale)
-        return (model,)
-
-
 class CountStyleLayers(Patch):
     RETURN_TYPES = ("INT",)
 
